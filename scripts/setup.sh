@@ -1,0 +1,71 @@
+#!/bin/sh
+# Makes a clone ready to use: system packages, dependencies, build.
+# With nothing to do it prints nothing. What it does print goes to stderr, which keeps `--json` clean.
+set -eu
+cd "$(dirname "$0")/.."
+exec >&2
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+# True if the stamp file is missing, or older than anything under the other paths.
+stale() {
+  stamp=$1
+  shift
+  [ ! -e "$stamp" ] || [ -n "$(find "$@" -name node_modules -prune -o -newer "$stamp" -print | head -n 1)" ]
+}
+
+install_command() {
+  if has apt-get; then echo "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $*"
+  elif has dnf; then echo "dnf install -y $*"
+  elif has pacman; then echo "pacman -S --needed --noconfirm $*"
+  elif has zypper; then echo "zypper --non-interactive install $*"
+  elif has apk; then echo "apk add $*"
+  elif has brew; then echo "brew install $*"
+  fi
+}
+
+install_packages() {
+  command=$(install_command "$@")
+  if [ -z "$command" ]; then
+    echo "setup: install these with your package manager, then run this again: $*"
+    exit 2
+  fi
+  if [ "$(id -u)" = 0 ] || [ "${command%% *}" = brew ]; then
+    as_root=
+  elif sudo -n true 2>/dev/null; then
+    as_root='sudo -n'
+  else
+    echo "setup: missing system packages. Run this, then try again:"
+    echo "  sudo sh -c '$command'"
+    exit 2
+  fi
+  echo "setup: installing system packages: $command"
+  $as_root sh -c "$command" </dev/null || exit 2
+}
+
+missing=
+has jq || missing="$missing jq"
+if [ "$(uname)" = Linux ] && [ "${HOOKGOLD_NO_SANDBOX-}" != 1 ]; then
+  has bwrap || missing="$missing bubblewrap"
+fi
+if [ "${1-}" = --tests ]; then
+  has git || missing="$missing git"
+  has python3 || missing="$missing python3"
+fi
+# shellcheck disable=SC2086
+[ -z "$missing" ] || install_packages $missing
+
+# Two runs at once take turns.
+if has flock; then
+  exec 9<scripts/setup.sh
+  flock 9
+fi
+
+if stale node_modules/.package-lock.json package-lock.json; then
+  echo "setup: installing dependencies"
+  npm ci --include=dev --ignore-scripts --no-audit --no-fund || exit 2
+fi
+if stale dist/.built src scripts package.json tsconfig.json node_modules/.package-lock.json; then
+  echo "setup: building"
+  npm run --silent build || exit 2
+fi

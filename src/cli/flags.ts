@@ -1,0 +1,19 @@
+import { printNote } from '../report/output.js';
+
+export interface CommonFlags {
+  root?: string;
+  json?: boolean;
+}
+
+export interface SandboxFlags extends CommonFlags {
+  /** False after --no-sandbox. */
+  sandbox: boolean;
+  jobs?: number;
+}
+
+/** Whether hooks are to be confined. If not, says so before any of them runs. */
+export function confinement({ sandbox }: SandboxFlags): boolean {
+  const confined = sandbox && process.env.HOOKGOLD_NO_SANDBOX !== '1';
+  if (!confined) printNote('Running unconfined: hooks can read and write whatever you can.');
+  return confined;
+}

@@ -1,0 +1,57 @@
+import { existsSync, readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '../user-error.js';
+import { EVALS } from './layout.js';
+
+/** A folder of the corpus. A symlink in it may not leave the repository, or a case could carry host files in. */
+export class CaseFolder {
+  /** Real paths that symlinks lead to, and that would show an expectation to the hook unless hidden. */
+  readonly linked: string[] = [];
+  private readonly entries: Map<string, Dirent>;
+
+  constructor(
+    readonly root: string,
+    readonly path: string,
+  ) {
+    const real = this.resolve(path);
+    if (!statSync(real).isDirectory()) {
+      throw new UserError('belongs in a case folder: golden/<hook>/<case>/', { location: { file: path } });
+    }
+    if (real !== join(root, path)) this.linked.push(real);
+    this.entries = new Map(readdirSync(real, { withFileTypes: true }).map((entry) => [entry.name, entry]));
+  }
+
+  /** The entry's path from the root, if it is there. */
+  file(name: string): string | undefined {
+    const entry = this.entries.get(name);
+    if (!entry) return undefined;
+    const file = `${this.path}/${name}`;
+    if (entry.isSymbolicLink()) {
+      const real = this.resolve(file);
+      if (name === 'expected.json') this.linked.push(real);
+    }
+    return file;
+  }
+
+  /** The sub-folder's absolute path, if it is there. */
+  folder(name: string): string | undefined {
+    const file = this.file(name);
+    if (file === undefined) return undefined;
+    if (!statSync(join(this.root, file)).isDirectory())
+      throw new UserError('must be a folder', { location: { file } });
+    return join(this.root, file);
+  }
+
+  private resolve(file: string): string {
+    const path = join(this.root, file);
+    if (!existsSync(path)) throw new UserError('is a symlink to nothing', { location: { file } });
+    const real = realpathSync.native(path);
+    if (
+      !real.startsWith(join(this.root, '/')) &&
+      !real.startsWith(`${realpathSync(join(this.root, EVALS))}/`)
+    ) {
+      throw new UserError('is a symlink that leaves the repository', { location: { file } });
+    }
+    return real;
+  }
+}

@@ -1,0 +1,37 @@
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { UserError } from '../user-error.js';
+import type { Config } from './formats.js';
+import { readJson } from './json.js';
+import { CONFIG } from './layout.js';
+import { validate } from './validate.js';
+
+/** Reads config.json, if there is one, and makes its mounts absolute. */
+export function readConfig(root: string): Config {
+  if (!lstatSync(join(root, CONFIG), { throwIfNoEntry: false })) return {};
+  const document = readJson(root, CONFIG);
+  const config = validate('config', document);
+  const mounts = config.mounts?.map((mount, index) => {
+    const path = resolve(root, mount.replace(/^~(?=\/|$)/, homedir));
+    const refusal = (cause: string): UserError =>
+      new UserError(`the mount ${mount} ${cause}`, { location: document.locate(['mounts', index]) });
+    if (!existsSync(path)) throw refusal('does not exist');
+    if (coversTooMuch(path) || coversTooMuch(realpathSync(path))) {
+      throw refusal(
+        "would show your whole HOME or replace the sandbox's own folders; name a folder inside it",
+      );
+    }
+    return path;
+  });
+  return { ...config, mounts };
+}
+
+// No file in a repository may turn confinement off.
+function coversTooMuch(path: string): boolean {
+  const homes = [homedir(), existsSync(homedir()) ? realpathSync(homedir()) : ''];
+  return (
+    /^\/(?:$|(?:tmp|etc|run|home|home\/user|project|repo)$|(?:proc|dev)(?:\/|$))/.test(path) ||
+    homes.some((home) => `${home}/`.startsWith(`${path}/`))
+  );
+}

@@ -1,0 +1,27 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { UserError } from '../user-error.js';
+
+export const EVALS = '.harness-evals';
+export const GOLDEN = `${EVALS}/golden`;
+export const RESULTS = `${EVALS}/results`;
+export const CONFIG = `${EVALS}/config.json`;
+export const HANDLERS = 'hooks/handlers';
+
+/** The real path of `given`, else of the nearest folder at or above this one that holds .harness-evals, else of this one. */
+export function findRoot(given?: string): string {
+  if (given !== undefined) {
+    if (!statSync(given, { throwIfNoEntry: false })?.isDirectory())
+      throw new UserError(`the root ${given} is not a folder`);
+    return realpathSync(given);
+  }
+  for (let folder = process.cwd(); ; folder = dirname(folder)) {
+    if (existsSync(join(folder, EVALS))) return folder;
+    if (folder === dirname(folder)) return process.cwd();
+  }
+}
+
+/** Orders names the same way in every locale. */
+export function byName(a: { name: string }, b: { name: string }): number {
+  return Number(a.name > b.name) - Number(a.name < b.name);
+}

@@ -1,0 +1,41 @@
+import { UserError } from '../user-error.js';
+import type { HookEntry } from './discover.js';
+import { GOLDEN, HANDLERS } from './layout.js';
+import { didYouMean } from './nearest.js';
+
+export interface Selection extends HookEntry {
+  /** The hook was chosen as a whole, so its result speaks for all of its cases. */
+  whole: boolean;
+}
+
+const FIRST_CASE = `To make one for ${HANDLERS}/my-guard.sh:
+
+  mkdir -p ${GOLDEN}/my-guard/case-01 && cd "$_"
+  echo '{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "rm -rf /"}}' > input.json
+  echo '{"exit_code": 2}' > expected.json`;
+
+/** Applies `hook` and `hook/case` filters. Each must match something, or a typo would pass for a green run. */
+export function select(root: string, hooks: HookEntry[], filters: string[]): Selection[] {
+  if (hooks.length === 0) throw new UserError(`no cases in ${root}/${GOLDEN}`, { hint: FIRST_CASE });
+  if (filters.length === 0) return hooks.map((hook) => ({ ...hook, whole: true }));
+
+  // A path, as a shell completes it, names the same thing.
+  const wanted = new Set(
+    filters.map((filter) => (filter.split(`${GOLDEN}/`).at(-1) ?? '').replace(/\/+$/, '')),
+  );
+  const hookNames = hooks.map(({ name }) => name);
+  const caseNames = hooks.flatMap(({ name, cases }) => cases.map((entry) => `${name}/${entry.name}`));
+  for (const filter of wanted) {
+    const known = filter.includes('/') ? caseNames : hookNames;
+    if (!known.includes(filter))
+      throw new UserError(`no case matches "${filter}"`, { hint: didYouMean(filter, known) });
+  }
+  return hooks
+    .map(({ name, cases, ...rest }) => ({
+      ...rest,
+      name,
+      whole: wanted.has(name),
+      cases: cases.filter((entry) => wanted.has(name) || wanted.has(`${name}/${entry.name}`)),
+    }))
+    .filter(({ cases }) => cases.length > 0);
+}

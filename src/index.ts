@@ -1,0 +1,8 @@
+export { run } from './report/recorded-run.js';
+export { doctor } from './runner/doctor.js';
+export { UserError } from './user-error.js';
+
+export type { Finding } from './findings/finding.js';
+export type { RunOptions } from './runner/options.js';
+export type { CaseResult, HookResult, RunResult } from './runner/result.js';
+export type { Diagnosis } from './sandbox/diagnosis.js';

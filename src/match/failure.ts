@@ -1,0 +1,31 @@
+/** One reason why a case did not pass. */
+export interface Failure {
+  /** The key of expected.json that was not met, or `case`, `handler`, `setup`, `timeout` or `output`. */
+  check: string;
+  /** What was expected and what came, in one line. */
+  message: string;
+  /** The expected value, where there is one. */
+  expected?: string | number | boolean;
+  /** The value that came, where there is one. Long text is cut. */
+  actual?: string | number | boolean;
+  /** Both values are exact text, so a diff of them shows the mismatch. */
+  exact?: boolean;
+  hint?: string;
+  /** The step that failed, in a case with steps. */
+  step?: string;
+}
+
+const STORED_CHARACTERS = 4096;
+const QUOTED_CHARACTERS = 200;
+
+/** Cuts text to the length that a result stores. */
+export function capped(text: string, limit = STORED_CHARACTERS): string {
+  if (text.length <= limit) return text;
+  const head = text.slice(0, limit).replace(/\p{Surrogate}$/u, '');
+  return `${head}… (${text.length - head.length} more characters)`;
+}
+
+/** A short quotation of text for a one-line message. */
+export function quoted(text: string): string {
+  return text === '' ? 'empty' : JSON.stringify(capped(text, QUOTED_CHARACTERS));
+}

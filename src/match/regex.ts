@@ -1,0 +1,41 @@
+import { isAscii, isUtf8 } from 'node:buffer';
+import { createContext, Script } from 'node:vm';
+import { translate, type Translation } from './ere-subset.js';
+import { grep } from './grep.js';
+
+export type LineMatcher = (text: Buffer) => Promise<boolean>;
+
+const NEWLINE = Buffer.from('\n');
+const BACKTRACKING_LIMIT_MS = 100;
+const compiled = new Map<string, Promise<LineMatcher>>();
+
+/** Compiles a POSIX extended regex that answers as `LC_ALL=C.UTF-8 grep -E` does. Rejects an invalid one. */
+export function compileRegex(source: string): Promise<LineMatcher> {
+  const matcher = compiled.get(source) ?? compile(source);
+  compiled.set(source, matcher);
+  return matcher;
+}
+
+async function compile(source: string): Promise<LineMatcher> {
+  const translation = translate(source);
+  if (!translation) await grep(source, NEWLINE);
+  return async (text) => {
+    const lines = text.at(-1) === NEWLINE[0] ? text : Buffer.concat([text, NEWLINE]);
+    return (translation && matchInProcess(translation, lines)) ?? grep(source, lines);
+  };
+}
+
+let timed: { script: Script; context: { task?: () => boolean } } | undefined;
+
+// Undefined where only grep can tell, or where JavaScript's backtracking takes too long.
+function matchInProcess({ regex, asciiOnly }: Translation, lines: Buffer): boolean | undefined {
+  if (lines.includes(0) || !(asciiOnly ? isAscii(lines) : isUtf8(lines))) return undefined;
+  timed ??= { script: new Script('task()'), context: createContext() };
+  const texts = lines.toString('utf8', 0, lines.length - 1).split('\n');
+  timed.context.task = () => texts.some((line) => regex.test(line));
+  try {
+    return timed.script.runInContext(timed.context, { timeout: BACKTRACKING_LIMIT_MS }) === true;
+  } catch {
+    return undefined;
+  }
+}

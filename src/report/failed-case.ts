@@ -1,0 +1,61 @@
+import { capped, type Failure } from '../match/failure.js';
+import type { CaseResult } from '../runner/result.js';
+import { colors, row } from './output.js';
+import { printable, shellWord } from './safe-text.js';
+import { textDiff } from './text-diff.js';
+
+const LABELS: Record<string, string> = {
+  exit_code: 'exit code',
+  stdout_pattern: 'stdout',
+  stderr_pattern: 'stderr',
+  expect_file: 'file',
+};
+const STREAM_LINES = 10;
+const LINE_CHARACTERS = 200;
+
+/** Every mismatch of a case, what the hook printed, and the command that runs it again with the same `flags`. */
+export function failedCase(hook: string, result: CaseResult, flags: string[]): string[] {
+  const id = `${hook}/${result.name}`;
+  const rerun = ['hookgold', 'run', ...flags, ...(id.startsWith('-') ? ['--'] : []), id]
+    .map(shellWord)
+    .join(' ');
+  return [
+    `${colors.red(colors.bold(result.status.toUpperCase()))} ${printable(id)}`,
+    ...failureRows(result),
+    row('rerun', rerun),
+    '',
+  ];
+}
+
+export function failureRows(result: CaseResult): string[] {
+  const { failures = [] } = result;
+  const unquoted = (['stdout', 'stderr'] as const).filter((stream) => {
+    const text = result[stream]?.trim() ?? '';
+    const quotes = ({ check, exact, message }: Failure): boolean =>
+      message.includes(text) ||
+      (LABELS[check] === stream && (exact === true || text.length < LINE_CHARACTERS));
+    return !failures.some(quotes);
+  });
+  return [
+    ...failures.flatMap(mismatch),
+    ...unquoted.flatMap((stream) => streamRows(stream, result[stream] ?? '')),
+  ];
+}
+
+function mismatch({ check, message, expected, actual, exact, hint, step }: Failure): string[] {
+  const diff = exact ? [colors.dim('- expected, + got'), ...textDiff(String(expected), String(actual))] : [];
+  return [
+    row(LABELS[check] ?? check.replaceAll('_', ' '), printable(step ? `step ${step}: ${message}` : message)),
+    ...diff.map((line) => row('', line)),
+    ...(hint ? [row('hint', printable(hint))] : []),
+  ];
+}
+
+function streamRows(stream: string, text: string): string[] {
+  const lines = text.trimEnd().split('\n');
+  const shown = lines
+    .slice(0, STREAM_LINES)
+    .map((line) => `${colors.dim('|')} ${printable(capped(line, LINE_CHARACTERS))}`);
+  if (lines.length > STREAM_LINES) shown.push(colors.dim('| …'));
+  return shown.map((line, index) => row(index === 0 ? `${stream} was` : '', line));
+}

@@ -1,0 +1,41 @@
+import picocolors from 'picocolors';
+import type { UserError } from '../user-error.js';
+import { printable, printableJson } from './safe-text.js';
+
+// picocolors by itself also colours a pipe whenever CI is set.
+function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof picocolors.createColors> {
+  return picocolors.createColors(
+    Boolean(stream.isTTY) && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
+  );
+}
+
+export const colors = colorsFor(process.stdout);
+
+export function print(lines: string[]): void {
+  if (lines.length > 0) process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+export function printJson(document: unknown): void {
+  print([printableJson(document)]);
+}
+
+/** A remark on stderr, which leaves stdout to the report. */
+export function printNote(text: string): void {
+  process.stderr.write(`${colorsFor(process.stderr).yellow(printable(text))}\n`);
+}
+
+export function printError({ message, hint }: Pick<UserError, 'message' | 'hint'>): void {
+  const hintLines = hint?.split('\n').map(printable) ?? [];
+  process.stderr.write(
+    `${[`${colorsFor(process.stderr).red('error:')} ${printable(message)}`, ...hintLines].join('\n')}\n`,
+  );
+}
+
+/** An indented label and its text, aligned with the rows around it. */
+export function row(label: string, text: string): string {
+  return `  ${colors.dim(printable(label).padEnd(11))} ${text}`;
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,14 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readConfig } from '../corpus/config.js';
+import { EVALS, findRoot } from '../corpus/layout.js';
+import type { Diagnosis } from '../sandbox/diagnosis.js';
+import { diagnose } from '../sandbox/doctor.js';
+import type { RunOptions } from './options.js';
+
+/** Can this machine confine a hook? If not, the cause and the fix. */
+export async function doctor(options: Pick<RunOptions, 'root' | 'signal'> = {}): Promise<Diagnosis> {
+  const root = findRoot(options.root);
+  const repo = existsSync(join(root, EVALS)) ? root : undefined;
+  return diagnose({ repo, mounts: readConfig(root).mounts, signal: options.signal });
+}

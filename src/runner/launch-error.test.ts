@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { runCases } from '../testing/cli.js';
+import { golden, project } from '../testing/project.js';
+
+// Each case expects the very exit code that comes, so only the launch error can turn it red.
+async function statuses(hooks, flags = []) {
+  const files = Object.entries(hooks).map(([file, [script, exit_code, more]]) => {
+    const [name] = file.split('.');
+    return {
+      ...(script !== null && { [`hooks/handlers/${file}`]: script }),
+      ...golden(`${name}/${name}`, { exit_code }, {}, more),
+    };
+  });
+  const libraries = { 'hooks/lib.sh': 'if then', 'hooks/handlers/twice.py': '' };
+  const cases = await runCases(project(Object.assign(libraries, ...files)), flags);
+  return Object.values(cases).map(({ name, status }) => `${name} ${status}`);
+}
+
+test.each([[[]], [['--no-sandbox']]])(
+  'a handler that never really ran is an error, with the flags %j',
+  async (flags) => {
+    const hooks = {
+      'missing.sh': [null, 127],
+      'twice.sh': ['', 0],
+      'syntax.sh': ['if true; then\necho', 2],
+      'quote.sh': ['echo "a', 2],
+      'conditional.sh': ['[[ a b ]]', 2],
+      'library.sh': ['source hooks/lib.sh; exit 0', 0],
+      'crlf.sh': ['exit 2\r\n', 2],
+      'crlf-blank.sh': ['\r\ntrue', 0],
+      'python-open.sh': ['exec python3 "$(dirname "$0")/gone.py"', 2],
+      'python-project.sh': ['python3 scripts/gone.py', 2],
+      'sh-open.sh': ['sh "$(dirname "$0")/gone.sh"', 2],
+      'bash-open.sh': ['bash "$(dirname "$0")/gone.sh"', 127],
+      'node-open.sh': ['node "$(dirname "$0")/gone.js"', 1],
+      'perl-open.sh': ['perl "$(dirname "$0")/gone.pl"', 2],
+      'awk-open.sh': ['awk -f "$(dirname "$0")/gone.awk"', 2],
+      'python-syntax.py': ['def f(:\n  pass', 1],
+      'node-syntax.js': ['const = 1;', 1],
+      'module-syntax.mjs': ['const = 1;', 1],
+    };
+    const wrong = (await statuses(hooks, flags)).filter((line) => !line.endsWith(' error'));
+    expect(wrong).toEqual([]);
+  },
+);
+
+test('a hook that ran is not mistaken for one', async () => {
+  const hooks = {
+    'extglob.sh': ['shopt -s extglob\ncase rm in @(rm|dd)) exit 2;; esac', 2],
+    'lints-shell.sh': ['bash -n /project/a.sh || exit 2', 2, { 'fixture/a.sh': 'if then' }],
+    'lints-python.sh': ['python3 a.py || exit 2', 2, { 'fixture/a.py': 'def f(:' }],
+    'lints-node.sh': ['node --check a.js || exit 2', 2, { 'fixture/a.js': 'const = 1' }],
+    'relays.sh': ['echo "tests failed:" >&2; python3 test.py; exit 2', 2],
+    'says-so.sh': ['echo "syntax error in your SQL: No such file or directory" >&2; exit 2', 2],
+    'bad-json.js': ['JSON.parse("{")', 1],
+  };
+  const wrong = (await statuses(hooks)).filter((line) => !line.endsWith(' pass'));
+  expect(wrong).toEqual([]);
+});

@@ -1,0 +1,30 @@
+import { availableParallelism } from 'node:os';
+import pMap from 'p-map';
+
+/** One more than the cores, so that none idles while this process starts the next sandbox. */
+export function defaultJobs(): number {
+  return availableParallelism() + 1;
+}
+
+/** Maps in parallel. After a rejection nothing new starts, and what is running ends before the rejection is passed on. */
+export async function inPool<Item, Result>(
+  items: Item[],
+  jobs: number,
+  task: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const running = new Set<Promise<Result>>();
+  const tracked = async (item: Item): Promise<Result> => {
+    const promise = task(item);
+    running.add(promise);
+    try {
+      return await promise;
+    } finally {
+      running.delete(promise);
+    }
+  };
+  try {
+    return await pMap(items, tracked, { concurrency: jobs });
+  } finally {
+    await Promise.allSettled(running);
+  }
+}

@@ -1,0 +1,54 @@
+// What a run reports. The JSON Schemas of the result files are generated from these types.
+import type { Finding } from '../findings/finding.js';
+import type { Failure } from '../match/failure.js';
+
+export interface CaseResult {
+  name: string;
+  pass: boolean;
+  /** Null if the case is too broken to say. */
+  exit_expected: number | null;
+  /** Null after a timeout, or where nothing started. */
+  exit_actual: number | null;
+  stderr_match: boolean;
+  stdout_match: boolean;
+  file_match: boolean;
+  status: 'pass' | 'fail' | 'timeout' | 'error';
+  duration_ms: number;
+  /** Only where the case did not pass, as are the streams. */
+  failures?: Failure[];
+  stdout?: string;
+  stderr?: string;
+}
+
+export interface Tally {
+  /** `passed / total`, unrounded; 0 for no cases. */
+  pass_rate: number;
+  passed: number;
+  total: number;
+}
+
+/** One hook's results: the contents of a file in .harness-evals/results. */
+export interface HookResult extends Tally {
+  version: 1;
+  /** When the run started, in UTC. */
+  ts: string;
+  hook: string;
+  tier: 'smoke';
+  confined: boolean;
+  /** Of the handler as it was run; null without a script file. */
+  handler_sha256: string | null;
+  findings: Finding[];
+  cases: CaseResult[];
+}
+
+/** A whole run: what `hookgold run --json` prints. */
+export interface RunResult extends Tally {
+  version: 1;
+  hooks: HookResult[];
+  findings: Finding[];
+}
+
+export function tally(cases: CaseResult[]): Tally {
+  const passed = cases.filter(({ pass }) => pass).length;
+  return { pass_rate: cases.length === 0 ? 0 : passed / cases.length, passed, total: cases.length };
+}

@@ -1,0 +1,56 @@
+import {
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
+import { join, relative } from 'node:path';
+import { UserError } from '../user-error.js';
+
+const SIZE_LIMIT_MIB = 256;
+
+interface Entry {
+  path: string;
+  kind: 'folder' | 'file' | 'symlink';
+}
+
+/** Copies a file or folder over `target` as it is. Symlinks are copied as links, and never followed on either side. */
+export function copyTree(source: string, target: string, repo: string): void {
+  const from = realpathSync(source);
+  for (const { path, kind } of survey(from, relative(repo, source))) {
+    const [original, copy] = [join(from, path), join(target, path)];
+    const existing = lstatSync(copy, { throwIfNoEntry: false });
+    if (kind === 'folder' && existing?.isDirectory()) continue;
+    if (existing) rmSync(copy, { recursive: true });
+    if (kind === 'folder') mkdirSync(copy);
+    else if (kind === 'symlink') symlinkSync(readlinkSync(original), copy);
+    else copyFileSync(original, copy);
+  }
+}
+
+// The whole tree is measured first, so that a refusal is quick.
+function survey(source: string, shownAs: string): Entry[] {
+  const entries: Entry[] = [];
+  let bytes = 0;
+  const visit = (path: string): void => {
+    const stats = lstatSync(join(source, path));
+    if (stats.isDirectory()) {
+      entries.push({ path, kind: 'folder' });
+      for (const name of readdirSync(join(source, path))) visit(join(path, name));
+    } else if (stats.isFile() || stats.isSymbolicLink()) {
+      entries.push({ path, kind: stats.isFile() ? 'file' : 'symlink' });
+      bytes += stats.size;
+    } else {
+      throw new UserError('is not a file, folder or symlink', { location: { file: join(shownAs, path) } });
+    }
+    if (bytes > SIZE_LIMIT_MIB * 1024 * 1024) {
+      throw new UserError(`is over the limit of ${SIZE_LIMIT_MIB} MiB`, { location: { file: shownAs } });
+    }
+  };
+  visit('');
+  return entries;
+}

@@ -1,0 +1,44 @@
+import { mkdtempSync, realpathSync, rmdirSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { asUserError } from '../user-error.js';
+import { findBubblewrap } from './bubblewrap.js';
+import type { Diagnosis } from './diagnosis.js';
+import { withSandbox, type Sandbox, type SandboxOptions } from './sandbox.js';
+
+const COMMANDS = {
+  bash: 'bash -c :',
+  jq: 'jq -n 1',
+  git: 'git --version',
+  awk: "awk 'BEGIN {}'",
+  node: 'node -e 0',
+  python3: 'python3 -c pass',
+};
+
+/** Starts a real sandbox, over the repository if there is one, and tries the usual commands in it. */
+export async function diagnose(options: Partial<Omit<SandboxOptions, 'confined'>>): Promise<Diagnosis> {
+  let standIn: string | undefined;
+  try {
+    const repo = options.repo ?? (standIn = realpathSync(mkdtempSync(join(tmpdir(), 'hookgold-'))));
+    const commands = await withSandbox({ ...options, repo, confined: true }, tryCommands);
+    const { stdout } = await execa(findBubblewrap(), ['--version'], { reject: false });
+    return { version: 1, ok: true, bubblewrap: stdout.replace('bubblewrap ', ''), commands };
+  } catch (error) {
+    const { message, hint = '' } = asUserError(error);
+    return { version: 1, ok: false, cause: message, fix: hint };
+  } finally {
+    if (standIn) rmdirSync(standIn);
+  }
+}
+
+async function tryCommands(sandbox: Sandbox): Promise<Record<string, boolean>> {
+  await sandbox.probe();
+  const works: Record<string, boolean> = {};
+  for (const [name, line] of Object.entries(COMMANDS)) {
+    const command = { argv: ['/bin/sh', '-c', line], env: {}, input: Buffer.alloc(0), timeoutMs: 10_000 };
+    const exit = await sandbox.withWorkspace({}, (workspace) => workspace.run(command));
+    works[name] = exit.kind === 'exited' && exit.code === 0;
+  }
+  return works;
+}

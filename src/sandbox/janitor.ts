@@ -1,0 +1,61 @@
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { asUserError, UserError } from '../user-error.js';
+
+/** Owns a run's scratch folder and process groups, and ends both even if this process is killed. */
+export interface Janitor {
+  scratch: string;
+  watch(group: number): void;
+  forget(group: number): void;
+  close(): Promise<void>;
+}
+
+// Each line lists the live groups. The pipe closes when this process ends, however it ends.
+// rm and chmod cope with what fs.rm does not: unreadable folders, and trees deeper than PATH_MAX.
+const SCRIPT = `
+while read -r line; do groups=$line; done
+for group in $groups; do kill -s KILL -- "-$group"; done
+rm -rf "$1" || { sleep 0.1; chmod -R u+rwX "$1"; rm -rf "$1"; }
+`;
+
+export function startJanitor(): Janitor {
+  const scratch = makeScratch();
+  const groups = new Set<number>();
+  const subprocess = execa('/bin/sh', ['-c', SCRIPT, 'hookgold-janitor', scratch], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    cwd: '/',
+    env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
+    extendEnv: false,
+    detached: true,
+    buffer: false,
+    reject: false,
+  });
+  const publish = (): void => void subprocess.stdin.write(`${[...groups].join(' ')}\n`);
+  return {
+    scratch,
+    watch(group) {
+      groups.add(group);
+      publish();
+    },
+    forget(group) {
+      groups.delete(group);
+      publish();
+    },
+    async close() {
+      subprocess.stdin.end();
+      await subprocess;
+    },
+  };
+}
+
+function makeScratch(): string {
+  try {
+    return realpathSync(mkdtempSync(join(tmpdir(), 'hookgold-')));
+  } catch (error) {
+    throw new UserError(`cannot make a scratch folder: ${asUserError(error).message}`, {
+      hint: 'Point TMPDIR at a folder that you can write to.',
+    });
+  }
+}

@@ -1,0 +1,92 @@
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { homedir } from 'node:os';
+import { join, relative } from 'node:path';
+import { writeEtc } from './identity.js';
+import { isWithin, realPath } from './paths.js';
+import { SYSTEM_FOLDERS } from './toolchains.js';
+import { PLACES, type Folders, type Host } from './world.js';
+
+export type Mount =
+  | { kind: 'read-only' | 'writable' | 'symlink'; source: string; target: string }
+  | { kind: 'empty'; target: string };
+
+/** The mounts of one case, in order. `shown` are repository paths to show in the working directory. */
+export type Policy = (folders: Folders, shown: string[], hidden: string[]) => Mount[];
+
+/** Decides what of the host a hook sees: an allow-list, with the hidden paths covered wherever they would show. */
+export function makePolicy(host: Host, toolchains: string[]): Policy {
+  const blank = { folder: join(host.scratch, 'blank'), file: join(host.scratch, 'blank-file') };
+  mkdirSync(blank.folder);
+  writeFileSync(blank.file, '');
+  const cover = (mounts: Mount[], hidden: string[]): Mount[] =>
+    mounts.flatMap((mount) => {
+      if (mount.kind !== 'read-only') return [];
+      const inside = hidden.filter((path) => isWithin(path, mount.source));
+      return outermost(inside).map((path) =>
+        readOnly(
+          statSync(path).isDirectory() ? blank.folder : blank.file,
+          join(mount.target, relative(mount.source, path)),
+        ),
+      );
+    });
+
+  const etc = join(host.scratch, 'etc');
+  const sharedEtc = writeEtc(etc);
+  const system = SYSTEM_FOLDERS.filter((path) => existsSync(path)).map(mirror);
+  const chosen = [...toolchains, ...host.mounts].map((path) => readOnly(realPath(path) ?? path, path));
+  const repo = readOnly(host.repo, PLACES.repo);
+  const hidden = [...host.hidden, host.scratch];
+  const home = realPath(homedir()) ?? '';
+  // A HOME such as /usr/sbin belongs to a service account and holds nothing personal.
+  const isHomeInSystem = /^\/usr\/(?!s?bin$)./.test(home);
+  const before = [
+    ...system,
+    ...cover(system, hidden),
+    ...(isHomeInSystem ? [{ kind: 'empty', target: home } as const] : []),
+    readOnly(etc, '/etc'),
+    ...sharedEtc.map((path) => readOnly(path, path)),
+  ];
+  // Toolchains come after HOME and /tmp, which their paths may lie under.
+  const after = [...chosen, repo, ...cover([...chosen, repo], hidden)];
+
+  return (folders, shown, hiddenHere) => {
+    const inProject = shown.map((path) =>
+      readOnly(realpathSync(join(host.repo, path)), join(PLACES.project, path)),
+    );
+    const uncovered = hiddenHere.filter((path) => !hidden.some((other) => isWithin(path, other)));
+    return [
+      ...before,
+      { kind: 'writable', source: folders.project, target: PLACES.project },
+      { kind: 'writable', source: folders.home, target: PLACES.home },
+      { kind: 'writable', source: folders.tmp, target: PLACES.tmp },
+      ...after,
+      ...inProject,
+      ...cover(inProject, hidden),
+      ...cover([...system, ...chosen, repo, ...inProject], uncovered),
+    ];
+  };
+}
+
+function readOnly(source: string, target: string): Mount {
+  return { kind: 'read-only', source, target };
+}
+
+function mirror(path: string): Mount {
+  return lstatSync(path).isSymbolicLink()
+    ? { kind: 'symlink', source: readlinkSync(path), target: path }
+    : readOnly(path, path);
+}
+
+function outermost(paths: string[]): string[] {
+  return [...new Set(paths)].filter(
+    (path) => !paths.some((other) => other !== path && isWithin(path, other)),
+  );
+}

@@ -1,0 +1,134 @@
+import { constants } from 'node:os';
+import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import type { Janitor } from './janitor.js';
+import { STARTED, withoutInheritedDescriptors } from './launcher.js';
+
+/** How a command ended. A death by signal is an exit with 128 plus its number, as in a shell. */
+export type Ending =
+  | { kind: 'exited'; code: number; /** A child kept the output open. */ lingering: boolean }
+  | { kind: 'timeout' }
+  | { kind: 'flooded'; stream: 'stdout' | 'stderr' }
+  | { kind: 'not-started'; cause: string };
+
+export type Exit = Ending & { stdout: Buffer; stderr: Buffer };
+
+/** A host command line that ends in the launcher. */
+export interface Invocation {
+  argv: string[];
+  env: Record<string, string>;
+  cwd: string;
+  confined: boolean;
+}
+
+export interface Supervision {
+  input: Buffer;
+  timeoutMs: number;
+  janitor: Janitor;
+  signal: AbortSignal | undefined;
+}
+
+export const STREAM_LIMIT = 8 * 1024 * 1024;
+// Long enough for `exec 2> >(tee log >&2)` to flush, and for a quick background job to finish.
+const GRACE_MS = 250;
+const GO = Buffer.from('\n');
+
+/** Runs a process group to its end, and leaves none of it alive. Rejects only when aborted. */
+export async function supervise(
+  { argv, env, cwd, confined }: Invocation,
+  supervision: Supervision,
+): Promise<Exit> {
+  const { input, timeoutMs, janitor, signal } = supervision;
+  signal?.throwIfAborted();
+  const [file = '', ...args] = withoutInheritedDescriptors(argv);
+  // Node's pipes are sockets, as Claude Code's are.
+  const subprocess = execa(file, args, {
+    stdio: ['pipe', 'ignore', 'pipe', 'pipe', 'pipe'],
+    env,
+    extendEnv: false,
+    cwd,
+    detached: true,
+    cleanup: false,
+    buffer: false,
+    reject: false,
+  });
+  const group = subprocess.pid;
+  if (group === undefined) {
+    const { originalMessage = 'the process did not start' } = await subprocess;
+    return { kind: 'not-started', cause: originalMessage, stdout: Buffer.alloc(0), stderr: Buffer.alloc(0) };
+  }
+  janitor.watch(group);
+  subprocess.stdin.end(Buffer.concat([GO, input]));
+
+  let end: (ending: Ending) => void;
+  const ended = new Promise<Ending>((resolve) => (end = resolve));
+  const control = collect(subprocess.stderr, () => {});
+  const stdout = collect(subprocess.stdio[3], () => end({ kind: 'flooded', stream: 'stdout' }));
+  const stderr = collect(subprocess.stdio[4], () => end({ kind: 'flooded', stream: 'stderr' }));
+  const stop = (): void => end({ kind: 'timeout' });
+  let timer = setTimeout(stop, timeoutMs);
+  let over = false;
+  signal?.addEventListener('abort', stop);
+
+  subprocess.once('exit', (status, signalName) => {
+    if (over) return;
+    const code = status ?? 128 + constants.signals[signalName ?? 'SIGKILL'];
+    const exited = (): void => {
+      const said = control.bytes().toString().trim();
+      if (said.includes(STARTED))
+        end({ kind: 'exited', code, lingering: stdout.isOpen() || stderr.isOpen() });
+      else end({ kind: 'not-started', cause: said || `${file} exited with ${code}` });
+    };
+    clearTimeout(timer);
+    // After a busy spell, timers fire before waiting output is read.
+    timer = setTimeout(() => setImmediate(() => setImmediate(exited)), GRACE_MS);
+    void Promise.all([stdout.closed, stderr.closed, control.closed]).then(async () => {
+      // Unconfined, no init process holds the control stream for the children.
+      // oxlint-disable-next-line no-unmodified-loop-condition
+      while (!over && !confined && signalGroup(group, 0)) await sleep(10);
+      exited();
+    });
+  });
+
+  const ending = await ended;
+  over = true;
+  clearTimeout(timer);
+  signal?.removeEventListener('abort', stop);
+  signalGroup(group, 'SIGKILL');
+  await control.closed;
+  for (const stream of subprocess.stdio) stream?.destroy();
+  await subprocess;
+  janitor.forget(group);
+  signal?.throwIfAborted();
+  return { ...ending, stdout: stdout.bytes(), stderr: stderr.bytes() };
+}
+
+interface Collected {
+  closed: Promise<void>;
+  isOpen(): boolean;
+  bytes(): Buffer;
+}
+
+function collect(stream: Readable, onFlood: () => void): Collected {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  stream.on('data', (chunk: Buffer) => {
+    if (size <= STREAM_LIMIT) chunks.push(chunk);
+    size += chunk.length;
+    if (size > STREAM_LIMIT) onFlood();
+  });
+  return {
+    closed: new Promise((resolve) => stream.once('end', resolve).once('close', resolve)),
+    isOpen: () => !stream.readableEnded,
+    bytes: () => Buffer.concat(chunks, Math.min(size, STREAM_LIMIT)),
+  };
+}
+
+function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(-group, signal);
+  } catch {
+    return false;
+  }
+}

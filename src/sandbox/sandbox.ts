@@ -1,0 +1,62 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { bubblewrapBackend, findBubblewrap } from './bubblewrap.js';
+import { cannotStart } from './diagnosis.js';
+import { startJanitor } from './janitor.js';
+import { realPath } from './paths.js';
+import { unconfinedBackend } from './unconfined.js';
+import { withWorkspace, type Site, type Workspace } from './workspace.js';
+import type { World } from './world.js';
+
+export interface SandboxOptions {
+  /** The real path of the repository. */
+  repo: string;
+  confined: boolean;
+  /** More host paths to show read-only. */
+  mounts?: string[];
+  signal?: AbortSignal;
+}
+
+/** Runs commands for the length of one run. */
+export interface Sandbox {
+  confined: boolean;
+  withWorkspace<T>(world: World, use: (workspace: Workspace) => Promise<T>): Promise<T>;
+  /** Rejects, with the cause and the fix, if not even an empty world starts on this machine. */
+  probe(): Promise<void>;
+}
+
+const HIDDEN_AT_ROOT = /^(?:\.harness-evals$|\.git$|\.env)/;
+const PROBE = { argv: ['/bin/sh', '-c', ':'], env: {}, input: Buffer.alloc(0), timeoutMs: 10_000 };
+
+/** Lends a sandbox to `use`. Afterwards none of its processes or folders is left. */
+export async function withSandbox<T>(
+  options: SandboxOptions,
+  use: (sandbox: Sandbox) => Promise<T>,
+): Promise<T> {
+  const { repo, confined, mounts = [], signal } = options;
+  const bwrap = confined ? findBubblewrap() : undefined;
+  const janitor = startJanitor();
+  try {
+    const host = { repo, hidden: hiddenPaths(repo), mounts, scratch: janitor.scratch };
+    const backend = bwrap === undefined ? unconfinedBackend(host) : bubblewrapBackend(bwrap, host);
+    const site: Site = { host, backend, janitor, signal };
+    return await use({
+      confined,
+      withWorkspace: (world, useWorkspace) => withWorkspace(site, world, useWorkspace),
+      async probe() {
+        const exit = await withWorkspace(site, {}, (workspace) => workspace.run(PROBE));
+        if (exit.kind === 'not-started') throw cannotStart(exit.cause);
+        if (exit.kind !== 'exited' || exit.code !== 0)
+          throw cannotStart(`${exit.stderr.toString().trim() || exit.kind}`);
+      },
+    });
+  } finally {
+    await janitor.close();
+  }
+}
+
+function hiddenPaths(repo: string): string[] {
+  return readdirSync(repo)
+    .filter((name) => HIDDEN_AT_ROOT.test(name))
+    .flatMap((name) => realPath(join(repo, name)) ?? []);
+}

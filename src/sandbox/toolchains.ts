@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { callerPath, findCommand, isWithin, realPath } from './paths.js';
+
+export interface Toolchains {
+  /** PATH as a hook gets it. */
+  path: string[];
+  /** Host folders outside the system's that those commands need, each shown read-only at its own path. */
+  folders: string[];
+}
+
+export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store'];
+const DEFAULT_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
+// `npm run` adds these, and the agent does not have them.
+const ADDED_BY_NPM = /\/(?:node_modules\/\.bin|node-gyp-bin)$/;
+// These are often links from ~/.local/bin or a virtualenv into an installation elsewhere.
+const INTERPRETERS = [
+  'bash',
+  'jq',
+  'git',
+  'awk',
+  'node',
+  'python3',
+  'python',
+  'ruby',
+  'perl',
+  'bun',
+  'deno',
+  'uv',
+];
+// Without one of these, the parent of a `bin` is a tool's settings folder, where credentials live (~/.cargo, ~/.docker).
+const INSTALLATION_SIGNS = ['lib', 'lib64', 'libexec', 'share', 'versions', 'installs', 'pyvenv.cfg'];
+
+/** Finds what must be visible for the commands on the caller's PATH to work. */
+export function findToolchains(repo: string): Toolchains {
+  const home = realPath(homedir()) ?? homedir();
+  const isGeneral = (folder: string): boolean =>
+    [join(home, '.local'), join(home, '.config'), repo, '/tmp', '/var/tmp', '/opt', '/etc', '/run'].some(
+      (general) => isWithin(general, folder),
+    ) || existsSync(join(folder, '.harness-evals'));
+  const installation = (bin: string): string => {
+    const parent = dirname(bin);
+    const isInstalled =
+      ['bin', 'sbin', 'shims'].includes(basename(bin)) &&
+      INSTALLATION_SIGNS.some((sign) => existsSync(join(parent, sign)));
+    return isInstalled && !isGeneral(parent) ? parent : bin;
+  };
+
+  const entries = [...callerPath(), dirname(process.execPath), ...DEFAULT_PATH]
+    .map((entry) => resolve(entry))
+    .filter((entry) => !ADDED_BY_NPM.test(entry))
+    .flatMap((entry) => realPath(entry) ?? []);
+  const path = [...new Set(entries)].filter((entry) => !isGeneral(entry));
+  const linked = INTERPRETERS.flatMap((name) => {
+    const target = realPath(findCommand(name, path) ?? '');
+    return target === undefined || isGeneral(dirname(target)) ? [] : dirname(target);
+  });
+  const wanted = [...new Set([...path, ...linked].filter((bin) => !isSystem(bin)).map(installation))];
+  const folders = wanted.filter(
+    (folder) => !wanted.some((other) => other !== folder && isWithin(folder, other)),
+  );
+  return { path, folders };
+}
+
+function isSystem(path: string): boolean {
+  return SYSTEM_FOLDERS.some((folder) => isWithin(path, folder));
+}

@@ -1,0 +1,67 @@
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { onTestFinished } from 'vitest';
+
+/** Path to contents. An object is written as JSON, and text that starts with `#!` is made executable. */
+export type Files = Record<string, string | Buffer | object>;
+
+export const REPOSITORY = join(import.meta.dirname, '../..');
+
+/** A folder that lasts until the test ends. */
+export function project(files: Files = {}): string {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'hg-test-')));
+  chmodSync(root, 0o755);
+  onTestFinished(
+    async () => void (await execa('sh', ['-c', 'chmod -R u+rwX "$1"; rm -rf "$1"', 'sh', root])),
+  );
+  write(root, files);
+  return root;
+}
+
+export function write(root: string, files: Files): void {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    const bytes =
+      typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content, null, 2);
+    writeFileSync(join(root, path), bytes, { mode: bytes.slice(0, 2).toString() === '#!' ? 0o755 : 0o644 });
+  }
+}
+
+/** The files of the case `hook/name`. `more` are other files in its folder. */
+export function golden(
+  id: string,
+  expected: object | string,
+  input: object | string = {},
+  more: Files = {},
+): Files {
+  return under(`.harness-evals/golden/${id}`, { 'input.json': input, 'expected.json': expected, ...more });
+}
+
+export function under(folder: string, files: Files): Files {
+  return Object.fromEntries(Object.entries(files).map(([path, content]) => [`${folder}/${path}`, content]));
+}
+
+/** A project with the hook `h`, and its one case `c`. */
+export function oneCase(
+  script: string,
+  expected: object | string,
+  input?: object | string,
+  more?: Files,
+): string {
+  return project({ 'hooks/handlers/h.sh': script, ...golden('h/c', expected, input, more) });
+}
+
+export function resultFiles(root: string): string[] {
+  const folder = join(root, '.harness-evals/results');
+  return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+}

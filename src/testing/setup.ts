@@ -1,0 +1,12 @@
+import fc from 'fast-check';
+
+// Property tests are repeatable. Set FC_SEED to try other inputs.
+fc.configureGlobal({ seed: Number(process.env.FC_SEED ?? 20_260_115) });
+
+// The tests choose these for themselves.
+for (const name of Object.keys(process.env)) {
+  if (
+    /^(?:HOOKGOLD_|GITHUB_|GIT_|CI$|NO_COLOR$|USE_MOCK_HARNESS$|ANTHROPIC_|CLAUDE|OPENAI_|CODEX_)/.test(name)
+  )
+    delete process.env[name];
+}
