@@ -25,7 +25,7 @@ await Promise.all([
     chunkNames: 'chunks/[name]-[hash]',
     mainFields: ['module', 'main'],
     banner: {
-      js: "#!/usr/bin/env node\nconst require = process.getBuiltinModule('module').createRequire(import.meta.url);",
+      js: "#!/usr/bin/env node\nimport { createRequire as makeRequire } from 'node:module';\nconst require = makeRequire(import.meta.url);",
     },
   }),
   build({ ...common, entryPoints: ['src/index.ts'], packages: 'external' }),

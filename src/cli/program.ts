@@ -29,8 +29,8 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
   };
 
   command('run [hook[/case]...]', 'run the golden cases (the default command)', () => import('./run.js'))
-    .option('--hook <name>', "run this hook's cases; may be repeated", (name, names: string[] = []) => [
-      ...names,
+    .option('--hook <name>', "run this hook's cases; may be repeated", (name, names?: string[]) => [
+      ...(names ?? []),
       name,
     ])
     .addOption(new Option('--tier <tier>', 'the tier to run').choices(['smoke']))

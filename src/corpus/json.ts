@@ -8,7 +8,7 @@ export type JsonPath = (string | number)[];
 /** A parsed document that can still say where each of its values stands. */
 export interface JsonDocument {
   value: unknown;
-  locate(path: JsonPath): Location;
+  locate: (path: JsonPath) => Location;
 }
 
 const DEPTH_LIMIT = 200;

@@ -11,7 +11,7 @@ export interface Call {
   input: { json: JsonObject } | { raw: Buffer };
   expected: Expected;
   /** Where a part of the expectation is written. */
-  locate(path: JsonPath): Location;
+  locate: (path: JsonPath) => Location;
 }
 
 export interface Case {

@@ -39,16 +39,14 @@ test('agrees with grep -E on all the recorded vectors', async () => {
 
 test('agrees with the real grep on any pattern', async () => {
   await fc.assert(
-    fc.asyncProperty(pattern, text, async (p, t) => expect(await ours(p, t)).toBe(realGrep(p, t))),
+    fc.asyncProperty(pattern, text, async (p, t) => (await ours(p, t)) === realGrep(p, t)),
     { numRuns: 150 },
   );
 });
 
 test('agrees with the real grep on the patterns that it answers itself', async () => {
   await fc.assert(
-    fc.asyncProperty(pattern.filter(translate), text, async (p, t) =>
-      expect(await ours(p, t)).toBe(realGrep(p, t)),
-    ),
+    fc.asyncProperty(pattern.filter(translate), text, async (p, t) => (await ours(p, t)) === realGrep(p, t)),
     { numRuns: Number(process.env.FC_RUNS ?? 1000) },
   );
 });
@@ -82,7 +80,7 @@ test('patterns that make JavaScript backtrack still get their answer', async () 
 });
 
 test('a pattern too slow even for grep is an error, not a hang', async () => {
-  await expect(
-    ours('(.*)(.*)(.*)(.*)(.*)\\5\\4\\3\\2\\1x$', `${'ab'.repeat(400)}x!x`.repeat(3) + 'c'.repeat(9) + 'x!'),
-  ).rejects.toThrow(/took over|exhausted/);
+  await expect(ours('^(.*)(.*)(.*)(.*)(.*)\\5\\4\\3\\2\\1x$', `${'ab'.repeat(400)}cx`)).rejects.toThrow(
+    /took over|exhausted/,
+  );
 });

@@ -71,7 +71,7 @@ describe.each([[[]], [['--no-sandbox']]])('with the flags %j', (flags) => {
     const running = hookgold(root, flags, { env: { TMPDIR: scratch }, detached: true });
     await expect.poll(() => processesWith(sleep), patiently).toHaveLength(2);
     // A terminal signals the whole group.
-    process.kill(-running.pid, signal);
+    process.kill(-Number(running.pid), signal);
     expect((await running).exitCode).toBe(exitCode);
     await expect.poll(() => [...processesWith(sleep), ...readdirSync(scratch)], patiently).toEqual([]);
     expect(resultFiles(root)).toEqual([]);

@@ -21,9 +21,9 @@ export const REPOSITORY = join(import.meta.dirname, '../..');
 export function project(files: Files = {}): string {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'hg-test-')));
   chmodSync(root, 0o755);
-  onTestFinished(
-    async () => void (await execa('sh', ['-c', 'chmod -R u+rwX "$1"; rm -rf "$1"', 'sh', root])),
-  );
+  onTestFinished(async () => {
+    await execa('sh', ['-c', 'chmod -R u+rwX "$1"; rm -rf "$1"', 'sh', root]);
+  });
   write(root, files);
   return root;
 }
