@@ -6,7 +6,13 @@ import { build } from 'esbuild';
 import { createGenerator } from 'ts-json-schema-generator';
 
 // Schema name to type name.
-const WRITTEN_BY_USERS = { expected: 'Expected', config: 'Config' };
+const WRITTEN_BY_USERS = {
+  expected: 'Expected',
+  config: 'Config',
+  hook: 'HookSettings',
+  case: 'Settings',
+  line: 'CaseLine',
+};
 const WRITTEN_BY_HOOKGOLD = { result: 'HookResult', run: 'RunResult' };
 
 /** Generates the JSON Schemas from the types, and from those the validators, so that no start pays for compiling them. */

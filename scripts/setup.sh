@@ -51,6 +51,9 @@ fi
 if [ "${1-}" = --tests ]; then
   has git || missing="$missing git"
   has python3 || missing="$missing python3"
+  # The tests of "clock" use the real library.
+  [ "$(uname)" != Linux ] || [ -n "$(find /usr/lib* /usr/local/lib -maxdepth 3 -name libfaketime.so.1 2>/dev/null)" ] ||
+    missing="$missing libfaketime"
 fi
 # shellcheck disable=SC2086
 [ -z "$missing" ] || install_packages $missing

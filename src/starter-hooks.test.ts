@@ -21,6 +21,14 @@ test('our corpus is green, with the same results confined and unconfined', async
   expect(stable(unconfined)).toBe(stable(confined));
 });
 
+test('our hooks have no finding, not even advice', async () => {
+  expect(await hookgold(ownProject(), ['check'])).toMatchObject({
+    exitCode: 0,
+    stdout: '0 faults in 4 hooks',
+    stderr: expect.not.stringContaining('could not'),
+  });
+});
+
 test('breaking a line of the guard turns it red, and the report shows why', async () => {
   const root = ownProject();
   const guard = 'hooks/handlers/destructive-op-guard.sh';

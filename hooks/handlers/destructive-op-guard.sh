@@ -8,12 +8,12 @@ block() {
 }
 
 # A guard that cannot read its input must block: any other exit code lets the command run.
-command=$(jq -r '.tool_input.command // .command // ""') || block 'the command could not be checked (is jq installed?)'
+command=$(jq -nr 'input | .tool_input.command // .command // ""') || block 'the command could not be checked (is jq installed?)'
 command=${command//$'\\\n'/ }
 
 # Where a command's name can stand: after an operator or a wrapper, but not inside a message.
-wrapper='(sudo|env|command|exec|xargs|time|nohup|then|do|else)( +-[^ ]+)*|[A-Za-z_]+=[^ ]*|(ba|z)?sh +-[a-z]*c'
-start="(^|[;&|({\`])[[:space:]]*(($wrapper) +[\"']?)*([^ ]*/|\\\\)?"
+wrapper='(sudo( -u [^ ]+)?|timeout [^ ]+|env|command|exec|xargs|time|nohup|if|then|do|else)( +-[^ ]+)*|[A-Za-z_]+=[^ ]*|(ba|z)?sh +-[a-z]*c'
+start="(^|[;&|({\`]| -exec )[[:space:]]*(($wrapper) +[\"']?)*([^ ]*/|\\\\)?"
 args='( +[^ ;&|]+)* +'
 end="([ ;&|)\"']|\$)"
 

@@ -1,4 +1,5 @@
 import { printNote } from '../report/output.js';
+import { isConfined } from '../runner/session.js';
 
 export interface CommonFlags {
   root?: string;
@@ -13,7 +14,7 @@ export interface SandboxFlags extends CommonFlags {
 
 /** Whether hooks are to be confined. If not, says so before any of them runs. */
 export function confinement({ sandbox }: SandboxFlags): boolean {
-  const confined = sandbox && process.env.HOOKGOLD_NO_SANDBOX !== '1';
+  const confined = sandbox && isConfined({});
   if (!confined) printNote('Running unconfined: hooks can read and write whatever you can.');
   return confined;
 }

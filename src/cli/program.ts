@@ -28,18 +28,38 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
       });
   };
 
-  command('run [hook[/case]...]', 'run the golden cases (the default command)', () => import('./run.js'))
+  const runsHooks = (added: Command): Command =>
+    added
+      .option('--jobs <n>', 'how many hooks run at once', positiveInteger)
+      .option('--no-sandbox', 'run hooks unconfined');
+  const agent = (): Option =>
+    new Option('--agent <agent>', "judge by this agent's rules").choices(['claude-code', 'codex']);
+
+  runsHooks(
+    command('run [hook[/case]...]', 'run the golden cases (the default command)', () => import('./run.js')),
+  )
     .option('--hook <name>', "run this hook's cases; may be repeated", (name, names?: string[]) => [
       ...(names ?? []),
       name,
     ])
     .addOption(new Option('--tier <tier>', 'the tier to run').choices(['smoke']))
-    .option('--jobs <n>', 'how many cases run at once', positiveInteger)
-    .option('--no-sandbox', 'run hooks unconfined');
+    .option('--strict', 'also be red on a finding that is a fault')
+    .addOption(agent());
+  runsHooks(
+    command('check', 'would these hooks work in the real agent?', () => import('./check.js')),
+  ).addOption(agent());
   command('doctor', 'can this machine confine a hook?', () => import('./doctor.js'));
 
-  await program.parseAsync();
+  await program.parseAsync(commandFirst(process.argv.slice(2), program), { from: 'user' });
   return code;
+}
+
+// Otherwise `hookgold --root x check` would run the cases of a hook named check.
+function commandFirst(args: string[], program: Command): string[] {
+  let index = 0;
+  while (/^--(?:root|json)\b/.test(args[index] ?? '')) index += args[index] === '--root' ? 2 : 1;
+  const name = program.commands.find((command) => command.name() === args[index])?.name();
+  return name === undefined ? args : [name, ...args.toSpliced(index, 1)];
 }
 
 function positiveInteger(text: string): number {

@@ -5,13 +5,13 @@ import { EVALS } from './layout.js';
 
 /** A folder of the corpus. A symlink in it may not leave the repository, or a case could carry host files in. */
 export class CaseFolder {
-  /** Real paths that symlinks lead to, and that would show an expectation to the hook unless hidden. */
-  readonly linked: string[] = [];
   private readonly entries: Map<string, Dirent>;
 
   constructor(
     readonly root: string,
     readonly path: string,
+    /** Real paths that symlinks lead to, and that would show an expectation to the hook unless hidden. */
+    readonly linked: string[] = [],
   ) {
     const real = this.resolve(path);
     if (!statSync(real).isDirectory()) {
@@ -28,7 +28,7 @@ export class CaseFolder {
     const file = `${this.path}/${name}`;
     if (entry.isSymbolicLink()) {
       const real = this.resolve(file);
-      if (name === 'expected.json') this.linked.push(real);
+      if (name === 'expected.json' || name === 'cases.jsonl') this.linked.push(real);
     }
     return file;
   }
@@ -42,9 +42,25 @@ export class CaseFolder {
     return join(this.root, file);
   }
 
+  enter(name: string): CaseFolder {
+    return new CaseFolder(this.root, `${this.path}/${name}`, this.linked);
+  }
+
+  /** The names of the folders in it. */
+  folders(): string[] {
+    return [...this.entries.values()]
+      .filter((entry) => !entry.isFile() && !entry.name.startsWith('.'))
+      .map(({ name }) => name);
+  }
+
   private resolve(file: string): string {
     const path = join(this.root, file);
-    if (!existsSync(path)) throw new UserError('is a symlink to nothing', { location: { file } });
+    if (!existsSync(path)) {
+      throw new UserError(
+        file.includes('\uFFFD') ? 'has a name that is not UTF-8' : 'is a symlink to nothing',
+        { location: { file } },
+      );
+    }
     const real = realpathSync.native(path);
     if (
       !real.startsWith(join(this.root, '/')) &&

@@ -5,13 +5,13 @@ import { UserError } from '../user-error.js';
 import type { Config } from './formats.js';
 import { readJson } from './json.js';
 import { CONFIG } from './layout.js';
-import { validate } from './validate.js';
+import { readSettings } from './settings.js';
 
 /** Reads config.json, if there is one, and makes its mounts absolute. */
 export function readConfig(root: string): Config {
   if (!lstatSync(join(root, CONFIG), { throwIfNoEntry: false })) return {};
   const document = readJson(root, CONFIG);
-  const config = validate('config', document);
+  const config = readSettings(root, 'config', document);
   const mounts = config.mounts?.map((mount, index) => {
     const path = resolve(root, mount.replace(/^~(?=\/|$)/, homedir));
     const refusal = (cause: string): UserError =>

@@ -1,13 +1,17 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import glob, { type Entry } from 'fast-glob';
+import glob from 'fast-glob';
+import { UserError } from '../user-error.js';
+import { CASE_LINES, findCaseLines } from './case-lines.js';
 import { byName, GOLDEN } from './layout.js';
 
 /** A case that has been found and not yet read. */
 export interface CaseEntry {
   name: string;
-  /** Its folder, from the root. */
+  /** Its folder or its cases.jsonl, from the root. */
   path: string;
+  line?: { number: number; bytes: Buffer; /** An earlier case has its name. */ isRepeat: boolean };
+  broken?: UserError;
 }
 
 export interface HookEntry {
@@ -15,47 +19,62 @@ export interface HookEntry {
   cases: CaseEntry[];
 }
 
-const CASE_FILE = /^(?:input\.json|input\.txt|expected\.json)$/;
+interface Listed {
+  name: string;
+  path: string;
+  isFolder: boolean;
+}
+
+const CASE_FILE = /^(?:input\.json|input\.txt|expected\.json|steps)$/;
 
 /** Every hook that has cases, sorted. Whatever looks like a case is listed, so that a broken one cannot go unnoticed. */
 export function discover(root: string): HookEntry[] {
   return list(root, GOLDEN)
-    .map(({ name, path, isFolder }) => {
-      if (isFolder) return { name, cases: findCases(root, path) };
-      return { name, cases: isDangling(root, path) ? [{ name, path }] : [] };
-    })
+    .map((listed) => ({ name: listed.name, cases: findCases(root, listed) }))
     .filter(({ cases }) => cases.length > 0);
 }
 
-function findCases(root: string, hookPath: string): CaseEntry[] {
-  return list(root, hookPath)
-    .filter(({ name, path, isFolder }) => {
-      // An expected.json here is a case one level too high.
-      if (!isFolder) return name === 'expected.json' || isDangling(root, path);
-      // Editors leave dot-folders about.
-      return (
-        !`/${path}`.slice(GOLDEN.length).includes('/.') ||
-        readdirSync(join(root, path)).some((file) => CASE_FILE.test(file))
-      );
-    })
-    .map(({ name, path }) => ({ name, path }));
+function findCases(root: string, hook: Listed): CaseEntry[] {
+  const { name, path } = hook;
+  if (isStray(root, hook) || name === CASE_LINES) return [{ name, path }];
+  if (!hook.isFolder) return [];
+  // fast-glob takes a backslash for a separator.
+  if (name.includes('\\'))
+    return [
+      { name, path, broken: new UserError('has a backslash in its name', { location: { file: path } }) },
+    ];
+  const listing = list(root, path);
+  const folders = listing
+    .filter((entry) => isStray(root, entry) || (entry.isFolder && !isEditorFolder(root, entry)))
+    .map((entry) => ({ name: entry.name, path: entry.path }));
+  const hasLines = listing.some((entry) => entry.name === CASE_LINES && existsSync(join(root, entry.path)));
+  const lines = hasLines
+    ? findCaseLines(
+        root,
+        path,
+        folders.map((entry) => entry.name),
+      )
+    : [];
+  return [...folders, ...lines].toSorted(byName);
 }
 
-function list(root: string, folder: string): (CaseEntry & { isFolder: boolean })[] {
+// A case's file at the wrong depth, or something that cannot be opened. Emacs locks a file with a dangling link named .#file.
+function isStray(root: string, { name, path, isFolder }: Listed): boolean {
+  if (isFolder) return name.includes('\uFFFD') && !existsSync(join(root, path));
+  return CASE_FILE.test(name) || (!name.startsWith('.#') && !existsSync(join(root, path)));
+}
+
+function isEditorFolder(root: string, { path }: Listed): boolean {
+  return (
+    path.slice(GOLDEN.length).includes('/.') &&
+    !readdirSync(join(root, path)).some((file) => CASE_FILE.test(file))
+  );
+}
+
+function list(root: string, folder: string): Listed[] {
   // `*` would miss a name that starts with a line break.
-  const entries: Entry[] = glob.sync('[^/]*', {
-    cwd: join(root, folder),
-    deep: 1,
-    dot: true,
-    onlyFiles: false,
-    objectMode: true,
-  });
-  return entries
+  return glob
+    .sync('[^/]*', { cwd: join(root, folder), deep: 1, dot: true, onlyFiles: false, objectMode: true })
     .map(({ name, dirent }) => ({ name, path: `${folder}/${name}`, isFolder: dirent.isDirectory() }))
     .toSorted(byName);
-}
-
-// Emacs locks a file with a dangling link named .#file.
-function isDangling(root: string, path: string): boolean {
-  return !path.includes('/.#') && !existsSync(join(root, path));
 }

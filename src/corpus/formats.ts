@@ -18,17 +18,101 @@ export interface Expected {
   stderr_pattern?: string | null;
   /** A path in the working directory that exists and is not empty afterwards. */
   expect_file?: string | null;
+  /** A pattern that stdout must not match. */
+  stdout_not_pattern?: string | null;
+  /** A pattern that stderr must not match. */
+  stderr_not_pattern?: string | null;
+  /** Stdout is JSON that contains this value: objects by subset, arrays element by element, strings as patterns. */
+  stdout_json?: unknown;
+  /** What the agent does with the reply. `deny` is another name for `block`. */
+  decision?: 'block' | 'deny' | 'ask' | 'allow' | 'defer' | 'halt' | 'none' | null;
+  /** A pattern over the hook's text that reaches the model. */
+  model_sees?: string | null;
+  /** Path or glob to true (exists), false (does not) or a pattern over the content. `~/` is the case's HOME. */
+  files?: Record<string, boolean | string>;
+  /** Globs. Any other file that is created, changed or deleted in the working directory or HOME fails the case. */
+  writes_only?: string[];
+}
+
+export type FindingId =
+  | 'exit-does-not-block'
+  | 'reply-ignored'
+  | 'message-lost'
+  | 'unrealistic-input'
+  | 'stdio-is-socket'
+  | 'missing-dependency'
+  | 'lingering-process'
+  | 'config-ignored'
+  | 'matcher-never-fires'
+  | 'matcher-fires-always'
+  | 'missing-script'
+  | 'not-executable'
+  | 'unquoted-path'
+  | 'differs-when-registered'
+  | 'untested-hook'
+  | 'unregistered-hook'
+  | 'one-sided'
+  | 'dead-on-real-input'
+  | 'stop-loop'
+  | 'fails-open'
+  | 'needs-command';
+
+/** case.json: settings for one case. The nearest of config.json, hook.json and case.json wins, and `env` merges. */
+export interface Settings {
+  $schema?: string;
+  /** More environment variables. */
+  env?: Record<string, string>;
+  /**
+   * How long one call may take. Default: 10000.
+   * @asType integer
+   * @minimum 1
+   * @maximum 3600000
+   */
+  timeout_ms?: number;
+  /** Whose rules give decisions, stdio and findings. Default: claude-code. */
+  agent?: 'claude-code' | 'codex';
+  /** The event of inputs that have no hook_event_name. */
+  event?: string;
+  /** The plugin's folder in the repository. */
+  plugin_root?: string;
+  /** Repository paths to copy into the working directory, writable. */
+  include?: string[];
+  /** Commands that are not on PATH. */
+  hide?: string[];
+  /** An ISO time to freeze the clock at. */
+  clock?: string;
+  /** Default: the agent's own. */
+  stdio?: 'socket' | 'pipe';
+  /** Findings that are intended here. */
+  ignore_findings?: FindingId[];
+}
+
+/** hook.json: how to start a hook, and settings for all its cases. */
+export interface HookSettings extends Settings {
+  /**
+   * The command line, for `/bin/sh -c`.
+   * @minLength 1
+   */
+  command?: string;
+}
+
+/** One line of cases.jsonl. */
+export interface CaseLine extends Settings {
+  /** @minLength 1 */
+  name: string;
+  input: Record<string, unknown>;
+  expected: Expected;
 }
 
 /** .harness-evals/config.json: settings for the whole repository. */
-export interface Config {
-  $schema?: string;
+export interface Config extends Settings {
   /** More host paths to show read-only. `~/` is your HOME, and a relative path starts at the repository's root. */
   mounts?: string[];
   /**
    * How many cases run at once.
    * @asType integer
    * @minimum 1
+   * @maximum 1024
    */
   jobs?: number;
 }
@@ -36,4 +120,7 @@ export interface Config {
 export interface Formats {
   expected: Expected;
   config: Config;
+  hook: HookSettings;
+  case: Settings;
+  line: CaseLine;
 }

@@ -8,16 +8,20 @@ export const RESULTS = `${EVALS}/results`;
 export const CONFIG = `${EVALS}/config.json`;
 export const HANDLERS = 'hooks/handlers';
 
-/** The real path of `given`, else of the nearest folder at or above this one that holds .harness-evals, else of this one. */
+/** The real path of `given`, else of the nearest folder at or above this one that holds .harness-evals or .git, else of this one. */
 export function findRoot(given?: string): string {
   if (given !== undefined) {
-    if (!statSync(given, { throwIfNoEntry: false })?.isDirectory())
+    if (!existsSync(given) || !statSync(given).isDirectory())
       throw new UserError(`the root ${given} is not a folder`);
     return realpathSync(given);
   }
+  return nearestWith(EVALS) ?? nearestWith('.git') ?? process.cwd();
+}
+
+function nearestWith(name: string): string | undefined {
   for (let folder = process.cwd(); ; folder = dirname(folder)) {
-    if (existsSync(join(folder, EVALS))) return folder;
-    if (folder === dirname(folder)) return process.cwd();
+    if (existsSync(join(folder, name))) return folder;
+    if (folder === dirname(folder)) return undefined;
   }
 }
 

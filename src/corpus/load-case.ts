@@ -1,30 +1,97 @@
+import { isUtf8 } from 'node:buffer';
+import { readdirSync } from 'node:fs';
 import { UserError, type Location } from '../user-error.js';
 import { CaseFolder } from './case-folder.js';
 import type { CaseEntry } from './discover.js';
-import type { Expected } from './formats.js';
-import { isJsonObject, readJson, type JsonObject, type JsonPath } from './json.js';
-import { readBytes } from './text-file.js';
+import type { Expected, HookSettings, Settings } from './formats.js';
+import { isJsonObject, parseJson, readJson, type JsonObject, type JsonPath } from './json.js';
+import { GOLDEN } from './layout.js';
+import { readSettings } from './settings.js';
+import { decode, readBytes } from './text-file.js';
 import { validate } from './validate.js';
 
 /** One call of the hook. */
 export interface Call {
+  /** Its name, in a case with steps. */
+  step?: string;
   input: { json: JsonObject } | { raw: Buffer };
+  /** A call that hookgold makes up to see what happens has none. */
+  expectation?: Expectation;
+}
+
+export interface Expectation {
   expected: Expected;
-  /** Where a part of the expectation is written. */
+  /** Where a part of it is written. */
   locate: (path: JsonPath) => Location;
 }
 
 export interface Case {
-  call: Call;
+  calls: Call[];
+  settings: Settings;
   fixture?: string;
-  /** Real paths outside the corpus that hold this case's expectation. */
-  linked: string[];
+  home?: string;
+  stubs?: Map<string, Buffer>;
+  setup?: string;
+  /** Real paths outside the corpus that hold this case's expectations. */
+  linked?: string[];
 }
+
+const OF_WHOLE_CASE = ['case.json', 'fixture', 'home', 'bin', 'setup.sh', 'steps'];
 
 /** Reads and validates a case. A broken one throws a user error. */
 export function loadCase(root: string, entry: CaseEntry): Case {
+  if (entry.broken) throw entry.broken;
+  if (entry.line) return loadLine(root, entry.path, entry.line);
   const folder = new CaseFolder(root, entry.path);
-  return { call: loadCall(folder), fixture: folder.folder('fixture'), linked: folder.linked };
+  const [settings, setup] = [folder.file('case.json'), folder.file('setup.sh')];
+  return {
+    calls: folder.folder('steps') ? loadSteps(folder) : [loadCall(folder)],
+    settings: settings ? readSettings(root, 'case', readJson(root, settings)) : {},
+    fixture: folder.folder('fixture'),
+    home: folder.folder('home'),
+    stubs: loadStubs(folder),
+    setup: setup && scriptText(readBytes(root, setup), setup),
+    linked: folder.linked,
+  };
+}
+
+export function loadHookSettings(root: string, hook: string): HookSettings {
+  const file = new CaseFolder(root, `${GOLDEN}/${hook}`).file('hook.json');
+  return file ? readSettings(root, 'hook', readJson(root, file)) : {};
+}
+
+function loadLine(
+  root: string,
+  file: string,
+  { number, bytes, isRepeat }: NonNullable<CaseEntry['line']>,
+): Case {
+  const document = parseJson(decode(bytes, file, number), { file, line: number });
+  const { name, input, expected, ...settings } = readSettings(root, 'line', document);
+  if (isRepeat)
+    throw new UserError(`another case is named ${JSON.stringify(name)}`, {
+      location: document.locate(['name']),
+    });
+  const expectation: Expectation = { expected, locate: (path) => document.locate(['expected', ...path]) };
+  const hookFolder = new CaseFolder(root, file.slice(0, file.lastIndexOf('/')));
+  hookFolder.file('cases.jsonl');
+  return { calls: [{ input: { json: input }, expectation }], settings, linked: hookFolder.linked };
+}
+
+function loadSteps(folder: CaseFolder): Call[] {
+  const own = ['input.json', 'input.txt', 'expected.json'].map((name) => folder.file(name)).find(Boolean);
+  if (own) throw new UserError('cannot stand beside steps/; make it a step', { location: { file: own } });
+  const steps = folder.enter('steps');
+  const names = steps
+    .folders()
+    .toSorted((a, b) => Number.parseInt(a) - Number.parseInt(b) || (a < b ? -1 : 1));
+  if (names.length === 0) throw new UserError('holds no step folders', { location: { file: steps.path } });
+  return names.map((step) => {
+    const stepFolder = steps.enter(step);
+    const misplaced = OF_WHOLE_CASE.map((name) => stepFolder.file(name)).find(Boolean);
+    if (misplaced)
+      throw new UserError('belongs to the whole case, beside steps/', { location: { file: misplaced } });
+    return { step, ...loadCall(stepFolder) };
+  });
 }
 
 function loadCall(folder: CaseFolder): Call {
@@ -32,7 +99,7 @@ function loadCall(folder: CaseFolder): Call {
   const file = folder.file('expected.json');
   if (file === undefined) throw new UserError('has no expected.json', { location: { file: folder.path } });
   const document = readJson(folder.root, file);
-  return { input, expected: validate('expected', document), locate: document.locate };
+  return { input, expectation: { expected: validate('expected', document), locate: document.locate } };
 }
 
 function loadInput(folder: CaseFolder): Call['input'] {
@@ -47,4 +114,22 @@ function loadInput(folder: CaseFolder): Call['input'] {
     location: document.locate([]),
     hint: 'To send anything else, use input.txt.',
   });
+}
+
+function loadStubs(folder: CaseFolder): Map<string, Buffer> | undefined {
+  const path = folder.folder('bin');
+  if (path === undefined) return undefined;
+  const bin = folder.enter('bin');
+  return new Map(
+    readdirSync(path).map((name) => {
+      const file = bin.file(name) ?? name;
+      const bytes = readBytes(folder.root, file);
+      return [name, isUtf8(bytes) && !bytes.includes(0) ? Buffer.from(scriptText(bytes, file)) : bytes];
+    }),
+  );
+}
+
+// Unlike a handler, these scripts are never run by the agent, so how they were saved need not matter.
+function scriptText(bytes: Buffer, file: string): string {
+  return decode(bytes, file).replaceAll('\r\n', '\n');
 }

@@ -3,10 +3,10 @@ import type { HookEntry } from './discover.js';
 import { GOLDEN, HANDLERS } from './layout.js';
 import { didYouMean } from './nearest.js';
 
-export interface Selection extends HookEntry {
+export type Selected<Hook> = Hook & {
   /** The hook was chosen as a whole, so its result speaks for all of its cases. */
   whole: boolean;
-}
+};
 
 const FIRST_CASE = `To make one for ${HANDLERS}/my-guard.sh:
 
@@ -15,7 +15,11 @@ const FIRST_CASE = `To make one for ${HANDLERS}/my-guard.sh:
   echo '{"exit_code": 2}' > expected.json`;
 
 /** Applies `hook` and `hook/case` filters. Each must match something, or a typo would pass for a green run. */
-export function select(root: string, hooks: HookEntry[], filters: string[]): Selection[] {
+export function select<Hook extends HookEntry>(
+  root: string,
+  hooks: Hook[],
+  filters: string[],
+): Selected<Hook>[] {
   if (hooks.length === 0) throw new UserError(`no cases in ${root}/${GOLDEN}`, { hint: FIRST_CASE });
   if (filters.length === 0) return hooks.map((hook) => ({ ...hook, whole: true }));
 
@@ -31,11 +35,10 @@ export function select(root: string, hooks: HookEntry[], filters: string[]): Sel
       throw new UserError(`no case matches "${filter}"`, { hint: didYouMean(filter, known) });
   }
   return hooks
-    .map(({ name, cases, ...rest }) => ({
-      ...rest,
-      name,
-      whole: wanted.has(name),
-      cases: cases.filter((entry) => wanted.has(name) || wanted.has(`${name}/${entry.name}`)),
+    .map((hook) => ({
+      ...hook,
+      whole: wanted.has(hook.name),
+      cases: hook.cases.filter(({ name }) => wanted.has(hook.name) || wanted.has(`${hook.name}/${name}`)),
     }))
     .filter(({ cases }) => cases.length > 0);
 }

@@ -29,9 +29,12 @@ function describe(
   if (keyword === 'additionalProperties') {
     const key = String(params.additionalProperty);
     const known = isJsonObject(parentSchema?.properties) ? Object.keys(parentSchema.properties) : [];
-    return new UserError(`unknown key ${JSON.stringify(key)}. ${didYouMean(key, known)}`, {
-      location: document.locate([...path, key]),
-    });
+    return new UserError(
+      `unknown key ${JSON.stringify(key)}. ${didYouMean(key, known) ?? `The keys are: ${known.join(', ')}.`}`,
+      {
+        location: document.locate([...path, key]),
+      },
+    );
   }
   const location = document.locate(path);
   if (keyword === 'required')

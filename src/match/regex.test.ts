@@ -39,14 +39,18 @@ test('agrees with grep -E on all the recorded vectors', async () => {
 
 test('agrees with the real grep on any pattern', async () => {
   await fc.assert(
-    fc.asyncProperty(pattern, text, async (p, t) => (await ours(p, t)) === realGrep(p, t)),
+    fc.asyncProperty(pattern, text, async (p, t) => {
+      expect(await ours(p, t)).toBe(realGrep(p, t));
+    }),
     { numRuns: 150 },
   );
 });
 
 test('agrees with the real grep on the patterns that it answers itself', async () => {
   await fc.assert(
-    fc.asyncProperty(pattern.filter(translate), text, async (p, t) => (await ours(p, t)) === realGrep(p, t)),
+    fc.asyncProperty(pattern.filter(translate), text, async (p, t) => {
+      expect(await ours(p, t)).toBe(realGrep(p, t));
+    }),
     { numRuns: Number(process.env.FC_RUNS ?? 1000) },
   );
 });

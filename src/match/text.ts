@@ -14,6 +14,21 @@ export async function matchText(check: string, pattern: Pattern, text: Buffer): 
   return [{ check, message, expected: `~${pattern.source}`, actual: capped(actual), ...(hint && { hint }) }];
 }
 
+/** Fails if the text matches the pattern. */
+export async function rejectText(check: string, pattern: Pattern, text: Buffer): Promise<Failure[]> {
+  if (!(await pattern.test(text))) return [];
+  const actual = withoutTrailingNewlines(text).toString();
+  const expected = `${pattern.kind === 'regex' ? '~' : ''}${pattern.source}`;
+  return [
+    {
+      check,
+      message: `expected not to ${describe(pattern)}, was ${quoted(actual)}`,
+      expected,
+      actual: capped(actual),
+    },
+  ];
+}
+
 function describe({ kind, source }: Pattern): string {
   return kind === 'regex' ? `match /${source}/` : `be ${quoted(source)}`;
 }

@@ -8,6 +8,8 @@ const LABELS: Record<string, string> = {
   exit_code: 'exit code',
   stdout_pattern: 'stdout',
   stderr_pattern: 'stderr',
+  stdout_not_pattern: 'stdout',
+  stderr_not_pattern: 'stderr',
   expect_file: 'file',
 };
 const STREAM_LINES = 10;

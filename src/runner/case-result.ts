@@ -12,9 +12,9 @@ export interface Verdict {
 }
 
 const KEYS = {
-  stdout: ['stdout_pattern'],
-  stderr: ['stderr_pattern'],
-  file: ['expect_file'],
+  stdout: ['stdout_pattern', 'stdout_not_pattern', 'stdout_json'],
+  stderr: ['stderr_pattern', 'stderr_not_pattern'],
+  file: ['expect_file', 'files', 'writes_only'],
 } satisfies Record<string, (keyof Expected)[]>;
 
 export function toCaseResult(

@@ -1,69 +1,85 @@
-import { join } from 'node:path';
-import type { Failure } from '../match/failure.js';
-import { PLACES } from '../sandbox/world.js';
+import { capped, type Failure } from '../match/failure.js';
+import type { HookCode } from './hook-code.js';
 
 // Each captures the file that the interpreter complains about.
 const CANNOT_OPEN = [
-  /^\S*python[\d.]*: can't open file '(.+)': \[Errno \d+\].*$/m,
-  /^(?:\S*\/)?(?:da)?sh: 0: (?:cannot open|Can't open) (.+?)(?:: No such file.*|: Permission denied)?$/m,
-  /^(?:\S*\/)?(?:bash|zsh): (?:can't open input file: (.+)|(?!line \d+:)(.+): (?:No such file or directory|Permission denied|Is a directory))$/m,
-  /^Can't open perl script "(.+)": .*$/m,
-  /^\S*ruby: No such file or directory -- (.+) \(LoadError\)$/m,
-  /^\S*awk: (?:fatal: )?(?:cannot|can't) open (?:source file |file )?[`"]?([^'"\s]+).*$/m,
-  /^Error: Cannot find module '(\/.+)'$(?=[^]*requireStack: \[\])/m,
+  /^\S*python[\d.]*: can't open file '(.+)': \[Errno \d+\].*$/gm,
+  /^(?:\S*\/)?(?:da)?sh: 0: (?:cannot open|Can't open) (.+?)(?:: No such file.*|: Permission denied)?$/gm,
+  /^(?:\S*\/)?(?:ba)?sh: (?!(?:line )?\d+:)(.+): (?:No such file or directory|Permission denied|Is a directory)$/gm,
+  /^(?:\S*\/)?zsh: can't open input file: (.+)$/gm,
+  /^Can't open perl script "(.+)": .*$/gm,
+  /^\S*ruby: No such file or directory -- (.+) \(LoadError\)$/gm,
+  /^\S*awk: (?:fatal: )?(?:cannot|can't) open (?:source file |file )?[`"]?([^'"\s]+).*$/gm,
+  /^Error: Cannot find module '(\/.+)'$(?=[^]*requireStack: \[\])/gm,
 ];
 
 const DOES_NOT_PARSE = [
-  /^(.+?): (?:-c: )?line \d+: (?:syntax error(?! in expression|: (?:operand|invalid))|unexpected (?:EOF|token|argument)|conditional binary).*$/m,
-  /^(.+?): \d+: Syntax error: .*$/m,
-  /^ {2}File "(.+)", line \d+\n(?: {4}.*\n)*(?:Syntax|Indentation|Tab)Error: .*$/m,
-  /^(?:file:\/\/)?(\/.+):\d+\n(?:.*\n){1,3}SyntaxError: .*$(?=\n {4}at .*\(node:(?:internal\/)?(?:modules|vm))/m,
-  /^syntax error at (.+) line \d+.*$/m,
+  /^(.+?): (?:-c: )?line \d+: (?:syntax error(?! in expression|: (?:operand|invalid))|unexpected (?:EOF|token|argument)|conditional binary).*$/gm,
+  /^(.+?): \d+: Syntax error: .*$/gm,
+  /^ {2}File "(.+)", line \d+\n(?: {4}.*\n)*(?:Syntax|Indentation|Tab)Error: .*$/gm,
+  /^(?:file:\/\/)?(\/.+):\d+\n(?:.*\n){1,3}SyntaxError: .*$(?=\n {4}at .*\(node:(?:internal\/)?(?:modules|vm))/gm,
+  /^syntax error at (.+) line \d+.*$/gm,
+];
+
+// Programs that are written inside the handler. A traceback would mean that Python was compiling something else.
+const INLINE_DOES_NOT_PARSE = [
+  /(?<!(?:^Traceback.*|^ .*)\n)^ {2}File "<string>", line \d+\n(?: {4}.*\n)*(?:Syntax|Indentation|Tab)Error: .*$/gm,
+  /^[gm]?awk: (?:line \d+: (?:syntax error|missing)|cmd\. line:\d+: .*(?:syntax error|unexpected newline)).*$/gm,
 ];
 
 // The command itself, or the interpreter on its first line.
 const CANNOT_EXECUTE =
-  /^(?:setsid: failed to execute .*|(?:\/usr\/bin\/)?env: .*: No such file or directory|(?:\/bin\/)?(?:ba)?sh: (?:line )?\d+: (?:exec: .*|.*\/.*): (?:not found|Permission denied|No such file or directory|cannot execute.*|.*bad interpreter.*))$/m;
+  /^(?:setsid: failed to execute .*|(?:\/usr\/bin\/)?env: .*: No such file or directory|(?:\/bin\/)?(?:ba)?sh: (?:line )?\d+: (?:exec: .*|.*\/.*): (?:not found|Permission denied|No such file or directory|cannot execute.*|.*bad interpreter.*)|\/bin\/cat: line \d+: .*)$/m;
 
-const CARRIAGE_RETURN = /^(.+?): (?:line )?\d+: .*(?:\r.+|\\r')/m;
-const SEARCHED_CHARACTERS = 16_384;
+const CARRIAGE_RETURN = /^(.+?): (?:line )?\d+: .*(?:\r|\\r').*/gm;
+const SEARCHED_BYTES = 8192;
 
 /**
- * Tells from a run's own stderr that the handler never really ran, which often exits 2 like a block.
- * A hook may relay such an error about the user's files, so it must be about the hook's code: the repository,
- * the `shown` folders, or an inline command.
+ * Tells from a run's own output that the handler never really ran, which often exits 2 like a block.
+ * A hook may pass on such an error about the user's files, so it must be about the hook's own code.
  */
-export function launchError(code: number, stderr: Buffer, shown: string[]): Failure | undefined {
-  if (stderr.length === 0) return undefined;
-  const text = stderr.toString('utf8', Math.max(0, stderr.length - SEARCHED_CHARACTERS));
-  const isHookCode = (file: string): boolean =>
-    /^(?:\/bin\/)?(?:ba)?sh$/.test(file) ||
-    [PLACES.repo, ...shown.map((path) => join(PLACES.project, path))].some((folder) =>
-      `${join(file.startsWith('/') ? '' : PLACES.project, file)}/`.startsWith(`${folder}/`),
-    );
+export function launchError(
+  exit: { code: number; stdout: Buffer; stderr: Buffer },
+  code: HookCode,
+): Failure | undefined {
+  const stderr = headAndTail(exit.stderr);
+  // After `exec 2>&1`, the shell's last words are on stdout.
+  const text = exit.code === 0 ? stderr : `${headAndTail(exit.stdout)}\n${stderr}`;
   const find = (patterns: RegExp[], accept: (file: string, said: string) => boolean): string | undefined =>
     patterns
-      .map((pattern) => pattern.exec(text))
-      .find((match) => match && accept(match[1] ?? match[2] ?? '', match[0]))?.[0];
+      .flatMap((pattern) => [...text.matchAll(pattern)])
+      .find(([said, file = '']) => accept(file, said))?.[0];
 
-  const crlf = find([CARRIAGE_RETURN], isHookCode);
+  const crlf = find([CARRIAGE_RETURN], (file) => code.sourceOf(file)?.includes('\r\n') === true);
   if (crlf)
     return failure(
       'the handler has CRLF line endings',
       crlf,
       'The agent cannot run it either. Save it with LF line endings.',
     );
-  const unparsed = find(DOES_NOT_PARSE, isHookCode);
+  const unparsed = find(DOES_NOT_PARSE, (file) => code.sourceOf(file) !== undefined);
   if (unparsed) return failure('the handler does not parse', unparsed);
-  if (code === 0) return undefined;
-  const unopened = find(CANNOT_OPEN, (file, said) => isHookCode(file) || text.trim() === said);
-  if (unopened) return failure('a script could not be opened', unopened);
-  const unstarted = code === 126 || code === 127 ? CANNOT_EXECUTE.exec(text) : null;
-  return unstarted?.index === 0 ? failure('the handler could not be started', unstarted[0]) : undefined;
+  if (exit.code === 0) return undefined;
+  const inline = find(INLINE_DOES_NOT_PARSE, () => true);
+  if (inline) return failure('a program in the handler does not parse', inline);
+  const unopened = find(CANNOT_OPEN, (file, said) => code.owns(file) || stderr.trimEnd().endsWith(said));
+  if (unopened)
+    return failure(
+      'a script could not be opened',
+      unopened,
+      'If it is in the repository but outside the hook\'s folder, add it to "include".',
+    );
+  const unstarted = exit.code === 126 || exit.code === 127 ? CANNOT_EXECUTE.exec(stderr) : null;
+  return unstarted ? failure('the handler could not be started', unstarted[0]) : undefined;
+}
+
+function headAndTail(stream: Buffer): string {
+  if (stream.length <= 2 * SEARCHED_BYTES) return stream.toString();
+  return `${stream.toString('utf8', 0, SEARCHED_BYTES)}\n${stream.toString('utf8', stream.length - SEARCHED_BYTES)}`;
 }
 
 function failure(what: string, said: string, hint?: string): Failure {
   const lines = said.split('\n');
   const cause = lines.length > 1 ? `${lines[0]?.trim()}: ${lines.at(-1)}` : said;
-  return { check: 'handler', message: `${what}: ${cause}`, ...(hint && { hint }) };
+  return { check: 'handler', message: `${what}: ${capped(cause, 500)}`, ...(hint && { hint }) };
 }

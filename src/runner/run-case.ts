@@ -1,70 +1,61 @@
 import type { CaseEntry } from '../corpus/discover.js';
-import { loadCase, type Call } from '../corpus/load-case.js';
-import type { Failure } from '../match/failure.js';
-import { STREAM_LIMIT, type Exit } from '../sandbox/process.js';
-import type { Sandbox } from '../sandbox/sandbox.js';
-import type { Workspace } from '../sandbox/workspace.js';
-import { asUserError, UserError } from '../user-error.js';
-import { toCaseResult, type Verdict } from './case-result.js';
-import { compileExpectations, type Check } from './expectations.js';
-import type { Handler } from './handler.js';
-import { launchError } from './launch-error.js';
+import type { Settings } from '../corpus/formats.js';
+import { loadCase, type Case } from '../corpus/load-case.js';
+import { toFindings, type Finding, type Note } from '../findings/finding.js';
+import { judgeRun, socketNote } from '../findings/run-rules.js';
+import { asUserError } from '../user-error.js';
+import { toCaseResult } from './case-result.js';
+import { broken, play, type Played, type Session } from './play.js';
+import type { Hook } from './project.js';
 import type { CaseResult } from './result.js';
 
-const TIMEOUT_MS = 10_000;
+export interface CaseRun {
+  result: CaseResult;
+  findings: Finding[];
+  /** Absent if the case could not be read. */
+  detail?: { subject: Case; played: Played };
+}
 
-/** Runs one case. Whatever is wrong with the case or its hook becomes its result; only a fault of the machine rejects. */
+/** Reads a case, plays it, and judges it. `settings` outrank the case's own. */
 export async function runCase(
-  root: string,
-  sandbox: Sandbox,
-  handler: Handler | UserError,
+  session: Session,
+  hook: Hook,
   entry: CaseEntry,
-): Promise<CaseResult> {
+  settings: Settings = {},
+): Promise<CaseRun> {
   const started = performance.now();
-  let verdict: Verdict;
-  let call: Call | undefined;
+  let subject: Case;
   try {
-    const loaded = loadCase(root, entry);
-    call = loaded.call;
-    const checks = await compileExpectations(call);
-    if (handler instanceof UserError) verdict = broken('handler', handler);
-    else {
-      const world = { fixture: loaded.fixture, shown: handler.shown, hidden: loaded.linked };
-      verdict = await sandbox.withWorkspace(world, (workspace) =>
-        runCall(workspace, handler, loaded.call, checks),
-      );
-    }
+    subject = loadCase(session.root, entry);
   } catch (error) {
-    verdict = broken('case', asUserError(error));
+    return { result: toCaseResult(entry.name, broken('case', asUserError(error)), 0), findings: [] };
   }
-  if (verdict.exit?.kind === 'not-started') await sandbox.probe();
-  return toCaseResult(entry.name, { ...verdict, expected: call?.expected }, performance.now() - started);
+  const played = await play(session, hook, subject, { settings });
+  const last = played.calls.at(-1);
+  const expected = (last?.planned.call ?? subject.calls[0])?.expectation?.expected;
+  const result = toCaseResult(
+    entry.name,
+    { ...played, expected, exit: last?.exit },
+    performance.now() - started,
+  );
+
+  const notes = played.calls.flatMap(({ evidence }) => (evidence ? judgeRun(evidence) : []));
+  if (
+    played.status === 'fail' &&
+    last?.evidence?.onSockets &&
+    !notes.some(({ id }) => id === 'stdio-is-socket')
+  ) {
+    notes.push(...(await tryOnPipes(session, hook, subject, settings)));
+  }
+  const findings = toFindings(notes, { hook: hook.name, case: entry.name }, played.settings.ignore_findings);
+  return { result, findings, detail: { subject, played } };
 }
 
-function broken(check: string, { message, hint }: UserError): Verdict {
-  return { status: 'error', failures: [{ check, message, ...(hint && { hint }) }] };
-}
-
-async function runCall(
-  workspace: Workspace,
-  handler: Handler,
-  call: Call,
-  checks: Check[],
-): Promise<Verdict> {
-  const input = 'raw' in call.input ? call.input.raw : Buffer.from(`${JSON.stringify(call.input.json)}\n`);
-  const exit = await workspace.run({ argv: handler.argv, env: handler.env, input, timeoutMs: TIMEOUT_MS });
-  if (exit.kind !== 'exited')
-    return { status: exit.kind === 'timeout' ? 'timeout' : 'error', failures: [unfinished(exit)], exit };
-  const notRun = launchError(exit.code, exit.stderr, handler.shown);
-  if (notRun) return { status: 'error', failures: [notRun], exit };
-  const failures: Failure[] = [];
-  for (const check of checks) failures.push(...(await check({ ...exit, files: workspace.files })));
-  return { status: failures.length === 0 ? 'pass' : 'fail', failures, exit };
-}
-
-function unfinished(exit: Exclude<Exit, { kind: 'exited' }>): Failure {
-  if (exit.kind === 'timeout') return { check: 'timeout', message: `still running after ${TIMEOUT_MS} ms` };
-  if (exit.kind === 'flooded')
-    return { check: 'output', message: `${exit.stream} is over the limit of ${STREAM_LIMIT / 2 ** 20} MiB` };
-  return { check: 'case', message: `its sandbox did not start: ${exit.cause}` };
+// A hook may hide the error from opening /dev/stdin. The failure must come back on sockets, or it was chance.
+async function tryOnPipes(session: Session, hook: Hook, subject: Case, settings: Settings): Promise<Note[]> {
+  const passes = async (stdio: Settings['stdio']): Promise<boolean> =>
+    (await play(session, hook, subject, { settings: { ...settings, stdio } })).status === 'pass';
+  return (await passes('pipe')) && !(await passes('socket'))
+    ? [socketNote('This case passes only when its stdio is pipes')]
+    : [];
 }

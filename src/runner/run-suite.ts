@@ -1,15 +1,14 @@
-import { readConfig } from '../corpus/config.js';
-import { discover } from '../corpus/discover.js';
-import { findHandlers } from '../corpus/handlers.js';
+import type { Settings } from '../corpus/formats.js';
 import { findRoot } from '../corpus/layout.js';
 import { select } from '../corpus/select.js';
-import { withSandbox } from '../sandbox/sandbox.js';
-import { asUserError, UserError } from '../user-error.js';
-import { resolveHandler, type Handler } from './handler.js';
-import type { RunOptions } from './options.js';
-import { defaultJobs, inPool } from './pool.js';
+import { distinct } from '../findings/finding.js';
+import { AGENTS } from '../protocol/agents.js';
+import { UserError } from '../user-error.js';
+import type { CheckOptions, RunOptions } from './options.js';
+import { loadProject, scriptHash } from './project.js';
 import { tally, type HookResult, type RunResult } from './result.js';
 import { runCase } from './run-case.js';
+import { isConfined, withSession, type OnProgress } from './session.js';
 
 /** A finished run, with what reporters need beside its result. */
 export interface Suite {
@@ -17,70 +16,54 @@ export interface Suite {
   result: RunResult;
   /** The hooks that were run as a whole. */
   complete: string[];
-  /** After a full run, the handlers that have no case. */
+  /** After a full run, the hooks that have no case. */
   untested: string[];
 }
 
-export interface Progress {
-  done: number;
-  total: number;
-}
-
-export async function runSuite(
-  options: RunOptions,
-  onProgress?: (progress: Progress) => void,
-): Promise<Suite> {
-  const { filters = [], signal } = options;
+export async function runSuite(options: RunOptions, onProgress?: OnProgress): Promise<Suite> {
+  const { filters = [] } = options;
   const ts = new Date().toISOString();
-  const root = findRoot(options.root);
-  const config = readConfig(root);
-  const selection = select(root, discover(root), filters);
-  const handlers = findHandlers(root);
-  const confined = options.sandbox ?? process.env.HOOKGOLD_NO_SANDBOX !== '1';
-  const hooks = selection.map((hook) => ({ ...hook, handler: tryHandler(root, hook.name, handlers) }));
-  const work = hooks.flatMap(({ handler, cases }) => cases.map((entry) => ({ handler, entry })));
+  const project = loadProject(findRoot(options.root));
+  const { root } = project;
+  const hooks = select(root, project.hooks, filters);
+  const hashes = hooks.map((hook) => scriptHash(root, hook));
+  const settings = agentSetting(options);
 
-  let done = 0;
-  const cases = await withSandbox({ repo: root, confined, mounts: config.mounts, signal }, (sandbox) =>
-    inPool(work, options.jobs ?? config.jobs ?? defaultJobs(), async ({ handler, entry }) => {
-      const result = await runCase(root, sandbox, handler, entry);
-      onProgress?.({ done: ++done, total: work.length });
-      return result;
+  const work = hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
+  const runs = await withSession(project, options, onProgress, (session) =>
+    session.each(work, async ({ hook, entry }) => {
+      const { result, findings } = await runCase(session, hook, entry, settings);
+      return { result, findings };
     }),
   );
-  signal?.throwIfAborted();
 
-  const total = tally(cases);
-  const results = hooks.map(({ name, handler, cases: { length } }): HookResult => {
-    const own = cases.splice(0, length);
-    const handler_sha256 = handler instanceof UserError ? null : handler.sha256;
+  const total = tally(runs.map(({ result }) => result));
+  const results = hooks.map((hook, index): HookResult => {
+    const own = runs.splice(0, hook.cases.length);
+    const cases = own.map(({ result }) => result);
     return {
       version: 1,
       ts,
-      hook: name,
+      hook: hook.name,
       tier: 'smoke',
-      ...tally(own),
-      confined,
-      handler_sha256,
-      findings: [],
-      cases: own,
+      ...tally(cases),
+      confined: isConfined(options),
+      handler_sha256: hashes[index] ?? null,
+      findings: distinct(own.flatMap(({ findings }) => findings)),
+      cases,
     };
   });
   return {
     root,
-    result: { version: 1, ...total, hooks: results, findings: [] },
-    complete: selection.filter(({ whole }) => whole).map(({ name }) => name),
-    untested:
-      filters.length > 0
-        ? []
-        : [...handlers.keys()].filter((name) => !selection.some((hook) => hook.name === name)),
+    result: { version: 1, ...total, hooks: results, findings: results.flatMap(({ findings }) => findings) },
+    complete: hooks.filter(({ whole }) => whole).map(({ name }) => name),
+    untested: filters.length > 0 ? [] : project.untested.map(({ name }) => name),
   };
 }
 
-function tryHandler(root: string, hook: string, handlers: Map<string, string[]>): Handler | UserError {
-  try {
-    return resolveHandler(root, hook, handlers);
-  } catch (error) {
-    return asUserError(error);
-  }
+export function agentSetting({ agent }: CheckOptions): Settings {
+  if (agent === undefined) return {};
+  if (!Object.hasOwn(AGENTS, agent))
+    throw new UserError(`agent must be one of ${Object.keys(AGENTS).join(', ')}, got ${agent}`);
+  return { agent };
 }

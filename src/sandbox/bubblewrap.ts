@@ -1,12 +1,14 @@
+import { basename, join } from 'node:path';
 import { UserError } from '../user-error.js';
 import { notInstalled } from './diagnosis.js';
-import { BASE_ENVIRONMENT, USER } from './identity.js';
+import { USER } from './identity.js';
 import { launcher } from './launcher.js';
+import { mapText, pathMap } from './path-map.js';
 import { callerPath, findCommand } from './paths.js';
 import { makePolicy, type Mount } from './policy.js';
-import { checkMountPoints, mountPoints } from './shown.js';
-import { findToolchains } from './toolchains.js';
-import { PLACES, type Backend, type Host } from './world.js';
+import { checkMountPoints, makeMountPoint, mountPoints } from './shown.js';
+import { packageEntries } from './toolchains.js';
+import { PLACES, PROPS, type Backend, type Host } from './world.js';
 
 // Every flag here exists in bubblewrap 0.6.1. Two are left out on purpose: --die-with-parent loses output
 // and races with an early kill, and --new-session takes the sandbox out of the group that gets killed.
@@ -15,6 +17,11 @@ const ISOLATION = [
   ['--uid', `${USER.id}`, '--gid', `${USER.id}`, '--cap-drop', 'ALL', '--hostname', USER.host],
   ['--proc', '/proc', '--remount-ro', '/proc', '--dev', '/dev'],
 ].flat();
+
+const SPACED: [string, string][] = [
+  [PLACES.project, '/my project'],
+  [PLACES.repo, '/my repo'],
+];
 
 const FLAGS = { 'read-only': '--ro-bind', writable: '--bind', symlink: '--symlink' };
 
@@ -28,35 +35,58 @@ export function findBubblewrap(): string {
 
 /** Builds each world as a bubblewrap sandbox. */
 export function bubblewrapBackend(bwrap: string, host: Host): Backend {
-  const toolchains = findToolchains(host.repo);
-  const policy = makePolicy(host, toolchains.folders);
+  const policy = makePolicy(host);
   // In a session of its own, a hook's `kill 0` does not reach bubblewrap.
-  const setsid = findCommand('setsid', toolchains.path);
+  const setsid = findCommand('setsid', host.toolchains.path);
   if (setsid === undefined) throw new UserError('setsid is not installed', { hint: 'Install util-linux.' });
 
-  return (world, folders) => {
-    const shown = mountPoints(host.repo, folders.project, world.shown ?? []);
-    const mounts = policy(folders, shown, world.hidden ?? []).flatMap(mountArguments);
+  return (world, folders, props) => {
+    const shown = mountPoints(host, folders.project, world);
+    for (const path of shown) makeMountPoint(join(host.repo, path), join(folders.project, path));
+    const moves = world.spaced ? SPACED : [];
+    const toActual = pathMap(moves);
+    const mounts: Mount[] = [
+      ...policy(folders, shown, world.hidden ?? []).map((mount) => ({
+        ...mount,
+        target: mapText(toActual, mount.target),
+      })),
+      ...moves.map(([place, actual]) => symlink(actual, place)),
+      ...(world.packages ? packageEntries(host.repo) : []).map((name) =>
+        symlink(join(PLACES.repo, name), `/${name}`),
+      ),
+      ...props.map((source): Mount => ({ kind: 'read-only', source, target: join(PROPS, basename(source)) })),
+    ];
+    const layout = [
+      ...mounts.flatMap(mountArguments),
+      '--remount-ro',
+      '/',
+      '--chdir',
+      mapText(toActual, PLACES.project),
+    ];
     return {
       invocation(argv, env) {
         checkMountPoints(folders.project, shown);
-        const variables = Object.entries({ ...BASE_ENVIRONMENT, PATH: toolchains.path.join(':'), ...env });
+        const variables = Object.entries(env).flatMap(([name, value]) => [
+          '--setenv',
+          name,
+          mapText(toActual, value),
+        ]);
         return {
-          argv: [
-            [bwrap, ...ISOLATION, ...mounts, '--remount-ro', '/', '--chdir', PLACES.project],
-            variables.flatMap(([name, value]) => ['--setenv', name, value]),
-            launcher([setsid, ...argv]),
-          ].flat(),
+          argv: [bwrap, ...ISOLATION, ...layout, ...variables, ...launcher([setsid, ...argv])],
           // bubblewrap's own environment can be read in /proc/1, and a case's LD_PRELOAD must not load into it.
           env: {},
           cwd: '/',
           confined: true,
         };
       },
-      toActual: (text) => text,
-      toPlaces: (text) => text,
+      toActual,
+      toPlaces: pathMap(moves.map(([place, actual]) => [actual, place])),
     };
   };
+}
+
+function symlink(source: string, target: string): Mount {
+  return { kind: 'symlink', source, target };
 }
 
 function mountArguments(mount: Mount): string[] {

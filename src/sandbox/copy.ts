@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { join, relative } from 'node:path';
 import { UserError } from '../user-error.js';
+import type { Host } from './world.js';
 
 const SIZE_LIMIT_MIB = 256;
 
@@ -18,10 +19,10 @@ interface Entry {
   kind: 'folder' | 'file' | 'symlink';
 }
 
-/** Copies a file or folder over `target` as it is. Symlinks are copied as links, and never followed on either side. */
-export function copyTree(source: string, target: string, repo: string): void {
+/** Copies a file or folder over `target` as it is, but for hidden paths. Symlinks are copied as links, and never followed on either side. */
+export function copyTree(source: string, target: string, { repo, hidden }: Host): void {
   const from = realpathSync(source);
-  for (const { path, kind } of survey(from, relative(repo, source))) {
+  for (const { path, kind } of survey(from, relative(repo, source), hidden)) {
     const [original, copy] = [join(from, path), join(target, path)];
     const existing = lstatSync(copy, { throwIfNoEntry: false });
     if (kind === 'folder' && existing?.isDirectory()) continue;
@@ -33,10 +34,11 @@ export function copyTree(source: string, target: string, repo: string): void {
 }
 
 // The whole tree is measured first, so that a refusal is quick.
-function survey(source: string, shownAs: string): Entry[] {
+function survey(source: string, shownAs: string, hidden: string[]): Entry[] {
   const entries: Entry[] = [];
   let bytes = 0;
   const visit = (path: string): void => {
+    if (hidden.includes(join(source, path))) return;
     const stats = lstatSync(join(source, path));
     if (stats.isDirectory()) {
       entries.push({ path, kind: 'folder' });

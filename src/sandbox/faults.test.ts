@@ -43,8 +43,8 @@ describe.each(USERS)('as %s', (_, become) => {
       'fifo fail: expected out to exist and not be empty, was a special file',
       'floods error: stdout is over the limit of 8 MiB',
       'hangs timeout: still running after 10000 ms',
-      'link fail: expected out to exist and not be empty, was a symlink',
-      'link-parent fail: expected dir/canary to exist and not be empty, was a symlink',
+      'link fail: expected out to exist and not be empty, was a symlink, or behind one',
+      'link-parent fail: expected dir/canary to exist and not be empty, was a symlink, or behind one',
     ]);
     expect(cases.hangs.exit_actual).toBeNull();
     expect(cases.floods.stdout.length).toBeLessThan(5000);

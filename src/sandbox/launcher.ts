@@ -22,6 +22,23 @@ export function launcher(argv: string[]): string[] {
   return ['/bin/sh', '-c', SCRIPT, 'sh', ...argv];
 }
 
+/** Gives the command anonymous pipes for its stdio. It keeps its process id, and so its exit status. */
+export function onPipes(argv: string[]): string[] {
+  const cat = findCommand('cat', ['/bin', ...callerPath()]) ?? 'cat';
+  return [
+    bash(),
+    '--norc',
+    '-c',
+    'exec "$@" < <(exec "$0" 2>/dev/null) > >(exec "$0") 2> >(exec "$0" >&2)',
+    cat,
+    ...argv,
+  ];
+}
+
+export function bash(): string {
+  return findCommand('bash', ['/bin', ...callerPath()]) ?? 'bash';
+}
+
 let inherited: string[] | undefined;
 
 /** Closes, in the child alone, descriptors that this process inherited and that a hook could use to reach the host. */
@@ -29,8 +46,14 @@ export function withoutInheritedDescriptors(argv: string[]): string[] {
   inherited ??= process.platform === 'linux' ? readdirSync('/proc/self/fd').filter(isInherited) : [];
   if (inherited.length === 0) return argv;
   // dash cannot name a descriptor above 9.
-  const bash = findCommand('bash', ['/bin', ...callerPath()]) ?? 'bash';
-  return [bash, '--norc', '-c', `exec "$@" ${inherited.map((fd) => `${fd}>&-`).join(' ')}`, 'bash', ...argv];
+  return [
+    bash(),
+    '--norc',
+    '-c',
+    `exec "$@" ${inherited.map((fd) => `${fd}>&-`).join(' ')}`,
+    'bash',
+    ...argv,
+  ];
 }
 
 function isInherited(fd: string): boolean {

@@ -1,4 +1,15 @@
-import { chmodSync, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { createHash } from 'node:crypto';
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  type Stats,
+} from 'node:fs';
 import { join } from 'node:path';
 import type { Folders } from './world.js';
 
@@ -7,12 +18,22 @@ export interface Leftover {
   empty: boolean;
 }
 
+interface Found {
+  path: string;
+  actual: string;
+  /** Undefined for a name that is not UTF-8. */
+  stats: Stats | undefined;
+}
+
 /**
  * Reads what a hook left in its working directory and HOME (`~/`). The hook chose all of it, so no symlink
  * is followed and nothing but a regular file is opened.
  */
 export class Leftovers {
-  constructor(private readonly folders: Folders) {}
+  constructor(
+    private readonly folders: Folders,
+    private readonly toPlaces: (text: Buffer) => Buffer,
+  ) {}
 
   stat(path: string): Leftover | undefined {
     const found = this.locate(path);
@@ -21,6 +42,40 @@ export class Leftovers {
     if (stats.isDirectory()) return { kind: 'folder', empty: readdirSync(actual).length === 0 };
     if (stats.isFile()) return { kind: 'file', empty: stats.size === 0 };
     return { kind: stats.isSymbolicLink() ? 'symlink' : 'special file', empty: false };
+  }
+
+  read(path: string): Buffer {
+    const found = this.locate(path);
+    if (!found?.stats.isFile()) throw new Error(`${path} is not a regular file`);
+    return this.toPlaces(readRegular(found.actual, found.stats));
+  }
+
+  list(): string[] {
+    return this.walk().map(({ path }) => path);
+  }
+
+  /** For everything but folders, text that differs whenever the content or the mode does. */
+  fingerprints(): Map<string, string> {
+    const files = this.walk().filter(({ stats }) => !stats?.isDirectory());
+    return new Map(
+      files.map(({ path, actual, stats }) => [path, `${stats?.mode} ${fingerprint(actual, stats)}`]),
+    );
+  }
+
+  private walk(): Found[] {
+    const under = (prefix: string, folder: string): Found[] =>
+      readdirSync(folder)
+        .toSorted()
+        .flatMap((name) => {
+          // A folder named ~ in the working directory, which a quoted "~/x" makes, is not HOME.
+          const path = prefix === '' && name === '~' ? './~' : prefix + name;
+          const actual = join(folder, name);
+          const stats = openUp(actual);
+          return [{ path, actual, stats }, ...(stats?.isDirectory() ? under(`${path}/`, actual) : [])];
+        });
+    const { project, home } = this.folders;
+    for (const folder of [project, home]) openUp(folder);
+    return [...under('', project), ...under('~/', home)];
   }
 
   // A symlink on the way is returned in place of what lies behind it.
@@ -43,4 +98,20 @@ function openUp(path: string): Stats | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (stats?.isDirectory() && (stats.mode & 0o500) !== 0o500) chmodSync(path, stats.mode | 0o500);
   return stats;
+}
+
+function readRegular(path: string, { mode }: Stats): Buffer {
+  if ((mode & 0o400) === 0) chmodSync(path, mode | 0o400);
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    return readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+    if ((mode & 0o400) === 0) chmodSync(path, mode);
+  }
+}
+
+function fingerprint(path: string, stats: Stats | undefined): string {
+  if (stats?.isFile()) return createHash('sha256').update(readRegular(path, stats)).digest('hex');
+  return stats?.isSymbolicLink() ? readlinkSync(path) : '';
 }

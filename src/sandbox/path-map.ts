@@ -1,5 +1,6 @@
 /** Rewrites whole paths, and paths under them, in one pass. Bytes that are not text stay as they are. */
 export function pathMap(pairs: [from: string, to: string][]): (text: Buffer) => Buffer {
+  if (pairs.length === 0) return (text) => text;
   const table = new Map(pairs.map(([from, to]) => [asBytes(from), asBytes(to)]));
   const choices = [...table.keys()]
     .toSorted((a, b) => b.length - a.length)
@@ -12,6 +13,10 @@ export function pathMap(pairs: [from: string, to: string][]): (text: Buffer) => 
       text.toString('latin1').replace(paths, (path) => table.get(path) ?? path),
       'latin1',
     );
+}
+
+export function mapText(map: (text: Buffer) => Buffer, text: string): string {
+  return map(Buffer.from(text)).toString();
 }
 
 function asBytes(text: string): string {

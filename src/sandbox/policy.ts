@@ -11,7 +11,8 @@ import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import { writeEtc } from './identity.js';
 import { isWithin, realPath } from './paths.js';
-import { SYSTEM_FOLDERS } from './toolchains.js';
+import { makeMountPoint } from './shown.js';
+import { hoistedPackages, isSystem, SYSTEM_FOLDERS } from './toolchains.js';
 import { PLACES, type Folders, type Host } from './world.js';
 
 export type Mount =
@@ -22,7 +23,7 @@ export type Mount =
 export type Policy = (folders: Folders, shown: string[], hidden: string[]) => Mount[];
 
 /** Decides what of the host a hook sees: an allow-list, with the hidden paths covered wherever they would show. */
-export function makePolicy(host: Host, toolchains: string[]): Policy {
+export function makePolicy(host: Host): Policy {
   const blank = { folder: join(host.scratch, 'blank'), file: join(host.scratch, 'blank-file') };
   mkdirSync(blank.folder);
   writeFileSync(blank.file, '');
@@ -41,7 +42,13 @@ export function makePolicy(host: Host, toolchains: string[]): Policy {
   const etc = join(host.scratch, 'etc');
   const sharedEtc = writeEtc(etc);
   const system = SYSTEM_FOLDERS.filter((path) => existsSync(path)).map(mirror);
-  const chosen = [...toolchains, ...host.mounts].map((path) => readOnly(realPath(path) ?? path, path));
+  const extra = [...host.toolchains.folders, ...host.mounts].filter((path) => !isSystem(path));
+  const chosen = extra.map((path) => readOnly(realPath(path) ?? path, path));
+  const hoisted = hoistedPackages(host.repo);
+  if (hoisted) chosen.push(readOnly(hoisted, '/node_modules'));
+  for (const { source, target } of chosen) {
+    if (isWithin(target, '/etc')) makeMountPoint(source, join(etc, relative('/etc', target)));
+  }
   const repo = readOnly(host.repo, PLACES.repo);
   const hidden = [...host.hidden, host.scratch];
   const home = realPath(homedir()) ?? '';
@@ -75,7 +82,7 @@ export function makePolicy(host: Host, toolchains: string[]): Policy {
   };
 }
 
-function readOnly(source: string, target: string): Mount {
+function readOnly(source: string, target: string): Mount & { source: string } {
   return { kind: 'read-only', source, target };
 }
 

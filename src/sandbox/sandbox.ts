@@ -4,6 +4,7 @@ import { bubblewrapBackend, findBubblewrap } from './bubblewrap.js';
 import { cannotStart } from './diagnosis.js';
 import { startJanitor } from './janitor.js';
 import { realPath } from './paths.js';
+import { findToolchains } from './toolchains.js';
 import { unconfinedBackend } from './unconfined.js';
 import { withWorkspace, type Site, type Workspace } from './workspace.js';
 import type { World } from './world.js';
@@ -37,7 +38,13 @@ export async function withSandbox<T>(
   const bwrap = confined ? findBubblewrap() : undefined;
   const janitor = startJanitor();
   try {
-    const host = { repo, hidden: hiddenPaths(repo), mounts, scratch: janitor.scratch };
+    const host = {
+      repo,
+      hidden: hiddenPaths(repo),
+      mounts,
+      scratch: janitor.scratch,
+      toolchains: findToolchains(repo),
+    };
     const backend = bwrap === undefined ? unconfinedBackend(host) : bubblewrapBackend(bwrap, host);
     const site: Site = { host, backend, janitor, signal };
     return await use({

@@ -1,36 +1,55 @@
-import { lstatSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UserError } from '../user-error.js';
 import { isWithin, realPath } from './paths.js';
+import type { Host, World } from './world.js';
 
 /**
- * Where repository paths go in the working directory. A folder that the fixture has too is merged entry by
- * entry, so that both sets of files show. The repository wins a clash: a fixture cannot replace the hook.
+ * Where the shown paths go in the working directory. A folder that is there already is merged entry by entry,
+ * so that both sets of files show. The repository wins a clash: a fixture cannot replace the hook.
  */
-export function mountPoints(repo: string, project: string, shown: string[]): string[] {
-  return shown.flatMap((path) => {
+export function mountPoints(
+  { repo, hidden }: Host,
+  project: string,
+  { shown = [], included = [] }: World,
+): string[] {
+  const place = (path: string): string[] => {
     const source = realPath(join(repo, path));
-    if (source === undefined || !isWithin(source, repo)) return [];
+    if (source === undefined || !isWithin(source, repo) || hidden.some((other) => isWithin(source, other)))
+      return [];
+    if (included.some((other) => other === '.' || isWithin(path, other))) return [];
     checkMountPoints(project, [dirname(path)]);
-    const existing = lstatSync(join(project, path), { throwIfNoEntry: false });
-    if (existing?.isDirectory() && statSync(source).isDirectory()) {
-      return mountPoints(
-        repo,
-        project,
-        readdirSync(source).map((name) => join(path, name)),
-      );
-    }
-    if (existing) rmSync(join(project, path), { recursive: true });
-    return path;
-  });
+    const target = join(project, path);
+    // Hooks keep their logs and state in the agent's folder, so it stays writable.
+    if (/^\.(?:claude|codex)$/.test(path) && !lstatSync(target, { throwIfNoEntry: false })) mkdirSync(target);
+    const existing = lstatSync(target, { throwIfNoEntry: false });
+    if (existing?.isDirectory() && statSync(source).isDirectory())
+      return readdirSync(source).flatMap((name) => place(join(path, name)));
+    if (existing) rmSync(target, { recursive: true });
+    return [path];
+  };
+  const paths = [...new Set(shown)];
+  return paths
+    .filter((path) => !paths.some((other) => other !== path && (other === '.' || isWithin(path, other))))
+    .flatMap(place);
 }
 
-/** Mount points are made from outside the sandbox, where a symlink on the way would lead into the host. */
+/** Made ahead of bubblewrap, which cannot make one in a read-only folder, and whose doing so would count as the hook's write. */
+export function makeMountPoint(source: string, target: string): void {
+  if (existsSync(target)) return;
+  const isFolder = statSync(source).isDirectory();
+  mkdirSync(isFolder ? target : dirname(target), { recursive: true });
+  if (!isFolder) writeFileSync(target, '');
+}
+
+/** Mounts are made from outside the sandbox, where a symlink on the way would lead into the host. */
 export function checkMountPoints(project: string, paths: string[]): void {
   for (const path of paths) {
     for (let part = path; part !== '.'; part = dirname(part)) {
       if (lstatSync(join(project, part), { throwIfNoEntry: false })?.isSymbolicLink()) {
-        throw new UserError(`${part} in the working directory is a symlink, where the hook's folder belongs`);
+        throw new UserError(
+          `${part} in the working directory is a symlink, where the repository's own belongs`,
+        );
       }
     }
   }

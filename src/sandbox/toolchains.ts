@@ -63,6 +63,20 @@ export function findToolchains(repo: string): Toolchains {
   return { path, folders };
 }
 
-function isSystem(path: string): boolean {
+/** The node_modules of a workspace above the repository, if it has none of its own. */
+export function hoistedPackages(repo: string): string | undefined {
+  for (let folder = repo; folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, 'node_modules')))
+      return folder === repo ? undefined : join(folder, 'node_modules');
+  }
+  return undefined;
+}
+
+/** What Node looks for in the folders above a script. */
+export function packageEntries(repo: string): string[] {
+  return ['package.json', 'node_modules'].filter((name) => existsSync(join(repo, name)));
+}
+
+export function isSystem(path: string): boolean {
   return SYSTEM_FOLDERS.some((folder) => isWithin(path, folder));
 }

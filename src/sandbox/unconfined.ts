@@ -1,45 +1,46 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { BASE_ENVIRONMENT, writeEtc } from './identity.js';
+import { basename, dirname, join } from 'node:path';
+import { copyTree } from './copy.js';
+import { writeEtc } from './identity.js';
 import { launcher } from './launcher.js';
-import { pathMap } from './path-map.js';
+import { mapText, pathMap } from './path-map.js';
+import { realPath } from './paths.js';
 import { mountPoints } from './shown.js';
-import { findToolchains } from './toolchains.js';
-import { PLACES, type Backend, type Host } from './world.js';
+import { packageEntries } from './toolchains.js';
+import { PLACES, PROPS, type Backend, type Host } from './world.js';
+
+const DEPENDENCIES = ['node_modules', '.venv'];
 
 /** Builds each world from scratch folders and symlinks alone. It keeps cases apart, and protects nothing. */
 export function unconfinedBackend(host: Host): Backend {
-  const { path } = findToolchains(host.repo);
   const etc = join(host.scratch, 'etc');
   writeEtc(etc);
+  // These keep their host paths, even under /tmp or /home/user.
+  const kept = [...host.toolchains.folders, ...host.mounts].map((path): [string, string] => [path, path]);
 
-  return (world, folders) => {
+  return (world, folders, props) => {
     // Commands are mapped as text, so the repository needs a path without spaces or quotes.
     const repo = join(folders.root, 'repo');
     symlinkSync(host.repo, repo);
-    for (const shown of mountPoints(host.repo, folders.project, world.shown ?? [])) {
-      mkdirSync(dirname(join(folders.project, shown)), { recursive: true });
-      symlinkSync(join(host.repo, shown), join(folders.project, shown));
-    }
+    for (const name of world.packages ? packageEntries(host.repo) : [])
+      symlinkSync(join(host.repo, name), join(folders.root, name));
+    for (const path of mountPoints(host, folders.project, world)) show(host, path, folders.project);
     const pairs: [string, string][] = [
       [PLACES.project, folders.project],
       [PLACES.repo, repo],
       [PLACES.home, folders.home],
       [PLACES.tmp, folders.tmp],
+      ...props.map((path): [string, string] => [join(PROPS, basename(path)), path]),
     ];
-    const toActual = pathMap(pairs);
-    const mapped = (text: string): string => toActual(Buffer.from(text)).toString();
+    const toActual = pathMap([...pairs, ...kept]);
     return {
       invocation: (argv, env) => ({
-        argv: launcher(argv.map(mapped)),
+        argv: launcher(argv.map((word) => mapText(toActual, word))),
         env: {
-          PATH: path.join(':'),
           GIT_CONFIG_SYSTEM: join(etc, 'gitconfig'),
           // Otherwise git would find a repository that holds the scratch folder.
           GIT_CEILING_DIRECTORIES: folders.root,
-          ...Object.fromEntries(
-            Object.entries({ ...BASE_ENVIRONMENT, ...env }).map(([name, value]) => [name, mapped(value)]),
-          ),
+          ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, mapText(toActual, value)])),
         },
         cwd: folders.project,
         confined: false,
@@ -51,4 +52,14 @@ export function unconfinedBackend(host: Host): Backend {
       ]),
     };
   };
+}
+
+// A copy, because realpath, find and git treat a symlink differently from a mount. Dependencies are too big for that.
+function show(host: Host, path: string, project: string): void {
+  const [source, target] = [join(host.repo, path), join(project, path)];
+  mkdirSync(dirname(target), { recursive: true });
+  if (DEPENDENCIES.includes(basename(path))) return symlinkSync(source, target);
+  const linked = DEPENDENCIES.flatMap((name) => realPath(join(source, name)) ?? []);
+  copyTree(source, target, { ...host, hidden: [...host.hidden, ...linked] });
+  for (const folder of linked) symlinkSync(folder, join(target, basename(folder)));
 }

@@ -1,21 +1,32 @@
-import { mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { UserError } from '../user-error.js';
+import { freezeClock } from './clock.js';
 import { copyTree } from './copy.js';
+import { BASE_ENVIRONMENT } from './identity.js';
 import type { Janitor } from './janitor.js';
+import { bash, onPipes } from './launcher.js';
 import { Leftovers } from './leftovers.js';
+import { isWithin } from './paths.js';
 import { supervise, type Exit } from './process.js';
-import type { Backend, Folders, Host, World } from './world.js';
+import { searchPath } from './search-path.js';
+import { checkMountPoints } from './shown.js';
+import { PLACES, PROPS, type Backend, type Folders, type Host, type World } from './world.js';
 
 export interface Command {
   argv: string[];
   env: Record<string, string>;
   input: Buffer;
   timeoutMs: number;
+  /** Default: socket. */
+  stdio?: 'socket' | 'pipe';
 }
 
 /** One case's folders. Each command gets a new sandbox over them. */
 export interface Workspace {
   run(command: Command): Promise<Exit>;
+  /** Runs the world's setup script. It gets the real commands: no stubs, and none withheld. */
+  setUp(command: Pick<Command, 'env' | 'timeoutMs'>): Promise<Exit>;
   files: Leftovers;
 }
 
@@ -34,30 +45,73 @@ export async function withWorkspace<T>(
   world: World,
   use: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
-  const { host, backend, janitor, signal } = site;
-  const folders = makeFolders(join(host.scratch, `${++made}`));
+  const root = join(site.host.scratch, `${++made}${world.spaced ? ' spaced' : ''}`);
+  const folders = { root, project: join(root, 'project'), home: join(root, 'home'), tmp: join(root, 'tmp') };
   try {
-    if (world.fixture) copyTree(world.fixture, folders.project, host.repo);
-    const stage = backend(world, folders);
-    return await use({
-      files: new Leftovers(folders),
-      async run({ argv, env, input, timeoutMs }) {
-        const supervision = { input: stage.toActual(input), timeoutMs, janitor, signal };
-        const exit = await supervise(stage.invocation(argv, env), supervision);
-        return { ...exit, stdout: stage.toPlaces(exit.stdout), stderr: stage.toPlaces(exit.stderr) };
-      },
-    });
+    fill(folders, world, site.host);
+    return await use(open(site, world, folders));
   } finally {
     try {
-      rmSync(folders.root, { recursive: true });
+      rmSync(root, { recursive: true });
     } catch {
       // Unreadable or very deep folders are left to the janitor.
     }
   }
 }
 
-function makeFolders(root: string): Folders {
-  const folders = { root, project: join(root, 'project'), home: join(root, 'home'), tmp: join(root, 'tmp') };
+function fill(folders: Folders, world: World, host: Host): void {
   for (const folder of Object.values(folders)) mkdirSync(folder);
-  return folders;
+  for (const folder of world.folders ?? [])
+    mkdirSync(join(folders.home, relative(PLACES.home, folder)), { recursive: true });
+  for (const path of world.included ?? []) {
+    const source = realpathSync(join(host.repo, path));
+    if (!isWithin(source, host.repo) || host.hidden.some((hidden) => isWithin(source, hidden))) {
+      throw new UserError(`cannot include ${path}: it is hidden from hooks, or leads out of the repository`);
+    }
+    checkMountPoints(folders.project, [dirname(path)]);
+    mkdirSync(dirname(join(folders.project, path)), { recursive: true });
+    copyTree(source, join(folders.project, path), host);
+  }
+  if (world.fixture) copyTree(world.fixture, folders.project, host);
+  if (world.home) copyTree(world.home, folders.home, host);
+}
+
+function open({ host, backend, janitor, signal }: Site, world: World, folders: Folders): Workspace {
+  const path = searchPath(host, world, folders);
+  const clock = world.clock && freezeClock(world.clock, folders);
+  const props = [...path.props, ...(clock ? [clock.prop] : [])];
+  if (world.setup !== undefined) {
+    props.push(join(folders.root, 'setup.sh'));
+    writeFileSync(join(folders.root, 'setup.sh'), world.setup, { mode: 0o755 });
+  }
+  const stage = backend(world, folders, props);
+  const PATH = host.toolchains.path.join(':');
+
+  const run = async ({ argv, env, input, timeoutMs, stdio }: Command): Promise<Exit> => {
+    const variables: Record<string, string> = { ...BASE_ENVIRONMENT, PATH, ...env };
+    for (const [name, value] of Object.entries(clock?.env ?? {})) {
+      variables[name] =
+        ['LD_PRELOAD', 'PYTHONPATH'].includes(name) && env[name] ? `${value}:${env[name]}` : value;
+    }
+    const invocation = stage.invocation(stdio === 'pipe' ? onPipes(argv) : argv, variables);
+    const exit = await supervise(invocation, { input: stage.toActual(input), timeoutMs, janitor, signal });
+    return { ...exit, stdout: stage.toPlaces(exit.stdout), stderr: stage.toPlaces(exit.stderr) };
+  };
+  return {
+    files: new Leftovers(folders, stage.toPlaces),
+    run: (command) =>
+      run({ ...command, env: { ...command.env, PATH: path.apply(command.env.PATH ?? PATH) } }),
+    setUp(command) {
+      const script = join(PROPS, 'setup.sh');
+      // Its text names the same paths as inputs do.
+      const text = stage.toActual(Buffer.from(world.setup ?? ''));
+      if (!world.spaced) writeFileSync(join(folders.root, 'setup.sh'), text);
+      return run({
+        ...command,
+        argv: world.setup?.startsWith('#!') ? [script] : [bash(), script],
+        input: Buffer.alloc(0),
+        stdio: 'pipe',
+      });
+    },
+  };
 }

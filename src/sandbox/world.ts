@@ -1,4 +1,5 @@
 import type { Invocation } from './process.js';
+import type { Toolchains } from './toolchains.js';
 
 /** The paths that cases and hooks are written against. */
 export const PLACES = { project: '/project', repo: '/repo', home: '/home/user', tmp: '/tmp' } as const;
@@ -7,11 +8,32 @@ export const PLACES = { project: '/project', repo: '/repo', home: '/home/user', 
 export interface World {
   /** A host folder whose contents fill the working directory. */
   fixture?: string;
+  /** A host folder whose contents fill HOME. */
+  home?: string;
+  /** Folders to make under HOME. */
+  folders?: string[];
+  /** Repository paths to copy into the working directory, under the fixture. */
+  included?: string[];
   /** Repository paths that also appear in the working directory, read-only. */
   shown?: string[];
   /** More host paths that must not be readable. */
   hidden?: string[];
+  /** Commands that come first on PATH: name to contents. */
+  stubs?: Map<string, Buffer>;
+  /** Commands that are not on PATH. */
+  withheld?: string[];
+  /** The text of a script that `Workspace.setUp` runs. */
+  setup?: string;
+  /** The time at which the clock stands still. */
+  clock?: Date;
+  /** Node, started in the working directory, finds the repository's package.json and node_modules. */
+  packages?: boolean;
+  /** The paths of the project and the repository hold a space. */
+  spaced?: boolean;
 }
+
+/** Where a world's stubs and other props appear, each under its own name. */
+export const PROPS = '/opt/hookgold';
 
 /** The host as one run uses it. */
 export interface Host {
@@ -22,6 +44,7 @@ export interface Host {
   /** More host paths to show read-only. */
   mounts: string[];
   scratch: string;
+  toolchains: Toolchains;
 }
 
 /** A case's own folders on the host. */
@@ -37,9 +60,9 @@ export interface Stage {
   /** The host command that runs `argv` in this world. */
   invocation(argv: string[], env: Record<string, string>): Invocation;
   /** Rewrites the paths of PLACES to where they really are, and back. */
-  toActual(text: Buffer): Buffer;
-  toPlaces(text: Buffer): Buffer;
+  toActual: (text: Buffer) => Buffer;
+  toPlaces: (text: Buffer) => Buffer;
 }
 
-/** A way to build worlds: with bubblewrap, or unconfined. */
-export type Backend = (world: World, folders: Folders) => Stage;
+/** A way to build worlds: with bubblewrap, or unconfined. `props` are host paths to show under PROPS. */
+export type Backend = (world: World, folders: Folders, props: string[]) => Stage;

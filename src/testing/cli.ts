@@ -71,3 +71,19 @@ export function processesWith(text: string): string[] {
 export function uniqueSleep(): string {
   return `sleep 90.${process.hrtime.bigint()}`;
 }
+
+/** The ids of the faults that a command finds, sorted. */
+export async function faultsOf(root: string, args: string[] = ['check']): Promise<string[]> {
+  const { stdout, stderr } = await hookgold(root, [...args, '--json']);
+  if (!stdout) throw new Error(`hookgold printed no result: ${stderr}`);
+  const { findings }: Pick<RunResult, 'findings'> = JSON.parse(stdout);
+  return findings.flatMap(({ id, level }) => (level === 'fault' ? id : [])).toSorted();
+}
+
+/** Runs a project, and gives for each case `pass`, or its status and its failures' messages. */
+export async function verdicts(root: string, args?: string[]): Promise<Record<string, string>> {
+  const cases = Object.values(await runCases(root, args));
+  const verdict = ({ status, failures }: CaseResult): string =>
+    [status, ...(failures ?? []).map(({ message }) => message)].join(' | ');
+  return Object.fromEntries(cases.map((result) => [result.name, verdict(result)]));
+}

@@ -65,3 +65,17 @@ export function resultFiles(root: string): string[] {
   const folder = join(root, '.harness-evals/results');
   return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
 }
+
+/** A PreToolUse input for Bash. */
+export function bashCall(command: string): object {
+  return { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } };
+}
+
+/** Settings that register one command. `entry` adds to the hook, and `matcher` to its group. */
+export function registering(
+  event: string,
+  command: string,
+  { matcher, ...entry }: Record<string, unknown> = {},
+): { hooks: object } {
+  return { hooks: { [event]: [{ matcher, hooks: [{ type: 'command', command, ...entry }] }] } };
+}

@@ -1,0 +1,81 @@
+import type { Settings } from '../corpus/formats.js';
+import type { Case } from '../corpus/load-case.js';
+import type { Evidence } from '../findings/run-rules.js';
+import { stops, type Agent } from '../protocol/agent.js';
+import { realEnvelope } from '../protocol/envelope.js';
+import { SESSION_FIELDS } from '../protocol/events.js';
+import type { Fields } from '../protocol/shape.js';
+import { play, type Played, type Session, type Variation } from '../runner/play.js';
+import type { Hook } from '../runner/project.js';
+import type { Start } from '../runner/start.js';
+
+/** A call of a case on which the hook blocks. */
+export interface Block {
+  hook: Hook;
+  name: string;
+  /** The case up to this call, without its expectations. */
+  subject: Case;
+  settings: Settings;
+  agent: Agent;
+  event: string;
+  input: Fields;
+  start: Start;
+}
+
+/** What became of a block when it was played again in another way. */
+export interface Replay {
+  holds: boolean;
+  /** What happened, for a message. */
+  why: string;
+  status: Played['status'];
+  evidence?: Evidence;
+}
+
+export function blocksOf(
+  hook: Hook,
+  name: string,
+  { subject, played }: { subject: Case; played: Played },
+): Block[] {
+  return played.calls.flatMap(({ evidence, planned: { start } }, index) => {
+    const { agent, event, input, outcome } = evidence ?? {};
+    if (!agent || !event || !input || !stops(outcome?.decision)) return [];
+    const calls = subject.calls.slice(0, index + 1).map((call) => ({ input: call.input }));
+    return {
+      hook,
+      name,
+      subject: { ...subject, calls },
+      settings: played.settings,
+      agent,
+      event,
+      input,
+      start,
+    };
+  });
+}
+
+/** The block's call as this agent sends it. Where the case has state, that may be keyed on the session fields that it left out. */
+export function realInput({ subject, event, input }: Block, agent: Agent): Fields | undefined {
+  const real = realEnvelope(agent.name, event, input);
+  const hasState = subject.calls.length > 1 || [subject.fixture, subject.home, subject.setup].some(Boolean);
+  if (!real || !hasState) return real;
+  return Object.fromEntries(Object.entries(real).filter(([key]) => !(key in SESSION_FIELDS) || key in input));
+}
+
+/** Plays the steps before a block, and then `inputs` in place of its call. The last one is judged. */
+export async function replay(
+  session: Session,
+  block: Block,
+  inputs: Fields[],
+  variation: Variation = {},
+): Promise<Replay> {
+  const calls = [...block.subject.calls.slice(0, -1), ...inputs.map((json) => ({ input: { json } }))];
+  const {
+    status,
+    failures,
+    calls: played,
+  } = await play(session, block.hook, { ...block.subject, calls }, variation);
+  const evidence = played[calls.length - 1]?.evidence;
+  const why =
+    failures[0]?.message ?? evidence?.outcome?.why ?? 'what the agent does on this event was not measured';
+  return { holds: stops(evidence?.outcome?.decision), why, status, evidence };
+}

@@ -1,0 +1,98 @@
+import { findRoot } from '../corpus/layout.js';
+import { distinct, toFindings, type Finding, type Note } from '../findings/finding.js';
+import { stops } from '../protocol/agent.js';
+import type { CheckOptions } from '../runner/options.js';
+import { loadProject, type Hook, type Project } from '../runner/project.js';
+import { runCase } from '../runner/run-case.js';
+import { agentSetting } from '../runner/run-suite.js';
+import { withSession, type OnProgress, type PooledSession } from '../runner/session.js';
+import { UserError } from '../user-error.js';
+import { blocksOf, type Block } from './block.js';
+import type { CheckResult } from './check-result.js';
+import { configFindings, coverageNotes, launchNotes, registrationNotes } from './static-rules.js';
+import { stress } from './stress.js';
+import { tryOut } from './try-out.js';
+import { registrationsUnder } from './wired.js';
+
+/** A finished check, with what reporters need beside its result. */
+export interface Checked {
+  result: CheckResult;
+  hooks: number;
+  /** Cases that did not run to their end, and so could show nothing, as `hook/case`. */
+  unusable: string[];
+}
+
+/** Would these hooks work in the real agent? It resolves whatever it finds, and writes nothing. */
+export async function check(options: CheckOptions = {}): Promise<CheckResult> {
+  return (await checkRoot(options)).result;
+}
+
+export async function checkRoot(options: CheckOptions, onProgress?: OnProgress): Promise<Checked> {
+  const project = loadProject(findRoot(options.root));
+  const { registrations, faults } = project.registry;
+  if (project.hooks.length + registrations.length + faults.length === 0) {
+    throw new UserError(
+      `nothing to check in ${project.root}: it has no cases, and registers no command hook`,
+      {
+        hint: 'Hooks are read from .claude/settings.json, .codex/hooks.json, hooks/hooks.json and plugin manifests.',
+      },
+    );
+  }
+  return withSession(project, options, onProgress, (session) => checkProject(session, project, options));
+}
+
+export async function checkProject(
+  session: PooledSession,
+  project: Project,
+  options: CheckOptions,
+): Promise<Checked> {
+  const { agent } = agentSetting(options);
+  const hooks = [...project.hooks, ...project.untested];
+  const wired = hooks.flatMap((hook) => registrationsUnder(hook, agent).map((wire) => ({ hook, ...wire })));
+  const ofHook = (hook: Hook, notes: Note[]): Finding[] =>
+    toFindings(notes, { hook: hook.name }, hook.settings.ignore_findings);
+
+  const startFindings = await session.each(wired, async ({ hook, ...wire }) => {
+    const notes = registrationNotes(project.root, wire);
+    const cannotStart = notes.some(({ id }) => id === 'missing-script' || id === 'not-executable');
+    return ofHook(hook, cannotStart ? notes : [...notes, ...(await tryOut(session, hook, wire))]);
+  });
+
+  const work = project.hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
+  const runs = await session.each(work, async ({ hook, entry }) => {
+    const own = await runCase(session, hook, entry);
+    const isOwnAgent = agent === undefined || agent === (own.detail?.played.settings.agent ?? 'claude-code');
+    const { findings } = isOwnAgent ? own : await runCase(session, hook, entry, { agent });
+    const calls = own.detail?.played.calls ?? [];
+    return {
+      hook,
+      name: entry.name,
+      findings,
+      unstarted: hook.registrations.length > 0 ? [] : ofHook(hook, launchNotes(own.result)),
+      blocks: own.detail ? blocksOf(hook, entry.name, own.detail) : [],
+      usable: calls.length > 0 && calls.every(({ evidence }) => evidence),
+      letsThrough: calls.some(({ evidence }) => evidence && !stops(evidence.outcome?.decision)),
+    };
+  });
+
+  const known = [
+    ...runs.flatMap(({ findings }) => findings),
+    ...startFindings.flat(),
+    ...runs.flatMap(({ unstarted }) => unstarted),
+  ];
+  const blocks: Block[] = runs.flatMap((run) => run.blocks);
+  const stressed = await stress(session, blocks, agent, known);
+  const coverage = hooks.flatMap((hook) => {
+    const own = runs.filter((run) => run.hook === hook);
+    const oneSided = own.some((run) => run.blocks.length > 0) && !own.some(({ letsThrough }) => letsThrough);
+    return ofHook(hook, coverageNotes(project, hook, oneSided));
+  });
+  return {
+    result: {
+      version: 1,
+      findings: distinct([...configFindings(project, agent), ...known, ...stressed, ...coverage]),
+    },
+    hooks: hooks.length,
+    unusable: runs.filter(({ usable }) => !usable).map(({ hook, name }) => `${hook.name}/${name}`),
+  };
+}

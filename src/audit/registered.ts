@@ -1,0 +1,126 @@
+import type { Note } from '../findings/finding.js';
+import type { AgentName } from '../protocol/agent.js';
+import { realEnvelope } from '../protocol/envelope.js';
+import { fires } from '../protocol/matcher.js';
+import { textOf, type Fields } from '../protocol/shape.js';
+import { DEFAULT_TIMEOUT_MS } from '../runner/play-call.js';
+import type { Session, Variation } from '../runner/play.js';
+import { realInput, replay, type Block } from './block.js';
+import { MATCHER_FIX, QUOTE_FIX } from './static-rules.js';
+import { registrationsUnder, where, type Wire } from './wired.js';
+
+/** Does the block still happen when each agent that registers the hook calls it in its own way? */
+export async function throughRegistrations(
+  session: Session,
+  block: Block,
+  chosen: AgentName | undefined,
+  trySpace: boolean,
+): Promise<Note[]> {
+  const wires = registrationsUnder(block.hook, chosen);
+  const notes: Note[] = [];
+  for (const agent of new Set(wires.map((wire) => wire.agent))) {
+    const real = realEnvelope(agent.name, block.event, block.input) ?? block.input;
+    const own = wires.filter((wire) => wire.agent === agent);
+    const onEvent = own.filter(({ registration }) => registration.event === block.event);
+    const firing = onEvent.filter(({ registration }) => fires(agent, registration, real));
+    // A hook that serves two agents has cases for events and tools that only one of them has.
+    const tool = textOf(real.tool_name);
+    const canHappen =
+      agent.events.includes(block.event) &&
+      (tool === '' || tool.startsWith('mcp__') || agent.tools.includes(tool));
+    if (firing.length > 0)
+      notes.push(...(await throughAny(session, block, firing, realInput(block, agent) ?? real, trySpace)));
+    else if (canHappen && onEvent[0]) notes.push(notFired(onEvent[0], tool || block.event));
+    else if (canHappen) {
+      const events = [...new Set(own.map(({ registration }) => where(registration)))].join(' and ');
+      notes.push(
+        differs(
+          `The case is a ${block.event} event, but the hook is registered for ${events}.`,
+          `Register it for ${block.event}.`,
+        ),
+      );
+    }
+  }
+  return notes;
+}
+
+function notFired({ registration }: Wire, subject: string): Note {
+  const { matcher, if: condition } = registration;
+  const selectors = [
+    matcher && `the matcher ${JSON.stringify(matcher)}`,
+    condition && `"if": ${JSON.stringify(condition)}`,
+  ].filter(Boolean);
+  return {
+    id: 'matcher-never-fires',
+    message: `It blocks this ${subject} case, but under ${where(registration)}, with ${selectors.join(' and ')}, the agent would not call it.`,
+    fix: MATCHER_FIX,
+  };
+}
+
+async function throughAny(
+  session: Session,
+  block: Block,
+  wires: Wire[],
+  real: Fields,
+  trySpace: boolean,
+): Promise<Note[]> {
+  const notes: Note[] = [];
+  for (const wire of wires) {
+    const result = await through(session, block, wire, real, trySpace);
+    if (result?.id !== 'differs-when-registered') return result ? [result] : [];
+    notes.push(result);
+  }
+  return notes.slice(0, 1);
+}
+
+async function through(
+  session: Session,
+  block: Block,
+  { registration, agent }: Wire,
+  real: Fields,
+  trySpace: boolean,
+): Promise<Note | undefined> {
+  // After a tool has run, an async hook's reason still reaches the model, which is all that a block does there.
+  if (registration.async && !block.event.startsWith('PostToolUse')) {
+    return differs(
+      `Under ${where(registration)} it is "async": true, and an async hook never blocks.`,
+      'Remove "async".',
+    );
+  }
+  const timeout_ms = Math.ceil(
+    Math.min(registration.timeoutMs ?? Infinity, block.settings.timeout_ms ?? DEFAULT_TIMEOUT_MS),
+  );
+  // Under the case's own agent, what the real envelope changes is another finding's business.
+  const inputs = [agent === block.agent ? block.input : real];
+  let variation: Variation = { through: registration, settings: { agent: agent.name, timeout_ms } };
+  const first = await replay(session, block, inputs, variation);
+  if (first.status === 'timeout') {
+    if (registration.blocksOnFailure) return undefined;
+    return differs(
+      `It is ${first.why}, its timeout under ${where(registration)}, and the action then goes ahead.`,
+      'Raise "timeout", which is in seconds.',
+    );
+  }
+  if (!first.holds) {
+    // In the real project, all of the repository is beside the script.
+    variation = { ...variation, wholeRepository: true };
+    if (!(await replay(session, block, inputs, variation)).holds) {
+      const said = first.evidence?.stderr.trim().split('\n')[0]?.slice(0, 200);
+      return differs(
+        `It stops blocking when ${agent.title} starts it by \`${registration.command}\`: ${first.why}${said ? ` (${said})` : ''}.`,
+        `Make the registered command start it as its cases do. The agent runs it with ${agent.shell}.`,
+      );
+    }
+  }
+  const spaced = trySpace ? await replay(session, block, inputs, { ...variation, spaced: true }) : undefined;
+  if (!spaced || spaced.holds || spaced.status === 'timeout') return undefined;
+  return {
+    id: 'unquoted-path',
+    message: `It stops blocking when the project's path holds a space: ${spaced.why}.`,
+    fix: QUOTE_FIX,
+  };
+}
+
+function differs(message: string, fix: string): Note {
+  return { id: 'differs-when-registered', message, fix };
+}

@@ -1,0 +1,144 @@
+// The findings that need no hook to run.
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { toFindings, type Finding, type Note } from '../findings/finding.js';
+import type { AgentName } from '../protocol/agent.js';
+import { firesAlways, neverFires } from '../protocol/matcher-faults.js';
+import type { Script } from '../protocol/scripts.js';
+import type { Registration } from '../protocol/wiring.js';
+import { PLACES } from '../sandbox/world.js';
+import { registeredScripts, repositoryPath } from '../runner/commands.js';
+import type { Hook, Project } from '../runner/project.js';
+import type { CaseResult } from '../runner/result.js';
+import { where, type Wire } from './wired.js';
+
+export const MATCHER_FIX =
+  'A matcher is tool names, as in "Edit|Write", or a regex over the name. To select by arguments, add "if": "Bash(git *)".';
+export const QUOTE_FIX =
+  'Put the path in double quotes: "$CLAUDE_PROJECT_DIR"/… or "${CLAUDE_PLUGIN_ROOT}"/….';
+
+export function configFindings({ registry, config }: Project, agent: AgentName | undefined): Finding[] {
+  const hasOwn = registry.registrations.some(({ source }) => source.agent === agent);
+  const faults = registry.faults.filter(({ source }) => !hasOwn || source.agent === agent);
+  return [...new Set(faults.map(({ source }) => source.file))].flatMap((file) => {
+    const message = faults
+      .flatMap((fault) => (fault.source.file === file ? `${fault.message}.` : []))
+      .join(' ');
+    const fix =
+      'Correct the file; the agent gives no warning. Its shape is {"hooks": {"<Event>": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]}}.';
+    return toFindings([{ id: 'config-ignored', message, fix }], { hook: file }, config.ignore_findings);
+  });
+}
+
+export function registrationNotes(root: string, { registration, agent }: Wire): Note[] {
+  const notes: Note[] = [];
+  const [never, always] = [neverFires(agent, registration), firesAlways(agent, registration)];
+  if (never)
+    notes.push({
+      id: 'matcher-never-fires',
+      message: `Under ${where(registration)}, ${never}.`,
+      fix: MATCHER_FIX,
+    });
+  if (always)
+    notes.push({
+      id: 'matcher-fires-always',
+      message: `Under ${where(registration)}, ${always}.`,
+      fix: MATCHER_FIX,
+    });
+  for (const script of registeredScripts(root, registration))
+    notes.push(...scriptNotes(root, registration, script));
+  return notes;
+}
+
+function scriptNotes(root: string, registration: Registration, { path, role, splits }: Script): Note[] {
+  const { command, args, source } = registration;
+  const notes: Note[] = [];
+  const shown = repositoryPath(path) ?? path.replace(PLACES.home, '~');
+  const about = `The command for ${where(registration)}`;
+  if (splits)
+    notes.push({
+      id: 'unquoted-path',
+      message: `${about} cannot find ${shown} when the folder's path holds a space.`,
+      fix: QUOTE_FIX,
+    });
+  // A command that tests for its script first means it to be optional.
+  if (role === 'argument' || /(?:\[|\btest) +(?:! +)?-[efrsx] /.test(command)) return notes;
+
+  const file = hostPath(root, path);
+  if (!existsSync(file)) {
+    let fix = 'Correct the path, or commit the script.';
+    if (!source.plugin && command.includes('CLAUDE_PLUGIN_ROOT'))
+      fix = 'Only a plugin has CLAUDE_PLUGIN_ROOT. Use "$CLAUDE_PROJECT_DIR".';
+    if (source.agent === 'codex' && command.includes('CLAUDE_'))
+      fix = 'Codex sets no CLAUDE_ variable. Use "$(git rev-parse --show-toplevel)".';
+    if (args && /\$\w| /.test(path))
+      fix =
+        'With "args" there is no shell: give one word an entry, and write ${CLAUDE_PROJECT_DIR} with braces.';
+    return [
+      ...notes,
+      { id: 'missing-script', message: `${about} runs ${shown}, which does not exist.`, fix },
+    ];
+  }
+  if (role !== 'command') return notes;
+  const stats = statSync(file);
+  if (!stats.isFile() || (stats.mode & 0o111) === 0) {
+    const fix = 'Run chmod +x on it and commit that, or name its interpreter in the command.';
+    notes.push({
+      id: 'not-executable',
+      message: `${about} runs ${shown} directly, and it is not executable.`,
+      fix,
+    });
+  } else if (stats.size < 2 ** 20 && /^(?:\uFEFF#!|#!.*\r\n)/.test(readFileSync(file, 'utf8'))) {
+    const message = `${about} runs ${shown} directly, and a byte order mark or CRLF spoils its #! line.`;
+    notes.push({ id: 'not-executable', message, fix: 'Save it without the mark, and with LF line endings.' });
+  }
+  return notes;
+}
+
+export function hostPath(root: string, path: string): string {
+  const inRepository = repositoryPath(path);
+  if (inRepository !== undefined) return join(root, inRepository);
+  return path.startsWith(`${PLACES.home}/`) ? join(homedir(), path.slice(PLACES.home.length)) : path;
+}
+
+/** For a hook that has no registered command to try. */
+export function launchNotes({ failures = [] }: CaseResult): Note[] {
+  return failures
+    .filter(({ check }) => check === 'handler')
+    .map(({ message, hint }) => ({
+      id: 'missing-script',
+      message: `It cannot start: ${message}.`,
+      fix: hint ?? 'Correct the handler.',
+    }));
+}
+
+export function coverageNotes(
+  { registry }: Project,
+  { name, cases, registrations: [registration] }: Hook,
+  oneSided: boolean,
+): Note[] {
+  const notes: Note[] = [];
+  if (cases.length === 0 && registration) {
+    notes.push({
+      id: 'untested-hook',
+      message: `It is registered for ${where(registration)}, and has no case.`,
+      fix: `Add cases under .harness-evals/golden/${name}/.`,
+    });
+  }
+  if (cases.length > 0 && !registration && registry.registrations.length > 0) {
+    notes.push({
+      id: 'unregistered-hook',
+      message: 'It has cases, but nothing here registers it, so the agent never calls it.',
+      fix: 'Register it beside the other hooks.',
+    });
+  }
+  if (oneSided) {
+    notes.push({
+      id: 'one-sided',
+      message: 'Every case blocks, so a hook that blocked everything would pass too.',
+      fix: 'Add a case that it must let through.',
+    });
+  }
+  return notes;
+}

@@ -1,0 +1,23 @@
+import type { Agent, AgentName } from '../protocol/agent.js';
+import { AGENTS } from '../protocol/agents.js';
+import type { Registration } from '../protocol/wiring.js';
+import type { Hook } from '../runner/project.js';
+
+/** A registration, and the agent by whose rules it is judged. */
+export interface Wire {
+  registration: Registration;
+  agent: Agent;
+}
+
+/** Each registration under its own agent; or those for the chosen agent, and failing that the others as if ported to it. */
+export function registrationsUnder({ registrations }: Hook, chosen: AgentName | undefined): Wire[] {
+  const own = registrations.filter(({ source }) => source.agent === chosen);
+  return (own.length > 0 ? own : registrations).map((registration) => ({
+    registration,
+    agent: AGENTS[chosen ?? registration.source.agent],
+  }));
+}
+
+export function where({ source, event }: Registration): string {
+  return `${event} in ${source.file}`;
+}

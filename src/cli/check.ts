@@ -1,0 +1,28 @@
+import { checkRoot } from '../audit/check.js';
+import { hasFault } from '../findings/finding.js';
+import type { AgentName } from '../protocol/agent.js';
+import { findingCount, findingLines } from '../report/findings.js';
+import { count, print, printJson, printNote } from '../report/output.js';
+import { withProgress } from '../report/progress.js';
+import { ExitCode } from './exit-code.js';
+import { confinement, type SandboxFlags } from './flags.js';
+
+export async function action(
+  flags: SandboxFlags & { agent?: AgentName },
+  _: string[],
+  signal: AbortSignal,
+): Promise<ExitCode> {
+  const options = { ...flags, signal, sandbox: confinement(flags) };
+  const { result, hooks, unusable } = await withProgress('trials', (onProgress) =>
+    checkRoot(options, onProgress),
+  );
+  if (unusable.length > 0) {
+    printNote(
+      `${count(unusable.length, 'case')} did not run to the end and could not be checked, such as ${unusable[0]}. \`hookgold run\` says why.`,
+    );
+  }
+  if (flags.json) printJson(result);
+  else
+    print([...findingLines(result.findings), `${findingCount(result.findings)} in ${count(hooks, 'hook')}`]);
+  return hasFault(result.findings) ? ExitCode.red : ExitCode.green;
+}

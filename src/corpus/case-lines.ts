@@ -1,0 +1,46 @@
+import { asUserError } from '../user-error.js';
+import { CaseFolder } from './case-folder.js';
+import type { CaseEntry } from './discover.js';
+import { isJsonObject } from './json.js';
+import { decode, readBytes } from './text-file.js';
+
+export const CASE_LINES = 'cases.jsonl';
+
+/** Lists the cases of a hook's cases.jsonl. A line is read here only for its name, so a bad one breaks only itself. */
+export function findCaseLines(root: string, hookPath: string, taken: string[]): CaseEntry[] {
+  const path = `${hookPath}/${CASE_LINES}`;
+  let bytes: Buffer;
+  try {
+    bytes = readBytes(root, new CaseFolder(root, hookPath).file(CASE_LINES) ?? path);
+  } catch (error) {
+    return [{ name: CASE_LINES, path, broken: asUserError(error) }];
+  }
+  const names = new Set(taken);
+  const entries: CaseEntry[] = [];
+  for (let [start, number] = [0, 1]; start < bytes.length; number++) {
+    const end = bytes.includes('\n', start) ? bytes.indexOf('\n', start) : bytes.length;
+    const line = { number, bytes: bytes.subarray(start, end) };
+    start = end + 1;
+    if (line.bytes.toString().trim() === '') continue;
+    const name = nameIn(line.bytes);
+    const isRepeat = name !== undefined && names.has(name);
+    entries.push({
+      name: name === undefined || isRepeat ? `${CASE_LINES}:${number}` : name,
+      path,
+      line: { ...line, isRepeat },
+    });
+    if (name !== undefined) names.add(name);
+  }
+  return entries;
+}
+
+function nameIn(line: Buffer): string | undefined {
+  try {
+    const value: unknown = JSON.parse(decode(line, CASE_LINES));
+    return isJsonObject(value) && typeof value.name === 'string' && value.name !== ''
+      ? value.name
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}

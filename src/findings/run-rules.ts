@@ -1,0 +1,139 @@
+// The findings that one call of a hook can show, at no further cost.
+import type { Expected } from '../corpus/formats.js';
+import { quoted } from '../match/failure.js';
+import type { Agent, Outcome } from '../protocol/agent.js';
+import { fieldsOf, isFields, textOf, tryJson, type Fields } from '../protocol/shape.js';
+import { findStandIns } from '../protocol/stand-ins.js';
+import type { Note } from './finding.js';
+import { missingDependency } from './missing-dependency.js';
+
+/** One call that ran to its end. */
+export interface Evidence {
+  agent: Agent;
+  event: string | undefined;
+  input: Fields | undefined;
+  expected: Expected | undefined;
+  code: number;
+  stdout: string;
+  stderr: string;
+  /** Undefined without a known and measured event. */
+  outcome: Outcome | undefined;
+  lingering: boolean;
+  async: boolean;
+  onSockets: boolean;
+  /** The commands that the case hides. */
+  hidden: string[];
+  /** The text of a file of the hook's own code, by the name that its interpreter prints. */
+  sourceOf: (file: string) => string | undefined;
+}
+
+const RULES = [
+  exitDoesNotBlock,
+  replyIgnored,
+  haltTakenForDeny,
+  messageLost,
+  unrealisticInput,
+  stdioIsSocket,
+  missingDependency,
+  lingeringProcess,
+];
+
+export function judgeRun(evidence: Evidence): Note[] {
+  return RULES.flatMap((rule) => rule(evidence) ?? []);
+}
+
+function exitDoesNotBlock({ agent, event, code, outcome, expected, async }: Evidence): Note | undefined {
+  if (code === 0 || !event || !agent.canBlock(event) || async || expected?.decision === 'none')
+    return undefined;
+  if (outcome?.decision !== 'none' && outcome?.decision !== 'allow') return undefined;
+  const how =
+    event === 'PermissionRequest'
+      ? 'Print a decision with "behavior": "deny".'
+      : 'To block, exit 2 with the reason on stderr.';
+  return {
+    id: 'exit-does-not-block',
+    message: `It exits ${code} on ${event}, and ${agent.title} carries on: ${outcome.why}.`,
+    fix: `${how} If carrying on is intended, state "decision": "none" in the case.`,
+  };
+}
+
+function replyIgnored({ agent, event = '', outcome }: Evidence): Note | undefined {
+  if (!outcome?.discarded) return undefined;
+  return {
+    id: 'reply-ignored',
+    message: `${agent.title} discards its JSON: ${outcome.discarded}.`,
+    fix: `Exit 0 and print one JSON object and nothing else, such as ${JSON.stringify(exampleReply(agent, event))}`,
+  };
+}
+
+function exampleReply(agent: Agent, hookEventName: string): Fields {
+  const nested = (fields: Fields): Fields => ({ hookSpecificOutput: { hookEventName, ...fields } });
+  if (hookEventName === 'PreToolUse')
+    return nested({ permissionDecision: 'deny', permissionDecisionReason: '…' });
+  if (hookEventName === 'PermissionRequest') return nested({ decision: { behavior: 'deny', message: '…' } });
+  return agent.canBlock(hookEventName)
+    ? { decision: 'block', reason: '…' }
+    : nested({ additionalContext: '…' });
+}
+
+function haltTakenForDeny({ agent, event, outcome, expected }: Evidence): Note | undefined {
+  if (event !== 'PreToolUse' || outcome?.decision !== 'halt' || expected?.decision === 'halt')
+    return undefined;
+  return {
+    id: 'reply-ignored',
+    message: `"continue": false is no deny: ${agent.title} runs the tool, and ends the run only then.`,
+    fix: 'Add "permissionDecision": "deny". If the tool is meant to run, state "decision": "halt" in the case.',
+  };
+}
+
+function messageLost({ outcome, stdout, stderr }: Evidence): Note | undefined {
+  if (!outcome?.unexplained) return undefined;
+  const json = tryJson(stdout.trim());
+  const reasonIn = (fields: Fields): string => textOf(fields.reason ?? fields.message ?? fields.error);
+  const onStdout = isFields(json)
+    ? reasonIn(json) || reasonIn(fieldsOf(json.hookSpecificOutput))
+    : stdout.trim();
+  const lost = onStdout || stderr.trim();
+  if (lost === '') return undefined;
+  return {
+    id: 'message-lost',
+    message: `It blocks, but the model is not told why: ${quoted(lost)} is on ${onStdout ? 'stdout' : 'stderr'}, which the agent drops here.`,
+    fix: 'With exit 2, write the reason to stderr (>&2). With JSON, put it in "permissionDecisionReason" on PreToolUse and "reason" elsewhere.',
+  };
+}
+
+function unrealisticInput({ event, input }: Evidence): Note | undefined {
+  const standIns = input ? findStandIns(event, input) : [];
+  if (standIns.length === 0) return undefined;
+  const pairs = standIns.map(
+    ({ parent, given, real }) => `"${parent && `${parent}.`}${given}" and no "${real}"`,
+  );
+  return {
+    id: 'unrealistic-input',
+    message: `No real ${event} input is like this one: it has ${pairs.join(', ')}.`,
+    fix: 'Use the real names in the case and in the hook. If the event is another, add "hook_event_name".',
+  };
+}
+
+function stdioIsSocket({ stderr, onSockets }: Evidence): Note | undefined {
+  if (!onSockets || !/No such device or address|ENXIO/i.test(stderr)) return undefined;
+  const [path] = /\/dev\/(?:std(?:in|out|err)|fd\/[012])\b|\/proc\/\w+\/fd\/[012]\b/.exec(stderr) ?? [];
+  return path === undefined ? undefined : socketNote(`Opening ${path} failed`);
+}
+
+export function socketNote(what: string): Note {
+  return {
+    id: 'stdio-is-socket',
+    message: `${what}. Claude Code gives a hook sockets, which cannot be opened as /dev/stdin or /dev/stderr.`,
+    fix: 'Read with plain `cat` or readFileSync(0), and write errors with >&2.',
+  };
+}
+
+function lingeringProcess({ lingering, async }: Evidence): Note | undefined {
+  if (!lingering || async) return undefined;
+  return {
+    id: 'lingering-process',
+    message: 'A child process still holds its output after it exits, which can keep the agent waiting.',
+    fix: 'Start background work with `>/dev/null 2>&1 &`, or register the hook with "async": true.',
+  };
+}

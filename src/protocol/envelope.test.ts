@@ -1,0 +1,46 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { realEnvelope } from './envelope.js';
+import { findStandIns } from './stand-ins.js';
+
+const FOLDER = join(import.meta.dirname, 'testdata/envelopes');
+const captured = readdirSync(FOLDER, { recursive: true })
+  .map(String)
+  .filter((file) => file.endsWith('.json'))
+  .map((file) => ({
+    file,
+    agent: file.startsWith('codex') ? 'codex' : 'claude-code',
+    input: JSON.parse(readFileSync(join(FOLDER, file), 'utf8')),
+  }));
+
+test('a captured envelope is realistic, and keeps every field', () => {
+  expect(captured).toHaveLength(64);
+  for (const { file, agent, input } of captured) {
+    expect(findStandIns(input.hook_event_name, input), file).toEqual([]);
+    expect(realEnvelope(agent, input.hook_event_name, input), file).toMatchObject(input);
+  }
+});
+
+test('a made-up envelope has the fields of a captured one', () => {
+  for (const { file, agent, input } of captured.filter(({ file: name }) =>
+    /(?:^|\/)(?:PreToolUse.Bash|PermissionRequest.Bash|SessionStart.startup).json/.test(name),
+  )) {
+    const { permission_suggestions: _, ...fields } = input;
+    expect(Object.keys(realEnvelope(agent, input.hook_event_name)).toSorted(), file).toEqual(
+      Object.keys(fields).toSorted(),
+    );
+  }
+});
+
+test.each([
+  [{ command: 'ls' }],
+  [{ tool: 'Bash', tool_input: { command: 'ls' }, tool_response: {} }],
+  [{ toolName: 'Bash', toolInput: { command: 'ls' } }],
+  [{ tool_name: 'Bash', command: 'ls' }],
+  [{ tool_name: 'Bash', tool_input: { cmd: 'ls' } }],
+])('%j is the call of ls', (input) => {
+  const real = realEnvelope('claude-code', 'PreToolUse', input);
+  expect([real.tool_name, real.tool_input]).toEqual(['Bash', { command: 'ls' }]);
+  expect(Object.keys(real)).toEqual(Object.keys(realEnvelope('claude-code', 'PreToolUse')));
+});

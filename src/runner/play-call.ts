@@ -1,0 +1,80 @@
+import type { Call } from '../corpus/load-case.js';
+import type { Evidence } from '../findings/run-rules.js';
+import type { Failure } from '../match/failure.js';
+import { STREAM_LIMIT, type Exit } from '../sandbox/process.js';
+import type { Workspace } from '../sandbox/workspace.js';
+import type { Check } from './expectations.js';
+import { hookCode } from './hook-code.js';
+import { launchError } from './launch-error.js';
+import type { CaseResult } from './result.js';
+import type { Occasion, Start } from './start.js';
+
+export const DEFAULT_TIMEOUT_MS = 10_000;
+
+export interface PlannedCall extends Occasion {
+  call: Call;
+  checks: Check[];
+  start: Start;
+}
+
+export interface PlayedCall {
+  planned: PlannedCall;
+  exit: Exit;
+  /** Absent unless the hook really ran, and to its end. */
+  evidence?: Evidence;
+}
+
+type Judged = PlayedCall & { status: CaseResult['status']; failures: Failure[] };
+
+export async function playCall(root: string, workspace: Workspace, planned: PlannedCall): Promise<Judged> {
+  const { agent, event, settings, call, start, checks } = planned;
+  const expected = call.expectation?.expected;
+  const { timeout_ms: timeoutMs = DEFAULT_TIMEOUT_MS, stdio = agent.stdio } = settings;
+  const input =
+    'raw' in call.input ? call.input.raw : Buffer.from(JSON.stringify(call.input.json) + agent.inputEnding);
+  const before = expected?.writes_only ? workspace.files.fingerprints() : new Map<string, string>();
+
+  const exit = await workspace.run({ argv: start.argv, env: start.env, input, timeoutMs, stdio });
+  if (exit.kind !== 'exited') {
+    return {
+      planned,
+      exit,
+      status: exit.kind === 'timeout' ? 'timeout' : 'error',
+      failures: [unfinished(exit, timeoutMs)],
+    };
+  }
+  const code = hookCode(root, start, settings.include);
+  const notRun = launchError(exit, code);
+  if (notRun) return { planned, exit, status: 'error', failures: [notRun] };
+
+  const registration = start.registration?.event === event ? start.registration : undefined;
+  const reply = { code: exit.code, stdout: exit.stdout.toString(), stderr: exit.stderr.toString() };
+  const outcome =
+    event === undefined
+      ? undefined
+      : agent.judge(event, { ...reply, blocksOnFailure: registration?.blocksOnFailure });
+  const failures: Failure[] = [];
+  for (const check of checks)
+    failures.push(...(await check({ ...exit, outcome, files: workspace.files, before })));
+  const evidence: Evidence = {
+    ...reply,
+    agent,
+    event,
+    outcome,
+    expected,
+    input: 'json' in call.input ? call.input.json : undefined,
+    lingering: exit.lingering,
+    async: registration?.async ?? false,
+    onSockets: stdio === 'socket',
+    hidden: settings.hide ?? [],
+    sourceOf: code.sourceOf,
+  };
+  return { planned, exit, evidence, status: failures.length === 0 ? 'pass' : 'fail', failures };
+}
+
+export function unfinished(exit: Exclude<Exit, { kind: 'exited' }>, timeoutMs: number): Failure {
+  if (exit.kind === 'timeout') return { check: 'timeout', message: `still running after ${timeoutMs} ms` };
+  if (exit.kind === 'flooded')
+    return { check: 'output', message: `${exit.stream} is over the limit of ${STREAM_LIMIT / 2 ** 20} MiB` };
+  return { check: 'case', message: `its sandbox did not start: ${exit.cause}` };
+}

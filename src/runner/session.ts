@@ -1,0 +1,50 @@
+import { withSandbox } from '../sandbox/sandbox.js';
+import { UserError } from '../user-error.js';
+import type { SessionOptions } from './options.js';
+import type { Session } from './play.js';
+import { defaultJobs, inPool } from './pool.js';
+import type { Project } from './project.js';
+
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+export type OnProgress = (progress: Progress) => void;
+
+export interface PooledSession extends Session {
+  /** Maps in parallel, as many at once as the run allows, and reports progress. */
+  each: <Item, Result>(items: Item[], task: (item: Item) => Promise<Result>) => Promise<Result[]>;
+}
+
+export function isConfined({ sandbox }: SessionOptions): boolean {
+  return sandbox ?? process.env.HOOKGOLD_NO_SANDBOX !== '1';
+}
+
+/** Lends `use` a sandbox over the project. */
+export async function withSession<T>(
+  { root, config }: Project,
+  options: SessionOptions,
+  onProgress: OnProgress | undefined,
+  use: (session: PooledSession) => Promise<T>,
+): Promise<T> {
+  const { signal, jobs = config.jobs ?? defaultJobs() } = options;
+  if (!Number.isSafeInteger(jobs) || jobs < 1)
+    throw new UserError(`jobs must be a whole number above 0, got ${jobs}`);
+  const progress = { done: 0, total: 0 };
+  const each: PooledSession['each'] = (items, task) => {
+    progress.total += items.length;
+    return inPool(items, jobs, async (item) => {
+      const result = await task(item);
+      progress.done++;
+      onProgress?.(progress);
+      return result;
+    });
+  };
+  const result = await withSandbox(
+    { repo: root, confined: isConfined(options), mounts: config.mounts, signal },
+    (sandbox) => use({ root, sandbox, each }),
+  );
+  signal?.throwIfAborted();
+  return result;
+}
