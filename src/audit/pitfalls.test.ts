@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { hookgold, runCases } from '../testing/cli.js';
+import { faultsOf, hookgold, runCases } from '../testing/cli.js';
 import { project, write } from '../testing/project.js';
 
 const PITFALLS = join(import.meta.dirname, 'testdata/pitfalls');
@@ -101,7 +101,7 @@ describe.each(TABLE)('%s', (name, command, id, edits) => {
   test('is caught', async () => {
     const root = copyOf(name);
     expect((await runCases(root))['case-01'].status).toBe(STATUS[name] ?? 'pass');
-    expect(await idsOf(root, command)).toEqual(id ? expect.arrayContaining([id]) : []);
+    expect((await idsOf(root, command)).find((found) => !id || found === id)).toBe(id);
   });
 
   test('has no fault once repaired', async () => {
@@ -110,7 +110,7 @@ describe.each(TABLE)('%s', (name, command, id, edits) => {
       write(root, { [file]: readFileSync(join(root, file), 'utf8').replace(before, after) });
     chmodSync(join(root, GUARD), 0o755);
     expect(await hookgold(root, ['run', '--strict'])).toMatchObject({ exitCode: 0 });
-    const checked = await hookgold(root, ['check']);
-    expect(checked).toMatchObject({ exitCode: 0, stdout: expect.not.stringContaining(`: ${id}\n`) });
+    expect(await faultsOf(root)).toEqual([]);
+    expect(await idsOf(root, 'check')).not.toContain(id);
   });
 });

@@ -28,8 +28,9 @@ export async function throughRegistrations(
     const canHappen =
       agent.events.includes(block.event) &&
       (tool === '' || tool.startsWith('mcp__') || agent.tools.includes(tool));
-    if (firing.length > 0)
-      notes.push(...(await throughAny(session, block, firing, realInput(block, agent) ?? real, trySpace)));
+    // Under the case's agent or the chosen one, what the real envelope changes is dead-on-real-input.
+    const input = agent === block.agent || chosen ? block.input : (realInput(block, agent) ?? real);
+    if (firing.length > 0) notes.push(...(await throughAny(session, block, firing, input, trySpace)));
     else if (canHappen && onEvent[0]) notes.push(notFired(onEvent[0], tool || block.event));
     else if (canHappen) {
       const events = [...new Set(own.map(({ registration }) => where(registration)))].join(' and ');
@@ -61,12 +62,12 @@ async function throughAny(
   session: Session,
   block: Block,
   wires: Wire[],
-  real: Fields,
+  input: Fields,
   trySpace: boolean,
 ): Promise<Note[]> {
   const notes: Note[] = [];
   for (const wire of wires) {
-    const result = await through(session, block, wire, real, trySpace);
+    const result = await through(session, block, wire, input, trySpace);
     if (result?.id !== 'differs-when-registered') return result ? [result] : [];
     notes.push(result);
   }
@@ -77,7 +78,7 @@ async function through(
   session: Session,
   block: Block,
   { registration, agent }: Wire,
-  real: Fields,
+  input: Fields,
   trySpace: boolean,
 ): Promise<Note | undefined> {
   // After a tool has run, an async hook's reason still reaches the model, which is all that a block does there.
@@ -90,8 +91,7 @@ async function through(
   const timeout_ms = Math.ceil(
     Math.min(registration.timeoutMs ?? Infinity, block.settings.timeout_ms ?? DEFAULT_TIMEOUT_MS),
   );
-  // Under the case's own agent, what the real envelope changes is another finding's business.
-  const inputs = [agent === block.agent ? block.input : real];
+  const inputs = [input];
   let variation: Variation = { through: registration, settings: { agent: agent.name, timeout_ms } };
   const first = await replay(session, block, inputs, variation);
   if (first.status === 'timeout') {

@@ -1,5 +1,6 @@
 // Starts a registered command on a harmless event, which needs no case.
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { FindingId } from '../corpus/formats.js';
 import type { Case } from '../corpus/load-case.js';
 import type { Note } from '../findings/finding.js';
@@ -12,6 +13,7 @@ import { registeredScripts, repositoryPath } from '../runner/commands.js';
 import { play, type Played, type Session } from '../runner/play.js';
 import type { Hook } from '../runner/project.js';
 import { isSystem } from '../sandbox/toolchains.js';
+import { PLACES } from '../sandbox/world.js';
 import { hostPath, QUOTE_FIX } from './static-rules.js';
 import { STOP_LOOP } from './stress.js';
 import { where, type Wire } from './wired.js';
@@ -87,9 +89,19 @@ function startFailure(
     (name) =>
       (name === program?.text && call.evidence?.code === 127 && !/^(?:\[\[|source)$/.test(name)) ||
       name === '/my' ||
-      (repositoryPath(name) !== undefined &&
-        !/\/(?:node_modules|\.venv|\.env)/.test(name) &&
-        !existsSync(hostPath(root, name))),
+      isLost(root, name),
   );
   return missing && `${missing} was not found`;
+}
+
+// Dependencies and secrets are rightly absent from a checkout.
+function isLost(root: string, name: string): boolean {
+  const path = resolve(PLACES.project, name);
+  if (
+    !name.includes('/') ||
+    repositoryPath(path) === undefined ||
+    /\/(?:node_modules|\.?venv|\.env)/.test(path)
+  )
+    return false;
+  return !existsSync(hostPath(root, path));
 }

@@ -51,7 +51,8 @@ test('each broken case is an error that says where and why, and the others still
     'array-input': 'error array-input/input.json:1:1: must hold a JSON object',
     utf16: 'error utf16/expected.json:1: is not UTF-8 text',
     'two-inputs': 'error two-inputs: has both input.json and input.txt; keep one',
-    escape: 'error escape/expected.json:3:3: "../x" must be a relative path inside the working directory',
+    escape:
+      'error escape/expected.json:3:3: "../x" must be a relative path inside the working directory, or start with ~/',
     'big-input': 'error big-input/input.json: is over the limit of 16 MiB',
     'big-fixture': 'error big-fixture/fixture: is over the limit of 256 MiB',
     'fifo-fixture': 'error fifo-fixture/fixture/pipe: is not a file, folder or symlink',

@@ -29,7 +29,7 @@ const INLINE_DOES_NOT_PARSE = [
 
 // The command itself, or the interpreter on its first line.
 const CANNOT_EXECUTE =
-  /^(?:setsid: failed to execute .*|(?:\/usr\/bin\/)?env: .*: No such file or directory|(?:\/bin\/)?(?:ba)?sh: (?:line )?\d+: (?:exec: .*|.*\/.*): (?:not found|Permission denied|No such file or directory|cannot execute.*|.*bad interpreter.*)|\/bin\/cat: line \d+: .*)$/m;
+  /^(?:setsid: failed to execute .*|(?:\/usr\/bin\/)?env: .*: No such file or directory|(?:\/bin\/)?(?:ba)?sh: (?:line )?\d+: (?:exec: .*|.*\/.*): (?:not found|Permission denied|No such file or directory|cannot execute.*|.*bad interpreter.*))$/m;
 
 const CARRIAGE_RETURN = /^(.+?): (?:line )?\d+: .*(?:\r|\\r').*/gm;
 const SEARCHED_BYTES = 8192;

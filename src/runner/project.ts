@@ -55,6 +55,10 @@ export function loadProject(root: string): Project {
     registry.registrations.map((registration) => [registration, registeredScripts(root, registration)]),
   );
 
+  const inline = inlineNames(
+    registry.registrations.filter((registration) => scripts.get(registration)?.length === 0),
+  );
+
   const toHook = ({
     name,
     cases,
@@ -106,7 +110,7 @@ export function loadProject(root: string): Project {
     const paths = (scripts.get(registration) ?? []).map(({ path }) => path);
     const path =
       paths.findLast((candidate) => existingScripts(root, [{ path: candidate }]).length > 0) ?? paths[0];
-    return path === undefined ? inlineName(registration) : scriptName(path);
+    return inline.get(registration) ?? scriptName(path ?? '');
   };
   const unused = [...handlers].filter(
     ([name, [file]]) => !hooks.some((hook) => hook.name === name || hook.script === file),
@@ -134,8 +138,16 @@ function mainScript(hook: string, scripts: string[]): string | undefined {
 }
 
 // A command without a script is named for its event and its program.
-function inlineName({ event, command }: Registration): string {
-  return `${event}-${/[\w.-]+/.exec(command)?.[0] ?? 'command'}`;
+function inlineNames(registrations: Registration[]): Map<Registration, string> {
+  const lines = new Map<string, string[]>();
+  const nameOf = ({ event, command, args = [] }: Registration): string => {
+    const stem = `${event}-${/[\w.-]+/.exec(command)?.[0] ?? 'command'}`;
+    const line = [command, ...args].join(' ');
+    lines.set(stem, [...new Set([...(lines.get(stem) ?? []), line])]);
+    const index = lines.get(stem)?.indexOf(line) ?? 0;
+    return index === 0 ? stem : `${stem}-${index + 1}`;
+  };
+  return new Map(registrations.map((registration) => [registration, nameOf(registration)]));
 }
 
 export function scriptHash(root: string, { script }: Hook): string | null {

@@ -86,6 +86,8 @@ export function startOf(root: string, hook: Hook, occasion: Occasion): Start {
       : inProject.length > 0
         ? foldersOf(inProject)
         : [];
+  // As in "$CLAUDE_PROJECT_DIR/.venv/bin/python" guard.py.
+  shown.push(...(argv.join(' ').match(/(?<![\w.-])(?:\.?venv|node_modules)(?=\/)/g) ?? []));
   return { argv, env, folders, shown, fromProject: inProject.length > 0, inline, registration };
 }
 

@@ -25,14 +25,9 @@ export function launcher(argv: string[]): string[] {
 /** Gives the command anonymous pipes for its stdio. It keeps its process id, and so its exit status. */
 export function onPipes(argv: string[]): string[] {
   const cat = findCommand('cat', ['/bin', ...callerPath()]) ?? 'cat';
-  return [
-    bash(),
-    '--norc',
-    '-c',
-    'exec "$@" < <(exec "$0" 2>/dev/null) > >(exec "$0") 2> >(exec "$0" >&2)',
-    cat,
-    ...argv,
-  ];
+  const script =
+    'exec < <(exec "$1" 2>/dev/null); exec > >(exec "$1"); exec 2> >(exec "$1" >&2); shift; exec "$@"';
+  return [bash(), '--norc', '-c', script, 'bash', cat, ...argv];
 }
 
 export function bash(): string {
