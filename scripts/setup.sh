@@ -55,6 +55,12 @@ if [ "${1-}" = --tests ]; then
   [ "$(uname)" != Linux ] || [ -n "$(find /usr/lib* /usr/local/lib -maxdepth 3 -name libfaketime.so.1 2>/dev/null)" ] ||
     missing="$missing libfaketime"
 fi
+if [ "${1-}" = --bench ]; then
+  has git || missing="$missing git"
+  has bats || missing="$missing bats"
+  has parallel || missing="$missing parallel"
+  [ -x /usr/bin/time ] || missing="$missing time"
+fi
 # shellcheck disable=SC2086
 [ -z "$missing" ] || install_packages $missing
 

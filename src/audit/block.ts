@@ -6,7 +6,7 @@ import { realEnvelope } from '../protocol/envelope.js';
 import { SESSION_FIELDS } from '../protocol/events.js';
 import type { Fields } from '../protocol/shape.js';
 import { play, type Played, type Session, type Variation } from '../runner/play.js';
-import type { Hook } from '../runner/project.js';
+import type { Hook } from '../runner/hook.js';
 import type { Start } from '../runner/start.js';
 
 /** A call of a case on which the hook blocks. */

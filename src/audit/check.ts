@@ -2,9 +2,10 @@ import { findRoot } from '../corpus/layout.js';
 import { distinct, toFindings, type Finding, type Note } from '../findings/finding.js';
 import { stops } from '../protocol/agent.js';
 import type { CheckOptions } from '../runner/options.js';
-import { loadProject, type Hook, type Project } from '../runner/project.js';
+import type { Hook } from '../runner/hook.js';
+import { loadProject, type Project } from '../runner/project.js';
 import { runCase } from '../runner/run-case.js';
-import { agentSetting } from '../runner/run-suite.js';
+import { agentSetting, locator, type Locator } from '../runner/run-suite.js';
 import { withSession, type OnProgress, type PooledSession } from '../runner/session.js';
 import { UserError } from '../user-error.js';
 import { blocksOf, type Block } from './block.js';
@@ -18,6 +19,8 @@ import { registrationsUnder } from './wired.js';
 export interface Checked {
   result: CheckResult;
   hooks: number;
+  root: string;
+  locate: Locator;
   /** Cases that did not run to their end, and so could show nothing, as `hook/case`. */
   unusable: string[];
 }
@@ -38,14 +41,18 @@ export async function checkRoot(options: CheckOptions, onProgress?: OnProgress):
       },
     );
   }
-  return withSession(project, options, onProgress, (session) => checkProject(session, project, options));
+  return checkProject(project, options, onProgress);
 }
 
-export async function checkProject(
-  session: PooledSession,
+export function checkProject(
   project: Project,
   options: CheckOptions,
+  onProgress?: OnProgress,
 ): Promise<Checked> {
+  return withSession(project, options, onProgress, (session) => checkIn(session, project, options));
+}
+
+async function checkIn(session: PooledSession, project: Project, options: CheckOptions): Promise<Checked> {
   const { agent } = agentSetting(options);
   const hooks = [...project.hooks, ...project.untested];
   const wired = hooks.flatMap((hook) => registrationsUnder(hook, agent).map((wire) => ({ hook, ...wire })));
@@ -93,6 +100,8 @@ export async function checkProject(
       findings: distinct([...configFindings(project, agent), ...known, ...stressed, ...coverage]),
     },
     hooks: hooks.length,
+    root: project.root,
+    locate: locator(project),
     unusable: runs.filter(({ usable }) => !usable).map(({ hook, name }) => `${hook.name}/${name}`),
   };
 }

@@ -9,7 +9,8 @@ import type { Script } from '../protocol/scripts.js';
 import type { Registration } from '../protocol/wiring.js';
 import { PLACES } from '../sandbox/world.js';
 import { registeredScripts, repositoryPath } from '../runner/commands.js';
-import type { Hook, Project } from '../runner/project.js';
+import type { Hook } from '../runner/hook.js';
+import type { Project } from '../runner/project.js';
 import type { CaseResult } from '../runner/result.js';
 import { where, type Wire } from './wired.js';
 
@@ -123,7 +124,7 @@ export function coverageNotes(
     notes.push({
       id: 'untested-hook',
       message: `It is registered for ${where(registration)}, and has no case.`,
-      fix: `Add cases under .harness-evals/golden/${name}/.`,
+      fix: `Run \`hookgold init\`, or add cases under .harness-evals/golden/${name}/.`,
     });
   }
   if (cases.length > 0 && !registration && registry.registrations.length > 0) {

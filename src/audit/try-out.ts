@@ -11,7 +11,7 @@ import { isStopEvent } from '../protocol/events.js';
 import { simpleCommands, unwrapped } from '../protocol/shell-words.js';
 import { registeredScripts, repositoryPath } from '../runner/commands.js';
 import { play, type Played, type Session } from '../runner/play.js';
-import type { Hook } from '../runner/project.js';
+import type { Hook } from '../runner/hook.js';
 import { isSystem } from '../sandbox/toolchains.js';
 import { PLACES } from '../sandbox/world.js';
 import { hostPath, QUOTE_FIX } from './static-rules.js';

@@ -1,7 +1,7 @@
 import type { Agent, AgentName } from '../protocol/agent.js';
 import { AGENTS } from '../protocol/agents.js';
 import type { Registration } from '../protocol/wiring.js';
-import type { Hook } from '../runner/project.js';
+import type { Hook } from '../runner/hook.js';
 
 /** A registration, and the agent by whose rules it is judged. */
 export interface Wire {

@@ -2,6 +2,7 @@ import { checkRoot } from '../audit/check.js';
 import { hasFault } from '../findings/finding.js';
 import type { AgentName } from '../protocol/agent.js';
 import { findingCount, findingLines } from '../report/findings.js';
+import { annotate } from '../report/github.js';
 import { count, print, printJson, printNote } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { ExitCode } from './exit-code.js';
@@ -13,7 +14,7 @@ export async function action(
   signal: AbortSignal,
 ): Promise<ExitCode> {
   const options = { ...flags, signal, sandbox: confinement(flags) };
-  const { result, hooks, unusable } = await withProgress('trials', (onProgress) =>
+  const { result, hooks, unusable, ...places } = await withProgress('trials', (onProgress) =>
     checkRoot(options, onProgress),
   );
   if (unusable.length > 0) {
@@ -21,6 +22,11 @@ export async function action(
       `${count(unusable.length, 'case')} did not run to the end and could not be checked, such as ${unusable[0]}. \`hookgold run\` says why.`,
     );
   }
+  const { findings } = result;
+  annotate(
+    { ...places, hooks: [], findings, faults: findings.filter(({ level }) => level === 'fault') },
+    flags.json,
+  );
   if (flags.json) printJson(result);
   else
     print([...findingLines(result.findings), `${findingCount(result.findings)} in ${count(hooks, 'hook')}`]);

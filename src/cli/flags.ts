@@ -1,5 +1,5 @@
 import { printNote } from '../report/output.js';
-import { isConfined } from '../runner/session.js';
+import { isConfined } from '../runner/options.js';
 
 export interface CommonFlags {
   root?: string;
@@ -12,9 +12,13 @@ export interface SandboxFlags extends CommonFlags {
   jobs?: number;
 }
 
-/** Whether hooks are to be confined. If not, says so before any of them runs. */
+/** Whether hooks are to be confined, by the flag and the variable. */
 export function confinement({ sandbox }: SandboxFlags): boolean {
-  const confined = sandbox && isConfined({});
+  return warnUnless(sandbox && isConfined({}));
+}
+
+/** Says so, before any hook runs, if they are not confined. */
+export function warnUnless(confined: boolean): boolean {
   if (!confined) printNote('Running unconfined: hooks can read and write whatever you can.');
   return confined;
 }

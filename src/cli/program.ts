@@ -28,10 +28,9 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
       });
   };
 
+  const unconfinable = (added: Command): Command => added.option('--no-sandbox', 'run hooks unconfined');
   const runsHooks = (added: Command): Command =>
-    added
-      .option('--jobs <n>', 'how many hooks run at once', positiveInteger)
-      .option('--no-sandbox', 'run hooks unconfined');
+    unconfinable(added).option('--jobs <n>', 'how many hooks run at once', positiveInteger);
   const agent = (): Option =>
     new Option('--agent <agent>', "judge by this agent's rules").choices(['claude-code', 'codex']);
 
@@ -44,10 +43,40 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
     ])
     .addOption(new Option('--tier <tier>', 'the tier to run').choices(['smoke']))
     .option('--strict', 'also be red on a finding that is a fault')
-    .addOption(agent());
+    .addOption(agent())
+    .addOption(
+      new Option('--staged', 'test what is staged in git, if that can affect a hook').conflicts([
+        'update',
+        'watch',
+      ]),
+    )
+    .addOption(
+      new Option('--update', 'record again the expectations that no longer match').conflicts('watch'),
+    )
+    .addOption(new Option('--watch', 'rerun what each change can affect').conflicts(['shard', 'json']))
+    .option('--repeat <n>', 'run each case n times, and fail it if its result varies', positiveInteger)
+    .option('--shard <i/n>', 'run one of n parts of the hooks', shard)
+    .option('--junit <file>', 'also write a JUnit XML report');
   runsHooks(
     command('check', 'would these hooks work in the real agent?', () => import('./check.js')),
   ).addOption(agent());
+  runsHooks(command('validate', 'accept or reject a proposed change', () => import('./validate.js')))
+    .option('--patch <file>', 'judge the working tree plus this patch')
+    .option('--base <ref>', 'judge the working tree against this commit')
+    .option('--allow-corpus-change', "let the change's own cases judge it");
+  runsHooks(
+    command('init', 'adopt a repository: give each hook a first case', () => import('./init.js')),
+  ).option('--pre-commit', 'also install the git pre-commit hook');
+  unconfinable(command('new <hook> <name>', 'record a new case', () => import('./new.js')))
+    .option('--bash <command>', 'a Bash call with this command, which is not run')
+    .option('--event <event>', 'the event (default: where the hook is registered)')
+    .option('--tool <tool>', 'a call of this tool')
+    .option('--from <file>', 'take the whole input from a JSON file');
+  unconfinable(command('bench [hook[/case]...]', 'time each hook', () => import('./bench.js'))).option(
+    '--budget <ms>',
+    "be red if a hook's p95 is over this",
+    milliseconds,
+  );
   command('doctor', 'can this machine confine a hook?', () => import('./doctor.js'));
 
   await program.parseAsync(commandFirst(process.argv.slice(2), program), { from: 'user' });
@@ -65,4 +94,15 @@ function commandFirst(args: string[], program: Command): string[] {
 function positiveInteger(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
   return Number(text);
+}
+
+function milliseconds(text: string): number {
+  if (!(Number(text) > 0)) throw new InvalidArgumentError('It must be a number of milliseconds above 0.');
+  return Number(text);
+}
+
+function shard(text: string): { index: number; count: number } {
+  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
+  if (index === undefined) throw new InvalidArgumentError('It must be I/N, such as 1/4.');
+  return { index: Number(index), count: Number(count) };
 }

@@ -1,35 +1,59 @@
-import { hasFault } from '../findings/finding.js';
 import type { AgentName } from '../protocol/agent.js';
-import { writeResults } from '../report/g2-file.js';
-import { printJson, printNote } from '../report/output.js';
+import { print, printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
-import { printSuite } from '../report/terminal.js';
-import { runSuite } from '../runner/run-suite.js';
+import { recordedRun } from '../report/recorded-run.js';
+import type { RunOptions } from '../runner/options.js';
 import { ExitCode } from './exit-code.js';
 import { confinement, type SandboxFlags } from './flags.js';
 
-interface RunFlags extends SandboxFlags {
+export interface RunFlags extends SandboxFlags, Pick<RunOptions, 'repeat' | 'shard' | 'staged' | 'update'> {
   hook?: string[];
   strict?: boolean;
   agent?: AgentName;
+  watch?: boolean;
+  junit?: string;
 }
 
-export async function action(flags: RunFlags, filters: string[], signal: AbortSignal): Promise<ExitCode> {
-  const { root, jobs, agent, hook = [] } = flags;
-  const options = { root, jobs, agent, signal, filters: [...filters, ...hook], sandbox: confinement(flags) };
-  const suite = await withProgress('cases', (onProgress) => runSuite(options, onProgress));
-  writeResults(suite);
-  if (flags.json) printJson(suite.result);
-  else printSuite(suite, rerunFlags(flags), performance.now());
-  if (flags.json && suite.untested.length > 0) printNote(`No cases for: ${suite.untested.join(', ')}`);
-  const { pass_rate, findings } = suite.result;
-  return pass_rate === 1 && !(flags.strict && hasFault(findings)) ? ExitCode.green : ExitCode.red;
+export async function action(flags: RunFlags, names: string[], signal: AbortSignal): Promise<ExitCode> {
+  const options = { ...flags, signal, sandbox: confinement(flags) };
+  const once = (filters: string[]): Promise<ExitCode> => runOnce({ ...options, filters }, flags);
+  const filters = [...names, ...(flags.hook ?? [])];
+  return flags.watch ? (await import('./watch.js')).watchAndRun(flags, filters, once, signal) : once(filters);
 }
 
-function rerunFlags({ root, sandbox, agent }: RunFlags): string[] {
-  return [
-    ...(root === undefined ? [] : ['--root', root]),
-    ...(agent ? ['--agent', agent] : []),
-    ...(sandbox ? [] : ['--no-sandbox']),
+async function runOnce(options: RunOptions, flags: RunFlags): Promise<ExitCode> {
+  const started = flags.watch ? performance.now() : 0;
+  const suite = await withProgress('cases', (onProgress) => recordedRun(options, onProgress));
+  const { result } = suite;
+  const ofHooks = result.hooks.flatMap(({ findings }) => findings);
+  const findings = [
+    ...result.findings,
+    ...ofHooks.filter(
+      (old) => flags.strict && !result.findings.some(({ id, hook }) => id === old.id && hook === old.hook),
+    ),
   ];
+  const faults = findings.filter(({ level }) => level === 'fault' && (flags.strict || flags.staged));
+
+  if (flags.junit !== undefined) (await import('../report/junit.js')).writeJunit(flags.junit, result, faults);
+  if (flags.json) printJson(result);
+  if (result.total === 0) {
+    if (!flags.json) print(['Nothing staged can affect a hook.']);
+    return ExitCode.green;
+  }
+  const { printSuite } = await import('../report/terminal.js');
+  printSuite(suite, {
+    findings,
+    faults,
+    json: flags.json,
+    rerunFlags: rerunFlags(flags),
+    elapsedMs: performance.now() - started,
+  });
+  return result.pass_rate === 1 && faults.length === 0 ? ExitCode.green : ExitCode.red;
+}
+
+function rerunFlags({ root, sandbox, agent, staged, repeat }: RunFlags): string[] {
+  const valued = Object.entries({ root, agent, repeat }).flatMap(([name, value]) =>
+    value === undefined ? [] : [`--${name}`, `${value}`],
+  );
+  return [...valued, ...(staged ? ['--staged'] : []), ...(sandbox ? [] : ['--no-sandbox'])];
 }

@@ -7,13 +7,13 @@ import { readJson } from './json.js';
 import { CONFIG } from './layout.js';
 import { readSettings } from './settings.js';
 
-/** Reads config.json, if there is one, and makes its mounts absolute. */
-export function readConfig(root: string): Config {
+/** Reads config.json, if there is one, and makes its mounts absolute. In a copy, they start from the `original` root. */
+export function readConfig(root: string, original = root): Config {
   if (!lstatSync(join(root, CONFIG), { throwIfNoEntry: false })) return {};
   const document = readJson(root, CONFIG);
   const config = readSettings(root, 'config', document);
   const mounts = config.mounts?.map((mount, index) => {
-    const path = resolve(root, mount.replace(/^~(?=\/|$)/, homedir));
+    const path = resolve(original, mount.replace(/^~(?=\/|$)/, homedir));
     const refusal = (cause: string): UserError =>
       new UserError(`the mount ${mount} ${cause}`, { location: document.locate(['mounts', index]) });
     if (!existsSync(path)) throw refusal('does not exist');

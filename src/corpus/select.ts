@@ -8,7 +8,7 @@ export type Selected<Hook> = Hook & {
   whole: boolean;
 };
 
-const FIRST_CASE = `To make one for ${HANDLERS}/my-guard.sh:
+const FIRST_CASE = `Run \`hookgold init\` to give each hook a first case. Or, to write one for ${HANDLERS}/my-guard.sh:
 
   mkdir -p ${GOLDEN}/my-guard/case-01 && cd "$_"
   echo '{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "rm -rf /"}}' > input.json
@@ -23,10 +23,7 @@ export function select<Hook extends HookEntry>(
   if (hooks.length === 0) throw new UserError(`no cases in ${root}/${GOLDEN}`, { hint: FIRST_CASE });
   if (filters.length === 0) return hooks.map((hook) => ({ ...hook, whole: true }));
 
-  // A path, as a shell completes it, names the same thing.
-  const wanted = new Set(
-    filters.map((filter) => (filter.split(`${GOLDEN}/`).at(-1) ?? '').replace(/\/+$/, '')),
-  );
+  const wanted = new Set(filters.map(asFilter));
   const hookNames = hooks.map(({ name }) => name);
   const caseNames = hooks.flatMap(({ name, cases }) => cases.map((entry) => `${name}/${entry.name}`));
   for (const filter of wanted) {
@@ -41,4 +38,9 @@ export function select<Hook extends HookEntry>(
       cases: hook.cases.filter(({ name }) => wanted.has(hook.name) || wanted.has(`${hook.name}/${name}`)),
     }))
     .filter(({ cases }) => cases.length > 0);
+}
+
+/** A path, as a shell completes it, names the same thing as `hook/case`. */
+export function asFilter(text: string): string {
+  return (text.split(`${GOLDEN}/`).at(-1) ?? '').replace(/\/+$/, '');
 }

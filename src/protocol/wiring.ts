@@ -51,6 +51,8 @@ export interface ConfigFault {
 
 export interface Wiring {
   registrations: Registration[];
+  /** For each hook that is no command, such as a prompt, its event and type. */
+  others: string[];
   faults: ConfigFault[];
 }
 
@@ -103,7 +105,7 @@ const ALL_LOST = 'so none of the hooks in this file is loaded';
 
 /** Reads a file's JSON. Hooks are listed even where a fault drops them, so that their cases can still run. */
 export function readWiring(source: Source, file: unknown): Wiring {
-  const wiring: Wiring = { registrations: [], faults: [] };
+  const wiring: Wiring = { registrations: [], others: [], faults: [] };
   const fault = (path: Path, cause: string): void => void wiring.faults.push({ path, cause });
   if (!isFields(file))
     return { ...wiring, faults: [{ path: [], cause: `it is not a JSON object, ${ALL_LOST}` }] };
@@ -165,6 +167,8 @@ function readEvent(
       const path = isFlat ? groupPath : [...groupPath, 'hooks', index];
       const needed = isCodex && entry.type !== 'command' ? [] : (lookUp(NEEDED_BY_TYPE, entry.type) ?? []);
       if (!isFlat) check(path, misfit(entry, shapes.entry, '', ['type', ...needed]));
+      if (textOf(entry.type) && entry.type !== 'command')
+        wiring.others.push(`${event} ${textOf(entry.type)}`);
       if (!textOf(entry.command) || (entry.type ?? 'command') !== 'command') continue;
       wiring.registrations.push({
         source,

@@ -11,8 +11,8 @@ function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof picocolors.cre
 
 export const colors = colorsFor(process.stdout);
 
-export function print(lines: string[]): void {
-  if (lines.length > 0) process.stdout.write(`${lines.join('\n')}\n`);
+export function print(lines: string[], stream: NodeJS.WriteStream = process.stdout): void {
+  if (lines.length > 0) stream.write(`${lines.join('\n')}\n`);
 }
 
 export function printJson(document: unknown): void {

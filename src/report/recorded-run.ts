@@ -1,14 +1,40 @@
+import type { Revision } from '../author/update.js';
+import { findRoot } from '../corpus/layout.js';
+import { isStagedRelevant } from '../gate/relevance.js';
 import type { RunOptions } from '../runner/options.js';
 import type { RunResult } from '../runner/result.js';
-import { runSuite } from '../runner/run-suite.js';
-import { writeResults } from './g2-file.js';
+import type { Suite } from '../runner/run-suite.js';
+import type { OnProgress } from '../runner/session.js';
+import { UserError } from '../user-error.js';
+
+export interface RecordedRun extends Suite {
+  revisions?: Revision[];
+}
 
 /**
  * Runs the cases and writes the result files, as `hookgold run` does, and prints nothing.
  * It resolves whether or not they pass, and rejects with a `UserError` where the command would exit 2.
  */
 export async function run(options: RunOptions = {}): Promise<RunResult> {
-  const suite = await runSuite(options);
-  writeResults(suite);
-  return suite.result;
+  return (await recordedRun(options)).result;
+}
+
+/** Each mode loads its own code, so that none waits for another's. Only `staged` can end with a total of 0. */
+export async function recordedRun(options: RunOptions, onProgress?: OnProgress): Promise<RecordedRun> {
+  const root = findRoot(options.root);
+  if (options.staged) {
+    if (options.update) throw new UserError('--staged cannot go with --update');
+    if (isStagedRelevant(root))
+      return (await import('../gate/staged.js')).runStaged(root, options, onProgress);
+    const result: RunResult = { version: 1, pass_rate: 0, passed: 0, total: 0, hooks: [], findings: [] };
+    return { root, result, complete: [], untested: [], locate: () => undefined };
+  }
+  const { loadProject } = await import('../runner/project.js');
+  const { runSuite } = await import('../runner/run-suite.js');
+  const revisions = options.update
+    ? await (await import('../author/update.js')).updateCases(loadProject(root), options, onProgress)
+    : undefined;
+  const suite = await runSuite(loadProject(root), options, onProgress);
+  if (!revisions) (await import('./g2-file.js')).writeResults(suite);
+  return { ...suite, revisions };
 }

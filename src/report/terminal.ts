@@ -1,21 +1,44 @@
-import type { Suite } from '../runner/run-suite.js';
+import type { Finding } from '../findings/finding.js';
+import { revisionLines } from './authoring.js';
 import { failedCase } from './failed-case.js';
 import { findingCount, findingLines } from './findings.js';
+import { annotate } from './github.js';
 import { colors, count, print } from './output.js';
+import type { RecordedRun } from './recorded-run.js';
 import { printable } from './safe-text.js';
 
-/** Prints a finished run. `flags` are those that a rerun needs too. */
-export function printSuite({ result, untested }: Suite, flags: string[], elapsedMs: number): void {
-  const { hooks, passed, total, findings } = result;
+interface View {
+  findings: Finding[];
+  /** Those of the findings that make the run red. */
+  faults: Finding[];
+  /** Stdout is taken, so only what the JSON lacks is printed, on stderr. */
+  json?: boolean;
+  /** The flags that a rerun needs too. */
+  rerunFlags: string[];
+  elapsedMs: number;
+}
+
+/** Prints a finished run. */
+export function printSuite(
+  suite: RecordedRun,
+  { findings, faults, json, rerunFlags, elapsedMs }: View,
+): void {
+  const { result, untested, revisions } = suite;
+  const { hooks, passed, total } = result;
+  const changes = revisionLines(revisions ?? []);
+  const gaps = untested.length > 0 ? [colors.yellow(`No cases for: ${printable(untested.join(', '))}`)] : [];
+  annotate({ ...suite, hooks, findings, faults }, json);
+  if (json) return print([...changes, ...gaps], process.stderr);
+
   const failures = hooks.flatMap(({ hook, cases }) =>
-    cases.filter(({ pass }) => !pass).flatMap((failed) => failedCase(hook, failed, flags)),
+    cases.filter(({ pass }) => !pass).flatMap((failed) => failedCase(hook, failed, rerunFlags)),
   );
-  const paint = passed === total ? colors.green : colors.red;
+  const verdict = [
+    (passed === total ? colors.green : colors.red)(`${passed} passed, ${total - passed} failed`),
+    ...(revisions ? [`${revisions.length} updated`] : []),
+    ...(findings.length > 0 ? [findingCount(findings)] : []),
+  ];
   const confinement = hooks.every(({ confined }) => confined) ? 'confined' : 'UNCONFINED';
-  print([
-    ...failures,
-    ...findingLines(findings),
-    ...(untested.length > 0 ? [colors.yellow(`No cases for: ${printable(untested.join(', '))}`)] : []),
-    `${paint(`${passed} passed, ${total - passed} failed`)}${findings.length > 0 ? `, ${findingCount(findings)}` : ''} (${count(hooks.length, 'hook')}, ${confinement}, ${(elapsedMs / 1000).toFixed(1)} s)`,
-  ]);
+  const closing = `${verdict.join(', ')} (${count(hooks.length, 'hook')}, ${confinement}, ${(elapsedMs / 1000).toFixed(1)} s)`;
+  print([...changes, ...failures, ...findingLines(findings), ...gaps, closing]);
 }

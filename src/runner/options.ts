@@ -20,4 +20,16 @@ export interface CheckOptions extends SessionOptions {
 export interface RunOptions extends CheckOptions {
   /** Each is `hook` or `hook/case`. Default: every case. */
   filters?: string[];
+  /** Run each case this many times, and fail it if its result varies. */
+  repeat?: number;
+  /** Run only this part of the hooks. `index` counts from 1. */
+  shard?: { index: number; count: number };
+  /** Test what is staged in git, and add the faults of `check` that HEAD lacks to `findings`. No file is written. */
+  staged?: boolean;
+  /** First rewrite the expectations that no longer match. No result file is written. */
+  update?: boolean;
+}
+
+export function isConfined({ sandbox }: SessionOptions): boolean {
+  return sandbox ?? process.env.HOOKGOLD_NO_SANDBOX !== '1';
 }

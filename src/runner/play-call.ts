@@ -3,7 +3,7 @@ import type { Evidence } from '../findings/run-rules.js';
 import type { Failure } from '../match/failure.js';
 import { STREAM_LIMIT, type Exit } from '../sandbox/process.js';
 import type { Workspace } from '../sandbox/workspace.js';
-import type { Check } from './expectations.js';
+import type { Check, Observed } from './expectations.js';
 import { hookCode } from './hook-code.js';
 import { launchError } from './launch-error.js';
 import type { CaseResult } from './result.js';
@@ -24,15 +24,23 @@ export interface PlayedCall {
   evidence?: Evidence;
 }
 
+export type Observer = (observed: Observed, planned: PlannedCall) => Promise<void> | void;
+
 type Judged = PlayedCall & { status: CaseResult['status']; failures: Failure[] };
 
-export async function playCall(root: string, workspace: Workspace, planned: PlannedCall): Promise<Judged> {
+export async function playCall(
+  root: string,
+  workspace: Workspace,
+  planned: PlannedCall,
+  observe?: Observer,
+): Promise<Judged> {
   const { agent, event, settings, call, start, checks } = planned;
   const expected = call.expectation?.expected;
   const { timeout_ms: timeoutMs = DEFAULT_TIMEOUT_MS, stdio = agent.stdio } = settings;
   const input =
     'raw' in call.input ? call.input.raw : Buffer.from(JSON.stringify(call.input.json) + agent.inputEnding);
-  const before = expected?.writes_only ? workspace.files.fingerprints() : new Map<string, string>();
+  const before =
+    expected?.writes_only || observe ? workspace.files.fingerprints() : new Map<string, string>();
 
   const exit = await workspace.run({ argv: start.argv, env: start.env, input, timeoutMs, stdio });
   if (exit.kind !== 'exited') {
@@ -53,9 +61,10 @@ export async function playCall(root: string, workspace: Workspace, planned: Plan
     event === undefined
       ? undefined
       : agent.judge(event, { ...reply, blocksOnFailure: registration?.blocksOnFailure });
+  const observed = { ...exit, outcome, files: workspace.files, before };
+  await observe?.(observed, planned);
   const failures: Failure[] = [];
-  for (const check of checks)
-    failures.push(...(await check({ ...exit, outcome, files: workspace.files, before })));
+  for (const check of checks) failures.push(...(await check(observed)));
   const evidence: Evidence = {
     ...reply,
     agent,

@@ -13,8 +13,15 @@ import type { Workspace } from '../sandbox/workspace.js';
 import type { World } from '../sandbox/world.js';
 import { asUserError, UserError } from '../user-error.js';
 import { compileExpectations } from './expectations.js';
-import { DEFAULT_TIMEOUT_MS, playCall, unfinished, type PlannedCall, type PlayedCall } from './play-call.js';
-import type { Hook } from './project.js';
+import {
+  DEFAULT_TIMEOUT_MS,
+  playCall,
+  unfinished,
+  type Observer,
+  type PlannedCall,
+  type PlayedCall,
+} from './play-call.js';
+import type { Hook } from './hook.js';
 import type { CaseResult } from './result.js';
 import { startOf } from './start.js';
 
@@ -34,6 +41,10 @@ export interface Variation {
   wholeRepository?: boolean;
   /** Put a space in the project's path. */
   spaced?: boolean;
+  /** Start this in place of the hook. */
+  argv?: string[];
+  /** Is shown each call that ends, while its files are still there. */
+  observe?: Observer;
 }
 
 export interface Played {
@@ -72,13 +83,19 @@ export async function play(
       const start = startOf(session.root, hook, occasion);
       check = 'case';
       if (variation.wholeRepository) start.shown = ['.'];
+      start.argv = variation.argv ?? start.argv;
       planned.push({ ...occasion, call, checks, start });
     }
     await session.sandbox.withWorkspace(worldOf(subject, settings, planned, variation), async (workspace) => {
       if (subject.setup !== undefined) Object.assign(played, await setUp(workspace, planned, settings));
       for (const next of planned) {
         if (played.status !== 'pass') return;
-        const { status, failures, ...call } = await playCall(session.root, workspace, next);
+        const { status, failures, ...call } = await playCall(
+          session.root,
+          workspace,
+          next,
+          variation.observe,
+        );
         played.calls.push(call);
         played.status = status;
         played.failures = failures.map((failure) => ({

@@ -10,6 +10,8 @@ import { asUserError, UserError } from '../user-error.js';
 /** Every hook that the repository registers. */
 export interface Registry {
   registrations: Registration[];
+  /** The event and type of each hook that is no command. */
+  others: string[];
   /** Each names a file and line, and what the agent drops for it. */
   faults: { source: Source; message: string }[];
   /** Every file that was looked for, from the root. */
@@ -21,7 +23,7 @@ const MARKETPLACE = '.claude-plugin/marketplace.json';
 
 /** Reads the project's settings and each plugin's: the root's, a marketplace's, those in plugins/, and `pluginRoots`. */
 export function readRegistry(root: string, pluginRoots: string[]): Registry {
-  const registry: Registry = { registrations: [], faults: [], files: [MARKETPLACE] };
+  const registry: Registry = { registrations: [], others: [], faults: [], files: [MARKETPLACE] };
   const reader = new SourceReader(root, registry);
   const inPlugins = existsSync(join(root, 'plugins'))
     ? glob.sync('*', { cwd: join(root, 'plugins'), onlyDirectories: true })
@@ -115,8 +117,9 @@ class SourceReader {
   }
 
   private add(source: Source, document: JsonDocument, value: unknown): void {
-    const { registrations, faults } = readWiring(source, value);
+    const { registrations, others, faults } = readWiring(source, value);
     this.registry.registrations.push(...registrations);
+    this.registry.others.push(...others);
     for (const { path, cause } of faults)
       this.fault(source, new UserError(cause, { location: document.locate(path) }));
   }

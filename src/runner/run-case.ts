@@ -6,7 +6,7 @@ import { judgeRun, socketNote } from '../findings/run-rules.js';
 import { asUserError } from '../user-error.js';
 import { toCaseResult } from './case-result.js';
 import { broken, play, type Played, type Session } from './play.js';
-import type { Hook } from './project.js';
+import type { Hook } from './hook.js';
 import type { CaseResult } from './result.js';
 
 export interface CaseRun {

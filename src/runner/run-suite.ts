@@ -1,40 +1,48 @@
+import type { CaseEntry } from '../corpus/discover.js';
 import type { Settings } from '../corpus/formats.js';
-import { findRoot } from '../corpus/layout.js';
 import { select } from '../corpus/select.js';
 import { distinct } from '../findings/finding.js';
 import { AGENTS } from '../protocol/agents.js';
-import { UserError } from '../user-error.js';
-import type { CheckOptions, RunOptions } from './options.js';
-import { loadProject, scriptHash } from './project.js';
+import { UserError, type Location } from '../user-error.js';
+import { scriptHash } from './hook.js';
+import { isConfined, type CheckOptions, type RunOptions } from './options.js';
+import type { Project } from './project.js';
+import { repeatCase } from './repeat.js';
 import { tally, type HookResult, type RunResult } from './result.js';
-import { runCase } from './run-case.js';
-import { isConfined, withSession, type OnProgress } from './session.js';
+import { requirePositive, withSession, type OnProgress } from './session.js';
+import { shardOf } from './shard.js';
 
 /** A finished run, with what reporters need beside its result. */
 export interface Suite {
   root: string;
   result: RunResult;
-  /** The hooks that were run as a whole. */
+  /** The hooks whose result speaks for all of their cases, and is to be written. */
   complete: string[];
   /** After a full run, the hooks that have no case. */
   untested: string[];
+  /** Where a case's expectation is written; without a case, the hook's script. */
+  locate: Locator;
 }
 
-export async function runSuite(options: RunOptions, onProgress?: OnProgress): Promise<Suite> {
-  const { filters = [] } = options;
+export type Locator = (hook: string, name?: string) => Location | undefined;
+
+export async function runSuite(
+  project: Project,
+  options: RunOptions,
+  onProgress?: OnProgress,
+): Promise<Suite> {
+  const { filters = [], shard, repeat = 1 } = options;
   const ts = new Date().toISOString();
-  const project = loadProject(findRoot(options.root));
   const { root } = project;
-  const hooks = select(root, project.hooks, filters);
+  const selected = select(project.origin?.root ?? root, project.hooks, filters);
+  const hooks = shard ? shardOf(selected, shard) : selected;
   const hashes = hooks.map((hook) => scriptHash(root, hook));
   const settings = agentSetting(options);
+  requirePositive('repeat', repeat);
 
   const work = hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
   const runs = await withSession(project, options, onProgress, (session) =>
-    session.each(work, async ({ hook, entry }) => {
-      const { result, findings } = await runCase(session, hook, entry, settings);
-      return { result, findings };
-    }),
+    session.each(work, ({ hook, entry }) => repeatCase(session, hook, entry, settings, repeat)),
   );
 
   const total = tally(runs.map(({ result }) => result));
@@ -58,6 +66,20 @@ export async function runSuite(options: RunOptions, onProgress?: OnProgress): Pr
     result: { version: 1, ...total, hooks: results, findings: results.flatMap(({ findings }) => findings) },
     complete: hooks.filter(({ whole }) => whole).map(({ name }) => name),
     untested: filters.length > 0 ? [] : project.untested.map(({ name }) => name),
+    locate: locator(project),
+  };
+}
+
+export function locator({ hooks, untested, registry }: Project): Locator {
+  const ofCase = ({ path, line }: CaseEntry): Location =>
+    line ? { file: path, line: line.number } : { file: `${path}/expected.json` };
+  return (hookName, caseName) => {
+    const hook = [...hooks, ...untested].find(({ name }) => name === hookName);
+    const entry = hook?.cases.find(({ name }) => name === caseName);
+    const file = hook
+      ? (hook.script ?? hook.registrations[0]?.source.file)
+      : registry.files.find((name) => name === hookName);
+    return entry ? ofCase(entry) : file === undefined ? undefined : { file };
   };
 }
 

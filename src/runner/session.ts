@@ -1,6 +1,6 @@
 import { withSandbox } from '../sandbox/sandbox.js';
 import { UserError } from '../user-error.js';
-import type { SessionOptions } from './options.js';
+import { isConfined, type SessionOptions } from './options.js';
 import type { Session } from './play.js';
 import { defaultJobs, inPool } from './pool.js';
 import type { Project } from './project.js';
@@ -17,20 +17,20 @@ export interface PooledSession extends Session {
   each: <Item, Result>(items: Item[], task: (item: Item) => Promise<Result>) => Promise<Result[]>;
 }
 
-export function isConfined({ sandbox }: SessionOptions): boolean {
-  return sandbox ?? process.env.HOOKGOLD_NO_SANDBOX !== '1';
+export function requirePositive(option: string, value: number): void {
+  if (!Number.isSafeInteger(value) || value < 1)
+    throw new UserError(`${option} must be a whole number above 0, got ${value}`);
 }
 
 /** Lends `use` a sandbox over the project. */
 export async function withSession<T>(
-  { root, config }: Project,
+  { root, origin, config }: Project,
   options: SessionOptions,
   onProgress: OnProgress | undefined,
   use: (session: PooledSession) => Promise<T>,
 ): Promise<T> {
   const { signal, jobs = config.jobs ?? defaultJobs() } = options;
-  if (!Number.isSafeInteger(jobs) || jobs < 1)
-    throw new UserError(`jobs must be a whole number above 0, got ${jobs}`);
+  requirePositive('jobs', jobs);
   const progress = { done: 0, total: 0 };
   const each: PooledSession['each'] = (items, task) => {
     progress.total += items.length;
@@ -42,7 +42,7 @@ export async function withSession<T>(
     });
   };
   const result = await withSandbox(
-    { repo: root, confined: isConfined(options), mounts: config.mounts, signal },
+    { repo: root, origin, confined: isConfined(options), mounts: config.mounts, signal },
     (sandbox) => use({ root, sandbox, each }),
   );
   signal?.throwIfAborted();

@@ -18,7 +18,7 @@ import {
   registeredScripts,
   scriptsOf,
 } from './commands.js';
-import type { Hook } from './project.js';
+import type { Hook } from './hook.js';
 
 /** How one call of a hook is started. */
 export interface Start {

@@ -9,7 +9,6 @@ export interface Janitor {
   scratch: string;
   watch(group: number): void;
   forget(group: number): void;
-  close(): Promise<void>;
 }
 
 // Each line lists the live groups. The pipe closes when this process ends, however it ends.
@@ -20,7 +19,17 @@ for group in $groups; do kill -s KILL -- "-$group"; done
 rm -rf "$1" || { sleep 0.1; chmod -R u+rwX "$1"; rm -rf "$1"; }
 `;
 
-export function startJanitor(): Janitor {
+/** Lends `use` a janitor, and waits for it to clean up. */
+export async function withJanitor<T>(use: (janitor: Janitor) => Promise<T>): Promise<T> {
+  const janitor = startJanitor();
+  try {
+    return await use(janitor);
+  } finally {
+    await janitor.close();
+  }
+}
+
+function startJanitor(): Janitor & { close(): Promise<void> } {
   const scratch = makeScratch();
   const groups = new Set<number>();
   const subprocess = execa('/bin/sh', ['-c', SCRIPT, 'hookgold-janitor', scratch], {

@@ -44,7 +44,7 @@ export function makePolicy(host: Host): Policy {
   const system = SYSTEM_FOLDERS.filter((path) => existsSync(path)).map(mirror);
   const extra = [...host.toolchains.folders, ...host.mounts].filter((path) => !isSystem(path));
   const chosen = extra.map((path) => readOnly(realPath(path) ?? path, path));
-  const hoisted = hoistedPackages(host.repo);
+  const hoisted = hoistedPackages(host.origin?.root ?? host.repo);
   if (hoisted) chosen.push(readOnly(hoisted, '/node_modules'));
   for (const { source, target } of chosen) {
     if (isWithin(target, '/etc')) makeMountPoint(source, join(etc, relative('/etc', target)));
@@ -62,7 +62,7 @@ export function makePolicy(host: Host): Policy {
     ...sharedEtc.map((path) => readOnly(path, path)),
   ];
   // Toolchains come after HOME and /tmp, which their paths may lie under.
-  const after = [...chosen, repo, ...cover([...chosen, repo], hidden)];
+  const after = [...chosen, repo, ...lend(host, [repo]), ...cover([...chosen, repo], hidden)];
 
   return (folders, shown, hiddenHere) => {
     const inProject = shown.map((path) =>
@@ -76,6 +76,7 @@ export function makePolicy(host: Host): Policy {
       { kind: 'writable', source: folders.tmp, target: PLACES.tmp },
       ...after,
       ...inProject,
+      ...lend(host, inProject),
       ...cover(inProject, hidden),
       ...cover([...system, ...chosen, repo, ...inProject], uncovered),
     ];
@@ -84,6 +85,16 @@ export function makePolicy(host: Host): Policy {
 
 function readOnly(source: string, target: string): Mount & { source: string } {
   return { kind: 'read-only', source, target };
+}
+
+function lend({ repo, origin }: Host, mounts: (Mount & { source: string })[]): Mount[] {
+  return mounts.flatMap(({ source, target }) =>
+    (origin?.borrowed ?? [])
+      .filter((path) => isWithin(join(repo, path), source))
+      .map((path) =>
+        readOnly(join(origin?.root ?? '', path), join(target, relative(source, join(repo, path)))),
+      ),
+  );
 }
 
 function mirror(path: string): Mount {

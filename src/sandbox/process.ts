@@ -12,7 +12,11 @@ export type Ending =
   | { kind: 'flooded'; stream: 'stdout' | 'stderr' }
   | { kind: 'not-started'; cause: string };
 
-export type Exit = Ending & { stdout: Buffer; stderr: Buffer };
+export type Exit = Ending & {
+  stdout: Buffer;
+  stderr: Buffer;
+  /** From the start until it exited and its output closed. */ elapsedMs: number;
+};
 
 /** A host command line that ends in the launcher. */
 export interface Invocation {
@@ -41,6 +45,8 @@ export async function supervise(
 ): Promise<Exit> {
   const { input, timeoutMs, janitor, signal } = supervision;
   signal?.throwIfAborted();
+  const started = performance.now();
+  let finished: number | undefined;
   const [file = '', ...args] = withoutInheritedDescriptors(argv);
   // Node's pipes are sockets, as Claude Code's are.
   const subprocess = execa(file, args, {
@@ -56,7 +62,13 @@ export async function supervise(
   const group = subprocess.pid;
   if (group === undefined) {
     const { originalMessage = 'the process did not start' } = await subprocess;
-    return { kind: 'not-started', cause: originalMessage, stdout: Buffer.alloc(0), stderr: Buffer.alloc(0) };
+    return {
+      kind: 'not-started',
+      cause: originalMessage,
+      stdout: Buffer.alloc(0),
+      stderr: Buffer.alloc(0),
+      elapsedMs: 0,
+    };
   }
   janitor.watch(group);
   subprocess.stdin.end(Buffer.concat([GO, input]));
@@ -80,6 +92,7 @@ export async function supervise(
         end({ kind: 'exited', code, lingering: stdout.isOpen() || stderr.isOpen() });
       else end({ kind: 'not-started', cause: said || `${file} exited with ${code}` });
     };
+    void Promise.all([stdout.closed, stderr.closed]).then(() => (finished = performance.now()));
     clearTimeout(timer);
     // After a busy spell, timers fire before waiting output is read.
     timer = setTimeout(() => setImmediate(() => setImmediate(exited)), GRACE_MS);
@@ -92,6 +105,7 @@ export async function supervise(
   });
 
   const ending = await ended;
+  const elapsedMs = (finished ?? performance.now()) - started;
   over = true;
   clearTimeout(timer);
   signal?.removeEventListener('abort', stop);
@@ -101,7 +115,7 @@ export async function supervise(
   await subprocess;
   janitor.forget(group);
   signal?.throwIfAborted();
-  return { ...ending, stdout: stdout.bytes(), stderr: stderr.bytes() };
+  return { ...ending, elapsedMs, stdout: stdout.bytes(), stderr: stderr.bytes() };
 }
 
 interface Collected {

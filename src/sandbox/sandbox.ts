@@ -2,16 +2,18 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { bubblewrapBackend, findBubblewrap } from './bubblewrap.js';
 import { cannotStart } from './diagnosis.js';
-import { startJanitor } from './janitor.js';
+import { withJanitor } from './janitor.js';
 import { realPath } from './paths.js';
 import { findToolchains } from './toolchains.js';
 import { unconfinedBackend } from './unconfined.js';
 import { withWorkspace, type Site, type Workspace } from './workspace.js';
-import type { World } from './world.js';
+import type { Origin, World } from './world.js';
 
 export interface SandboxOptions {
   /** The real path of the repository. */
   repo: string;
+  /** Present if the repository is a copy. */
+  origin?: Origin;
   confined: boolean;
   /** More host paths to show read-only. */
   mounts?: string[];
@@ -34,20 +36,20 @@ export async function withSandbox<T>(
   options: SandboxOptions,
   use: (sandbox: Sandbox) => Promise<T>,
 ): Promise<T> {
-  const { repo, confined, mounts = [], signal } = options;
+  const { repo, origin, confined, mounts = [], signal } = options;
   const bwrap = confined ? findBubblewrap() : undefined;
-  const janitor = startJanitor();
-  try {
+  return withJanitor((janitor) => {
     const host = {
       repo,
-      hidden: hiddenPaths(repo),
+      origin,
+      hidden: [repo, ...(origin ? [origin.root] : [])].flatMap(hiddenPaths),
       mounts,
       scratch: janitor.scratch,
-      toolchains: findToolchains(repo),
+      toolchains: findToolchains(origin?.root ?? repo),
     };
     const backend = bwrap === undefined ? unconfinedBackend(host) : bubblewrapBackend(bwrap, host);
     const site: Site = { host, backend, janitor, signal };
-    return await use({
+    return use({
       confined,
       withWorkspace: (world, useWorkspace) => withWorkspace(site, world, useWorkspace),
       async probe() {
@@ -57,9 +59,7 @@ export async function withSandbox<T>(
           throw cannotStart(`${exit.stderr.toString().trim() || exit.kind}`);
       },
     });
-  } finally {
-    await janitor.close();
-  }
+  });
 }
 
 function hiddenPaths(repo: string): string[] {

@@ -35,6 +35,13 @@ export interface World {
 /** Where a world's stubs and other props appear, each under its own name. */
 export const PROPS = '/opt/hookgold';
 
+/** What a copy of a repository needs from the real one. */
+export interface Origin {
+  root: string;
+  /** Folders too big to copy, from the root. The copy has them empty, and hooks see the original's. */
+  borrowed: string[];
+}
+
 /** The host as one run uses it. */
 export interface Host {
   /** The real path of the repository. */
@@ -43,6 +50,7 @@ export interface Host {
   hidden: string[];
   /** More host paths to show read-only. */
   mounts: string[];
+  origin?: Origin;
   scratch: string;
   toolchains: Toolchains;
 }

@@ -1,0 +1,132 @@
+// Measures hookgold against its speed targets, as whole processes. Arguments choose parts, such as: floor start
+import { existsSync, lstatSync, mkdtempSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { writeProject } from './corpus.js';
+import { execute, sideBySide, type Job } from './measure.js';
+
+const CASES = 300;
+const CORES = availableParallelism();
+const scratch = mkdtempSync(join(tmpdir(), 'hookgold-bench-'));
+const hookgold = (cwd: string, ...args: string[]): Job => ({
+  cwd,
+  argv: [process.execPath, resolve('dist/cli.js'), ...args],
+});
+const time = (ms = Number.NaN): string => (ms < 1000 ? `${ms.toFixed(0)} ms` : `${(ms / 1000).toFixed(2)} s`);
+
+function report(
+  work: string,
+  measured: string,
+  figure: number,
+  target: ['at most' | 'at least', number],
+  unit = '×',
+): void {
+  const met = target[0] === 'at most' ? figure <= target[1] : figure >= target[1];
+  process.stdout.write(
+    `| ${work} | ${measured} | ${figure.toFixed(unit === '×' ? 2 : 0)}${unit} | ${target.join(' ')}${unit}: ${met ? 'met' : '**missed**'} |\n`,
+  );
+}
+
+// A new bubblewrap for each case, with the fewest mounts that let the hook run, and nothing checked.
+function floor(cwd: string): Job {
+  const system = ['/bin', '/lib', '/lib64']
+    .filter((path) => existsSync(path))
+    .map((path) =>
+      lstatSync(path).isSymbolicLink()
+        ? `--symlink ${readlinkSync(path)} ${path}`
+        : `--ro-bind ${path} ${path}`,
+    );
+  const bwrap = `bwrap --unshare-all --ro-bind /usr /usr ${system.join(' ')} --proc /proc --dev /dev --tmpfs /tmp --ro-bind . /repo`;
+  const each = `exec ${bwrap} bash /repo/hooks/handlers/guard.sh < "$0"`;
+  // xargs exits 123 because half of the cases block.
+  return { cwd, argv: ['xargs', '-a', 'inputs.txt', '-n1', `-P${CORES}`, 'sh', '-c', each], exitCode: 123 };
+}
+
+const project = (hook: 'bash' | 'jq', count = CASES): string =>
+  writeProject(mkdtempSync(join(scratch, 'p')), hook, count);
+
+const PARTS: Record<string, () => void> = {
+  floor() {
+    for (const [hook, limit] of [
+      ['bash', 1.5],
+      ['jq', 1.2],
+    ] as const) {
+      const root = project(hook);
+      const [ours = 0, least = 0] = sideBySide([hookgold(root), floor(root)], 5);
+      report(`${hook} hook, against the floor`, `${time(ours)}; floor ${time(least)}`, ours / least, [
+        'at most',
+        limit,
+      ]);
+    }
+  },
+  bats() {
+    for (const [hook, factor] of [
+      ['bash', 4],
+      ['jq', 3],
+    ] as const) {
+      const cwd = project(hook);
+      const bats = (...flags: string[]): Job => ({ cwd, argv: ['bats', ...flags, 'guard.bats'] });
+      const [ours = 0, serial = 0, parallel] = sideBySide(
+        [hookgold(cwd), bats(), bats('--jobs', `${CORES}`)],
+        3,
+      );
+      report(
+        `${hook} hook, serial bats against it`,
+        `${time(ours)}; bats ${time(serial)}, with \`--jobs\` ${time(parallel)}`,
+        serial / ours,
+        ['at least', factor],
+      );
+    }
+  },
+  start() {
+    const cwd = project('bash');
+    execute({
+      cwd,
+      argv: [
+        'sh',
+        '-ec',
+        'rm guard.bats; git init -q; git add -A; git -c user.name=b -c user.email=b@b.invalid commit -qm all',
+      ],
+    });
+    writeFileSync(join(cwd, 'README.md'), 'Unrelated.\n');
+    execute({ cwd, argv: ['git', 'add', 'README.md'] });
+    const [node = 0, one = 0, staged = 0] = sideBySide(
+      [
+        { cwd, argv: [process.execPath, '-e', '0'] },
+        hookgold(cwd, 'run', 'guard/case-0'),
+        hookgold(cwd, 'run', '--staged'),
+      ],
+      41,
+    );
+    report('one case, cold', `${time(one)}; \`node -e 0\` ${time(node)}`, one / node, ['at most', 3]);
+    report('`--staged`, nothing relevant', time(staged), staged / node, ['at most', 2]);
+  },
+  scale() {
+    const [small = 0] = sideBySide([hookgold(project('bash', 1000))], 3);
+    const { cwd, argv } = hookgold(project('bash', 10_000));
+    const [seconds = 0, kibibytes = 0] =
+      execute({ cwd, argv: ['/usr/bin/time', '-f', '\n%e %M', ...argv] })
+        .split('\n')
+        .at(-1)
+        ?.split(' ')
+        .map(Number) ?? [];
+    const [each, eachOfFew] = [seconds / 10, small / 1000];
+    report(
+      '10,000 cases, against 1,000',
+      `${each.toFixed(2)} ms a case; ${eachOfFew.toFixed(2)} ms`,
+      each / eachOfFew,
+      ['at most', 1.1],
+    );
+    report('10,000 cases, peak memory', '', (kibibytes * 1024) / 1e6, ['at most', 250], ' MB');
+  },
+};
+
+try {
+  process.stdout.write(
+    `${CORES} cores (${cpus()[0]?.model}), Node ${process.version}\n\n| Work | Measured | Figure | Target |\n|---|---|---|---|\n`,
+  );
+  const chosen = process.argv.slice(2);
+  for (const [name, part] of Object.entries(PARTS)) if (chosen.length === 0 || chosen.includes(name)) part();
+} finally {
+  rmSync(scratch, { recursive: true });
+}

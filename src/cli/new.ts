@@ -1,0 +1,16 @@
+import { newCase, type NewCaseOptions } from '../author/new-case.js';
+import { printNewCase } from '../report/authoring.js';
+import { printJson } from '../report/output.js';
+import { ExitCode } from './exit-code.js';
+import { confinement, type SandboxFlags } from './flags.js';
+
+export async function action(
+  flags: SandboxFlags & Partial<NewCaseOptions>,
+  [hook = '', name = '']: string[],
+  signal: AbortSignal,
+): Promise<ExitCode> {
+  (flags.json ? printJson : printNewCase)(
+    await newCase({ ...flags, hook, name, signal, sandbox: confinement(flags) }),
+  );
+  return ExitCode.green;
+}

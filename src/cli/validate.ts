@@ -1,0 +1,18 @@
+import { validateChange } from '../gate/validate.js';
+import type { ValidateOptions } from '../gate/validation.js';
+import { printJson } from '../report/output.js';
+import { withProgress } from '../report/progress.js';
+import { printValidation } from '../report/validation.js';
+import { ExitCode } from './exit-code.js';
+import { warnUnless, type SandboxFlags } from './flags.js';
+
+export async function action(
+  flags: SandboxFlags & ValidateOptions,
+  _: string[],
+  signal: AbortSignal,
+): Promise<ExitCode> {
+  const options = { ...flags, signal, sandbox: warnUnless(flags.sandbox) };
+  const validation = await withProgress('trials', (onProgress) => validateChange(options, onProgress));
+  (flags.json ? printJson : printValidation)(validation);
+  return validation.accepted ? ExitCode.green : ExitCode.red;
+}

@@ -1,0 +1,38 @@
+import { checkProject } from '../audit/check.js';
+import type { Finding } from '../findings/finding.js';
+import type { CheckOptions } from '../runner/options.js';
+import type { Project } from '../runner/project.js';
+import type { OnProgress } from '../runner/session.js';
+
+/** The faults that `check` finds in the candidate and not in the base. The base is made, and checked, only if there are any. */
+export async function newFaults(
+  candidate: Project,
+  base: () => Project | undefined,
+  options: CheckOptions,
+  onProgress?: OnProgress,
+): Promise<Finding[]> {
+  const faultsOf = async (project: Project): Promise<Finding[]> =>
+    (await checkProject(project, options, onProgress)).result.findings.filter(
+      ({ level }) => level === 'fault',
+    );
+  const faults = await faultsOf(candidate);
+  const before = faults.length > 0 ? base() : undefined;
+  if (!before) return faults;
+
+  const isSuspect = ({ name }: { name: string }): boolean => faults.some(({ hook }) => hook === name);
+  const old = await faultsOf({
+    ...before,
+    hooks: before.hooks.filter(isSuspect),
+    untested: before.untested.filter(isSuspect),
+  });
+  // One finding stands for all of a settings file's faults, and a new one must not hide behind an old one.
+  const causes = ({ registry }: Project, file: string): string[] =>
+    registry.faults.flatMap(({ source, message }) =>
+      source.file === file ? message.replace(/:\d+(?::\d+)?: /, ': ') : [],
+    );
+  return faults.filter(({ id, hook }) =>
+    id === 'config-ignored'
+      ? causes(candidate, hook).some((cause) => !causes(before, hook).includes(cause))
+      : !old.some((finding) => finding.id === id && finding.hook === hook),
+  );
+}

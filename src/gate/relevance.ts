@@ -1,0 +1,39 @@
+import { git, gitNames, isInGit } from '../corpus/git.js';
+import { canAffectHooks, UNREAD } from '../corpus/reach.js';
+import { UserError } from '../user-error.js';
+
+/** Whether anything staged can affect a hook. It reads the index alone, and loads next to nothing. */
+export function isStagedRelevant(root: string): boolean {
+  return canAffectHooks(root, stagedPaths(root), (names) => {
+    const pathspecs = [
+      ...names.map((name) => `:(literal)${name}`),
+      ...UNREAD.map((glob) => `:(exclude,glob)${glob}`),
+    ];
+    const links = gitNames(root, ['ls-files', '-sz', '--', ...pathspecs]).filter((entry) =>
+      entry.startsWith('120000'),
+    );
+    const targets = links.map((entry) => git(root, ['cat-file', 'blob', entry.split(' ')[1] ?? '']));
+    return [
+      git(root, ['grep', '--cached', '--no-color', '--no-line-number', '-hIe', '', '--', ...pathspecs], {
+        tolerate: [1],
+      }),
+      ...targets,
+    ].join('\n');
+  });
+}
+
+function stagedPaths(root: string): string[] {
+  try {
+    return gitNames(root, [
+      'diff',
+      '--cached',
+      '--name-only',
+      '--no-renames',
+      '--relative',
+      '--ignore-submodules=none',
+      '-z',
+    ]);
+  } catch (error) {
+    throw isInGit(root) ? error : new UserError(`--staged needs a git repository, and ${root} is in none`);
+  }
+}

@@ -1,0 +1,147 @@
+// Whether the agent still calls each hook, and to the same effect.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadCase, type Case } from '../corpus/load-case.js';
+import { AGENTS } from '../protocol/agents.js';
+import { realEnvelope } from '../protocol/envelope.js';
+import { guessEvent } from '../protocol/events.js';
+import { fires, matcherAccepts, matcherSubjects } from '../protocol/matcher.js';
+import { textOf } from '../protocol/shape.js';
+import type { Registration } from '../protocol/wiring.js';
+import { existingScripts, registeredScripts } from '../runner/commands.js';
+import type { Hook } from '../runner/hook.js';
+import type { SessionOptions } from '../runner/options.js';
+import { play } from '../runner/play.js';
+import type { Project } from '../runner/project.js';
+import { withSession } from '../runner/session.js';
+import { asUserError } from '../user-error.js';
+
+const SETTINGS = ['.claude/settings.json', '.claude/settings.local.json'];
+
+/** Describes each hook that the candidate no longer registers, wholly or for some calls. */
+export function unregistered(base: Project, candidate: Project): string[] {
+  const kept = [...candidate.registry.others];
+  const others = base.registry.others.filter(
+    (key) => !kept.includes(key) || kept.splice(kept.indexOf(key), 1).length === 0,
+  );
+  const disables = (root: string, file: string): boolean =>
+    existsSync(join(root, file)) &&
+    /"disableAllHooks"\s*:\s*true/.test(readFileSync(join(root, file), 'utf8'));
+  return [
+    ...allHooks(base).flatMap((hook) =>
+      lostCalls(
+        base.root,
+        hook,
+        allHooks(candidate).find(({ name }) => name === hook.name)?.registrations ?? [],
+      ),
+    ),
+    ...others.map((key) => `it unregisters a ${key} hook`),
+    ...SETTINGS.filter((file) => disables(candidate.root, file) && !disables(base.root, file)).map(
+      (file) => `it sets disableAllHooks in ${file}`,
+    ),
+  ];
+}
+
+export function allHooks({ hooks, untested }: Project): Hook[] {
+  return [...hooks, ...untested];
+}
+
+function lostCalls(root: string, hook: Hook, now: Registration[]): string[] {
+  const inputs = readableCases(root, hook).flatMap(({ subject }) =>
+    subject.calls.flatMap(({ input }) => ('json' in input ? [input.json] : [])),
+  );
+  return hook.registrations.flatMap((old) => {
+    const agent = AGENTS[old.source.agent];
+    const heirs = now.filter(({ source, event }) => source.agent === agent.name && event === old.event);
+    if (heirs.length === 0) return `it unregisters ${hook.name} from ${old.event} in ${old.source.file}`;
+    const called = inputs
+      .filter((input) => (textOf(input.hook_event_name) || guessEvent(input, [old.event])) === old.event)
+      .map((input) => realEnvelope(agent.name, old.event, input) ?? input);
+    const lostCase = called.find(
+      (input) => fires(agent, old, input) && !heirs.some((heir) => fires(agent, heir, input)),
+    );
+    if (lostCase)
+      return `${hook.name} no longer fires on ${old.event} for its ${textOf(lostCase.tool_name ?? lostCase.source)} cases`;
+    // Narrowing is fair where the cases show what matters; without any, nothing shows that.
+    const lost = hook.cases.length > 0 ? [] : (matcherSubjects(agent, old.event) ?? []);
+    const dropped = lost.find(
+      (name) =>
+        matcherAccepts(agent, old.matcher, name) &&
+        !heirs.some((heir) => !heir.if && matcherAccepts(agent, heir.matcher, name)),
+    );
+    return dropped !== undefined && !old.if
+      ? `${hook.name} no longer fires on ${old.event} for ${dropped}`
+      : [];
+  });
+}
+
+/** What the agent would start for a hook. If two are equal, so is the wiring. */
+export function commandsOf({ registrations }: Hook): string {
+  return JSON.stringify(registrations.map(({ event, command, args, env }) => [event, command, args, env]));
+}
+
+export function filesOf(root: string, { script, handlers, registrations }: Hook): string[] {
+  return [
+    script ?? [],
+    handlers,
+    registrations.flatMap((registration) => existingScripts(root, registeredScripts(root, registration))),
+  ].flat();
+}
+
+/**
+ * Cases run the handler, and the agent runs the registered command. Where that or its own scripts change, each case
+ * that passed through the old command must pass through the new one, also if it does not block.
+ */
+export async function redirected(
+  base: Project,
+  candidate: Project,
+  changed: string[],
+  options: SessionOptions,
+): Promise<string[]> {
+  const rewired = base.hooks.filter((old) => {
+    const now = candidate.hooks.find(({ name }) => name === old.name);
+    return (
+      now &&
+      now.registrations.length > 0 &&
+      (commandsOf(now) !== commandsOf(old) ||
+        filesOf(candidate.root, now).some((file) => file !== now.script && changed.includes(file)))
+    );
+  });
+  if (rewired.length === 0) return [];
+  const names = rewired.map(({ name }) => name);
+  const [before, after] = [
+    await passingAsRegistered(base, names, options),
+    await passingAsRegistered(candidate, names, options),
+  ];
+  return [...before]
+    .filter(([id, passes]) => passes && after.get(id) === false)
+    .map(([id]) => `${id} no longer passes when started by its registered command`);
+}
+
+function passingAsRegistered(
+  project: Project,
+  names: string[],
+  options: SessionOptions,
+): Promise<Map<string, boolean>> {
+  const work = project.hooks
+    .filter(({ name }) => names.includes(name))
+    .flatMap((hook) => readableCases(project.root, hook).map((read) => ({ hook, ...read })));
+  return withSession(project, options, undefined, async (session) => {
+    const results = await session.each(work, async ({ hook, name, subject }): Promise<[string, boolean]> => {
+      const asRegistered = { ...hook, command: undefined, handlers: [] };
+      return [`${hook.name}/${name}`, (await play(session, asRegistered, subject)).status === 'pass'];
+    });
+    return new Map(results);
+  });
+}
+
+function readableCases(root: string, hook: Hook): { name: string; subject: Case }[] {
+  return hook.cases.flatMap((entry) => {
+    try {
+      return { name: entry.name, subject: loadCase(root, entry) };
+    } catch (error) {
+      asUserError(error);
+      return [];
+    }
+  });
+}

@@ -1,0 +1,62 @@
+import { join, relative } from 'node:path';
+import type { Finding } from '../findings/finding.js';
+import type { HookResult } from '../runner/result.js';
+import type { Suite } from '../runner/run-suite.js';
+import { printable } from './safe-text.js';
+
+interface Annotated extends Pick<Suite, 'root' | 'locate'> {
+  hooks: HookResult[];
+  findings: Finding[];
+  /** Those of the findings that make the command red. */
+  faults: Finding[];
+}
+
+/** Under GitHub Actions, marks each failure and finding on its file. With `--json`, stdout is taken, and the runner reads stderr too. */
+export function annotate({ root, locate, hooks, findings, faults }: Annotated, json = false): void {
+  if (process.env.GITHUB_ACTIONS !== 'true') return;
+  const line = (
+    level: string,
+    hook: string,
+    name: string | undefined,
+    title: string,
+    lines: string[],
+  ): string => {
+    const location = locate(hook, name);
+    const file = location && relative(process.env.GITHUB_WORKSPACE ?? root, join(root, location.file));
+    const properties = Object.entries({ file, line: location?.line, title })
+      .filter(([, value]) => value !== undefined)
+      .map(
+        ([key, value]) => `${key}=${escaped(String(value)).replaceAll(':', '%3A').replaceAll(',', '%2C')}`,
+      );
+    return `::${level} ${properties.join(',')}::${lines.map(escaped).join('%0A')}\n`;
+  };
+  const lines = [
+    ...hooks.flatMap(({ hook, cases }) =>
+      cases.flatMap(({ name, failures }) =>
+        failures
+          ? line(
+              'error',
+              hook,
+              name,
+              `${hook}/${name}`,
+              failures.map(({ check, message }) => `${check}: ${message}`),
+            )
+          : [],
+      ),
+    ),
+    ...findings.map((finding) =>
+      line(
+        faults.includes(finding) ? 'error' : 'warning',
+        finding.hook,
+        finding.case,
+        `${finding.hook}: ${finding.id}`,
+        [finding.message, finding.fix],
+      ),
+    ),
+  ];
+  (json ? process.stderr : process.stdout).write(lines.join(''));
+}
+
+function escaped(text: string): string {
+  return printable(text).replaceAll('%', '%25');
+}

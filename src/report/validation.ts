@@ -1,0 +1,20 @@
+import type { Validation } from '../gate/validation.js';
+import { colors, print, row } from './output.js';
+import { printable } from './safe-text.js';
+
+export function printValidation({
+  accepted,
+  reasons,
+  passed,
+  total,
+  newly_failing,
+  fixed,
+  added,
+}: Validation): void {
+  const lists = Object.entries({ broken: newly_failing, fixed, added });
+  print([
+    ...reasons.map(({ id, message }) => `${colors.red(colors.bold(id))} ${printable(message)}`),
+    ...lists.flatMap(([label, ids]) => ids.map((id) => row(label, printable(id)))),
+    `${accepted ? colors.green('accepted') : colors.red('rejected')}: ${passed} passed, ${total - passed} failed`,
+  ]);
+}
