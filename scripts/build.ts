@@ -21,6 +21,8 @@ await Promise.all([
   build({
     ...common,
     entryPoints: { cli: 'src/cli/main.ts' },
+    // Few runs need these.
+    external: ['chokidar', 'tinybench', 'write-file-atomic', 'xmlbuilder2'],
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
     mainFields: ['module', 'main'],

@@ -25,7 +25,7 @@ test('our hooks have no finding, not even advice', async () => {
   expect(await hookgold(ownProject(), ['check'])).toMatchObject({
     exitCode: 0,
     stdout: '0 faults in 4 hooks',
-    stderr: expect.not.stringContaining('could not'),
+    stderr: expect.not.stringContaining('did not pass'),
   });
 });
 

@@ -36,8 +36,8 @@ export function blocksOf(
   name: string,
   { subject, played }: { subject: Case; played: Played },
 ): Block[] {
-  return played.calls.flatMap(({ evidence, planned: { start } }, index) => {
-    const { agent, event, input, outcome } = evidence ?? {};
+  return played.calls.flatMap(({ evidence, planned: { start, input } }, index) => {
+    const { agent, event, outcome } = evidence ?? {};
     if (!agent || !event || !input || !stops(outcome?.decision)) return [];
     const calls = subject.calls.slice(0, index + 1).map((call) => ({ input: call.input }));
     return {

@@ -32,6 +32,28 @@ describe('with no cases at all', () => {
       },
       [],
     ],
+    [
+      'a package that is not installed',
+      pre('"$CLAUDE_PROJECT_DIR"/node_modules/.bin/prettier --check .'),
+      [],
+    ],
+    [
+      "a plugin that runs its user's script",
+      { 'hooks/hooks.json': registering('PostToolUse', './gradlew lint') },
+      [],
+    ],
+    [
+      'a plugin that looks for itself in the project',
+      { 'hooks/hooks.json': registering('Stop', RUN) },
+      ['missing-script'],
+    ],
+    [
+      'a name that was never imported',
+      { ...pre('python3 w.py'), 'w.py': 'json.load(sys.stdin)' },
+      ['missing-script'],
+    ],
+    ['a hidden failure to read stdin', pre('x=$(cat /dev/stdin 2>/dev/null) || true'), ['stdio-is-socket']],
+    ['a fallback for reading stdin', pre('x=$(cat /dev/stdin 2>/dev/null || cat)'), []],
     ['a trailing comma', { [SETTINGS]: '{"hooks": {},}' }, ['config-ignored']],
     ['a timeout in quotes', pre(RUN, { timeout: '5' }), ['config-ignored']],
     [
@@ -131,6 +153,11 @@ describe('a blocking case, replayed through its registration', () => {
     ['an "if" that leaves it out', pre(RUN, { if: 'Bash(git *)' }), ['matcher-never-fires']],
     ['async', pre(RUN, { async: true }), ['differs-when-registered']],
     ['another event', { [SETTINGS]: registering('PostToolUse', RUN) }, ['differs-when-registered']],
+    [
+      'an event that does not exist',
+      { [SETTINGS]: registering('PreToolCall', RUN) },
+      ['differs-when-registered'],
+    ],
     ['a swallowed exit code', pre(`${RUN} || true`), ['differs-when-registered']],
     ['sh for bash', pre(RUN.slice(2)), ['differs-when-registered', 'missing-dependency']],
     ['a short timeout', pre(`sleep 2; ${RUN}`, { timeout: 0.3 }), ['differs-when-registered']],
@@ -141,6 +168,12 @@ describe('a blocking case, replayed through its registration', () => {
         project({ 'hooks/handlers/g.sh': GUARD, '.claude/hooks/g.sh': GUARD, ...BLOCKS, ...files }),
       ),
     ).toEqual(faults);
+  });
+
+  test('is held against a registration that is its only way to start', async () => {
+    expect(
+      await faultsOf(project({ '.claude/hooks/g.sh': GUARD, ...BLOCKS, ...pre(`${RUN} || true`) })),
+    ).toEqual(['differs-when-registered']);
   });
 
   test("finds a library outside the hook's folder, as in the real project", async () => {

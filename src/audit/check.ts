@@ -11,6 +11,7 @@ import { UserError } from '../user-error.js';
 import { blocksOf, type Block } from './block.js';
 import type { CheckResult } from './check-result.js';
 import { configFindings, coverageNotes, launchNotes, registrationNotes } from './static-rules.js';
+import { spoiltByRegistration } from './registered.js';
 import { stress } from './stress.js';
 import { tryOut } from './try-out.js';
 import { registrationsUnder } from './wired.js';
@@ -21,8 +22,8 @@ export interface Checked {
   hooks: number;
   root: string;
   locate: Locator;
-  /** Cases that did not run to their end, and so could show nothing, as `hook/case`. */
-  unusable: string[];
+  /** Cases that do not pass, and so may hide a fault, as `hook/case`. */
+  failing: string[];
 }
 
 /** Would these hooks work in the real agent? It resolves whatever it finds, and writes nothing. */
@@ -70,14 +71,18 @@ async function checkIn(session: PooledSession, project: Project, options: CheckO
     const own = await runCase(session, hook, entry);
     const isOwnAgent = agent === undefined || agent === (own.detail?.played.settings.agent ?? 'claude-code');
     const { findings } = isOwnAgent ? own : await runCase(session, hook, entry, { agent });
+    const spoilt =
+      own.detail && !own.result.pass && !stops(own.detail.played.calls.at(-1)?.evidence?.outcome?.decision)
+        ? await spoiltByRegistration(session, hook, own.detail.subject)
+        : [];
     const calls = own.detail?.played.calls ?? [];
     return {
       hook,
       name: entry.name,
       findings,
-      unstarted: hook.registrations.length > 0 ? [] : ofHook(hook, launchNotes(own.result)),
+      unstarted: ofHook(hook, [...(hook.registrations.length > 0 ? [] : launchNotes(own.result)), ...spoilt]),
       blocks: own.detail ? blocksOf(hook, entry.name, own.detail) : [],
-      usable: calls.length > 0 && calls.every(({ evidence }) => evidence),
+      pass: own.result.pass,
       letsThrough: calls.some(({ evidence }) => evidence && !stops(evidence.outcome?.decision)),
     };
   });
@@ -102,6 +107,6 @@ async function checkIn(session: PooledSession, project: Project, options: CheckO
     hooks: hooks.length,
     root: project.root,
     locate: locator(project),
-    unusable: runs.filter(({ usable }) => !usable).map(({ hook, name }) => `${hook.name}/${name}`),
+    failing: runs.filter(({ pass }) => !pass).map(({ hook, name }) => `${hook.name}/${name}`),
   };
 }

@@ -1,10 +1,12 @@
+import type { Case } from '../corpus/load-case.js';
 import type { Note } from '../findings/finding.js';
-import type { AgentName } from '../protocol/agent.js';
+import { stops, type AgentName } from '../protocol/agent.js';
 import { realEnvelope } from '../protocol/envelope.js';
 import { fires } from '../protocol/matcher.js';
 import { textOf, type Fields } from '../protocol/shape.js';
+import type { Hook } from '../runner/hook.js';
 import { DEFAULT_TIMEOUT_MS } from '../runner/play-call.js';
-import type { Session, Variation } from '../runner/play.js';
+import { play, type Session, type Variation } from '../runner/play.js';
 import { realInput, replay, type Block } from './block.js';
 import { MATCHER_FIX, QUOTE_FIX } from './static-rules.js';
 import { registrationsUnder, where, type Wire } from './wired.js';
@@ -103,12 +105,14 @@ async function through(
   }
   if (!first.holds) {
     // In the real project, all of the repository is beside the script.
-    variation = { ...variation, wholeRepository: true };
+    variation = { ...variation, wholeRepository: !registration.source.plugin };
     if (!(await replay(session, block, inputs, variation)).holds) {
       const said = first.evidence?.stderr.trim().split('\n')[0]?.slice(0, 200);
       return differs(
         `It stops blocking when ${agent.title} starts it by \`${registration.command}\`: ${first.why}${said ? ` (${said})` : ''}.`,
-        `Make the registered command start it as its cases do. The agent runs it with ${agent.shell}.`,
+        agent === block.agent
+          ? `Make the registered command start it as its cases do. The agent runs it with ${agent.shell}.`
+          : `Reply in a way that ${agent.title} honours, and set "agent": "${agent.name}" for its cases.`,
       );
     }
   }
@@ -119,6 +123,32 @@ async function through(
     message: `It stops blocking when the project's path holds a space: ${spaced.why}.`,
     fix: QUOTE_FIX,
   };
+}
+
+/** For a failing case that is started by its registration: does the script pass by itself? */
+export async function spoiltByRegistration(session: Session, hook: Hook, subject: Case): Promise<Note[]> {
+  const {
+    script,
+    command,
+    handlers,
+    registrations: [registration],
+  } = hook;
+  if (
+    !registration ||
+    command !== undefined ||
+    handlers.length > 0 ||
+    !script ||
+    !/\.(?:sh|[cm]?js|py)$/.test(script)
+  )
+    return [];
+  const { status, calls } = await play(session, { ...hook, handlers: [script] }, subject);
+  if (status !== 'pass' || !stops(calls.at(-1)?.evidence?.outcome?.decision)) return [];
+  return [
+    differs(
+      `${script} blocks this case, but not when it is started by \`${registration.command}\`.`,
+      'Register it with its own interpreter, and keep its exit code.',
+    ),
+  ];
 }
 
 function differs(message: string, fix: string): Note {

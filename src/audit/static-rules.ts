@@ -1,7 +1,7 @@
 // The findings that need no hook to run.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { toFindings, type Finding, type Note } from '../findings/finding.js';
 import type { AgentName } from '../protocol/agent.js';
 import { firesAlways, neverFires } from '../protocol/matcher-faults.js';
@@ -64,7 +64,16 @@ function scriptNotes(root: string, registration: Registration, { path, role, spl
       fix: QUOTE_FIX,
     });
   // A command that tests for its script first means it to be optional.
-  if (role === 'argument' || /(?:\[|\btest) +(?:! +)?-[efrsx] /.test(command)) return notes;
+  const tests = command.match(/(?:\[|\btest) +(?:! +)?-[efrsx] [^\];&|]*/g) ?? [];
+  if (role === 'argument' || isDependency(path) || tests.some((test) => test.includes(basename(path))))
+    return notes;
+  if (source.plugin && path.startsWith(`${PLACES.project}/`)) {
+    const message = `${about} looks for ${shown} in the project, but it is in the plugin.`;
+    const isOwn = existsSync(join(root, source.plugin.root, shown));
+    return isOwn
+      ? [...notes, { id: 'missing-script', message, fix: 'Start its path with "${CLAUDE_PLUGIN_ROOT}".' }]
+      : notes;
+  }
 
   const file = hostPath(root, path);
   if (!existsSync(file)) {
@@ -95,6 +104,11 @@ function scriptNotes(root: string, registration: Registration, { path, role, spl
     notes.push({ id: 'not-executable', message, fix: 'Save it without the mark, and with LF line endings.' });
   }
   return notes;
+}
+
+/** Installed packages and secrets are rightly absent from a checkout. */
+export function isDependency(path: string): boolean {
+  return /\/(?:node_modules\/|\.?venv\/|\.env)/.test(path);
 }
 
 export function hostPath(root: string, path: string): string {

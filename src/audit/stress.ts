@@ -3,6 +3,7 @@ import { toFindings, type Finding, type Note } from '../findings/finding.js';
 import type { AgentName } from '../protocol/agent.js';
 import { AGENTS } from '../protocol/agents.js';
 import { isStopEvent } from '../protocol/events.js';
+import { fieldsOf, textOf } from '../protocol/shape.js';
 import type { Session } from '../runner/play.js';
 import type { PooledSession } from '../runner/session.js';
 import { realInput, replay, type Block } from './block.js';
@@ -12,8 +13,7 @@ import { throughRegistrations } from './registered.js';
 
 export const STOP_LOOP: Note = {
   id: 'stop-loop',
-  message:
-    'It blocks again when stop_hook_active is true, so the agent cannot stop until it overrides the hook.',
+  message: 'It blocks again when stop_hook_active is true, so it can keep the agent from stopping.',
   fix: 'Exit 0 at once when .stop_hook_active is true.',
 };
 
@@ -39,7 +39,12 @@ export async function stress(
       await underAgent(session, block, chosen),
       ...(cannotStart
         ? []
-        : await throughRegistrations(session, block, chosen, isFirst && !has('unquoted-path'))),
+        : await throughRegistrations(
+            session,
+            block,
+            chosen,
+            isFirst && !has('unquoted-path') && !namesProject(block),
+          )),
       has('stop-loop') ? undefined : await stopLoop(session, block),
       has('fails-open') ? undefined : await failsOpen(session, block),
       isFirst && !has('needs-command') ? await needsCommand(session, block) : undefined,
@@ -47,6 +52,11 @@ export async function stress(
     return toFindings(notes, { hook: block.hook.name, case: block.name }, block.settings.ignore_findings);
   });
   return findings.flat();
+}
+
+// With a space in it, the path in the command would make it another command.
+function namesProject({ input }: Block): boolean {
+  return /\/(?:project|repo)\b/.test(textOf(fieldsOf(input.tool_input).command));
 }
 
 async function underAgent(
@@ -69,7 +79,9 @@ async function underAgent(
   }
   const real = realInput(block, agent);
   if (!real) return undefined;
-  const { holds, why } = await replay(session, block, [real], variation);
+  const { holds, why } = await replay(session, block, [real], {
+    settings: { agent: agent.name, env: withoutInputVariables(block) },
+  });
   if (holds) return undefined;
   const { hook_event_name, tool_name, tool_input } = real;
   const call =
@@ -81,6 +93,15 @@ async function underAgent(
     message: `It blocks the case's input, but not the same call as ${agent.title} sends it: ${why}.`,
     fix: `Read what the agent really sends: ${call}`,
   };
+}
+
+// Some hooks read the call from variables such as CLAUDE_TOOL_INPUT, which a case can set and no agent does.
+function withoutInputVariables({ settings: { env = {} } }: Block): Record<string, string> {
+  return Object.fromEntries(
+    Object.keys(env).flatMap((name) =>
+      /^(?:CLAUDE_)?TOOL_(?:INPUT|NAME)|^CLAUDE_FILE_PATH/.test(name) ? [[name, '']] : [],
+    ),
+  );
 }
 
 async function stopLoop(session: Session, block: Block): Promise<Note | undefined> {

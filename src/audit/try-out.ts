@@ -1,33 +1,43 @@
 // Starts a registered command on a harmless event, which needs no case.
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { FindingId } from '../corpus/formats.js';
 import type { Case } from '../corpus/load-case.js';
 import type { Note } from '../findings/finding.js';
 import { findMissing } from '../findings/missing-dependency.js';
-import { judgeRun } from '../findings/run-rules.js';
+import { judgeRun, socketNote } from '../findings/run-rules.js';
 import { harmlessInput } from '../protocol/envelope.js';
 import { isStopEvent } from '../protocol/events.js';
+import type { Script } from '../protocol/scripts.js';
 import { simpleCommands, unwrapped } from '../protocol/shell-words.js';
-import { registeredScripts, repositoryPath } from '../runner/commands.js';
+import { existingScripts, registeredScripts, repositoryPath } from '../runner/commands.js';
 import { play, type Played, type Session } from '../runner/play.js';
 import type { Hook } from '../runner/hook.js';
 import { isSystem } from '../sandbox/toolchains.js';
 import { PLACES } from '../sandbox/world.js';
-import { hostPath, QUOTE_FIX } from './static-rules.js';
+import { hostPath, isDependency, QUOTE_FIX } from './static-rules.js';
 import { STOP_LOOP } from './stress.js';
 import { where, type Wire } from './wired.js';
 
 // An empty project with no network says nothing of how a hook exits in the real one, but these hold anywhere.
 const HOLD_ANYWHERE: FindingId[] = ['reply-ignored', 'message-lost', 'stdio-is-socket', 'lingering-process'];
 
-export async function tryOut(session: Session, hook: Hook, { registration, agent }: Wire): Promise<Note[]> {
+export async function tryOut(session: Session, hook: Hook, wire: Wire): Promise<Note[]> {
+  const { registration, agent } = wire;
   const input = harmlessInput(agent, registration);
-  // A script elsewhere on this machine is not in the sandbox.
-  const isOutside = registeredScripts(session.root, registration).some(
-    ({ path }) => repositoryPath(path) === undefined && !isSystem(path),
-  );
-  if (isOutside) return [];
+  const { plugin } = registration.source;
+  // The sandbox lacks a script elsewhere on this machine, a package that is not installed, and the project of a plugin's user.
+  const isAway = ({ path, role }: Script): boolean =>
+    repositoryPath(path) === undefined
+      ? !isSystem(path)
+      : (isDependency(path) && !existsSync(hostPath(session.root, path))) ||
+        (plugin !== undefined && role !== 'argument' && path.startsWith(PLACES.project));
+  if (
+    registeredScripts(session.root, registration).some(isAway) ||
+    (/\bvenv\//.test(registration.command) &&
+      !['.venv', 'venv'].some((name) => existsSync(join(session.root, name))))
+  )
+    return [];
   const inputs =
     isStopEvent(registration.event) && hook.cases.length === 0
       ? [input, { ...input, stop_hook_active: true }]
@@ -38,7 +48,7 @@ export async function tryOut(session: Session, hook: Hook, { registration, agent
   let wholeRepository = false;
   let played = await play(session, hook, subject, variation);
   let cause = startFailure(session.root, played, registration.command);
-  if (cause) {
+  if (cause && !plugin) {
     wholeRepository = true;
     played = await play(session, hook, subject, { ...variation, wholeRepository });
     cause = startFailure(session.root, played, registration.command);
@@ -49,7 +59,7 @@ export async function tryOut(session: Session, hook: Hook, { registration, agent
       {
         id,
         message: `The command for ${where(registration)} cannot start: ${cause}.`,
-        fix: 'Correct the command, or supply what it lacks.',
+        fix: 'Correct the command, or install what it lacks. If only other machines have it, use ignore_findings.',
       },
     ];
   }
@@ -61,6 +71,8 @@ export async function tryOut(session: Session, hook: Hook, { registration, agent
       ({ id, message }) => HOLD_ANYWHERE.includes(id) || /could not find (?:\[\[|source),/.test(message),
     );
   if (evidence[1]?.outcome?.decision === 'block') notes.push(STOP_LOOP);
+  if (await unreadOnSockets(session, hook, subject, wire))
+    notes.push(socketNote('It reads its input only when stdin is a pipe'));
   if (played.status !== 'pass') return notes;
   const spaced = startFailure(
     session.root,
@@ -84,6 +96,9 @@ function startFailure(
 ): string | undefined {
   if (failure?.check === 'handler') return failure.message;
   if (!call?.evidence) return undefined;
+  const [crash] =
+    /^(?:NameError|ReferenceError): .*/m.exec(call.evidence.code === 1 ? call.evidence.stderr : '') ?? [];
+  if (crash) return `it crashes with ${crash}`;
   const [program] = unwrapped(simpleCommands(command)[0] ?? []);
   const missing = findMissing(call.evidence).find(
     (name) =>
@@ -94,14 +109,35 @@ function startFailure(
   return missing && `${missing} was not found`;
 }
 
-// Dependencies and secrets are rightly absent from a checkout.
 function isLost(root: string, name: string): boolean {
   const path = resolve(PLACES.project, name);
-  if (
-    !name.includes('/') ||
-    repositoryPath(path) === undefined ||
-    /\/(?:node_modules|\.?venv|\.env)/.test(path)
-  )
+  return (
+    name.includes('/') &&
+    repositoryPath(path) !== undefined &&
+    !isDependency(path) &&
+    !existsSync(hostPath(root, path))
+  );
+}
+
+// A hook may hide the error. What gives it away is that it reads its input from a pipe, and not from a socket.
+async function unreadOnSockets(
+  session: Session,
+  hook: Hook,
+  subject: Case,
+  { registration, agent }: Wire,
+): Promise<boolean> {
+  const code = existingScripts(session.root, registeredScripts(session.root, registration)).map((script) =>
+    join(session.root, script),
+  );
+  const mentions = [
+    registration.command,
+    ...code.filter((file) => statSync(file).isFile()).map((file) => readFileSync(file, 'utf8')),
+  ];
+  if (agent.stdio !== 'socket' || registration.args || !mentions.some((text) => text.includes('/dev/stdin')))
     return false;
-  return !existsSync(hostPath(root, path));
+  const through = { ...registration, command: `(${registration.command}\n) >/dev/null 2>&1; cat` };
+  const leftOver = async (stdio: 'socket' | 'pipe'): Promise<string | undefined> =>
+    (await play(session, hook, subject, { through, settings: { agent: agent.name, stdio } })).calls[0]
+      ?.evidence?.stdout;
+  return Boolean(await leftOver('socket')) && (await leftOver('pipe')) === '';
 }

@@ -14,12 +14,12 @@ export async function action(
   signal: AbortSignal,
 ): Promise<ExitCode> {
   const options = { ...flags, signal, sandbox: confinement(flags) };
-  const { result, hooks, unusable, ...places } = await withProgress('trials', (onProgress) =>
+  const { result, hooks, failing, ...places } = await withProgress('trials', (onProgress) =>
     checkRoot(options, onProgress),
   );
-  if (unusable.length > 0) {
+  if (failing.length > 0) {
     printNote(
-      `${count(unusable.length, 'case')} did not run to the end and could not be checked, such as ${unusable[0]}. \`hookgold run\` says why.`,
+      `${count(failing.length, 'case')} did not pass, and may hide a fault, such as ${failing[0]}. \`hookgold run\` says why.`,
     );
   }
   const { findings } = result;

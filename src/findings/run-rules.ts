@@ -1,8 +1,8 @@
 // The findings that one call of a hook can show, at no further cost.
 import type { Expected } from '../corpus/formats.js';
 import { quoted } from '../match/failure.js';
-import type { Agent, Outcome } from '../protocol/agent.js';
-import { fieldsOf, isFields, textOf, tryJson, type Fields } from '../protocol/shape.js';
+import { stops, type Agent, type Outcome } from '../protocol/agent.js';
+import { fieldsOf, isFields, respelt, textOf, tryJson, type Fields } from '../protocol/shape.js';
 import { findStandIns } from '../protocol/stand-ins.js';
 import type { Note } from './finding.js';
 import { missingDependency } from './missing-dependency.js';
@@ -57,11 +57,17 @@ function exitDoesNotBlock({ agent, event, code, outcome, expected, async }: Evid
   };
 }
 
-function replyIgnored({ agent, event = '', outcome }: Evidence): Note | undefined {
-  if (!outcome?.discarded) return undefined;
+function replyIgnored({ agent, event = '', outcome, stderr }: Evidence): Note | undefined {
+  const meant =
+    outcome?.decision === 'none' && stderr.startsWith('{')
+      ? agent.judge(event, { code: 0, stdout: stderr, stderr: '' })
+      : undefined;
+  const discarded =
+    outcome?.discarded ?? (stops(meant?.decision) ? 'it is on stderr, and only stdout is read' : undefined);
+  if (!discarded) return undefined;
   return {
     id: 'reply-ignored',
-    message: `${agent.title} discards its JSON: ${outcome.discarded}.`,
+    message: `${agent.title} discards its JSON: ${discarded}.`,
     fix: `Exit 0 and print one JSON object and nothing else, such as ${JSON.stringify(exampleReply(agent, event))}`,
   };
 }
@@ -102,12 +108,19 @@ function messageLost({ outcome, stdout, stderr }: Evidence): Note | undefined {
   };
 }
 
-function unrealisticInput({ event, input }: Evidence): Note | undefined {
+function unrealisticInput({ agent, event, input }: Evidence): Note | undefined {
   const standIns = input ? findStandIns(event, input) : [];
-  if (standIns.length === 0) return undefined;
   const pairs = standIns.map(
     ({ parent, given, real }) => `"${parent && `${parent}.`}${given}" and no "${real}"`,
   );
+  for (const [given, known] of [
+    [input?.hook_event_name, agent.events],
+    [input?.tool_name, agent.tools],
+  ] as const) {
+    const real = respelt(given, known);
+    if (real) pairs.push(`${JSON.stringify(given)} for "${real}"`);
+  }
+  if (pairs.length === 0) return undefined;
   return {
     id: 'unrealistic-input',
     message: `No real ${event} input is like this one: it has ${pairs.join(', ')}.`,

@@ -10,7 +10,7 @@ import {
   ZERO_ID,
 } from './events.js';
 import { matcherAccepts, type Trigger } from './matcher.js';
-import { fieldsOf, isFields, textOf, type Fields } from './shape.js';
+import { fieldsOf, isFields, respelt, textOf, type Fields } from './shape.js';
 import { findStandIns, type StandIn } from './stand-ins.js';
 import { COMMON_TOOLS, guessTool, toolFields } from './tools.js';
 
@@ -66,7 +66,7 @@ function fitsAs(real: string, value: unknown): boolean {
 }
 
 function realCall(event: string, name: unknown, args: Fields, response: unknown, cwd: string): Fields {
-  const given = textOf(name) || guessTool(args);
+  const given = respelt(name, COMMON_TOOLS) ?? (textOf(name) || guessTool(args));
   const tool_name = given === 'Task' ? 'Agent' : given;
   const tool = toolFields(tool_name);
   const standIns = findStandIns(event, { tool_name, tool_input: args, tool_response: response });

@@ -21,7 +21,7 @@ export function buriedReply(stdout: string): string | undefined {
   const candidates = [spanning(stdout.indexOf('{')), spanning(stdout.search(/^\{/m)), ...lines];
   const isReply = (text: string): boolean => looksLikeReply(text) && isFields(tryJson(text.trim()));
   // An example in a Markdown fence is prose for the model.
-  if (stdout.includes('```') || !candidates.some(isReply)) return undefined;
+  if (/^```/m.test(stdout) || !candidates.some(isReply)) return undefined;
   return 'stdout holds other text beside the JSON, so all of it counts as plain text';
 }
 
@@ -42,7 +42,8 @@ export function misplaced(
       const refuses =
         (typeof value === 'string' &&
           REFUSALS.test(value) &&
-          /decision|permission|behavior|action|verdict|result|status/i.test(key)) ||
+          (/decision|permission|behavior|action|verdict/i.test(key) ||
+            (/result|status/i.test(key) && event === 'PreToolUse'))) ||
         (value === true && REFUSALS.test(key)) ||
         (key === 'continue' && value === false && prefix !== '');
       const approves =

@@ -64,8 +64,10 @@ function mayNameOtherTool(agent: Agent, matcher: string): boolean {
       agent.name === 'codex' && /^(?!exec_command)[a-z]+_[a-z_]+$/.test(name);
     return names.some((name) => /^mcp__[\w-]+__[\w-]+$/.test(name) || isCodexTool(name));
   }
-  if (/["'=/ ]/.test(matcher)) return false;
-  if (/mcp|__/.test(matcher)) return true;
+  // No tool's name holds these.
+  const impossible = /["'=/ ]|\\\./;
+  if (matcher.split('|').some((choice) => /mcp|__/.test(choice) && !impossible.test(choice))) return true;
+  if (impossible.test(matcher)) return false;
   const miscased = agent.tools.some((name) => matcherAccepts(agent, matcher, name.toLowerCase()));
   return !miscased && !/^\^|(?<!\\)[A-Z]|^\w+\(/.test(matcher);
 }

@@ -25,6 +25,7 @@ test.each([
       'Bash(*)',
       'mcp__demo',
       'MultiEdit',
+      '.*\\.py$',
       'tool == "Bash"',
       'tool == "Bash" && tool_input.command matches "rm"',
     ],
@@ -36,7 +37,10 @@ test.each([
     ['Edit', 'Write'],
   ],
   [['(Edit|Write)'], ['Edit', 'Write', 'NotebookEdit']],
-  [['mcp__.*', 'mcp__*', 'mcp__demo__*', 'mcp__demo__ping', '.*ping'], ['mcp__demo__ping']],
+  [
+    ['mcp__.*', 'mcp__*', 'mcp__demo__*', 'mcp__demo__ping', '.*ping', 'mcp__demo__.*|Bash(git push*)'],
+    ['mcp__demo__ping'],
+  ],
   [['Task', 'Agent'], ['Agent']],
   [['tool == "Read" || tool == "Bash"'], TOOLS],
 ])('the matchers %j fire for %j', (matchers, tools) => {

@@ -76,3 +76,11 @@ export function tryJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** The known name that this one differs from only in case and separators. */
+export function respelt(name: unknown, known: readonly string[]): string | undefined {
+  const letters = (text: string): string => text.toLowerCase().replaceAll(/[_ -]/g, '');
+  return typeof name === 'string' && !known.includes(name)
+    ? known.find((other) => letters(other) === letters(name))
+    : undefined;
+}

@@ -1,5 +1,5 @@
 import { eventFields, SESSION_FIELDS, SHARED_KEYS } from './events.js';
-import { fieldsOf, type Fields } from './shape.js';
+import { fieldsOf, respelt, type Fields } from './shape.js';
 import { toolFields } from './tools.js';
 
 /** An unknown field that stands where a real one is missing. */
@@ -18,11 +18,11 @@ export function findStandIns(event: string | undefined, input: Fields): StandIn[
   if (!shape) return [];
   const always = Object.keys(shape.always);
   const known = [...always, ...shape.sometimes, ...SHARED_KEYS];
-  const respelt = ['hook_event_name', ...Object.keys(SESSION_FIELDS)].flatMap((real): StandIn[] => {
-    const given = Object.keys(input).find((key) => key !== real && letters(key) === letters(real));
+  const misspelt = ['hook_event_name', ...Object.keys(SESSION_FIELDS)].flatMap((real): StandIn[] => {
+    const given = Object.keys(input).find((key) => respelt(key, [real]));
     return given !== undefined && input[real] === undefined ? [{ parent: '', given, real }] : [];
   });
-  const found = [...pair('', input, always, [...known, ...respelt.map(({ given }) => given)]), ...respelt];
+  const found = [...pair('', input, always, [...known, ...misspelt.map(({ given }) => given)]), ...misspelt];
   const tool = toolFields(input.tool_name);
   if (!tool) return found;
   const required = Object.keys(tool.always);
@@ -55,8 +55,4 @@ function likeness({ given, real }: StandIn, fields: Fields): number {
   const shared = real.split('_').filter((word) => words.includes(word)).length;
   const namesTool = typeof fields[given] === 'string' && /^(?:[A-Z][A-Za-z]+|mcp__.+)$/.test(fields[given]);
   return shared + (namesTool === (real === 'tool_name') ? 2 : 0);
-}
-
-function letters(key: string): string {
-  return key.toLowerCase().replaceAll(/[_-]/g, '');
 }

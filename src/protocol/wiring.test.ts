@@ -42,7 +42,9 @@ test.each([
 ])('tolerated %#', (source, file) => {
   expect(readWiring(source, file)).toMatchObject({
     faults: [],
-    registrations: [{ event: 'PreToolUse', command: 'true' }],
+    registrations: expect.arrayContaining([
+      expect.objectContaining({ event: 'PreToolUse', command: 'true' }),
+    ]),
   });
 });
 

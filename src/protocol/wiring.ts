@@ -12,6 +12,7 @@ import {
   misfit,
   oneOf,
   orNull,
+  respelt,
   TEXT,
   textOf,
   TEXTS,
@@ -111,6 +112,8 @@ export function readWiring(source: Source, file: unknown): Wiring {
     return { ...wiring, faults: [{ path: [], cause: `it is not a JSON object, ${ALL_LOST}` }] };
   const unwrapped = Object.keys(file).find((key) => EVENTS.includes(key));
   if (unwrapped) fault([unwrapped], `${unwrapped} stands outside "hooks", ${ALL_LOST}`);
+  const miscased = Object.keys(file).find((key) => key !== 'hooks' && /^hooks?$/i.test(key));
+  if (miscased && file.hooks === undefined) fault([miscased], `the key is spelt "hooks", ${ALL_LOST}`);
   if (file.hooks === undefined) return wiring;
   if (!isFields(file.hooks))
     return { ...wiring, faults: [{ path: ['hooks'], cause: `"hooks" must be an object, ${ALL_LOST}` }] };
@@ -120,11 +123,10 @@ export function readWiring(source: Source, file: unknown): Wiring {
     ? Object.fromEntries(Object.entries(fieldsOf(file.env)).map(([name, value]) => [name, String(value)]))
     : {};
   for (const [event, groups] of Object.entries(file.hooks)) {
-    const meant = EVENTS.find((name) => name.toLowerCase() === event.replaceAll(/[_ -]/g, '').toLowerCase());
-    // An event that is unknown here may be one of a later release, and the agent tolerates it.
-    if (meant === event) readEvent(source, event, groups, env, wiring);
-    else if (meant)
-      fault(['hooks', event], `the event is spelt ${meant}, so the hooks under ${event} never run`);
+    const meant = respelt(event, EVENTS);
+    if (meant) fault(['hooks', event], `the event is spelt ${meant}, so the hooks under ${event} never run`);
+    // An event that is unknown here may be one of a later release, and the agent tolerates whatever is under it.
+    else readEvent(source, event, groups, env, EVENTS.includes(event) ? wiring : { ...wiring, faults: [] });
   }
   const other = wiring.registrations.length > 0 && !source.plugin ? otherFault(source, file) : undefined;
   if (other) fault(other.path, `${other.cause}, ${ALL_LOST}`);

@@ -11,7 +11,11 @@ async function statuses(hooks, flags = []) {
       ...golden(`${name}/${name}`, { exit_code }, {}, more),
     };
   });
-  const libraries = { 'hooks/lib.sh': 'if then', 'hooks/handlers/twice.py': '' };
+  const libraries = {
+    'hooks/lib.sh': 'if then',
+    'hooks/dash.sh': 'echo ${1//a/b}',
+    'hooks/handlers/twice.py': '',
+  };
   const cases = await runCases(project(Object.assign(libraries, ...files)), flags);
   return Object.values(cases).map(({ name, status }) => `${name} ${status}`);
 }
@@ -36,6 +40,8 @@ test.each([[[]], [['--no-sandbox']]])(
       'long-line.sh': [`if then # ${'x'.repeat(20_000)}`, 2],
       'inline-python.sh': ['python3 -c "def f(:" || exit 2', 2],
       'inline-awk.sh': ["awk '{ if ( }' || exit 2", 2],
+      'bashism.sh': ['exec sh /repo/hooks/dash.sh', 2],
+      'inline-jq.sh': ["x=$(jq '.a |'); true", 0],
       'sh-open.sh': ['sh "$(dirname "$0")/gone.sh"', 2],
       'bash-open.sh': ['bash "$(dirname "$0")/gone.sh"', 127],
       'node-open.sh': ['node "$(dirname "$0")/gone.js"', 1],

@@ -15,7 +15,7 @@ const CANNOT_OPEN = [
 
 const DOES_NOT_PARSE = [
   /^(.+?): (?:-c: )?line \d+: (?:syntax error(?! in expression|: (?:operand|invalid))|unexpected (?:EOF|token|argument)|conditional binary).*$/gm,
-  /^(.+?): \d+: Syntax error: .*$/gm,
+  /^(.+?): \d+: (?:Syntax error: .*|set: Illegal option .*|Bad substitution)$/gm,
   /^ {2}File "(.+)", line \d+\n(?: {4}.*\n)*(?:Syntax|Indentation|Tab)Error: .*$/gm,
   /^(?:file:\/\/)?(\/.+):\d+\n(?:.*\n){1,3}SyntaxError: .*$(?=\n {4}at .*\(node:(?:internal\/)?(?:modules|vm))/gm,
   /^syntax error at (.+) line \d+.*$/gm,
@@ -30,6 +30,9 @@ const INLINE_DOES_NOT_PARSE = [
 // The command itself, or the interpreter on its first line.
 const CANNOT_EXECUTE =
   /^(?:setsid: failed to execute .*|(?:\/usr\/bin\/)?env: .*: No such file or directory|(?:\/bin\/)?(?:ba)?sh: (?:line )?\d+: (?:exec: .*|.*\/.*): (?:not found|Permission denied|No such file or directory|cannot execute.*|.*bad interpreter.*))$/m;
+
+// Its exit code is usually lost in a pipe or a substitution.
+const JQ_DOES_NOT_PARSE = /^jq: error: .*(?=(?:\n.*){0,12}\njq: \d+ compile error)/gm;
 
 const CARRIAGE_RETURN = /^(.+?): (?:line )?\d+: .*(?:\r|\\r').*/gm;
 const SEARCHED_BYTES = 8192;
@@ -59,6 +62,8 @@ export function launchError(
     );
   const unparsed = find(DOES_NOT_PARSE, (file) => code.sourceOf(file) !== undefined);
   if (unparsed) return failure('the handler does not parse', unparsed);
+  const filter = find([JQ_DOES_NOT_PARSE], () => true);
+  if (filter) return failure('a program in the handler does not parse', filter);
   if (exit.code === 0) return undefined;
   const inline = find(INLINE_DOES_NOT_PARSE, () => true);
   if (inline) return failure('a program in the handler does not parse', inline);

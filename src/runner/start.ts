@@ -76,10 +76,14 @@ export function startOf(root: string, hook: Hook, occasion: Occasion): Start {
   };
 
   const { argv, inline, paths } = commandOf(root, hook, occasion, registration, env);
-  const inProject = existingScripts(
-    root,
-    paths.filter(({ path }) => path.startsWith(`${PLACES.project}/`)),
-  );
+  // A plugin is not in the project that uses it, whatever its command assumes.
+  const isPlugin = pluginRoot !== undefined && (through !== undefined || hook.command === undefined);
+  const inProject = isPlugin
+    ? []
+    : existingScripts(
+        root,
+        paths.filter(({ path }) => path.startsWith(`${PLACES.project}/`)),
+      );
   const shown =
     pluginRoot === undefined
       ? foldersOf(existingScripts(root, paths))
