@@ -1,37 +1,55 @@
 // Builds dist/: the JSON Schemas, the command, the library and its types.
-import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import { execa } from 'execa';
+import { writeProject } from './bench/corpus.js';
 import { writeSchemas } from './schemas.js';
 
-const common: BuildOptions = {
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  format: 'esm',
-  outdir: 'dist',
-  logLevel: 'warning',
-};
+const common: BuildOptions = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
 
 rmSync('dist', { recursive: true, force: true });
 await writeSchemas('dist/schemas');
 
 await Promise.all([
-  // The command carries its dependencies, which halves its start-up time.
   build({
     ...common,
-    entryPoints: { cli: 'src/cli/main.ts' },
-    // Few runs need these.
-    external: ['chokidar', 'tinybench', 'write-file-atomic', 'xmlbuilder2'],
-    splitting: true,
-    chunkNames: 'chunks/[name]-[hash]',
-    mainFields: ['module', 'main'],
-    banner: {
-      js: "#!/usr/bin/env node\nimport { createRequire as makeRequire } from 'node:module';\nconst require = makeRequire(import.meta.url);",
-    },
+    entryPoints: ['src/cli/bin.ts'],
+    outfile: 'dist/cli.cjs',
+    banner: { js: '#!/usr/bin/env node' },
   }),
-  build({ ...common, entryPoints: ['src/index.ts'], packages: 'external' }),
+  // The command carries its dependencies, but for big ones that few runs need. It is a function, which bin.ts calls.
+  build({
+    ...common,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/command.cjs',
+    external: ['write-file-atomic', 'xmlbuilder2'],
+    mainFields: ['module', 'main'],
+    minifyWhitespace: true,
+    lineLimit: 200,
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.dirname': '__dirname' },
+    banner: { js: "(function (require, __dirname) { 'use strict';" },
+    footer: { js: '})' },
+  }),
+  build({
+    ...common,
+    entryPoints: ['src/index.ts'],
+    outfile: 'dist/index.js',
+    format: 'esm',
+    packages: 'external',
+  }),
   execa('tsc', ['--project', 'scripts/tsconfig.types.json'], { preferLocal: true, stdio: 'inherit' }),
 ]);
-chmodSync('dist/cli.js', 0o755);
+chmodSync('dist/cli.cjs', 0o755);
+
+// Without a sandbox this run stops early, and the cache holds less.
+const sample = writeProject(mkdtempSync(join(tmpdir(), 'hookgold-build-')), 'bash', 2);
+writeFileSync('dist/command.cjs.cache', '');
+await execa(process.execPath, ['dist/cli.cjs', '--root', sample], {
+  env: { HOOKGOLD_FILL_CACHE: '1' },
+  reject: false,
+});
+rmSync(sample, { recursive: true });
 writeFileSync('dist/.built', '');

@@ -21,7 +21,7 @@ propose() {
 
 judge() {
   local status=0
-  node "$home/dist/cli.js" validate --patch "$work/proposal.patch" --json >"$work/verdict.json" || status=$?
+  node "$home/dist/cli.cjs" validate --patch "$work/proposal.patch" --json >"$work/verdict.json" || status=$?
   case $status in
     0) git apply --index "$work/proposal.patch" && echo "accepted: $1" ;;
     1) echo "rejected: $1 ($(jq -r '[.reasons[].id] | join(", ")' "$work/verdict.json"))" ;;

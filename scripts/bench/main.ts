@@ -10,7 +10,7 @@ const CORES = availableParallelism();
 const scratch = mkdtempSync(join(tmpdir(), 'hookgold-bench-'));
 const hookgold = (cwd: string, ...args: string[]): Job => ({
   cwd,
-  argv: [process.execPath, resolve('dist/cli.js'), ...args],
+  argv: [process.execPath, resolve('dist/cli.cjs'), ...args],
 });
 const time = (ms = Number.NaN): string => (ms < 1000 ? `${ms.toFixed(0)} ms` : `${(ms / 1000).toFixed(2)} s`);
 

@@ -35,18 +35,12 @@ function script(project: string): string {
 # Tests the staged coding-agent hooks. Written by: hookgold init --pre-commit
 root=${quoted(project)}
 [ -d "$root${EVALS}" ] || exit 0
-for hookgold in "$root"node_modules/.bin/hookgold ${quoted(ownCommand())} "$(command -v hookgold)"; do
+for hookgold in "$root"node_modules/.bin/hookgold ${quoted(join(import.meta.dirname, 'cli.cjs'))} "$(command -v hookgold)"; do
   [ -x "$hookgold" ] && exec "$hookgold" run --staged --root "$root"
 done
 echo 'pre-commit: hookgold is not installed; run npm install' >&2
 exit 2
 `;
-}
-
-// This code is in dist/, or in a folder of chunks under it.
-function ownCommand(): string {
-  const here = import.meta.dirname;
-  return [join(here, 'cli.js'), join(here, '../cli.js')].find((path) => existsSync(path)) ?? '';
 }
 
 function quoted(text: string): string {

@@ -1,9 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import { CommanderError } from 'commander';
 import { printError } from '../report/output.js';
+import { takeOverDescriptors } from '../sandbox/descriptors.js';
 import { asUserError } from '../user-error.js';
 import { ExitCode } from './exit-code.js';
 import { runProgram } from './program.js';
+
+takeOverDescriptors();
 
 const interruption = new AbortController();
 setMaxListeners(0, interruption.signal);

@@ -5,6 +5,7 @@ import { recordedRun } from '../report/recorded-run.js';
 import type { RunOptions } from '../runner/options.js';
 import { ExitCode } from './exit-code.js';
 import { confinement, type SandboxFlags } from './flags.js';
+import { NOTHING_STAGED } from './shortcut.js';
 
 export interface RunFlags extends SandboxFlags, Pick<RunOptions, 'repeat' | 'shard' | 'staged' | 'update'> {
   hook?: string[];
@@ -37,7 +38,7 @@ async function runOnce(options: RunOptions, flags: RunFlags): Promise<ExitCode> 
   if (flags.junit !== undefined) (await import('../report/junit.js')).writeJunit(flags.junit, result, faults);
   if (flags.json) printJson(result);
   if (result.total === 0) {
-    if (!flags.json) print(['Nothing staged can affect a hook.']);
+    if (!flags.json) print([NOTHING_STAGED]);
     return ExitCode.green;
   }
   const { printSuite } = await import('../report/terminal.js');

@@ -3,6 +3,8 @@ export interface Translation {
   regex: RegExp;
   /** Classes and word boundaries follow the C library's Unicode tables, so they are known only for ASCII text. */
   asciiOnly: boolean;
+  /** Matching takes at most about the text's length to this power in steps. */
+  degree: number;
 }
 
 const CLASSES = new Map([
@@ -39,10 +41,20 @@ export function translate(pattern: string): Translation | undefined {
   if (/\)[*+?{]/.test(source) && /\([^]*(?:[$^]|\\b)[^]*\)/.test(source.replaceAll('[^', '[')))
     return undefined;
   try {
-    return { regex: new RegExp(source, 'su'), asciiOnly: /\[:|\\[wWsSb]/.test(pattern) };
+    return {
+      regex: new RegExp(source, 'su'),
+      asciiOnly: /\[:|\\[wWsSb]/.test(pattern),
+      degree: degreeOf(source),
+    };
   } catch {
     return undefined;
   }
+}
+
+function degreeOf(source: string): number {
+  const count = (pattern: RegExp): number =>
+    source.replaceAll(/\\u\{\w+\}/g, 'x').match(pattern)?.length ?? 0;
+  return count(/\)[*+{]/g) > 0 || count(/\(/g) > 2 ? Infinity : 1 + count(/[*+?{]/g);
 }
 
 function translateToken(token: string, previous: string): string | undefined {

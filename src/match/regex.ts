@@ -7,6 +7,7 @@ export type LineMatcher = (text: Buffer) => Promise<boolean>;
 
 const NEWLINE = Buffer.from('\n');
 const BACKTRACKING_LIMIT_MS = 100;
+const HARMLESS_STEPS = 100_000;
 const compiled = new Map<string, Promise<LineMatcher>>();
 
 /** Compiles a POSIX extended regex that answers as `LC_ALL=C.UTF-8 grep -E` does. Rejects an invalid one. */
@@ -28,11 +29,14 @@ async function compile(source: string): Promise<LineMatcher> {
 let timed: { script: Script; context: { task?: () => boolean } } | undefined;
 
 // Undefined where only grep can tell, or where JavaScript's backtracking takes too long.
-function matchInProcess({ regex, asciiOnly }: Translation, lines: Buffer): boolean | undefined {
+function matchInProcess({ regex, asciiOnly, degree }: Translation, lines: Buffer): boolean | undefined {
   if (lines.includes(0) || !(asciiOnly ? isAscii(lines) : isUtf8(lines))) return undefined;
-  timed ??= { script: new Script('task()'), context: createContext() };
   const texts = lines.toString('utf8', 0, lines.length - 1).split('\n');
-  timed.context.task = () => texts.some((line) => regex.test(line));
+  const task = (): boolean => texts.some((line) => regex.test(line));
+  // A time limit costs a thread, which is more than most matches do.
+  if ((lines.length + 1) ** degree < HARMLESS_STEPS) return task();
+  timed ??= { script: new Script('task()'), context: createContext() };
+  timed.context.task = task;
   try {
     return timed.script.runInContext(timed.context, { timeout: BACKTRACKING_LIMIT_MS }) === true;
   } catch {

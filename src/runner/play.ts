@@ -1,4 +1,4 @@
-import type { Settings } from '../corpus/formats.js';
+import type { Expected, Settings } from '../corpus/formats.js';
 import type { Call, Case } from '../corpus/load-case.js';
 import { didYouMean } from '../corpus/nearest.js';
 import { mergeSettings } from '../corpus/settings.js';
@@ -141,7 +141,7 @@ function worldOf(
   { fixture, home, stubs, setup, linked }: Case,
   settings: Settings,
   planned: PlannedCall[],
-  { spaced }: Variation,
+  { spaced, observe }: Variation,
 ): World {
   const starts = planned.map(({ start }) => start);
   return {
@@ -150,6 +150,8 @@ function worldOf(
     stubs,
     setup,
     spaced,
+    disposable:
+      planned.length === 1 && !observe && !planned.some(({ call }) => readsFiles(call.expectation?.expected)),
     hidden: linked,
     included: settings.include,
     withheld: settings.hide,
@@ -158,6 +160,10 @@ function worldOf(
     folders: starts.flatMap(({ folders }) => folders),
     packages: starts.some(({ fromProject }) => fromProject),
   };
+}
+
+function readsFiles(expected: Expected | undefined): boolean {
+  return Boolean(expected?.expect_file ?? expected?.files ?? expected?.writes_only);
 }
 
 async function setUp(

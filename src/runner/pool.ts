@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import pMap from 'p-map';
 
-/** One more than the cores, so that none idles while this process starts the next sandbox. */
+/** More than the cores, so that none idles while this process starts the next sandbox. */
 export function defaultJobs(): number {
-  return availableParallelism() + 1;
+  return availableParallelism() + 2;
 }
 
 /** Maps in parallel. After a rejection nothing new starts, and what is running ends before the rejection is passed on. */

@@ -23,7 +23,13 @@ const SPACED: [string, string][] = [
   [PLACES.repo, '/my repo'],
 ];
 
-const FLAGS = { 'read-only': '--ro-bind', writable: '--bind', symlink: '--symlink' };
+const FLAGS = {
+  'read-only': '--ro-bind',
+  writable: '--bind',
+  symlink: '--symlink',
+  empty: '--tmpfs',
+  folder: '--dir',
+};
 
 export function findBubblewrap(): string {
   // A package's `bin` must not be able to stand in for the sandbox.
@@ -42,7 +48,8 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
 
   return (world, folders, props) => {
     const shown = mountPoints(host, folders.project, world);
-    for (const path of shown) makeMountPoint(join(host.repo, path), join(folders.project, path));
+    for (const path of folders.inMemory ? [] : shown)
+      makeMountPoint(join(host.repo, path), join(folders.project, path));
     const moves = world.spaced ? SPACED : [];
     const toActual = pathMap(moves);
     const mounts: Mount[] = [
@@ -50,6 +57,7 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
         ...mount,
         target: mapText(toActual, mount.target),
       })),
+      ...(folders.inMemory ? (world.folders ?? []) : []).map((target): Mount => ({ kind: 'folder', target })),
       ...moves.map(([place, actual]) => symlink(actual, place)),
       ...(world.packages ? packageEntries(host.repo) : []).map((name) =>
         symlink(join(PLACES.repo, name), `/${name}`),
@@ -90,5 +98,5 @@ function symlink(source: string, target: string): Mount {
 }
 
 function mountArguments(mount: Mount): string[] {
-  return mount.kind === 'empty' ? ['--tmpfs', mount.target] : [FLAGS[mount.kind], mount.source, mount.target];
+  return [FLAGS[mount.kind], ...('source' in mount ? [mount.source] : []), mount.target];
 }

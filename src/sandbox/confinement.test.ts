@@ -6,7 +6,7 @@ import { spawn } from 'node:child_process';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CLI, runCases, USERS } from '../testing/cli.js';
-import { golden, oneCase, project, write } from '../testing/project.js';
+import { golden, oneCase, project, REPOSITORY, write } from '../testing/project.js';
 
 // Expecting an exit code that never comes makes the result carry what the hook printed.
 const SHOW = { exit_code: 99 };
@@ -179,15 +179,20 @@ test("a fixture's hooks folder is merged with the real one, which it cannot repl
   expect((await runCases(root, ['--no-sandbox'])).c.status).toBe('pass');
 });
 
-test('a descriptor that hookgold inherited does not reach the hook', async () => {
-  const canary = join(project({ canary: '' }), 'canary');
-  const root = oneCase('echo leaked >&40', { exit_code: 1 });
-  const fd = openSync(canary, 'w');
-  const child = spawn(process.execPath, [CLI], {
-    cwd: root,
-    stdio: ['ignore', 'pipe', ...Array(38).fill('ignore'), fd],
-  });
-  closeSync(fd);
-  expect(await text(child.stdout)).toContain('1 passed');
-  expect(readFileSync(canary, 'utf8')).toBe('');
-});
+const LIBRARY = `import(${JSON.stringify(join(REPOSITORY, 'dist/index.js'))}).then(({ run }) => run()).then(({ passed }) => console.log(passed, 'passed'))`;
+
+test.each([[[CLI]], [['-e', LIBRARY]]])(
+  'a descriptor that was inherited does not reach the hook: %#',
+  async (args) => {
+    const canary = join(project({ canary: '' }), 'canary');
+    const root = oneCase('echo leaked >&40', { exit_code: 1 });
+    const fd = openSync(canary, 'w');
+    const child = spawn(process.execPath, args, {
+      cwd: root,
+      stdio: ['ignore', 'pipe', ...Array(38).fill('ignore'), fd],
+    });
+    closeSync(fd);
+    expect(await text(child.stdout)).toContain('1 passed');
+    expect(readFileSync(canary, 'utf8')).toBe('');
+  },
+);

@@ -41,7 +41,12 @@ function startJanitor(): Janitor & { close(): Promise<void> } {
     buffer: false,
     reject: false,
   });
-  const publish = (): void => void subprocess.stdin.write(`${[...groups].join(' ')}\n`);
+  let timer: NodeJS.Timeout | undefined;
+  const publish = (): void => {
+    clearTimeout(timer);
+    timer = undefined;
+    subprocess.stdin.write(`${[...groups].join(' ')}\n`);
+  };
   return {
     scratch,
     watch(group) {
@@ -50,9 +55,11 @@ function startJanitor(): Janitor & { close(): Promise<void> } {
     },
     forget(group) {
       groups.delete(group);
-      publish();
+      // The next case's line usually comes first, and saves waking the janitor.
+      timer ??= setTimeout(publish, 50);
     },
     async close() {
+      publish();
       subprocess.stdin.end();
       await subprocess;
     },

@@ -1,4 +1,3 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { callerPath, findCommand } from './paths.js';
 
 /** What the launcher prints once it runs. Without it, an exit status is the sandbox's and not the hook's. */
@@ -6,7 +5,6 @@ export const STARTED = 'hookgold-started';
 
 const MEMORY_KIB = 2 * 1024 * 1024;
 const FILE_BLOCKS = (256 * 1024 * 1024) / 512;
-const CLOSE_ON_EXEC = 0o2000000;
 
 // The first line of stdin is sent once the janitor knows this process, so no hook ever runs unwatched.
 // The hook's streams arrive as 3 and 4, because bubblewrap's init holds 1 and 2 while any child lives.
@@ -32,33 +30,4 @@ export function onPipes(argv: string[]): string[] {
 
 export function bash(): string {
   return findCommand('bash', ['/bin', ...callerPath()]) ?? 'bash';
-}
-
-let inherited: string[] | undefined;
-
-/** Closes, in the child alone, descriptors that this process inherited and that a hook could use to reach the host. */
-export function withoutInheritedDescriptors(argv: string[]): string[] {
-  inherited ??= process.platform === 'linux' ? readdirSync('/proc/self/fd').filter(isInherited) : [];
-  if (inherited.length === 0) return argv;
-  // dash cannot name a descriptor above 9.
-  return [
-    bash(),
-    '--norc',
-    '-c',
-    `exec "$@" ${inherited.map((fd) => `${fd}>&-`).join(' ')}`,
-    'bash',
-    ...argv,
-  ];
-}
-
-function isInherited(fd: string): boolean {
-  // Node marks everything below 16 itself.
-  if (Number(fd) < 16) return false;
-  try {
-    const flags = /^flags:\s*(\d+)/m.exec(readFileSync(`/proc/self/fdinfo/${fd}`, 'utf8'))?.[1] ?? '0';
-    return (Number.parseInt(flags, 8) & CLOSE_ON_EXEC) === 0;
-  } catch {
-    // The descriptor of the listing itself is gone by now.
-    return false;
-  }
 }

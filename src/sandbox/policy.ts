@@ -17,7 +17,7 @@ import { PLACES, type Folders, type Host } from './world.js';
 
 export type Mount =
   | { kind: 'read-only' | 'writable' | 'symlink'; source: string; target: string }
-  | { kind: 'empty'; target: string };
+  | { kind: 'empty' | 'folder'; target: string };
 
 /** The mounts of one case, in order. `shown` are repository paths to show in the working directory. */
 export type Policy = (folders: Folders, shown: string[], hidden: string[]) => Mount[];
@@ -71,9 +71,11 @@ export function makePolicy(host: Host): Policy {
     const uncovered = hiddenHere.filter((path) => !hidden.some((other) => isWithin(path, other)));
     return [
       ...before,
-      { kind: 'writable', source: folders.project, target: PLACES.project },
-      { kind: 'writable', source: folders.home, target: PLACES.home },
-      { kind: 'writable', source: folders.tmp, target: PLACES.tmp },
+      ...(['project', 'home', 'tmp'] as const).map((name): Mount =>
+        folders.inMemory
+          ? { kind: 'empty', target: PLACES[name] }
+          : { kind: 'writable', source: folders[name], target: PLACES[name] },
+      ),
       ...after,
       ...inProject,
       ...lend(host, inProject),

@@ -2,8 +2,9 @@ import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
+import { withoutInheritedDescriptors } from './descriptors.js';
 import type { Janitor } from './janitor.js';
-import { STARTED, withoutInheritedDescriptors } from './launcher.js';
+import { STARTED } from './launcher.js';
 
 /** How a command ended. A death by signal is an exit with 128 plus its number, as in a shell. */
 export type Ending =

@@ -48,7 +48,7 @@ export async function withSandbox<T>(
       toolchains: findToolchains(origin?.root ?? repo),
     };
     const backend = bwrap === undefined ? unconfinedBackend(host) : bubblewrapBackend(bwrap, host);
-    const site: Site = { host, backend, janitor, signal };
+    const site: Site = { host, confined, backend, janitor, signal };
     return use({
       confined,
       withWorkspace: (world, useWorkspace) => withWorkspace(site, world, useWorkspace),

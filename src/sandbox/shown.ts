@@ -20,10 +20,10 @@ export function mountPoints(
     if (included.some((other) => other === '.' || isWithin(path, other))) return [];
     checkMountPoints(project, [dirname(path)]);
     const target = join(project, path);
-    // Hooks keep their logs and state in the agent's folder, so it stays writable.
-    if (/^\.(?:claude|codex)$/.test(path) && !lstatSync(target, { throwIfNoEntry: false })) mkdirSync(target);
     const existing = lstatSync(target, { throwIfNoEntry: false });
-    if (existing?.isDirectory() && statSync(source).isDirectory())
+    // Hooks keep their logs and state in the agent's folder, so it stays writable.
+    const merges = existing ? existing.isDirectory() : /^\.(?:claude|codex)?$/.test(path);
+    if (merges && statSync(source).isDirectory())
       return readdirSync(source).flatMap((name) => place(join(path, name)));
     if (existing) rmSync(target, { recursive: true });
     return [path];

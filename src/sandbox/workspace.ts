@@ -32,6 +32,7 @@ export interface Workspace {
 
 export interface Site {
   host: Host;
+  confined: boolean;
   backend: Backend;
   janitor: Janitor;
   signal: AbortSignal | undefined;
@@ -46,7 +47,14 @@ export async function withWorkspace<T>(
   use: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
   const root = join(site.host.scratch, `${++made}${world.spaced ? ' spaced' : ''}`);
-  const folders = { root, project: join(root, 'project'), home: join(root, 'home'), tmp: join(root, 'tmp') };
+  const folders = {
+    root,
+    project: join(root, 'project'),
+    home: join(root, 'home'),
+    tmp: join(root, 'tmp'),
+    inMemory: site.confined && isEmpty(world),
+  };
+  if (folders.inMemory) return use(open(site, world, folders));
   try {
     fill(folders, world, site.host);
     return await use(open(site, world, folders));
@@ -59,8 +67,15 @@ export async function withWorkspace<T>(
   }
 }
 
+function isEmpty({ disposable, fixture, home, included = [], stubs, setup, clock }: World): boolean {
+  return (
+    disposable === true &&
+    [fixture, home, included[0], stubs, setup, clock].every((part) => part === undefined)
+  );
+}
+
 function fill(folders: Folders, world: World, host: Host): void {
-  for (const folder of Object.values(folders)) mkdirSync(folder);
+  for (const folder of [folders.root, folders.project, folders.home, folders.tmp]) mkdirSync(folder);
   for (const folder of world.folders ?? [])
     mkdirSync(join(folders.home, relative(PLACES.home, folder)), { recursive: true });
   for (const path of world.included ?? []) {

@@ -30,6 +30,8 @@ export interface World {
   packages?: boolean;
   /** The paths of the project and the repository hold a space. */
   spaced?: boolean;
+  /** One command runs, and nobody reads its files afterwards. */
+  disposable?: boolean;
 }
 
 /** Where a world's stubs and other props appear, each under its own name. */
@@ -61,6 +63,8 @@ export interface Folders {
   project: string;
   home: string;
   tmp: string;
+  /** They do not exist: the sandbox makes its own in memory, which is much quicker. */
+  inMemory: boolean;
 }
 
 /** A world, built one way or the other. */

@@ -4,7 +4,7 @@ import { execa, type Options, type ResultPromise } from 'execa';
 import type { CaseResult, RunResult } from '../runner/result.js';
 import { project, REPOSITORY } from './project.js';
 
-export const CLI = join(REPOSITORY, 'dist/cli.js');
+export const CLI = join(REPOSITORY, 'dist/cli.cjs');
 
 type CliOptions = Pick<Options, 'env' | 'uid' | 'gid' | 'detached'> & { cli?: string; node?: string };
 type Running = ResultPromise<{ reject: false }>;
@@ -50,7 +50,7 @@ async function asNobody(...folders: string[]): Promise<CliOptions> {
   if (node !== process.execPath) cpSync(process.execPath, node);
   chmodSync(copy, 0o755);
   await execa('chown', ['-R', `${NOBODY}:${NOBODY}`, copy, ...folders]);
-  return { cli: join(copy, 'dist/cli.js'), node, uid: NOBODY, gid: NOBODY };
+  return { cli: join(copy, 'dist/cli.cjs'), node, uid: NOBODY, gid: NOBODY };
 }
 
 /** The command lines of live processes that hold `text`. */

@@ -1,0 +1,18 @@
+// The executable. Whatever it loads, every commit waits for.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { Script } from 'node:vm';
+import { hasNothingToDo, NOTHING_STAGED } from './shortcut.js';
+
+if (hasNothingToDo(process.argv.slice(2))) writeFileSync(1, `${NOTHING_STAGED}\n`);
+else startCommand();
+
+// V8's compiled form spares each run the parsing. Another version of Node rejects it, and compiles as usual.
+function startCommand(): void {
+  const filename = `${__dirname}/command.cjs`;
+  const cache = `${filename}.cache`;
+  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: readFileSync(cache) });
+  // The build starts with an empty cache, and runs the command once to fill it.
+  if (process.env.HOOKGOLD_FILL_CACHE)
+    process.once('exit', () => writeFileSync(cache, script.createCachedData()));
+  script.runInThisContext()(require, __dirname);
+}
