@@ -9,6 +9,8 @@ import { writeSchemas } from './schemas.js';
 
 const common: BuildOptions = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
 
+const banner = { js: '#!/usr/bin/env node' };
+
 rmSync('dist', { recursive: true, force: true });
 await writeSchemas('dist/schemas');
 
@@ -17,7 +19,14 @@ await Promise.all([
     ...common,
     entryPoints: ['src/cli/bin.ts'],
     outfile: 'dist/cli.cjs',
-    banner: { js: '#!/usr/bin/env node' },
+    banner,
+  }),
+  build({
+    ...common,
+    entryPoints: ['src/cli/mock-harness.ts'],
+    outfile: 'dist/mock-harness.cjs',
+    mainFields: ['module', 'main'],
+    banner,
   }),
   // The command carries its dependencies, but for big ones that few runs need. It is a function, which bin.ts calls.
   build({
@@ -42,7 +51,7 @@ await Promise.all([
   }),
   execa('tsc', ['--project', 'scripts/tsconfig.types.json'], { preferLocal: true, stdio: 'inherit' }),
 ]);
-chmodSync('dist/cli.cjs', 0o755);
+for (const file of ['dist/cli.cjs', 'dist/mock-harness.cjs']) chmodSync(file, 0o755);
 
 // Without a sandbox this run stops early, and the cache holds less.
 const sample = writeProject(mkdtempSync(join(tmpdir(), 'hookgold-build-')), 'bash', 2);

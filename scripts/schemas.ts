@@ -1,28 +1,36 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
 import { createGenerator } from 'ts-json-schema-generator';
 
-// Schema name to type name.
+/** Each file of types, with the schemas that it gives: schema name to type name. */
 const WRITTEN_BY_USERS = {
-  expected: 'Expected',
-  config: 'Config',
-  hook: 'HookSettings',
-  case: 'Settings',
-  line: 'CaseLine',
+  'src/corpus/formats.ts': {
+    expected: 'Expected',
+    config: 'Config',
+    hook: 'HookSettings',
+    case: 'Settings',
+    line: 'CaseLine',
+  },
+  'src/agent/formats.ts': { harness: 'HarnessSpec', scenario: 'Scenario' },
+  'src/mock/formats.ts': { mock: 'MockScript' },
 };
-const WRITTEN_BY_HOOKGOLD = { result: 'HookResult', run: 'RunResult' };
+const WRITTEN_BY_HOOKGOLD = {
+  'src/runner/result.ts': { result: 'HookResult', run: 'RunResult' },
+  'src/audit/check-result.ts': { check: 'CheckResult' },
+  'src/gate/validation.ts': { validation: 'Validation' },
+};
 
 /** Generates the JSON Schemas from the types, and from those the validators, so that no start pays for compiling them. */
 export async function writeSchemas(folder: string): Promise<void> {
   mkdirSync(folder, { recursive: true });
   const generate = (
-    path: string,
-    types: Record<string, string>,
+    files: Record<string, Record<string, string>>,
     additionalProperties: boolean,
   ): Record<string, object> => {
+    const path = `{${Object.keys(files).join()}}`;
     const generator = createGenerator({
       path,
       additionalProperties,
@@ -30,32 +38,33 @@ export async function writeSchemas(folder: string): Promise<void> {
       topRef: false,
       expose: 'none',
     });
-    return Object.fromEntries(
-      Object.entries(types).map(([name, type]) => [name, generator.createSchema(type)]),
-    );
+    const types = Object.values(files).flatMap((names) => Object.entries(names));
+    return Object.fromEntries(types.map(([name, type]) => [name, generator.createSchema(type)]));
   };
-  const strict = generate('src/corpus/formats.ts', WRITTEN_BY_USERS, false);
-  // A later release may add fields to a result.
-  const open = generate('src/runner/result.ts', WRITTEN_BY_HOOKGOLD, true);
-  for (const [name, schema] of Object.entries({ ...strict, ...open })) {
+  // A later release may add fields to what it writes.
+  const schemas = { ...generate(WRITTEN_BY_USERS, false), ...generate(WRITTEN_BY_HOOKGOLD, true) };
+  for (const [name, schema] of Object.entries(schemas)) {
     writeFileSync(join(folder, `${name}.schema.json`), `${JSON.stringify(schema, null, 2)}\n`);
   }
+  for (const [file, types] of Object.entries(WRITTEN_BY_USERS)) {
+    await writeValidators(join(dirname(file), 'validators.generated.js'), schemas, Object.keys(types));
+  }
+}
 
+async function writeValidators(
+  outfile: string,
+  schemas: Record<string, object>,
+  names: string[],
+): Promise<void> {
   const ajv = new Ajv({
-    schemas: strict,
+    schemas,
     allErrors: true,
     verbose: true,
     allowUnionTypes: true,
     code: { source: true, esm: true },
   });
-  const names = Object.keys(strict);
   const code = standalone.default(ajv, Object.fromEntries(names.map((name) => [`${name}Validator`, name])));
   const contents = `${code}\nexport const validators = { ${names.map((name) => `${name}: ${name}Validator`).join(', ')} };`;
   // ajv's output calls require() for its helpers, even as a module.
-  await build({
-    stdin: { contents, resolveDir: '.' },
-    bundle: true,
-    format: 'esm',
-    outfile: 'src/corpus/validators.generated.js',
-  });
+  await build({ stdin: { contents, resolveDir: '.' }, bundle: true, format: 'esm', outfile });
 }

@@ -74,6 +74,11 @@ if stale node_modules/.package-lock.json package-lock.json; then
   echo "setup: installing dependencies"
   npm ci --include=dev --ignore-scripts --no-audit --no-fund || exit 2
 fi
+# Any of --tests, --bench and --agents needs the pinned agent CLIs.
+if [ $# -gt 0 ] && stale scripts/agents/node_modules/.package-lock.json scripts/agents/package-lock.json; then
+  echo "setup: installing the pinned agent CLIs (about 700 MB)"
+  npm ci --prefix scripts/agents --ignore-scripts --no-audit --no-fund || exit 2
+fi
 if stale dist/.built src scripts package.json tsconfig.json node_modules/.package-lock.json; then
   echo "setup: building"
   npm run --silent build || exit 2

@@ -1,12 +1,20 @@
+export { hookBlocked, hookFired, modelSaw, notTool, skillResolved, toolWith } from './agent/assertions.js';
+export { createClient } from './agent/client.js';
+export { parseEvent } from './agent/events.js';
+export { runHarnessTest } from './agent/harness.js';
 export { bench } from './audit/bench.js';
 export { check } from './audit/check.js';
 export { init } from './author/init.js';
 export { newCase } from './author/new-case.js';
 export { validate } from './gate/validate.js';
 export { run } from './report/recorded-run.js';
+export { runScenarios } from './report/recorded-scenarios.js';
 export { doctor } from './runner/doctor.js';
 export { UserError } from './user-error.js';
 
+export type { AgentEvent } from './agent/events.js';
+export type { HarnessSpec } from './agent/formats.js';
+export type { Trace } from './agent/trace.js';
 export type { CheckResult } from './audit/check-result.js';
 export type { BenchOptions, BenchResult } from './audit/bench-result.js';
 export type { Finding } from './findings/finding.js';

@@ -3,6 +3,7 @@ import { existsSync, lstatSync, mkdtempSync, readlinkSync, rmSync, writeFileSync
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { writeProject } from './corpus.js';
+import { harnessAgainstBare } from './harness.js';
 import { execute, sideBySide, type Job } from './measure.js';
 
 const CASES = 300;
@@ -45,7 +46,7 @@ function floor(cwd: string): Job {
 const project = (hook: 'bash' | 'jq', count = CASES): string =>
   writeProject(mkdtempSync(join(scratch, 'p')), hook, count);
 
-const PARTS: Record<string, () => void> = {
+const PARTS: Record<string, () => Promise<void> | void> = {
   floor() {
     for (const [hook, limit] of [
       ['bash', 1.5],
@@ -101,6 +102,15 @@ const PARTS: Record<string, () => void> = {
     report('one case, cold', `${time(one)}; \`node -e 0\` ${time(node)}`, one / node, ['at most', 3]);
     report('`--staged`, nothing relevant', time(staged), staged / node, ['at most', 2]);
   },
+  async harness() {
+    const [ours, bare] = await harnessAgainstBare(scratch);
+    report(
+      '`runHarnessTest`, confined, against the bare CLI',
+      `${time(ours)}; bare ${time(bare)}`,
+      ours / bare,
+      ['at most', 1.25],
+    );
+  },
   scale() {
     const [small = 0] = sideBySide([hookgold(project('bash', 1000))], 3);
     const { cwd, argv } = hookgold(project('bash', 10_000));
@@ -126,7 +136,8 @@ try {
     `${CORES} cores (${cpus()[0]?.model}), Node ${process.version}\n\n| Work | Measured | Figure | Target |\n|---|---|---|---|\n`,
   );
   const chosen = process.argv.slice(2);
-  for (const [name, part] of Object.entries(PARTS)) if (chosen.length === 0 || chosen.includes(name)) part();
+  for (const [name, part] of Object.entries(PARTS))
+    if (chosen.length === 0 || chosen.includes(name)) await part();
 } finally {
   rmSync(scratch, { recursive: true });
 }

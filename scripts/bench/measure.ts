@@ -27,5 +27,9 @@ export function sideBySide(jobs: Job[], rounds: number): number[] {
       times[index]?.push(performance.now() - started);
     }
   }
-  return times.map((samples) => samples.toSorted((a, b) => a - b)[Math.floor(rounds / 2)] ?? Number.NaN);
+  return times.map(median);
+}
+
+export function median(samples: number[]): number {
+  return samples.toSorted((a, b) => a - b)[Math.floor(samples.length / 2)] ?? Number.NaN;
 }

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync
 import { dirname, join, relative, resolve } from 'node:path';
 import { git, isInGit } from '../corpus/git.js';
 import { EVALS } from '../corpus/layout.js';
+import { quoted } from '../protocol/shell-words.js';
 import { UserError } from '../user-error.js';
 
 /** Installs the hook where git looks for it, and gives what it wrote. Another hook is never overwritten. */
@@ -41,8 +42,4 @@ done
 echo 'pre-commit: hookgold is not installed; run npm install' >&2
 exit 2
 `;
-}
-
-function quoted(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
 }

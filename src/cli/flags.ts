@@ -22,3 +22,17 @@ export function warnUnless(confined: boolean): boolean {
   if (!confined) printNote('Running unconfined: hooks can read and write whatever you can.');
   return confined;
 }
+
+/** The flags that running one case again needs too. */
+export function rerunFlags({
+  root,
+  sandbox,
+  agent,
+  staged,
+  repeat,
+}: SandboxFlags & { agent?: string; staged?: boolean; repeat?: number }): string[] {
+  const valued = Object.entries({ root, agent, repeat }).flatMap(([name, value]) =>
+    value === undefined ? [] : [`--${name}`, `${value}`],
+  );
+  return [...valued, ...(staged ? ['--staged'] : []), ...(sandbox ? [] : ['--no-sandbox'])];
+}

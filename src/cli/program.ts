@@ -1,6 +1,7 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { ExitCode } from './exit-code.js';
+import { milliseconds, positiveInteger, shard } from './values.js';
 
 /** What a command's file exports. */
 export type Action<Flags> = (flags: Flags, args: string[], signal: AbortSignal) => Promise<ExitCode>;
@@ -77,6 +78,22 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
     "be red if a hook's p95 is over this",
     milliseconds,
   );
+  runsHooks(
+    command(
+      'scenario [name...]',
+      'run scripted scenarios through the real agent',
+      () => import('./scenario.js'),
+    ),
+  );
+  command(
+    'agent <run> <claude|codex>',
+    "print an agent's run as one event a line",
+    () => import('./agent.js'),
+  )
+    .requiredOption('--prompt <text>', 'what to ask')
+    .option('--use-mock-harness', 'replace the agent with a scripted stream')
+    .option('--scenario <name>', "the mock's script: a name, or a JSON file (default: text)")
+    .option('--timeout <ms>', 'how long the mock waits for an approval', milliseconds);
   command('doctor', 'can this machine confine a hook?', () => import('./doctor.js'));
 
   await program.parseAsync(commandFirst(process.argv.slice(2), program), { from: 'user' });
@@ -89,20 +106,4 @@ function commandFirst(args: string[], program: Command): string[] {
   while (/^--(?:root|json)\b/.test(args[index] ?? '')) index += args[index] === '--root' ? 2 : 1;
   const name = program.commands.find((command) => command.name() === args[index])?.name();
   return name === undefined ? args : [name, ...args.toSpliced(index, 1)];
-}
-
-function positiveInteger(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
-  return Number(text);
-}
-
-function milliseconds(text: string): number {
-  if (!(Number(text) > 0)) throw new InvalidArgumentError('It must be a number of milliseconds above 0.');
-  return Number(text);
-}
-
-function shard(text: string): { index: number; count: number } {
-  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
-  if (index === undefined) throw new InvalidArgumentError('It must be I/N, such as 1/4.');
-  return { index: Number(index), count: Number(count) };
 }

@@ -4,7 +4,7 @@ import { withProgress } from '../report/progress.js';
 import { recordedRun } from '../report/recorded-run.js';
 import type { RunOptions } from '../runner/options.js';
 import { ExitCode } from './exit-code.js';
-import { confinement, type SandboxFlags } from './flags.js';
+import { confinement, rerunFlags, type SandboxFlags } from './flags.js';
 import { NOTHING_STAGED } from './shortcut.js';
 
 export interface RunFlags extends SandboxFlags, Pick<RunOptions, 'repeat' | 'shard' | 'staged' | 'update'> {
@@ -50,11 +50,4 @@ async function runOnce(options: RunOptions, flags: RunFlags): Promise<ExitCode> 
     elapsedMs: performance.now() - started,
   });
   return result.pass_rate === 1 && faults.length === 0 ? ExitCode.green : ExitCode.red;
-}
-
-function rerunFlags({ root, sandbox, agent, staged, repeat }: RunFlags): string[] {
-  const valued = Object.entries({ root, agent, repeat }).flatMap(([name, value]) =>
-    value === undefined ? [] : [`--${name}`, `${value}`],
-  );
-  return [...valued, ...(staged ? ['--staged'] : []), ...(sandbox ? [] : ['--no-sandbox'])];
 }

@@ -1,4 +1,4 @@
-import type { ErrorObject } from 'ajv';
+import type { ErrorObject, ValidateFunction } from 'ajv';
 import { UserError } from '../user-error.js';
 import type { Formats } from './formats.js';
 import { isJsonObject, type JsonDocument } from './json.js';
@@ -7,13 +7,16 @@ import { validators } from './validators.generated.js';
 
 /** The document's value as the named format, or a user error at the first thing that does not fit. */
 export function validate<Name extends keyof Formats>(format: Name, document: JsonDocument): Formats[Name] {
-  const isValid = validators[format];
+  return validateWith(validators[format], document);
+}
+
+export function validateWith<Value>(isValid: ValidateFunction<Value>, document: JsonDocument): Value {
   const { value } = document;
   if (isValid(value)) return value;
   const errors = isValid.errors ?? [];
   // A misspelt required key is both missing and unknown, and the second says more.
   const error = errors.find(({ keyword }) => keyword === 'additionalProperties') ?? errors[0];
-  if (!error) throw new Error(`the ${format} validator gave no reason`);
+  if (!error) throw new Error('a validator gave no reason');
   throw describe(error, document);
 }
 

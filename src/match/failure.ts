@@ -1,6 +1,6 @@
 /** One reason why a case did not pass. */
 export interface Failure {
-  /** The key of expected.json that was not met, or `case`, `handler`, `setup`, `timeout` or `output`. */
+  /** The key of expected.json that was not met, or `case`, `handler`, `setup`, `timeout`, `output` or `repeat`. */
   check: string;
   /** What was expected and what came, in one line. */
   message: string;

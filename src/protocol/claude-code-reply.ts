@@ -2,7 +2,7 @@
 import type { Decision, Outcome, Reply } from './agent.js';
 import { readStdout, type Stdout } from './claude-code-json.js';
 import { misplaced } from './intent.js';
-import { fieldsOf, isFields, lookUp, textOf, type Fields } from './shape.js';
+import { fieldsOf, isFields, lookUp, stringsIn, textOf, type Fields } from './shape.js';
 
 interface EventRules {
   /** What exit 2 or a blocking reply comes to. Absent: nothing. */
@@ -164,14 +164,7 @@ function replacedInput(event: string, specific: Fields): Fields | undefined {
 
 // It counts only in the tool's own shape, which for no built-in tool is a bare string.
 function replacedOutput(event: string, { updatedToolOutput: output }: Fields): string[] {
-  return event === 'PostToolUse' && typeof output === 'object' ? stringsIn(output, 10) : [];
-}
-
-function stringsIn(value: unknown, depth: number): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null && depth > 0
-    ? Object.values(value).flatMap((item) => stringsIn(item, depth - 1))
-    : [];
+  return event === 'PostToolUse' && typeof output === 'object' ? stringsIn(output) : [];
 }
 
 // /compact reports each hook's output, or its failure, in the next request.

@@ -84,3 +84,11 @@ export function respelt(name: unknown, known: readonly string[]): string | undef
     ? known.find((other) => letters(other) === letters(name))
     : undefined;
 }
+
+/** Every string in a JSON value, down to some depth. */
+export function stringsIn(value: unknown, depth = 10): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null && depth > 0
+    ? Object.values(value).flatMap((item) => stringsIn(item, depth - 1))
+    : [];
+}

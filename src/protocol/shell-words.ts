@@ -61,3 +61,8 @@ export function unwrapped(words: Word[]): Word[] {
   const start = words.findIndex(({ text }, index) => index > 0 && !/^(?:-|\d|[A-Za-z_]\w*=)/.test(text));
   return start < 0 ? [] : unwrapped(words.slice(start));
 }
+
+/** Text as one word of a shell command. */
+export function quoted(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -1,5 +1,5 @@
 import { capped, type Failure } from '../match/failure.js';
-import type { CaseResult } from '../runner/result.js';
+import type { CaseResult, HookResult } from '../runner/result.js';
 import { colors, row } from './output.js';
 import { printable, shellWord } from './safe-text.js';
 import { textDiff } from './text-diff.js';
@@ -16,9 +16,20 @@ const STREAM_LINES = 10;
 const LINE_CHARACTERS = 200;
 
 /** Every mismatch of a case, what the hook printed, and the command that runs it again with the same `flags`. */
-export function failedCase(hook: string, result: CaseResult, flags: string[]): string[] {
-  const id = `${hook}/${result.name}`;
-  const rerun = ['hookgold', 'run', ...flags, ...(id.startsWith('-') ? ['--'] : []), id]
+export function failedCase(
+  hook: string,
+  result: CaseResult,
+  flags: string[],
+  tier: HookResult['tier'],
+): string[] {
+  const id = tier === 'scenario' ? hook : `${hook}/${result.name}`;
+  const rerun = [
+    'hookgold',
+    tier === 'scenario' ? 'scenario' : 'run',
+    ...flags,
+    ...(id.startsWith('-') ? ['--'] : []),
+    id,
+  ]
     .map(shellWord)
     .join(' ');
   return [

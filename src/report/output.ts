@@ -19,6 +19,10 @@ export function printJson(document: unknown): void {
   print([printableJson(document)]);
 }
 
+export function printJsonLine(event: unknown): void {
+  print([printableJson(event, 0)]);
+}
+
 /** A remark on stderr, which leaves stdout to the report. */
 export function printNote(text: string): void {
   process.stderr.write(`${colorsFor(process.stderr).yellow(printable(text))}\n`);

@@ -10,8 +10,8 @@ export function printable(text: string): string {
 }
 
 /** JSON that is as safe to print. */
-export function printableJson(value: unknown): string {
-  return JSON.stringify(value, null, 2)
+export function printableJson(value: unknown, indent = 2): string {
+  return JSON.stringify(value, null, indent)
     .replaceAll(UNPRINTABLE, (character) => (character === '\n' ? character : unicodeEscape(character)))
     .replaceAll(/##(?=(?:vso)?\[)/g, '#\\u0023');
 }

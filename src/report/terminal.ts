@@ -30,8 +30,8 @@ export function printSuite(
   annotate({ ...suite, hooks, findings, faults }, json);
   if (json) return print([...changes, ...gaps], process.stderr);
 
-  const failures = hooks.flatMap(({ hook, cases }) =>
-    cases.filter(({ pass }) => !pass).flatMap((failed) => failedCase(hook, failed, rerunFlags)),
+  const failures = hooks.flatMap(({ hook, cases, tier }) =>
+    cases.filter(({ pass }) => !pass).flatMap((failed) => failedCase(hook, failed, rerunFlags, tier)),
   );
   const verdict = [
     (passed === total ? colors.green : colors.red)(`${passed} passed, ${total - passed} failed`),
@@ -39,6 +39,6 @@ export function printSuite(
     ...(findings.length > 0 ? [findingCount(findings)] : []),
   ];
   const confinement = hooks.every(({ confined }) => confined) ? 'confined' : 'UNCONFINED';
-  const closing = `${verdict.join(', ')} (${count(hooks.length, 'hook')}, ${confinement}, ${(elapsedMs / 1000).toFixed(1)} s)`;
+  const closing = `${verdict.join(', ')} (${count(hooks.length, hooks[0]?.tier === 'scenario' ? 'scenario' : 'hook')}, ${confinement}, ${(elapsedMs / 1000).toFixed(1)} s)`;
   print([...changes, ...failures, ...findingLines(findings), ...gaps, closing]);
 }

@@ -41,7 +41,15 @@ export async function compileExpectations(
   agent: Agent,
   event: string | undefined,
 ): Promise<Check[]> {
-  const at: Compiler['at'] = async (path, compile) => {
+  const at = placedAt(locate);
+  const checks: Check[] = [({ code }) => matchExitCode(expected.exit_code, code)];
+  for (const compile of [outcomeChecks, streamChecks, fileChecks])
+    checks.push(...(await compile({ expected, agent, event, at })));
+  return checks;
+}
+
+export function placedAt(locate: Expectation['locate']): Compiler['at'] {
+  return async (path, compile) => {
     try {
       return await compile();
     } catch (error) {
@@ -49,10 +57,6 @@ export async function compileExpectations(
       throw new UserError(message, { location: locate(path), hint });
     }
   };
-  const checks: Check[] = [({ code }) => matchExitCode(expected.exit_code, code)];
-  for (const compile of [outcomeChecks, streamChecks, fileChecks])
-    checks.push(...(await compile({ expected, agent, event, at })));
-  return checks;
 }
 
 function matchExitCode(expected: number, actual: number): Failure[] {
@@ -175,7 +179,7 @@ async function fileChecks({
   return checks;
 }
 
-function insidePath(written: string): string {
+export function insidePath(written: string): string {
   const path = normalize(written).replace(/\/$/, '');
   if (
     isAbsolute(written) ||

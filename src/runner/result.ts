@@ -33,7 +33,7 @@ export interface HookResult extends Tally {
   /** When the run started, in UTC. */
   ts: string;
   hook: string;
-  tier: 'smoke';
+  tier: 'smoke' | 'scenario';
   confined: boolean;
   /** Of the handler as it was run; null without a script file. */
   handler_sha256: string | null;

@@ -1,6 +1,3 @@
-import { mkdtempSync, realpathSync, rmdirSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { execa } from 'execa';
 import { asUserError } from '../user-error.js';
 import { findBubblewrap } from './bubblewrap.js';
@@ -17,18 +14,14 @@ const COMMANDS = {
 };
 
 /** Starts a real sandbox, over the repository if there is one, and tries the usual commands in it. */
-export async function diagnose(options: Partial<Omit<SandboxOptions, 'confined'>>): Promise<Diagnosis> {
-  let standIn: string | undefined;
+export async function diagnose(options: Omit<SandboxOptions, 'confined'>): Promise<Diagnosis> {
   try {
-    const repo = options.repo ?? (standIn = realpathSync(mkdtempSync(join(tmpdir(), 'hookgold-'))));
-    const commands = await withSandbox({ ...options, repo, confined: true }, tryCommands);
+    const commands = await withSandbox({ ...options, confined: true }, tryCommands);
     const { stdout } = await execa(findBubblewrap(), ['--version'], { reject: false });
     return { version: 1, ok: true, bubblewrap: stdout.replace('bubblewrap ', ''), commands };
   } catch (error) {
     const { message, hint = '' } = asUserError(error);
     return { version: 1, ok: false, cause: message, fix: hint };
-  } finally {
-    if (standIn) rmdirSync(standIn);
   }
 }
 

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { mkdtempSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { bubblewrapBackend, findBubblewrap } from './bubblewrap.js';
 import { cannotStart } from './diagnosis.js';
@@ -10,13 +10,15 @@ import { withWorkspace, type Site, type Workspace } from './workspace.js';
 import type { Origin, World } from './world.js';
 
 export interface SandboxOptions {
-  /** The real path of the repository. */
-  repo: string;
+  /** The real path of the repository. Without one, /repo is empty. */
+  repo?: string;
   /** Present if the repository is a copy. */
   origin?: Origin;
   confined: boolean;
   /** More host paths to show read-only. */
   mounts?: string[];
+  /** Other repositories among the mounts, whose secrets are hidden as this one's are. */
+  guarded?: string[];
   signal?: AbortSignal;
 }
 
@@ -36,13 +38,14 @@ export async function withSandbox<T>(
   options: SandboxOptions,
   use: (sandbox: Sandbox) => Promise<T>,
 ): Promise<T> {
-  const { repo, origin, confined, mounts = [], signal } = options;
+  const { origin, confined, mounts = [], guarded = [], signal } = options;
   const bwrap = confined ? findBubblewrap() : undefined;
   return withJanitor((janitor) => {
+    const repo = options.repo ?? mkdtempSync(join(janitor.scratch, 'repo'));
     const host = {
       repo,
       origin,
-      hidden: [repo, ...(origin ? [origin.root] : [])].flatMap(hiddenPaths),
+      hidden: [repo, ...guarded, ...(origin ? [origin.root] : [])].flatMap(hiddenPaths),
       mounts,
       scratch: janitor.scratch,
       toolchains: findToolchains(origin?.root ?? repo),

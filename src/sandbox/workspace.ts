@@ -7,6 +7,7 @@ import { BASE_ENVIRONMENT } from './identity.js';
 import type { Janitor } from './janitor.js';
 import { bash, onPipes } from './launcher.js';
 import { Leftovers } from './leftovers.js';
+import { mapText } from './path-map.js';
 import { isWithin } from './paths.js';
 import { supervise, type Exit } from './process.js';
 import { searchPath } from './search-path.js';
@@ -28,6 +29,10 @@ export interface Workspace {
   /** Runs the world's setup script. It gets the real commands: no stubs, and none withheld. */
   setUp(command: Pick<Command, 'env' | 'timeoutMs'>): Promise<Exit>;
   files: Leftovers;
+  /** Where its folders are on the host. Write there only before anything has run. */
+  folders: Folders;
+  /** Text that names the paths of PLACES, as a command has to read it. */
+  actual: (text: string) => string;
 }
 
 export interface Site {
@@ -114,6 +119,8 @@ function open({ host, backend, janitor, signal }: Site, world: World, folders: F
   };
   return {
     files: new Leftovers(folders, stage.toPlaces),
+    folders,
+    actual: (text) => mapText(stage.toActual, text),
     run: (command) =>
       run({ ...command, env: { ...command.env, PATH: path.apply(command.env.PATH ?? PATH) } }),
     setUp(command) {

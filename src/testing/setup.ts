@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { PINNED } from './agents.js';
 
 // Property tests are repeatable. Set FC_SEED to try other inputs.
 fc.configureGlobal({ seed: Number(process.env.FC_SEED ?? 20_260_115) });
@@ -10,3 +11,4 @@ for (const name of Object.keys(process.env)) {
   )
     delete process.env[name];
 }
+Object.assign(process.env, PINNED);

@@ -1,0 +1,96 @@
+// Makes a real CLI meet one row's reply, and sees what it does.
+import { drive, type Drive, type Driven } from '../../src/agent/driver.js';
+import type { Turn } from '../../src/agent/formats.js';
+import type { AgentName } from '../../src/protocol/agent.js';
+import { expandRepeats, markersIn, type Observation, type ReplyRow } from '../../src/testing/reply-rows.js';
+
+interface Occasion extends Partial<Pick<Drive, 'prompts' | 'args' | 'files'>> {
+  turns?: Turn[];
+  proceeded(driven: Driven): boolean;
+}
+
+const requests = ({ model }: Driven, kind = 'main'): number =>
+  model.requests.filter((request) => request.kind === kind).length;
+const bash = (command: string): Turn[] => [{ tool: 'Bash', input: { command } }];
+const SUBAGENT: Turn[] = [
+  {
+    tool: 'Agent',
+    input: { description: 'd', prompt: 'work', subagent_type: 'general-purpose', run_in_background: false },
+  },
+];
+
+const TOOL_RAN: Occasion = {
+  turns: bash('touch ran'),
+  proceeded: ({ files }) => files.stat('ran') !== undefined,
+};
+const CALLED_AGAIN: Occasion = { turns: bash('echo hello'), proceeded: (driven) => requests(driven) > 1 };
+const PROMPTED: Occasion = { proceeded: (driven) => requests(driven) > 0 };
+
+/** How each event is brought about, and what it means there to have gone ahead. */
+const OCCASIONS: Record<string, Occasion> = {
+  PreToolUse: TOOL_RAN,
+  PermissionRequest: TOOL_RAN,
+  PostToolUse: CALLED_AGAIN,
+  PostToolBatch: CALLED_AGAIN,
+  PostToolUseFailure: { ...CALLED_AGAIN, turns: bash('exit 3') },
+  UserPromptSubmit: PROMPTED,
+  SessionStart: PROMPTED,
+  Setup: { ...PROMPTED, args: ['--init'] },
+  UserPromptExpansion: { ...PROMPTED, prompts: ['/greet'], files: { '.claude/commands/greet.md': 'Greet.' } },
+  SessionEnd: { proceeded: ({ exitCode }) => exitCode === 0 },
+  Stop: { proceeded: (driven) => requests(driven) === 1 },
+  SubagentStart: { turns: SUBAGENT, proceeded: (driven) => requests(driven, 'subagent') > 0 },
+  SubagentStop: { turns: SUBAGENT, proceeded: (driven) => requests(driven, 'subagent') === 1 },
+  PreCompact: {
+    prompts: ['go', '/compact', 'go'],
+    proceeded: (driven) => requests(driven, 'compaction') > 0,
+  },
+  TaskCompleted: {
+    turns: [
+      { tool: 'TaskCreate', input: { subject: 't', description: 'd' } },
+      { tool: 'TaskUpdate', input: { taskId: '1', status: 'completed' } },
+    ],
+    proceeded: ({ toolCalls }) => toolCalls[1]?.resultText.startsWith('Updated task') === true,
+  },
+};
+
+export async function replayRow(agent: AgentName, agentPath: string, row: ReplyRow): Promise<Observation> {
+  const { event, setting, hook_config, reply } = row;
+  const occasion = OCCASIONS[event];
+  if (!occasion) throw new Error(`there is no way to bring about ${event}`);
+  const ending = reply.timeout
+    ? 'exec sleep 30'
+    : reply.signal
+      ? `kill -${reply.signal} $$`
+      : `exit ${reply.exit_code}`;
+  // It replies once. No marker is in its command line, which the model is shown.
+  const hook = `[ -e fired ] && exit 0; : > fired; cat reply.out; cat reply.err >&2; ${ending}`;
+  const driven = await drive({
+    agent,
+    agentPath,
+    confined: true,
+    timeoutMs: 60_000,
+    prompts: occasion.prompts ?? ['go'],
+    script: [...(occasion.turns ?? []), ...Array.from({ length: 3 }, () => ({ text: 'done' }))],
+    allowedTools: setting === 'tool not approved' ? [] : undefined,
+    args: setting === 'bypassPermissions' ? ['--permission-mode', 'bypassPermissions'] : occasion.args,
+    files: {
+      ...occasion.files,
+      'reply.out': expandRepeats(reply.stdout),
+      'reply.err': expandRepeats(reply.stderr),
+    },
+    settings: {
+      hooks: {
+        [event]: [
+          { hooks: [{ type: 'command', command: hook, timeout: reply.timeout ? 1 : 30, ...hook_config }] },
+        ],
+      },
+    },
+    recordHooks: false,
+  });
+  if (!driven.files.stat('fired')) throw new Error(`the hook never fired: ${driven.stderr.slice(-300)}`);
+  return {
+    proceeded: occasion.proceeded(driven),
+    model_saw: markersIn(JSON.stringify(driven.model.requests)),
+  };
+}

@@ -1,0 +1,122 @@
+import { claudeCode } from '../protocol/claude-code.js';
+import { ZERO_ID } from '../protocol/events.js';
+import { fieldsOf, textOf, type Fields } from '../protocol/shape.js';
+import type { Registration } from '../protocol/wiring.js';
+import { MODEL_SOCKET, type AgentCli, type Finished, type Launch, type Reading } from './cli.js';
+import { contentOf, resultText } from './events.js';
+import { scriptedTools } from './spec.js';
+import type { HookRun, ToolCall } from './trace.js';
+
+export const DEFAULT_ALLOWED = ['Read', 'Edit', 'Write', 'Bash'];
+// These exist only when they are named, and need no approval.
+const ON_REQUEST = ['Grep', 'Glob', 'TaskCreate', 'TaskUpdate', 'TaskGet', 'TaskList', 'TodoWrite'];
+
+const SCRIPTED = {
+  ANTHROPIC_API_KEY: 'dummy',
+  ANTHROPIC_BASE_URL: 'http://127.0.0.1',
+  ANTHROPIC_UNIX_SOCKET: MODEL_SOCKET,
+};
+
+export const claudeCli: AgentCli = {
+  // In a folder that is not trusted, the settings' allow rules are ignored.
+  homeFiles: (project) => ({
+    '.claude.json': JSON.stringify({ projects: { [project]: { hasTrustDialogAccepted: true } } }),
+  }),
+  instrument: (settings) => settings,
+  command,
+  read,
+};
+
+function command({
+  binary,
+  prompt,
+  resumes,
+  allowedTools = DEFAULT_ALLOWED,
+  tools,
+  pluginDir,
+  args = [],
+  script,
+}: Launch): ReturnType<AgentCli['command']> {
+  const allowed = [
+    ...allowedTools,
+    ...ON_REQUEST.filter((name) => !tools && scriptedTools(script ?? []).includes(name)),
+  ];
+  const argv = [
+    [binary, '-p', '--output-format', 'stream-json', '--verbose', '--include-hook-events'],
+    [resumes ? '--resume' : '--session-id', ZERO_ID],
+    allowed.map((rule) => `--allowedTools=${rule}`),
+    tools ? ['--tools', tools.join()] : [],
+    pluginDir === undefined ? [] : ['--plugin-dir', pluginDir],
+    args,
+  ].flat();
+  // The prompt goes by stdin, where neither a leading dash nor its length matters.
+  return {
+    argv,
+    input: prompt,
+    env: {
+      ...(script && SCRIPTED),
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_MAX_RETRIES: '0',
+    },
+  };
+}
+
+function read({ events, registrations }: Finished): Reading {
+  const blocks = events.flatMap((event) =>
+    contentOf(event).map((block): Fields => ({ ...block, messageId: fieldsOf(event.message).id })),
+  );
+  const toolCalls = blocks
+    .filter(({ type }) => type === 'tool_use')
+    .map(({ id, name, input, messageId }): ToolCall => {
+      const answer = blocks.find(({ tool_use_id }) => tool_use_id === id);
+      const isError = !answer || answer.is_error === true;
+      return {
+        id: textOf(id),
+        messageId: textOf(messageId),
+        name: textOf(name),
+        input: fieldsOf(input),
+        resultText: resultText(answer?.content),
+        isError,
+      };
+    });
+  const result = events.findLast(({ type }) => type === 'result');
+  const [pluginError] = events.flatMap(({ plugin_errors }) => plugin_errors ?? []);
+  return {
+    result,
+    output: textOf(result?.result),
+    toolCalls,
+    hooks: events
+      .filter(({ subtype }) => subtype === 'hook_response')
+      .map((event) => hookRun(event, registrations)),
+    missingTools: toolCalls
+      .filter((call) => call.isError && call.resultText.includes(`No such tool available: ${call.name}`))
+      .map(({ name }) => name),
+    pluginError:
+      pluginError === undefined
+        ? undefined
+        : textOf(fieldsOf(pluginError).message) || JSON.stringify(pluginError),
+  };
+}
+
+// The stream does not say which hook replied, so a registration counts only where all of the event's agree.
+function hookRun(response: Fields, registrations: Registration[]): HookRun {
+  const [event, stdout, stderr] = [
+    textOf(response.hook_event),
+    textOf(response.stdout),
+    textOf(response.stderr),
+  ];
+  const timedOut = response.outcome === 'cancelled';
+  const exitCode = typeof response.exit_code === 'number' && !timedOut ? response.exit_code : null;
+  const own = registrations.filter((registration) => registration.event === event);
+  const all = (flag: 'async' | 'blocksOnFailure'): boolean =>
+    own.length > 0 && own.every((registration) => registration[flag]);
+  const decision =
+    claudeCode.judge(event, {
+      code: exitCode,
+      stdout,
+      stderr,
+      timedOut,
+      blocksOnFailure: all('blocksOnFailure'),
+    })?.decision ?? null;
+  return { event, exitCode, decision: all('async') ? 'none' : decision, stdout, stderr };
+}

@@ -1,0 +1,104 @@
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { loadScenario } from '../mock/scenarios.js';
+import { agentNamed } from '../mock/wire.js';
+import { UserError } from '../user-error.js';
+import { findAgent } from './binary.js';
+import { parseEvent, type AgentEvent } from './events.js';
+
+export interface ClientRun {
+  agent: 'claude' | 'claude-code' | 'codex';
+  prompt: string;
+  /** Replace the agent's process with the mock harness. Default: whether `USE_MOCK_HARNESS=1`. */
+  useMockHarness?: boolean;
+  /** The mock's script: a name, or a JSON file. Default: text. */
+  scenario?: string;
+  /** How long the mock waits for an approval. */
+  timeoutMs?: number;
+  /** Answers the mock's prompts. Without it, they are denied. */
+  onApproval?: (request: AgentEvent) => boolean | Promise<boolean>;
+  /** The agent's working directory. Default: the current one. */
+  cwd?: string;
+  agentPath?: string;
+  signal?: AbortSignal;
+}
+
+export interface Client {
+  /** A run that fails ends with an `error` event that is not recoverable. */
+  run(options: ClientRun): AsyncIterable<AgentEvent>;
+}
+
+const ARGS = {
+  'claude-code': ['-p', '--output-format', 'stream-json', '--verbose'],
+  codex: ['exec', '--json', '--skip-git-repo-check', '-'],
+};
+
+/** Runs your own agent, with your own settings and credentials, or the mock harness in its place. */
+export function createClient(): Client {
+  return { run: (options) => streamEvents(options, false) };
+}
+
+export function usesMock({ useMockHarness }: Pick<ClientRun, 'useMockHarness'> = {}): boolean {
+  return useMockHarness ?? process.env.USE_MOCK_HARNESS === '1';
+}
+
+/** With `fromTerminal`, the mock reads its answers from this process's stdin. */
+export async function* streamEvents(options: ClientRun, fromTerminal: boolean): AsyncGenerator<AgentEvent> {
+  const { agent, prompt, onApproval, cwd, signal } = options;
+  const isMock = usesMock(options);
+  const [file = '', ...args] = isMock ? mockCommand(options) : realCommand(options);
+  const inherits = isMock && fromTerminal;
+  const subprocess = execa(file, args, {
+    stdio: [inherits ? 'inherit' : 'pipe', 'pipe', inherits ? 'inherit' : 'pipe'],
+    cwd: isMock ? undefined : cwd,
+    cancelSignal: signal,
+    buffer: { stdout: false },
+    reject: false,
+  });
+  if (!isMock || !onApproval) subprocess.stdin?.end(isMock ? '' : prompt);
+
+  let ended = false;
+  try {
+    for await (const line of subprocess) {
+      for (const event of parseEvent(agent, String(line))) {
+        ended ||= event.type === 'done' || (event.type === 'error' && !event.recoverable);
+        yield event;
+        if (event.type === 'approval_request' && isMock && onApproval)
+          subprocess.stdin?.write((await onApproval(event)) ? 'y\n' : 'n\n');
+      }
+    }
+    const { exitCode, stderr } = await subprocess;
+    signal?.throwIfAborted();
+    if (!ended)
+      yield {
+        type: 'error',
+        message: `${agent} exited ${exitCode} without a result: ${String(stderr ?? '').slice(-1000)}`,
+        recoverable: false,
+      };
+  } finally {
+    subprocess.kill();
+  }
+}
+
+function mockCommand({ agent, scenario = 'text', timeoutMs }: ClientRun): string[] {
+  // A bad name or script is the caller's error, and no event of the run.
+  loadScenario(scenario);
+  const timeout = timeoutMs === undefined ? [] : ['--timeout', `${timeoutMs}`];
+  return [
+    process.execPath,
+    join(import.meta.dirname, 'mock-harness.cjs'),
+    '--agent',
+    agentNamed(agent),
+    `--scenario=${scenario}`,
+    ...timeout,
+  ];
+}
+
+function realCommand({ agent, agentPath, scenario }: ClientRun): string[] {
+  if (scenario !== undefined)
+    throw new UserError('a scenario is for the mock harness, and this run would call the real model', {
+      hint: 'Add --use-mock-harness.',
+    });
+  const name = agentNamed(agent);
+  return [findAgent(name, agentPath).path, ...ARGS[name]];
+}

@@ -1,0 +1,147 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { AgentName } from '../protocol/agent.js';
+import { isFields, tryJson } from '../protocol/shape.js';
+import { readWiring } from '../protocol/wiring.js';
+import { readRegistry } from '../runner/registry.js';
+import type { Exit } from '../sandbox/process.js';
+import { withSandbox } from '../sandbox/sandbox.js';
+import { checkMountPoints } from '../sandbox/shown.js';
+import type { Workspace } from '../sandbox/workspace.js';
+import { PLACES } from '../sandbox/world.js';
+import { asUserError, UserError } from '../user-error.js';
+import { findAgent } from './binary.js';
+import { claudeCli } from './claude-cli.js';
+import { MODEL_SOCKET, type AgentCli, type Launch, type Reading } from './cli.js';
+import { codexCli } from './codex-cli.js';
+import type { Setup } from './formats.js';
+import { KeptFiles } from './kept-files.js';
+import { layer, SETTINGS_FILE, type Layers } from './layers.js';
+import { ScriptedModel } from './scripted-model.js';
+
+export interface Drive extends Setup, Pick<Launch, 'allowedTools' | 'tools' | 'args' | 'script'> {
+  agent: AgentName;
+  agentPath?: string;
+  /** Each goes on from the one before. */
+  prompts: string[];
+  confined: boolean;
+  timeoutMs: number;
+  /** More host paths to show read-only. */
+  mounts?: string[];
+  /** False leaves the hooks' commands as they are, even where the trace then lacks them. */
+  recordHooks?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface Driven extends Reading {
+  /** Null after a timeout. */
+  exitCode: number | null;
+  stream: string;
+  stderr: string;
+  model: Pick<ScriptedModel, 'requests' | 'used' | 'overran'>;
+  files: KeptFiles;
+}
+
+const CLIS: Record<AgentName, AgentCli> = { 'claude-code': claudeCli, codex: codexCli };
+
+/** Runs a real agent CLI in a fresh working directory and HOME, and leaves no process or folder. */
+export async function drive(spec: Drive): Promise<Driven> {
+  const { agent, confined, signal } = spec;
+  const binary = findAgent(agent, spec.agentPath);
+  const layers = layer(agent, spec);
+  const guarded = layers.pluginDir === undefined ? [] : [layers.pluginDir];
+  const options = {
+    repo: layers.plugin,
+    confined,
+    signal,
+    guarded,
+    mounts: [binary.mount, ...guarded, ...(spec.mounts ?? [])],
+  };
+  try {
+    return await withSandbox(options, (sandbox) =>
+      sandbox.withWorkspace({ included: layers.included }, async (workspace) => {
+        const { exit, ...driven } = await driveIn(workspace, spec, layers, binary.path);
+        if (exit.kind === 'not-started') await sandbox.probe();
+        if (exit.kind === 'not-started')
+          throw new UserError(`the agent's sandbox did not start: ${exit.cause}`);
+        if (exit.kind === 'flooded') throw new UserError(`the agent flooded its ${exit.stream}`);
+        if (exit.kind === 'exited' && driven.stream === '')
+          throw new UserError(
+            `${binary.path} exited ${exit.code} without a word on stdout: ${driven.stderr.trim().slice(-1000)}`,
+          );
+        return driven;
+      }),
+    );
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw asUserError(error);
+  }
+}
+
+async function driveIn(
+  workspace: Workspace,
+  spec: Drive,
+  layers: Layers,
+  binary: string,
+): Promise<Driven & { exit: Exit }> {
+  const { agent, prompts, timeoutMs, script = [] } = spec;
+  const cli = CLIS[agent];
+  const { folders, actual } = workspace;
+  const file = SETTINGS_FILE[agent];
+  const settings = layers.settings(actual(PLACES.repo));
+  const files = new Map(layers.files);
+  if (settings)
+    files.set(file, JSON.stringify(spec.recordHooks === false ? settings : cli.instrument(settings)));
+  writeAll(folders.project, files);
+  writeAll(folders.home, Object.entries(cli.homeFiles(actual(PLACES.project))));
+
+  const model = new ScriptedModel(script);
+  await model.listen({ path: join(folders.tmp, basename(MODEL_SOCKET)) });
+  const exits: Exit[] = [];
+  try {
+    for (const prompt of prompts) {
+      const { argv, env, input } = cli.command({
+        ...spec,
+        binary,
+        prompt,
+        resumes: exits.length > 0,
+        pluginDir: layers.pluginDir,
+      });
+      exits.push(await workspace.run({ argv, env, input: Buffer.from(input), timeoutMs }));
+    }
+  } finally {
+    model.close();
+  }
+
+  const exit = exits.find(({ kind }) => kind !== 'exited') ?? exits.at(-1);
+  if (!exit) throw new UserError('there is no prompt');
+  const stream = exits.map(({ stdout }) => stdout.toString()).join('');
+  const registrations = [
+    ...readWiring({ file, agent }, tryJson(files.get(file)?.toString() ?? '{}')).registrations,
+    ...(layers.pluginDir === undefined
+      ? []
+      : readRegistry(layers.pluginDir, []).registrations.filter(({ source }) => source.plugin?.root === '.')),
+  ];
+  const events = stream.split('\n').map(tryJson).filter(isFields);
+  return {
+    ...cli.read({ events, script, requests: model.requests, workspace, registrations }),
+    exit,
+    exitCode: exit.kind === 'exited' ? exit.code : null,
+    stream,
+    stderr: exits.map(({ stderr }) => stderr.toString()).join(''),
+    model,
+    files: KeptFiles.from(workspace.files),
+  };
+}
+
+// What a plugin brought may hold symlinks, and nothing is written through one.
+function writeAll(folder: string, files: Iterable<[string, string | Buffer]>): void {
+  for (const [path, content] of files) {
+    checkMountPoints(folder, [dirname(path)]);
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    rmSync(join(folder, path), { force: true });
+    writeFileSync(join(folder, path), content, {
+      mode: content.slice(0, 2).toString() === '#!' ? 0o755 : 0o644,
+    });
+  }
+}

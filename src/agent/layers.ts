@@ -1,0 +1,166 @@
+// A set-up's files and settings, layered: the plugin's, then `files`, then `settings`.
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, normalize } from 'node:path';
+import glob from 'fast-glob';
+import { parseJson, readJson } from '../corpus/json.js';
+import type { AgentName } from '../protocol/agent.js';
+import { fieldsOf, isFields, type Fields } from '../protocol/shape.js';
+import type { Registration } from '../protocol/wiring.js';
+import { existingScripts, foldersOf, registeredScripts } from '../runner/commands.js';
+import { readRegistry } from '../runner/registry.js';
+import { isWithin } from '../sandbox/paths.js';
+import { PLACES } from '../sandbox/world.js';
+import { UserError } from '../user-error.js';
+import type { Setup } from './formats.js';
+
+export const SETTINGS_FILE: Record<AgentName, string> = {
+  'claude-code': '.claude/settings.json',
+  codex: '.codex/hooks.json',
+};
+
+export interface Layers {
+  /** The real path of `plugin`, which appears at /repo. */
+  plugin?: string;
+  pluginDir?: string;
+  /** Paths of the plugin to copy into the working directory. */
+  included: string[];
+  files: Map<string, string | Buffer>;
+  /** The settings file, given where /repo really is. Undefined if `files` alone gives it, as it is. */
+  settings(repo: string): Fields | undefined;
+}
+
+export function layer(agent: AgentName, setup: Setup): Layers {
+  const [plugin, pluginDir] = (['plugin', 'pluginDir'] as const).map((field) =>
+    pluginFolder(field, setup[field]),
+  );
+  const own = plugin === undefined ? undefined : readPlugin(agent, plugin);
+  const files = new Map<string, string | Buffer>([
+    ...(own?.files ?? []),
+    ...Object.entries(setup.files ?? {}).map(([path, text]) => [insideProject(path), text] as const),
+  ]);
+  const file = SETTINGS_FILE[agent];
+  const given = files.get(file);
+  const isLayered = own !== undefined || setup.settings !== undefined || agent === 'codex';
+  const fromFiles =
+    given !== undefined && isLayered
+      ? fieldsOf(parseJson(given.toString().replace(/^\uFEFF/, ''), { file, line: 1 }).value)
+      : {};
+  return {
+    plugin,
+    pluginDir,
+    included: own?.included ?? [],
+    files,
+    settings: (repo) =>
+      isLayered ? [own?.settings(repo) ?? {}, fromFiles, setup.settings ?? {}].reduce(merged) : undefined,
+  };
+}
+
+/** Objects merge and arrays are joined, so that later hooks come after earlier ones. */
+export function merged(under: Fields, over: Fields): Fields {
+  const mergeValue = (old: unknown, value: unknown): unknown => {
+    if (Array.isArray(old) && Array.isArray(value)) return [...old, ...value];
+    return isFields(old) && isFields(value) ? merged(old, value) : value;
+  };
+  return {
+    ...under,
+    ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, mergeValue(under[key], value)])),
+  };
+}
+
+export function insideProject(path: string): string {
+  const normal = normalize(path);
+  if (
+    isAbsolute(normal) ||
+    normal === '.' ||
+    normal.endsWith('/') ||
+    normal.split('/')[0] === '..' ||
+    normal.includes('\0')
+  ) {
+    throw new UserError(`files: ${JSON.stringify(path)} must be a file inside the working directory`);
+  }
+  return normal;
+}
+
+function pluginFolder(field: string, path: string | undefined): string | undefined {
+  if (path === undefined) return undefined;
+  if (!existsSync(path) || !statSync(path).isDirectory())
+    throw new UserError(`${field}: ${path} is not a folder`);
+  const real = realpathSync(path);
+  // Its hooks/ folder stands for the plugin.
+  const folder = basename(real) === 'hooks' && existsSync(join(real, 'hooks.json')) ? dirname(real) : real;
+  if (isWithin(homedir(), folder)) throw new UserError(`${field}: ${path} holds your whole HOME`);
+  return folder;
+}
+
+function readPlugin(
+  agent: AgentName,
+  root: string,
+): Pick<Layers, 'included' | 'files'> & { settings(repo: string): Fields } {
+  const registry = readRegistry(root, []);
+  const applies = ({ source }: Pick<Registration, 'source'>): boolean =>
+    source.plugin ? source.plugin.root === '.' : source.agent === agent;
+  const fault = registry.faults.find(applies);
+  if (fault) throw new UserError(`plugin: ${fault.message}`);
+  const scripts = registry.registrations
+    .filter((registration) => applies(registration) && !registration.source.plugin)
+    .flatMap((registration) => existingScripts(root, registeredScripts(root, registration)));
+  const copied = [
+    'CLAUDE.md',
+    'AGENTS.md',
+    '.claude/CLAUDE.md',
+    '.claude/skills',
+    '.claude/hooks',
+    '.codex/hooks',
+    ...(scripts.length > 0 ? foldersOf(scripts) : []),
+  ];
+  const skills = glob.sync('skills/**', { cwd: root, dot: true, followSymbolicLinks: false });
+  const included = [...new Set(copied)].filter((path) => existsSync(join(root, path)));
+
+  const read = (file: string): Fields =>
+    existsSync(join(root, file)) ? fieldsOf(readJson(root, file, { repeatedKeys: true }).value) : {};
+  const declared = [read('.claude-plugin/plugin.json').hooks ?? []].flat();
+  const hookFiles = new Set([
+    'hooks/hooks.json',
+    ...declared.filter((entry) => typeof entry === 'string').map((entry) => normalize(entry)),
+  ]);
+  const hooks = [
+    ...[...hookFiles].map((file) => fieldsOf(read(file).hooks)),
+    ...declared.filter(isFields),
+  ].reduce(merged);
+  const settings = read(SETTINGS_FILE[agent]);
+  if (included.length + skills.length + Object.keys({ ...hooks, ...settings }).length === 0)
+    throw new UserError(`plugin: ${root} has no hooks, CLAUDE.md or skills`);
+  return {
+    included,
+    files: new Map(skills.map((path) => [`.claude/${path}`, readFileSync(join(root, path))])),
+    settings: (repo) =>
+      merged({ hooks: mapCommands(hooks, (entry) => asProjectHook(entry, repo)) }, settings),
+  };
+}
+
+/** Rewrites each command hook of a `hooks` object, and leaves whatever is malformed as it is. */
+export function mapCommands(
+  hooks: unknown,
+  rewrite: (entry: Fields & { command: string }, event: string) => Fields,
+): unknown {
+  const visit = (value: unknown, event: string): unknown => {
+    if (Array.isArray(value)) return value.map((item) => visit(item, event));
+    if (!isFields(value)) return value;
+    if (typeof value.command === 'string') return rewrite({ ...value, command: value.command }, event);
+    return value.hooks === undefined ? value : { ...value, hooks: visit(value.hooks, event) };
+  };
+  return isFields(hooks)
+    ? Object.fromEntries(Object.entries(hooks).map(([event, groups]) => [event, visit(groups, event)]))
+    : hooks;
+}
+
+// A project's hooks are not given the plugin's variables, so each command brings them along.
+function asProjectHook(entry: Fields & { command: string }, repo: string): Fields {
+  const filled = (text: unknown): string =>
+    String(text).replaceAll('${CLAUDE_PLUGIN_ROOT}', repo).replaceAll('${CLAUDE_PLUGIN_DATA}', PLACES.tmp);
+  const variables = [`CLAUDE_PLUGIN_ROOT=${repo}`, 'CLAUDE_PLUGIN_DATA="$TMPDIR"'];
+  if (Array.isArray(entry.args))
+    return { ...entry, command: 'env', args: [variables[0], ...[entry.command, ...entry.args].map(filled)] };
+  return { ...entry, command: `export ${variables.join(' ')}; ${filled(entry.command)}` };
+}

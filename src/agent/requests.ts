@@ -1,0 +1,13 @@
+import { fieldsOf, stringsIn } from '../protocol/shape.js';
+import type { Trace } from './trace.js';
+
+/** The text that the agent sent the model, in any role. The model's own turns are left out, or a script would find itself. */
+export function textSent({ modelRequests }: Pick<Trace, 'modelRequests'>): string {
+  const parts = modelRequests.flatMap(({ system, instructions, messages, input }) =>
+    [system, instructions, messages, input].flat(),
+  );
+  const told = parts.filter(
+    (part) => fieldsOf(part).role !== 'assistant' && fieldsOf(part).type !== 'function_call',
+  );
+  return [...new Set(stringsIn(told))].join('\n');
+}

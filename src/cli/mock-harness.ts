@@ -1,0 +1,49 @@
+// The mock-harness executable: it prints what an agent's CLI would, from a script.
+import { createInterface, type Interface } from 'node:readline';
+import { Command, CommanderError } from 'commander';
+import { playMock } from '../mock/player.js';
+import { loadScenario, SCENARIOS } from '../mock/scenarios.js';
+import { agentNamed, WIRES } from '../mock/wire.js';
+import { print, printError, printJsonLine } from '../report/output.js';
+import { asUserError } from '../user-error.js';
+import { ExitCode } from './exit-code.js';
+import { milliseconds } from './values.js';
+
+async function main(): Promise<ExitCode> {
+  const { agent, list, scenario, timeout } = new Command('mock-harness')
+    .description("Plays a scripted run in an agent's own wire format")
+    .option('--agent <agent>', 'claude or codex', 'claude')
+    .option('--list', 'print the names of the scenarios')
+    .option('--scenario <name>', 'a name, or a JSON file', 'text')
+    .option('--timeout <ms>', 'how long to wait for an approval', milliseconds)
+    .exitOverride()
+    .parse()
+    .opts<{ agent: string; list?: boolean; scenario: string; timeout?: number }>();
+  const wire = WIRES[agentNamed(agent)];
+  if (list) {
+    print(Object.keys(SCENARIOS));
+    return ExitCode.green;
+  }
+  let input: { reader: Interface; lines: AsyncIterator<string, undefined> } | undefined;
+  const ask = async (): Promise<string | undefined> => {
+    if (process.stdin.isTTY) print(['Approve? [y/n]'], process.stderr);
+    const reader = input?.reader ?? createInterface({ input: process.stdin });
+    input ??= { reader, lines: reader[Symbol.asyncIterator]() };
+    return (await input.lines.next()).value;
+  };
+  const succeeded = await playMock(wire, loadScenario(scenario), {
+    emit: printJsonLine,
+    ask,
+    timeoutMs: timeout,
+  });
+  if (input) process.stdin.destroy();
+  return succeeded ? ExitCode.green : ExitCode.red;
+}
+
+process.stdout.on('error', () => process.exit(ExitCode.couldNotRun));
+void main()
+  .catch((error: unknown) => {
+    if (!(error instanceof CommanderError)) printError(asUserError(error));
+    return error instanceof CommanderError && error.exitCode === 0 ? ExitCode.green : ExitCode.couldNotRun;
+  })
+  .then((code) => (process.exitCode = code));

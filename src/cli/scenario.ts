@@ -1,0 +1,22 @@
+import { runScenarioSuite } from '../agent/scenarios.js';
+import { writeResults } from '../report/g2-file.js';
+import { printJson } from '../report/output.js';
+import { withProgress } from '../report/progress.js';
+import { printSuite } from '../report/terminal.js';
+import { ExitCode } from './exit-code.js';
+import { confinement, rerunFlags, type SandboxFlags } from './flags.js';
+
+export async function action(flags: SandboxFlags, names: string[], signal: AbortSignal): Promise<ExitCode> {
+  const options = { ...flags, names, signal, sandbox: confinement(flags) };
+  const suite = await withProgress('scenarios', (onProgress) => runScenarioSuite(options, onProgress));
+  writeResults(suite);
+  if (flags.json) printJson(suite.result);
+  printSuite(suite, {
+    findings: [],
+    faults: [],
+    json: flags.json,
+    rerunFlags: rerunFlags(flags),
+    elapsedMs: performance.now(),
+  });
+  return suite.result.pass_rate === 1 ? ExitCode.green : ExitCode.red;
+}

@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Fields } from '../protocol/shape.js';
+import type { MockStep } from './formats.js';
+import type { Wire } from './wire.js';
+
+export interface Stage {
+  emit(line: Fields): void;
+  /** The next line of input; undefined at its end. */
+  ask(): Promise<string | undefined>;
+  /** How long an approval may take. A prompt otherwise waits for good. */
+  timeoutMs?: number;
+}
+
+const UNANSWERED_MS = 1000;
+
+/** Plays the steps, and tells whether the run succeeded. Nothing after an approval request is emitted until it is settled. */
+export async function playMock(wire: Wire, steps: MockStep[], stage: Stage): Promise<boolean> {
+  const fail = (message: string): false => {
+    stage.emit(wire.error(message));
+    return false;
+  };
+  for (const line of wire.start()) stage.emit(line);
+  for (const [index, { text, thinking, resume, error, command, result = '', approval }] of steps.entries()) {
+    const id = index + 1;
+    if (error !== undefined) return fail(error);
+    if (text !== undefined) stage.emit(wire.text(id, text));
+    if (thinking !== undefined) stage.emit(wire.thinking(id, thinking));
+    if (resume !== undefined) stage.emit(wire.resume(resume));
+    if (command === undefined) continue;
+    if (approval) {
+      stage.emit(wire.approval(id, command));
+      const refusal = await settle(approval, stage);
+      if (refusal) return fail(`${refusal}: ${command}`);
+    }
+    for (const line of wire.command(id, command, result)) stage.emit(line);
+  }
+  stage.emit(wire.done(steps.map(({ text = '' }) => text).join('')));
+  return true;
+}
+
+async function settle(
+  approval: NonNullable<MockStep['approval']>,
+  stage: Stage,
+): Promise<string | undefined> {
+  const denied = 'Approval was denied';
+  if (approval === 'grant' || approval === 'deny') return approval === 'deny' ? denied : undefined;
+  const limit = stage.timeoutMs ?? (approval === 'timeout' ? UNANSWERED_MS : undefined);
+  const answered = new AbortController();
+  const expiry =
+    limit === undefined ? [] : [sleep(limit, `Approval timeout: no answer in ${limit} ms`, answered)];
+  const answer = approval === 'prompt' ? [granted(stage).then((yes) => (yes ? undefined : denied))] : [];
+  try {
+    return await Promise.race([...answer, ...expiry]);
+  } finally {
+    answered.abort();
+  }
+}
+
+// Anything but y or n is asked again.
+async function granted(stage: Stage): Promise<boolean> {
+  for (let line = await stage.ask(); line !== undefined; line = await stage.ask()) {
+    if (/^(?:y|yes|n|no)$/i.test(line.trim())) return /^y/i.test(line.trim());
+  }
+  return false;
+}
