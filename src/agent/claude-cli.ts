@@ -15,6 +15,8 @@ const SCRIPTED = {
   ANTHROPIC_API_KEY: 'dummy',
   ANTHROPIC_BASE_URL: 'http://127.0.0.1',
   ANTHROPIC_UNIX_SOCKET: MODEL_SOCKET,
+  // A script does not search for its tools, so each request lists them all.
+  ENABLE_TOOL_SEARCH: 'false',
 };
 
 export const claudeCli: AgentCli = {

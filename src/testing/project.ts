@@ -22,7 +22,9 @@ export function project(files: Files = {}): string {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'hg-test-')));
   chmodSync(root, 0o755);
   onTestFinished(async () => {
-    await execa('sh', ['-c', 'chmod -R u+rwX "$1"; rm -rf "$1"', 'sh', root]);
+    await execa('/bin/sh', ['-c', 'chmod -R u+rwX "$1"; rm -rf "$1"', 'sh', root], {
+      env: { PATH: '/usr/bin:/bin' },
+    });
   });
   write(root, files);
   return root;
