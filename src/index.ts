@@ -6,6 +6,16 @@ export { bench } from './audit/bench.js';
 export { check } from './audit/check.js';
 export { init } from './author/init.js';
 export { newCase } from './author/new-case.js';
+export {
+  bashToolCallCount,
+  firstTurnParallelism,
+  higherIsBetter20Pct,
+  lowerIsBetter20Pct,
+  turnsToCompletion,
+  uniqueFilesEdited,
+} from './eval/metrics.js';
+export { runOverlay } from './eval/overlay.js';
+export { runEval } from './eval/run-eval.js';
 export { validate } from './gate/validate.js';
 export { run } from './report/recorded-run.js';
 export { runScenarios } from './report/recorded-scenarios.js';
@@ -17,6 +27,7 @@ export type { HarnessSpec } from './agent/formats.js';
 export type { Trace } from './agent/trace.js';
 export type { CheckResult } from './audit/check-result.js';
 export type { BenchOptions, BenchResult } from './audit/bench-result.js';
+export type { EvalReport, EvalSpec, OverlayFixture } from './eval/formats.js';
 export type { Finding } from './findings/finding.js';
 export type { ValidateOptions, Validation } from './gate/validation.js';
 export type { CheckOptions, RunOptions } from './runner/options.js';

@@ -61,7 +61,7 @@ function finished(trace: Trace): Trace {
   return trace.timedOut ? fail('the run to finish', 'it time out') : trace;
 }
 
-function isCall(call: ToolCall, name: string, input: InputTest): boolean {
+export function isCall(call: Pick<ToolCall, 'name' | 'input'>, name: string, input: InputTest): boolean {
   return (
     call.name === name && (typeof input === 'function' ? input(call.input) : contains(call.input, input))
   );

@@ -1,7 +1,9 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import type { Server } from 'node:net';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { AgentName } from '../protocol/agent.js';
-import { isFields, tryJson } from '../protocol/shape.js';
+import { isFields, tryJson, type Fields } from '../protocol/shape.js';
 import { readWiring } from '../protocol/wiring.js';
 import { readRegistry } from '../runner/registry.js';
 import type { Exit } from '../sandbox/process.js';
@@ -28,6 +30,12 @@ export interface Drive extends Setup, Pick<Launch, 'allowedTools' | 'tools' | 'a
   timeoutMs: number;
   /** More host paths to show read-only. */
   mounts?: string[];
+  /** A host folder that fills the working directory, under `files`. */
+  fixture?: string;
+  /** For a real model, in place of `script`. With them the agent shares the host's network. */
+  credentials?: Record<string, string>;
+  /** Servers for its hooks to call, each on a socket of this name in /tmp. */
+  servers?: Record<string, Server>;
   /** False leaves the hooks' commands as they are, even where the trace then lacks them. */
   recordHooks?: boolean;
   signal?: AbortSignal;
@@ -42,6 +50,7 @@ export interface Driven extends Reading {
   files: KeptFiles;
 }
 
+const NETWORK_FILES = ['/etc/resolv.conf', '/etc/ssl/certs', '/etc/pki/ca-trust/extracted'];
 const CLIS: Record<AgentName, AgentCli> = { 'claude-code': claudeCli, codex: codexCli };
 
 /** Runs a real agent CLI in a fresh working directory and HOME, and leaves no process or folder. */
@@ -55,22 +64,32 @@ export async function drive(spec: Drive): Promise<Driven> {
     confined,
     signal,
     guarded,
-    mounts: [binary.mount, ...guarded, ...(spec.mounts ?? [])],
+    mounts: [
+      binary.mount,
+      ...guarded,
+      ...(spec.mounts ?? []),
+      ...(spec.credentials ? NETWORK_FILES.filter((path) => existsSync(path)) : []),
+    ],
   };
   try {
     return await withSandbox(options, (sandbox) =>
-      sandbox.withWorkspace({ included: layers.included }, async (workspace) => {
-        const { exit, ...driven } = await driveIn(workspace, spec, layers, binary.path);
-        if (exit.kind === 'not-started') await sandbox.probe();
-        if (exit.kind === 'not-started')
-          throw new UserError(`the agent's sandbox did not start: ${exit.cause}`);
-        if (exit.kind === 'flooded') throw new UserError(`the agent flooded its ${exit.stream}`);
-        if (exit.kind === 'exited' && driven.stream === '')
-          throw new UserError(
-            `${binary.path} exited ${exit.code} without a word on stdout: ${driven.stderr.trim().slice(-1000)}`,
-          );
-        return driven;
-      }),
+      sandbox.withWorkspace(
+        { included: layers.included, fixture: spec.fixture, network: spec.credentials !== undefined },
+        async (workspace) => {
+          const { exit, ...driven } = await driveIn(workspace, spec, layers, binary.path);
+          if (exit.kind === 'not-started') await sandbox.probe();
+          if (exit.kind === 'not-started')
+            throw new UserError(`the agent's sandbox did not start: ${exit.cause}`);
+          if (exit.kind === 'flooded') throw new UserError(`the agent flooded its ${exit.stream}`);
+          if (exit.kind === 'exited' && driven.stream === '') {
+            const error = new UserError(
+              `${binary.path} exited ${exit.code} without a word on stdout: ${driven.stderr.trim().slice(-1000)}`,
+            );
+            throw Object.assign(error, { cause: jsonLines(driven.stderr) });
+          }
+          return driven;
+        },
+      ),
     );
   } catch (error) {
     signal?.throwIfAborted();
@@ -98,7 +117,9 @@ async function driveIn(
   const model = new ScriptedModel(script);
   await model.listen({ path: join(folders.tmp, basename(MODEL_SOCKET)) });
   const exits: Exit[] = [];
+  const servers = Object.entries(spec.servers ?? {});
   try {
+    for (const [name, server] of servers) await once(server.listen(join(folders.tmp, name)), 'listening');
     for (const prompt of prompts) {
       const { argv, env, input } = cli.command({
         ...spec,
@@ -107,10 +128,13 @@ async function driveIn(
         resumes: exits.length > 0,
         pluginDir: layers.pluginDir,
       });
-      exits.push(await workspace.run({ argv, env, input: Buffer.from(input), timeoutMs }));
+      exits.push(
+        await workspace.run({ argv, env, input: Buffer.from(input), timeoutMs, secrets: spec.credentials }),
+      );
     }
   } finally {
     model.close();
+    for (const [, server] of servers) server.close();
   }
 
   const exit = exits.find(({ kind }) => kind !== 'exited') ?? exits.at(-1);
@@ -122,7 +146,7 @@ async function driveIn(
       ? []
       : readRegistry(layers.pluginDir, []).registrations.filter(({ source }) => source.plugin?.root === '.')),
   ];
-  const events = stream.split('\n').map(tryJson).filter(isFields);
+  const events = jsonLines(stream);
   return {
     ...cli.read({ events, script, requests: model.requests, workspace, registrations }),
     exit,
@@ -132,6 +156,10 @@ async function driveIn(
     model,
     files: KeptFiles.from(workspace.files),
   };
+}
+
+export function jsonLines(text: string): Fields[] {
+  return text.split('\n').map(tryJson).filter(isFields);
 }
 
 // What a plugin brought may hold symlinks, and nothing is written through one.

@@ -82,7 +82,7 @@ export function insideProject(path: string): string {
   return normal;
 }
 
-function pluginFolder(field: string, path: string | undefined): string | undefined {
+export function pluginFolder(field: string, path: string | undefined): string | undefined {
   if (path === undefined) return undefined;
   if (!existsSync(path) || !statSync(path).isDirectory())
     throw new UserError(`${field}: ${path} is not a folder`);

@@ -85,6 +85,9 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
       () => import('./scenario.js'),
     ),
   );
+  unconfinable(command('eval [name...]', "compare arms of an agent's set-up", () => import('./eval.js')))
+    .option('--update', 'write a lock to commit')
+    .addOption(new Option('--check', 'verify the lock, with no model').conflicts('update'));
   command(
     'agent <run> <claude|codex>',
     "print an agent's run as one event a line",

@@ -45,7 +45,7 @@ export function misfit(
     const value = fields[key];
     if (value === undefined && required.includes(key)) return `${prefix}${key} is missing`;
     if (value !== undefined && !kind.fits(value)) {
-      return `${prefix}${key} must be ${kind.wanted}, not ${JSON.stringify(value).slice(0, 60)}`;
+      return `${prefix}${key} must be ${kind.wanted}, not ${(JSON.stringify(value) ?? typeof value).slice(0, 60)}`;
     }
   }
   return undefined;

@@ -80,7 +80,14 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
           mapText(toActual, value),
         ]);
         return {
-          argv: [bwrap, ...ISOLATION, ...layout, ...variables, ...launcher([setsid, ...argv])],
+          argv: [
+            bwrap,
+            ...ISOLATION,
+            ...(world.network ? ['--share-net'] : []),
+            ...layout,
+            ...variables,
+            ...launcher([setsid, ...argv]),
+          ],
           // bubblewrap's own environment can be read in /proc/1, and a case's LD_PRELOAD must not load into it.
           env: {},
           cwd: '/',

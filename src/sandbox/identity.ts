@@ -8,7 +8,7 @@ const ETC_FILES = {
   group: `root:x:0:\n${USER.name}:x:${USER.id}:\n`,
   hosts: `127.0.0.1 localhost ${USER.host}\n::1 localhost\n`,
   hostname: `${USER.host}\n`,
-  'nsswitch.conf': 'passwd: files\ngroup: files\nhosts: files\n',
+  'nsswitch.conf': 'passwd: files\ngroup: files\nhosts: files dns\n',
   gitconfig: `[user]\nname = ${USER.name}\nemail = ${USER.email}\n[init]\ndefaultBranch = main\n[safe]\ndirectory = *\n`,
 };
 

@@ -19,6 +19,8 @@ export interface Command {
   env: Record<string, string>;
   input: Buffer;
   timeoutMs: number;
+  /** Variables that must not show in the host's process list. No case may choose their names: bubblewrap gets them too. */
+  secrets?: Record<string, string>;
   /** Default: socket. */
   stdio?: 'socket' | 'pipe';
 }
@@ -107,13 +109,14 @@ function open({ host, backend, janitor, signal }: Site, world: World, folders: F
   const stage = backend(world, folders, props);
   const PATH = host.toolchains.path.join(':');
 
-  const run = async ({ argv, env, input, timeoutMs, stdio }: Command): Promise<Exit> => {
+  const run = async ({ argv, env, input, timeoutMs, stdio, secrets }: Command): Promise<Exit> => {
     const variables: Record<string, string> = { ...BASE_ENVIRONMENT, PATH, ...env };
     for (const [name, value] of Object.entries(clock?.env ?? {})) {
       variables[name] =
         ['LD_PRELOAD', 'PYTHONPATH'].includes(name) && env[name] ? `${value}:${env[name]}` : value;
     }
     const invocation = stage.invocation(stdio === 'pipe' ? onPipes(argv) : argv, variables);
+    Object.assign(invocation.env, secrets);
     const exit = await supervise(invocation, { input: stage.toActual(input), timeoutMs, janitor, signal });
     return { ...exit, stdout: stage.toPlaces(exit.stdout), stderr: stage.toPlaces(exit.stderr) };
   };

@@ -30,6 +30,8 @@ export interface World {
   packages?: boolean;
   /** The paths of the project and the repository hold a space. */
   spaced?: boolean;
+  /** It shares the host's network. */
+  network?: boolean;
   /** One command runs, and nobody reads its files afterwards. */
   disposable?: boolean;
 }

@@ -1,0 +1,101 @@
+// One attempt at a trial: a real CLI with a real or scripted model, or the mock harness in place of both.
+import { findAgent } from '../agent/binary.js';
+import { drive, type Drive, type Driven } from '../agent/driver.js';
+import type { Turn } from '../agent/formats.js';
+import { KeptFiles } from '../agent/kept-files.js';
+import { checkTurns } from '../agent/spec.js';
+import { playMock } from '../mock/player.js';
+import { loadScenario } from '../mock/scenarios.js';
+import { WIRES } from '../mock/wire.js';
+import { textOf, type Fields } from '../protocol/shape.js';
+import { withSandbox } from '../sandbox/sandbox.js';
+import { UserError } from '../user-error.js';
+import type { Arm, EvalSpec } from './formats.js';
+import { interception } from './intercept.js';
+
+const KEYS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'];
+const TIMEOUT_MS = 15 * 60_000;
+
+/** The only variables of the caller's that a trial gets. */
+export function credentials(): Record<string, string> {
+  return Object.fromEntries(
+    [...KEYS, 'ANTHROPIC_BASE_URL'].flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])),
+  );
+}
+
+export function requireCredentials(): void {
+  if (KEYS.some((name) => process.env[name])) return;
+  throw new UserError('this eval calls a real model, and there is no key', {
+    hint: `Set one of ${KEYS.join(', ')}, or give each arm a script.`,
+  });
+}
+
+export function scriptOf(name: string, { script }: Arm, trial: number, attempt: number): Turn[] | undefined {
+  const turns = typeof script === 'function' ? script(trial, attempt) : script;
+  if (script !== undefined && !Array.isArray(turns))
+    throw new UserError(`the arm ${name}: script must give an array of turns`);
+  if (turns) checkTurns(turns, () => ({ file: `the arm ${name}` }));
+  return turns;
+}
+
+export function attemptTrial(
+  spec: EvalSpec,
+  arm: Arm,
+  more: Pick<Drive, 'script' | 'signal' | 'mounts'>,
+): Promise<Driven> {
+  const { task, fixture, allowedTools, maxTurns, sandbox } = spec;
+  const { args = [], servers } = interception(arm.interceptTools ?? []);
+  const flags = Object.entries({
+    model: arm.model ?? spec.model,
+    effort: arm.effort ?? spec.effort,
+    'max-turns': maxTurns,
+  });
+  const { settings, plugin, pluginDir } = arm;
+  return drive({
+    ...more,
+    agent: 'claude-code',
+    prompts: [task],
+    fixture: typeof fixture === 'string' ? fixture : undefined,
+    files: { ...(typeof fixture === 'object' && fixture), ...arm.files },
+    settings,
+    plugin,
+    pluginDir,
+    allowedTools,
+    servers,
+    args: [...args, ...flags.flatMap(([flag, value]) => (value === undefined ? [] : `--${flag}=${value}`))],
+    credentials: more.script ? undefined : credentials(),
+    confined: sandbox !== false,
+    timeoutMs: TIMEOUT_MS,
+  });
+}
+
+export async function mockTrial(): Promise<Driven> {
+  const lines: Fields[] = [];
+  await playMock(WIRES['claude-code'], loadScenario('text'), {
+    emit: (line) => lines.push(line),
+    ask: async () => undefined,
+  });
+  const result = lines.at(-1);
+  const stream = lines.map((line) => JSON.stringify(line)).join('\n');
+  const nothing = { stderr: '', toolCalls: [], hooks: [], missingTools: [], files: new KeptFiles(new Map()) };
+  return {
+    ...nothing,
+    exitCode: 0,
+    stream,
+    result,
+    output: textOf(result?.result),
+    model: { requests: [], used: 1, overran: false },
+  };
+}
+
+export function cliVersion(confined: boolean, signal: AbortSignal | undefined): Promise<string> {
+  const { path, mount } = findAgent('claude-code');
+  return withSandbox({ confined, signal, mounts: [mount] }, async (sandbox) => {
+    await sandbox.probe();
+    const exit = await sandbox.withWorkspace({}, (workspace) =>
+      workspace.run({ argv: [path, '--version'], env: {}, input: Buffer.alloc(0), timeoutMs: 30_000 }),
+    );
+    if (exit.kind === 'exited' && exit.code === 0) return exit.stdout.toString().trim();
+    throw new UserError(`${path} --version failed: ${exit.stderr.toString().trim()}`);
+  });
+}

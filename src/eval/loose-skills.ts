@@ -1,0 +1,17 @@
+import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import glob from 'fast-glob';
+import { UserError } from '../user-error.js';
+
+export const NAMESPACE = 'hookgold-loose-skills';
+
+/** Wraps a folder of skills, with all their files, in a plugin under `scratch`. */
+export function wrapSkills(skillsDir: string, scratch: string): string {
+  if (glob.sync('*/SKILL.md', { cwd: skillsDir }).length === 0)
+    throw new UserError(`skillsDir: ${skillsDir} holds no <name>/SKILL.md`);
+  const plugin = mkdtempSync(join(scratch, 'skills'));
+  mkdirSync(join(plugin, '.claude-plugin'));
+  writeFileSync(join(plugin, '.claude-plugin/plugin.json'), JSON.stringify({ name: NAMESPACE }));
+  cpSync(skillsDir, join(plugin, 'skills'), { recursive: true, dereference: true });
+  return plugin;
+}

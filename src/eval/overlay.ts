@@ -1,0 +1,119 @@
+import { existsSync, mkdtempSync, readFileSync, statSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
+import { decode, readBytes } from '../corpus/text-file.js';
+import { TEXT, TEXTS, type Shape } from '../protocol/shape.js';
+import { withJanitor } from '../sandbox/janitor.js';
+import { isWithin, realPath } from '../sandbox/paths.js';
+import { UserError } from '../user-error.js';
+import type { EvalOptions, EvalReport, EvalSpec, OverlayFixture } from './formats.js';
+import { isConclusive, runChecked } from './run-eval.js';
+import { COUNT, FUNCTION, readEvalSpec, requireShape, SAFE_NAME, WORDS } from './spec.js';
+
+const REQUIRED: Shape = {
+  id: SAFE_NAME,
+  overlayPath: WORDS,
+  model: WORDS,
+  trials: COUNT,
+  userPrompt: WORDS,
+  setupWorkspace: FUNCTION,
+  metric: FUNCTION,
+  pass: FUNCTION,
+};
+const OPTIONAL: Shape = { allowedTools: TEXTS, maxTurns: COUNT, direction: TEXT };
+const DEFAULT_MAX_TURNS = 5;
+
+/** Runs one overlay fixture: its instruction file on against off. */
+export async function runOverlay(fixture: OverlayFixture, options: EvalOptions = {}): Promise<EvalReport> {
+  const from = resolve(options.root ?? '');
+  checkFixtures([fixture], from);
+  return withOverlaySpec(fixture, from, async (spec) =>
+    withPredicate(fixture, await runChecked(spec, options)),
+  );
+}
+
+export function checkFixtures(fixtures: OverlayFixture[], root: string): void {
+  for (const [index, fixture] of fixtures.entries()) {
+    requireShape(
+      fixture,
+      { ...REQUIRED, ...OPTIONAL },
+      `overlay fixture ${index + 1}`,
+      Object.keys(REQUIRED),
+    );
+    const { id, overlayPath } = fixture;
+    if (fixtures.slice(0, index).some((other) => other.id === id))
+      throw new UserError(`two overlay fixtures have the id ${id}`);
+    const real = realPath(resolve(root, overlayPath));
+    if (
+      isAbsolute(overlayPath) ||
+      overlayPath.split('/').includes('..') ||
+      (real && !isWithin(real, realPath(root) ?? root))
+    ) {
+      throw new UserError(`${id}: overlayPath must be a relative path inside the repository`);
+    }
+    if (!real || !statSync(real).isFile())
+      throw new UserError(`${id}: the overlay ${overlayPath} is missing`);
+  }
+}
+
+/** Lends `use` the fixture as an eval. Its workspace is made once, and copied for each attempt. */
+export function withOverlaySpec<T>(
+  fixture: OverlayFixture,
+  root: string,
+  use: (spec: EvalSpec) => Promise<T>,
+): Promise<T> {
+  const {
+    id,
+    overlayPath,
+    model,
+    trials,
+    userPrompt,
+    metric,
+    pass,
+    allowedTools,
+    maxTurns = DEFAULT_MAX_TURNS,
+    direction = '',
+  } = fixture;
+  return withJanitor(async ({ scratch }) => {
+    const folder = mkdtempSync(join(scratch, 'workspace'));
+    try {
+      await fixture.setupWorkspace(folder);
+    } catch (error) {
+      throw new UserError(`${id}: setupWorkspace threw: ${String(error)}`);
+    }
+    const own = existsSync(join(folder, 'CLAUDE.md'))
+      ? `${readFileSync(join(folder, 'CLAUDE.md'), 'utf8')}\n`
+      : '';
+    const overlay = decode(readBytes(root, overlayPath), overlayPath).replaceAll('\r\n', '\n');
+    const name = metric.name || 'metric';
+    // Without a label, the predicate shows which way is better.
+    const isLower =
+      /^lower/i.test(direction) ||
+      (direction === '' && pass({ overlay: [1], off: [2] }) && !pass({ overlay: [2], off: [1] }));
+    const arms = { off: {}, overlay: { files: { 'CLAUDE.md': own + overlay } } };
+    const spec: EvalSpec = {
+      name: id,
+      task: userPrompt,
+      fixture: folder,
+      arms,
+      trials,
+      model,
+      allowedTools,
+      maxTurns,
+      measure: (trace) => ({ [name]: metric(trace) }),
+      lowerIsBetter: isLower ? [name] : [],
+    };
+    return use(readEvalSpec(spec, root));
+  });
+}
+
+export function withPredicate({ pass, direction }: OverlayFixture, report: EvalReport): EvalReport {
+  const [off = [], overlay = []] = report.arms.map(({ metrics }) => Object.values(metrics)[0]?.values);
+  return {
+    ...report,
+    predicate: {
+      name: pass.name || 'pass',
+      direction,
+      pass: isConclusive(report) ? pass({ overlay, off }) : null,
+    },
+  };
+}

@@ -1,0 +1,130 @@
+// What is refused before any spending. A spec holds functions, so no JSON Schema can check it.
+import { resolve } from 'node:path';
+import { insideProject, pluginFolder } from '../agent/layers.js';
+import { didYouMean } from '../corpus/nearest.js';
+import { claudeCode } from '../protocol/claude-code.js';
+import {
+  ANYTHING,
+  fieldsOf,
+  isFields,
+  LIST,
+  misfit,
+  OBJECT,
+  TEXT,
+  TEXTS,
+  unknownKey,
+  type Kind,
+  type Shape,
+} from '../protocol/shape.js';
+import { UserError } from '../user-error.js';
+import type { Arm, EvalSpec } from './formats.js';
+
+export const FUNCTION: Kind = { wanted: 'a function', fits: (value) => typeof value === 'function' };
+export const COUNT: Kind = {
+  wanted: 'a whole number above 0',
+  fits: (value) => Number.isSafeInteger(value) && Number(value) > 0,
+};
+export const WORDS: Kind = {
+  wanted: 'text that is not empty',
+  fits: (value) => typeof value === 'string' && value.trim() !== '',
+};
+export const SAFE_NAME: Kind = {
+  wanted: 'letters, digits, dots, dashes and underscores',
+  fits: (value) => typeof value === 'string' && /^\w[\w.-]{0,100}$/.test(value),
+};
+
+const LEVELS = ['low', 'medium', 'high', 'xhigh', 'max'];
+const EFFORT: Kind = {
+  wanted: `${LEVELS.join(', ')} or a whole number`,
+  fits: (value) => LEVELS.some((level) => level === value) || COUNT.fits(value),
+};
+const FILES: Kind = {
+  wanted: 'an object of path to text',
+  fits: (value) => isFields(value) && Object.values(value).every((text) => typeof text === 'string'),
+};
+
+const SPEC: Shape = {
+  name: WORDS,
+  task: WORDS,
+  fixture: { wanted: `a folder, or ${FILES.wanted}`, fits: (value) => TEXT.fits(value) || FILES.fits(value) },
+  arms: OBJECT,
+  trials: COUNT,
+  model: WORDS,
+  effort: EFFORT,
+  allowedTools: TEXTS,
+  maxTurns: COUNT,
+  concurrency: COUNT,
+  maxCostUsd: { wanted: 'a number, 0 or more', fits: (value) => typeof value === 'number' && value >= 0 },
+  sandbox: {
+    wanted: '"auto", "strict" or false',
+    fits: (value) => value === 'auto' || value === 'strict' || value === false,
+  },
+  measure: FUNCTION,
+  lowerIsBetter: TEXTS,
+};
+const ARM: Shape = {
+  files: FILES,
+  settings: OBJECT,
+  plugin: TEXT,
+  pluginDir: TEXT,
+  skillsDir: TEXT,
+  interceptTools: LIST,
+  model: WORDS,
+  effort: EFFORT,
+  script: {
+    wanted: 'turns, or a function of the trial number',
+    fits: (value) => LIST.fits(value) || FUNCTION.fits(value),
+  },
+};
+const INTERCEPT: Shape = {
+  // A misspelt name would intercept nothing.
+  tool: {
+    wanted: "a tool's name",
+    fits: (value) =>
+      typeof value === 'string' && (claudeCode.tools.includes(value) || /^mcp__[\w-]+__[\w-]+$/.test(value)),
+  },
+  when: ANYTHING,
+};
+
+export function requireShape(value: unknown, shape: Shape, what: string, required: string[] = []): void {
+  if (!isFields(value)) throw new UserError(`${what} must be an object`);
+  const unknown = unknownKey(value, shape);
+  if (unknown !== undefined)
+    throw new UserError(`${what}: unknown key "${unknown}"`, {
+      hint: didYouMean(unknown, Object.keys(shape)),
+    });
+  const cause = misfit(value, shape, '', required);
+  if (cause) throw new UserError(`${what}: ${cause}`);
+}
+
+/** The spec, checked, with its folders as real paths. */
+export function readEvalSpec(spec: EvalSpec, from: string): EvalSpec {
+  requireShape(spec, SPEC, 'the eval', ['name', 'task', 'arms', 'measure']);
+  const folder = (field: string, path: string | undefined): string | undefined =>
+    pluginFolder(field, path && resolve(from, path));
+  const arms = Object.entries(spec.arms).map(([name, arm]): [string, Arm] => {
+    requireShape(arm, ARM, `the arm ${name}`);
+    // JavaScript puts such keys first, which would change the baseline.
+    if (/^\d+$/.test(name)) throw new UserError(`the arm ${name} needs a name that is not a number`);
+    if (arm.skillsDir !== undefined && arm.pluginDir !== undefined)
+      throw new UserError(`the arm ${name}: skillsDir cannot go with pluginDir`);
+    for (const intercept of arm.interceptTools ?? [])
+      requireShape(intercept, INTERCEPT, `the arm ${name}: interceptTools`, ['tool']);
+    for (const path of Object.keys({ ...fieldsOf(spec.fixture), ...arm.files })) insideProject(path);
+    return [
+      name,
+      {
+        ...arm,
+        plugin: folder('plugin', arm.plugin),
+        pluginDir: folder('pluginDir', arm.pluginDir),
+        skillsDir: folder('skillsDir', arm.skillsDir),
+      },
+    ];
+  });
+  if (arms.length === 0) throw new UserError('the eval has no arms');
+  return {
+    ...spec,
+    arms: Object.fromEntries(arms),
+    fixture: typeof spec.fixture === 'string' ? folder('fixture', spec.fixture) : spec.fixture,
+  };
+}

@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { jsonLines, type Driven } from '../agent/driver.js';
+import { fieldsOf, textOf } from '../protocol/shape.js';
+import { UserError } from '../user-error.js';
+import type { Arm } from './formats.js';
+import { isIntercepted } from './intercept.js';
+import { isRateLimit } from './rate-limit.js';
+
+export type Ending =
+  { kind: 'completed'; driven: Driven } | { kind: 'lost'; why: string } | { kind: 'skipped' };
+
+export interface Trial {
+  arm: Arm;
+  /** Runs the agent in a fresh workspace. Undefined if the budget is spent. */
+  attempt(number: number): Promise<Driven | undefined>;
+  /** The wait after the first rate limit. It doubles each time. */
+  backOffMs: number;
+  signal: AbortSignal | undefined;
+}
+
+const ATTEMPTS = 6;
+
+/** Tries again after each rate limit. What would spoil every trial rejects; what spoils this one loses it. */
+export async function runTrial(trial: Trial): Promise<Ending> {
+  for (let number = 0; number < ATTEMPTS; number++) {
+    if (number > 0) await sleep(trial.backOffMs * 2 ** (number - 1), undefined, { signal: trial.signal });
+    let driven: Driven | undefined;
+    try {
+      driven = await trial.attempt(number);
+    } catch (error) {
+      if (isRateLimit(error)) continue;
+      throw error;
+    }
+    if (!driven) return { kind: 'skipped' };
+    const events = jsonLines(driven.stream);
+    requireSound(driven, trial.arm);
+    // A run that the limit cut into, even in a subagent, is no fair sample.
+    if (isRateLimit(events)) continue;
+    if (driven.exitCode === null) return { kind: 'lost', why: 'it timed out' };
+    const { is_error, subtype, result } = driven.result ?? { is_error: true };
+    if (is_error && subtype !== 'error_max_turns')
+      return {
+        kind: 'lost',
+        why: (textOf(result) || driven.stderr.trim() || `exit ${driven.exitCode}`).slice(0, 200),
+      };
+    const used = new Set(
+      events.filter(({ type }) => type === 'assistant').map(({ message }) => fieldsOf(message).id),
+    ).size;
+    return {
+      kind: 'completed',
+      driven: { ...driven, model: { requests: driven.model.requests, used, overran: false } },
+    };
+  }
+  return { kind: 'lost', why: `it was rate limited ${ATTEMPTS} times` };
+}
+
+function requireSound(
+  { model, pluginError, stderr, result, toolCalls }: Driven,
+  { interceptTools = [] }: Arm,
+): void {
+  if (model.overran) throw new UserError('the agent asked for more turns than the script has');
+  if (pluginError) throw new UserError(`a plugin did not load: ${pluginError}`);
+  const warning = /^.*\beffort\b.*$/im.exec(stderr)?.[0];
+  if (warning) throw new UserError(`the CLI does not take this effort: ${warning}`);
+  if (result?.api_error_status === 401 || result?.api_error_status === 403)
+    throw new UserError(`the model refused the credentials: ${textOf(result.result)}`);
+  const escaped = toolCalls.find((call) => !call.isError && isIntercepted(interceptTools, call));
+  if (escaped) throw new UserError(`a call of ${escaped.name} should have been intercepted, and ran`);
+}
