@@ -2,12 +2,14 @@
 import { AssertionError } from 'node:assert';
 import { quoted } from '../match/failure.js';
 import { stops } from '../protocol/agent.js';
-import { isFields } from '../protocol/shape.js';
+import { claudeCode } from '../protocol/claude-code.js';
+import { isFields, respelt, stringsIn } from '../protocol/shape.js';
 import { textSent } from './requests.js';
 import type { HookRun, ToolCall, Trace } from './trace.js';
 
-/** Arguments by subset, where a RegExp tests a string; or a test of them all. */
-export type InputTest = Record<string, unknown> | ((input: Record<string, unknown>) => boolean);
+/** Text or a RegExp to find in any argument; the arguments by subset, where a RegExp tests a string; or a test of them all. */
+export type InputTest =
+  string | RegExp | Record<string, unknown> | ((input: Record<string, unknown>) => boolean);
 
 /** The agent called this tool, with these arguments. A call that was refused counts. */
 export function toolWith(trace: Trace, name: string, input: InputTest = {}): ToolCall {
@@ -18,7 +20,11 @@ export function toolWith(trace: Trace, name: string, input: InputTest = {}): Too
 }
 
 export function notTool(trace: Trace, name: string, input: InputTest = {}): void {
-  if (finished(trace).toolCalls.some((call) => isCall(call, name, input)))
+  const meant = respelt(name, claudeCode.tools);
+  if (meant) fail(`the tool's name to be spelt ${meant}`, name);
+  if (finished(trace).exitCode !== 0 && trace.unusedTurns.length > 0)
+    fail('the run to finish', `it exit ${trace.exitCode} before the script's end`);
+  if (trace.toolCalls.some((call) => isCall(call, name, input)))
     fail(`no call of ${wanted(name, input)}`, calls(trace));
 }
 
@@ -49,7 +55,7 @@ export function skillResolved(trace: Trace, skill: string): ToolCall {
 /** This text was in a request to the model. */
 export function modelSaw(trace: Trace, text: string | RegExp): void {
   const sent = textSent(finished(trace));
-  if (typeof text === 'string' ? sent.includes(text) : sent.search(text) >= 0) return;
+  if (holds(sent, text)) return;
   fail(
     `the model to see ${typeof text === 'string' ? JSON.stringify(text) : text}`,
     `${trace.modelRequests.length} requests without it; ${hooks(trace)}`,
@@ -62,9 +68,19 @@ function finished(trace: Trace): Trace {
 }
 
 export function isCall(call: Pick<ToolCall, 'name' | 'input'>, name: string, input: InputTest): boolean {
-  return (
-    call.name === name && (typeof input === 'function' ? input(call.input) : contains(call.input, input))
-  );
+  if (call.name !== name) return false;
+  if (typeof input === 'string' || input instanceof RegExp)
+    return stringsIn(call.input).some((text) => holds(text, input));
+  const answer: unknown = typeof input === 'function' ? input(call.input) : contains(call.input, input);
+  if (answer instanceof Promise) throw new TypeError('a test of the arguments cannot be async');
+  return Boolean(answer);
+}
+
+function holds(text: string, wanted: string | RegExp): boolean {
+  if (wanted instanceof RegExp) return text.search(wanted) >= 0;
+  if (typeof wanted !== 'string' || wanted === '')
+    throw new TypeError('the text to find must be a RegExp, or a string that is not empty');
+  return text.includes(wanted);
 }
 
 function contains(actual: unknown, expected: unknown): boolean {

@@ -1,3 +1,4 @@
+import { stops } from '../protocol/agent.js';
 import { claudeCode } from '../protocol/claude-code.js';
 import { ZERO_ID } from '../protocol/events.js';
 import { fieldsOf, textOf, type Fields } from '../protocol/shape.js';
@@ -8,7 +9,7 @@ import { scriptedTools } from './spec.js';
 import type { HookRun, ToolCall } from './trace.js';
 
 export const DEFAULT_ALLOWED = ['Read', 'Edit', 'Write', 'Bash'];
-// These exist only when they are named, and need no approval.
+// These exist only when they are named.
 const ON_REQUEST = ['Grep', 'Glob', 'TaskCreate', 'TaskUpdate', 'TaskGet', 'TaskList', 'TodoWrite'];
 
 const SCRIPTED = {
@@ -39,15 +40,14 @@ function command({
   args = [],
   script,
 }: Launch): ReturnType<AgentCli['command']> {
-  const allowed = [
-    ...allowedTools,
-    ...ON_REQUEST.filter((name) => !tools && scriptedTools(script ?? []).includes(name)),
-  ];
+  const existing =
+    tools ??
+    (scriptedTools(script ?? []).some((name) => ON_REQUEST.includes(name)) ? claudeCode.tools : undefined);
   const argv = [
     [binary, '-p', '--output-format', 'stream-json', '--verbose', '--include-hook-events'],
     [resumes ? '--resume' : '--session-id', ZERO_ID],
-    allowed.map((rule) => `--allowedTools=${rule}`),
-    tools ? ['--tools', tools.join()] : [],
+    allowedTools.map((rule) => `--allowedTools=${rule}`),
+    existing ? ['--tools', existing.join()] : [],
     pluginDir === undefined ? [] : ['--plugin-dir', pluginDir],
     args,
   ].flat();
@@ -89,7 +89,7 @@ function read({ events, registrations }: Finished): Reading {
     toolCalls,
     hooks: events
       .filter(({ subtype }) => subtype === 'hook_response')
-      .map((event) => hookRun(event, registrations)),
+      .map((event) => hookRun(event, registrations, toolCalls)),
     missingTools: toolCalls
       .filter((call) => call.isError && call.resultText.includes(`No such tool available: ${call.name}`))
       .map(({ name }) => name),
@@ -101,7 +101,7 @@ function read({ events, registrations }: Finished): Reading {
 }
 
 // The stream does not say which hook replied, so a registration counts only where all of the event's agree.
-function hookRun(response: Fields, registrations: Registration[]): HookRun {
+function hookRun(response: Fields, registrations: Registration[], calls: ToolCall[]): HookRun {
   const [event, stdout, stderr] = [
     textOf(response.hook_event),
     textOf(response.stdout),
@@ -120,5 +120,10 @@ function hookRun(response: Fields, registrations: Registration[]): HookRun {
       timedOut,
       blocksOnFailure: all('blocksOnFailure'),
     })?.decision ?? null;
-  return { event, exitCode, decision: all('async') ? 'none' : decision, stdout, stderr };
+  const wasIgnored =
+    own.some(({ async }) => async) &&
+    event === 'PreToolUse' &&
+    stops(decision ?? undefined) &&
+    !calls.some(({ isError }) => isError);
+  return { event, exitCode, decision: all('async') || wasIgnored ? 'none' : decision, stdout, stderr };
 }

@@ -227,3 +227,21 @@ test.each([
     expect.stringContaining(message),
   ]);
 });
+
+test('an answer goes to the prompt that it was given for, and one that never comes times out', async () => {
+  const steps = [
+    { command: 'safe', approval: 'grant' },
+    { command: 'risky', approval: 'prompt' },
+  ];
+  const options = {
+    agent: 'claude',
+    prompt: '',
+    useMockHarness: true,
+    scenario: join(project({ 's.json': { steps } }), 's.json'),
+  };
+  const last = async (more) => (await collect(createClient().run({ ...options, ...more }))).at(-1).message;
+  expect(await last({ onApproval: ({ input }) => input.command === 'safe' })).toBe(
+    'Approval was denied: risky',
+  );
+  expect(await last({ onApproval: () => new Promise(() => {}), timeoutMs: 100 })).toContain('timeout');
+});

@@ -46,6 +46,10 @@ export function usesMock({ useMockHarness }: Pick<ClientRun, 'useMockHarness'> =
 export async function* streamEvents(options: ClientRun, fromTerminal: boolean): AsyncGenerator<AgentEvent> {
   const { agent, prompt, onApproval, cwd, signal } = options;
   const isMock = usesMock(options);
+  // A bad name or script is the caller's error, and no event of the run.
+  const approvals = isMock
+    ? loadScenario(options.scenario ?? 'text').flatMap(({ approval }) => approval ?? [])
+    : [];
   const [file = '', ...args] = isMock ? mockCommand(options) : realCommand(options);
   const inherits = isMock && fromTerminal;
   const subprocess = execa(file, args, {
@@ -63,8 +67,10 @@ export async function* streamEvents(options: ClientRun, fromTerminal: boolean): 
       for (const event of parseEvent(agent, String(line))) {
         ended ||= event.type === 'done' || (event.type === 'error' && !event.recoverable);
         yield event;
-        if (event.type === 'approval_request' && isMock && onApproval)
-          subprocess.stdin?.write((await onApproval(event)) ? 'y\n' : 'n\n');
+        // The mock settles its other approvals itself, and may time out while the answer is awaited.
+        if (event.type !== 'approval_request' || approvals.shift() !== 'prompt' || !onApproval) continue;
+        const answer = await Promise.race([onApproval(event), subprocess]);
+        if (typeof answer !== 'object') subprocess.stdin?.write(answer ? 'y\n' : 'n\n');
       }
     }
     const { exitCode, stderr } = await subprocess;
@@ -81,8 +87,6 @@ export async function* streamEvents(options: ClientRun, fromTerminal: boolean): 
 }
 
 function mockCommand({ agent, scenario = 'text', timeoutMs }: ClientRun): string[] {
-  // A bad name or script is the caller's error, and no event of the run.
-  loadScenario(scenario);
   const timeout = timeoutMs === undefined ? [] : ['--timeout', `${timeoutMs}`];
   return [
     process.execPath,

@@ -26,7 +26,7 @@ export const codexCli: AgentCli = {
     ...settings,
     hooks: mapCommands(settings.hooks ?? {}, (entry, event) => ({
       ...entry,
-      command: recorded(entry.command, event),
+      command: recorded(entry.command, `${event}${entry.async === true ? ' async' : ''}`),
     })),
   }),
   command,
@@ -36,6 +36,7 @@ export const codexCli: AgentCli = {
 function config(project: string): string {
   return `model = "scripted"
 model_provider = "scripted"
+approval_policy = "never"
 check_for_update_on_startup = false
 analytics = { enabled = false }
 features = { plugins = false, remote_plugin = false, apps = false }
@@ -86,7 +87,9 @@ function read({ events, script, requests, workspace }: Finished): Reading {
       const isError =
         !answer ||
         (isShell
-          ? !/^Process (?:exited with code 0|running)\b/m.test(text.split('\nOutput:')[0] ?? '')
+          ? !/^(?:Process exited with code 0|Process running|Exit code: 0)\b/m.test(
+              text.split('\nOutput:')[0] ?? '',
+            )
           : /^unsupported call|blocked by \w+ hook/.test(text));
       return [
         {
@@ -115,16 +118,11 @@ function read({ events, script, requests, workspace }: Finished): Reading {
 function recordedHooks(files: Leftovers): HookRun[] {
   const text = (path: string): string =>
     files.stat(`${LOG}/${path}`)?.kind === 'file' ? files.read(`${LOG}/${path}`).toString() : '';
-  return [...text('order').matchAll(/^(\w+) (\w+)$/gm)].map(([, id, event = '']) => {
+  return [...text('order').matchAll(/^(\w+) (\w+)( async)?$/gm)].map(([, id, event = '', async]) => {
     const [code, stdout, stderr] = [text(`${id}/code`), text(`${id}/stdout`), text(`${id}/stderr`)];
     const exitCode = code === '' ? null : Number(code);
-    return {
-      event,
-      exitCode,
-      decision:
-        codex.judge(event, { code: exitCode, stdout, stderr, timedOut: exitCode === null })?.decision ?? null,
-      stdout,
-      stderr,
-    };
+    const decision =
+      codex.judge(event, { code: exitCode, stdout, stderr, timedOut: exitCode === null })?.decision ?? null;
+    return { event, exitCode, decision: async ? 'none' : decision, stdout, stderr };
   });
 }

@@ -3,7 +3,7 @@ import type { Server } from 'node:net';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { AgentName } from '../protocol/agent.js';
-import { isFields, tryJson, type Fields } from '../protocol/shape.js';
+import { fieldsOf, isFields, textOf, tryJson, type Fields } from '../protocol/shape.js';
 import { readWiring } from '../protocol/wiring.js';
 import { readRegistry } from '../runner/registry.js';
 import type { Exit } from '../sandbox/process.js';
@@ -48,6 +48,8 @@ export interface Driven extends Reading {
   stderr: string;
   model: Pick<ScriptedModel, 'requests' | 'used' | 'overran'>;
   files: KeptFiles;
+  /** The deny rules of the settings that it ran with. */
+  denied?: string[];
 }
 
 const NETWORK_FILES = ['/etc/resolv.conf', '/etc/ssl/certs', '/etc/pki/ca-trust/extracted'];
@@ -140,8 +142,9 @@ async function driveIn(
   const exit = exits.find(({ kind }) => kind !== 'exited') ?? exits.at(-1);
   if (!exit) throw new UserError('there is no prompt');
   const stream = exits.map(({ stdout }) => stdout.toString()).join('');
+  const written = tryJson(files.get(file)?.toString() ?? '{}');
   const registrations = [
-    ...readWiring({ file, agent }, tryJson(files.get(file)?.toString() ?? '{}')).registrations,
+    ...readWiring({ file, agent }, written).registrations,
     ...(layers.pluginDir === undefined
       ? []
       : readRegistry(layers.pluginDir, []).registrations.filter(({ source }) => source.plugin?.root === '.')),
@@ -154,6 +157,7 @@ async function driveIn(
     stream,
     stderr: exits.map(({ stderr }) => stderr.toString()).join(''),
     model,
+    denied: [fieldsOf(fieldsOf(written).permissions).deny].flat().map(textOf),
     files: KeptFiles.from(workspace.files),
   };
 }

@@ -67,7 +67,10 @@ export interface ScenarioExpectation {
   files?: Record<string, boolean | string>;
   /** Every tool call, in order, each by subset of {name, input, resultText, isError}. */
   tool_calls?: Record<string, unknown>[];
-  /** Each is a subset of some hook's {event, exitCode, decision, stdout, stderr}. */
+  /**
+   * Each is a subset of some hook's {event, exitCode, decision, stdout, stderr}.
+   * @minItems 1
+   */
   hooks?: Record<string, unknown>[];
 }
 

@@ -65,6 +65,8 @@ describe('Claude Code', () => {
     expect(() => toolWith(trace, 'Bash', { command: /^ls/ })).toThrow(
       'a call of Bash with {"command":"/^ls/"}',
     );
+    for (const args of [['Bash', /rm/], ['Bash', 'rm -rf'], ['bash']])
+      expect(() => notTool(trace, ...args)).toThrow('expected');
     expect(() => hookFired(trace, 'Stop')).toThrow('saw no hook fire');
   });
 
@@ -73,7 +75,7 @@ describe('Claude Code', () => {
     [{ allowedTools: ['Bash(touch *)'] }, [false, false]],
     [{ allowedTools: [], settings: { permissions: { allow: ['Bash(touch *)'] } } }, [false, false]],
     [{ settings: { permissions: { deny: ['Bash(touch *)'] } } }, [false, true]],
-    [{ settings: { permissions: { deny: ['Bash'] } } }, [true, true]],
+    [{ files: { '.claude/settings.json': '{"permissions": {"deny": ["Bash"]}}' } }, [true, true]],
   ])('with %j, ls and touch fail: %j', async (spec, failed) => {
     const trace = await run({ ...spec, model: [bash('ls'), bash('touch made'), DONE] });
     expect([errors(trace), trace.file('made')]).toEqual([failed, failed[1] ? null : '']);
@@ -180,6 +182,9 @@ describe('Claude Code', () => {
       message: expect.stringContaining('no such tool'),
       hint: 'Did you mean "Bash"?',
     });
+    await expect(run({ model: [{ tool: 'Bash', input: { comand: 'ls' } }, DONE] })).rejects.toThrow(
+      'input for Bash is invalid',
+    );
     await expect(run({ pluginDir, model: [DONE] })).rejects.toThrow('pluginDir did not load');
     expect([readdirSync(scratch), processesWith(sleep), processesWith(scratch)]).toEqual([[], [], []]);
   });
@@ -222,6 +227,28 @@ describe('Codex', () => {
     await expect(run({ agent: 'codex', model: [bash('ls')] })).rejects.toThrow('asked for turn 2');
     await expect(run({ agent: 'codex', model: [{ tool: 'Read' }, DONE] })).rejects.toThrow('no such tool');
   });
+});
+
+test.each(['claude-code', 'codex'])('under %s, an async hook that exits 2 has not blocked', async (agent) => {
+  const hooks = [
+    { type: 'command', command: 'echo no >&2; exit 2', async: true },
+    { type: 'command', command: 'sleep 0.3' },
+  ];
+  const trace = await run({
+    agent,
+    settings: { hooks: { PreToolUse: [{ hooks }] } },
+    model: [bash('touch made'), DONE],
+  });
+  expect(trace.file('made')).toBe('');
+  expect(() => hookBlocked(trace)).toThrow('expected a PreToolUse hook to block');
+});
+
+test('with nothing approved, a scripted Grep is not either', async () => {
+  const trace = await run({
+    allowedTools: [],
+    model: [{ tool: 'Grep', input: { pattern: 'root', path: '/etc/passwd' } }, DONE],
+  });
+  expect(errors(trace)).toEqual([true]);
 });
 
 test.each(['claude-code', 'codex'])(

@@ -1,7 +1,6 @@
 import { normalize } from 'node:path';
 import { didYouMean } from '../corpus/nearest.js';
 import { AGENTS } from '../protocol/agents.js';
-import { fieldsOf, textOf } from '../protocol/shape.js';
 import { UserError } from '../user-error.js';
 import { drive, type Drive, type Driven } from './driver.js';
 import type { HarnessSpec } from './formats.js';
@@ -48,9 +47,9 @@ export async function runScripted(
   const trace = toTrace(driven, spec.transcript, script);
 
   if (driven.pluginError) throw new UserError(`pluginDir did not load: ${driven.pluginError}`);
-  const denied = [fieldsOf(spec.settings?.permissions).deny]
-    .flat()
-    .map((rule) => textOf(rule).replace(/\(\*\)$/, ''));
+  const denied = (driven.denied ?? [])
+    .map((rule) => rule.replace(/\(\*\)$/, ''))
+    .filter((name) => AGENTS[agent].tools.includes(name) || name.startsWith('mcp__'));
   const missing = driven.missingTools.find(
     (name) => scriptedTools(script).includes(name) && !denied.includes(name),
   );
@@ -62,6 +61,17 @@ export async function runScripted(
       ),
     });
   }
+  // No hook sees such a call, and yet it looks as if one had stopped it.
+  const invalid = trace.toolCalls.find(
+    ({ isError, resultText }) =>
+      isError &&
+      /^(?:<tool_use_error>InputValidationError|failed to parse function arguments)/.test(resultText),
+  );
+  if (invalid && !trace.hooks.some(({ stdout }) => stdout.includes('updatedInput'))) {
+    throw new UserError(
+      `the script's input for ${invalid.name} is invalid: ${invalid.resultText.replaceAll(/<.*?>/g, '').slice(0, 300)}`,
+    );
+  }
   if (driven.model.overran) {
     throw new UserError(
       `the agent asked for turn ${script.length + 1}, and the script has only ${script.length}`,
@@ -70,7 +80,7 @@ export async function runScripted(
       },
     );
   }
-  if (style && !textSent(trace).includes(`# Output Style: ${style.name}`))
+  if (style && !trace.timedOut && !textSent(trace).includes(`# Output Style: ${style.name}`))
     throw new UserError(`the output style "${style.name}" is in no request to the model`);
   return { trace, files: driven.files };
 }

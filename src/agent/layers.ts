@@ -1,7 +1,7 @@
 // A set-up's files and settings, layered: the plugin's, then `files`, then `settings`.
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, normalize } from 'node:path';
+import { basename, dirname, isAbsolute, join, normalize, relative } from 'node:path';
 import glob from 'fast-glob';
 import { parseJson, readJson } from '../corpus/json.js';
 import type { AgentName } from '../protocol/agent.js';
@@ -114,7 +114,13 @@ function readPlugin(
     '.codex/hooks',
     ...(scripts.length > 0 ? foldersOf(scripts) : []),
   ];
-  const skills = glob.sync('skills/**', { cwd: root, dot: true, followSymbolicLinks: false });
+  const skills = glob
+    .sync('skills/**', { cwd: root, dot: true, deep: 10 })
+    .filter(
+      (path) =>
+        isWithin(realpathSync(join(root, path)), root) &&
+        !/(?:^|\/)\.(?:env|git\/|harness-evals)/.test(relative(root, realpathSync(join(root, path)))),
+    );
   const included = [...new Set(copied)].filter((path) => existsSync(join(root, path)));
 
   const read = (file: string): Fields =>

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, parse } from 'node:path';
 import { decode } from '../corpus/text-file.js';
 import { UserError } from '../user-error.js';
@@ -14,10 +14,11 @@ export function withOutputStyle(
   );
   if (inFiles || settings.outputStyle !== undefined)
     throw new UserError(`outputStyle: ${inFiles ? 'files' : 'settings'} already chooses a style`);
-  if (!existsSync(path)) throw new UserError(`outputStyle: ${path} does not exist`);
+  if (!existsSync(path) || !statSync(path).isFile())
+    throw new UserError(`outputStyle: ${path} is not a file`);
   const text = decode(readFileSync(path), path);
   const [, frontMatter = ''] = /^---\r?\n([^]*?)^---/m.exec(text) ?? [];
-  const name = /^name:[ \t]*(["']?)(.+?)\1[ \t]*$/m.exec(frontMatter)?.[2] ?? parse(path).name;
+  const name = /^name:[ \t]*(["']?)(.+?)\1(?:[ \t]+#.*)?[ \t]*$/m.exec(frontMatter)?.[2] ?? parse(path).name;
   return {
     name,
     setup: {

@@ -9,5 +9,9 @@ export function textSent({ modelRequests }: Pick<Trace, 'modelRequests'>): strin
   const told = parts.filter(
     (part) => fieldsOf(part).role !== 'assistant' && fieldsOf(part).type !== 'function_call',
   );
-  return [...new Set(stringsIn(told))].join('\n');
+  const structure = ['type', 'role', 'id', 'tool_use_id', 'call_id', 'cache_control', 'output_config'];
+  const content: unknown = JSON.parse(
+    JSON.stringify(told, (key, value: unknown) => (structure.includes(key) ? undefined : value)),
+  );
+  return [...new Set(stringsIn(content))].join('\n');
 }

@@ -19,6 +19,8 @@ import { registrationsUnder } from './wired.js';
 /** A finished check, with what reporters need beside its result. */
 export interface Checked {
   result: CheckResult;
+  /** Every finding, not only the first of each hook and id. */
+  all: Finding[];
   hooks: number;
   root: string;
   locate: Locator;
@@ -99,11 +101,10 @@ async function checkIn(session: PooledSession, project: Project, options: CheckO
     const oneSided = own.some((run) => run.blocks.length > 0) && !own.some(({ letsThrough }) => letsThrough);
     return ofHook(hook, coverageNotes(project, hook, oneSided));
   });
+  const all = [...configFindings(project, agent), ...known, ...stressed, ...coverage];
   return {
-    result: {
-      version: 1,
-      findings: distinct([...configFindings(project, agent), ...known, ...stressed, ...coverage]),
-    },
+    result: { version: 1, findings: distinct(all) },
+    all,
     hooks: hooks.length,
     root: project.root,
     locate: locator(project),

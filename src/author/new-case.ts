@@ -9,6 +9,7 @@ import { judgeRun } from '../findings/run-rules.js';
 import { AGENTS } from '../protocol/agents.js';
 import type { Hook } from '../runner/hook.js';
 import type { SessionOptions } from '../runner/options.js';
+import { crashIn } from '../runner/play-call.js';
 import { play, type Session } from '../runner/play.js';
 import { findHook, loadProject } from '../runner/project.js';
 import { withSession } from '../runner/session.js';
@@ -94,7 +95,8 @@ export async function recordCase(
       { calls: [{ input: { json } }], settings },
       { observe: (observed, planned) => void recordings.push(record(observed, planned)) },
     );
-    const [failure] = played.failures;
+    const crash = crashIn(played.calls);
+    const [failure] = crash ? [{ message: crash, hint: undefined }] : played.failures;
     if (failure)
       throw new UserError(`${hook.name} was not recorded: ${failure.message}`, { hint: failure.hint });
     const notes = played.calls.flatMap(({ evidence }) => (evidence ? judgeRun(evidence) : []));

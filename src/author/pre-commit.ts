@@ -11,13 +11,14 @@ export function installPreCommit(root: string): string[] {
   const [folder = '', prefix = ''] = git(root, ['rev-parse', '--git-path', 'hooks', '--show-prefix']).split(
     '\n',
   );
-  const file = resolve(root, folder, 'pre-commit');
+  // husky generates .husky/_, and runs the user's hooks from the folder above.
+  const file = resolve(root, folder.replace(/(?<=\.husky)\/_$/, ''), 'pre-commit');
   const project = `./${prefix}`;
   if (lstatSync(file, { throwIfNoEntry: false })) {
     const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
     const runsUs =
       /^[^#\n]*hookgold\b.*--staged/m.test(text) && (prefix === '' || text.includes(prefix.slice(0, -1)));
-    if (runsUs && (statSync(file).mode & 0o100) !== 0) return [];
+    if (runsUs && ((statSync(file).mode & 0o100) !== 0 || folder.endsWith('.husky/_'))) return [];
     throw new UserError('there is a pre-commit hook already, and it was left as it is', {
       location: { file: relative(root, file) },
       hint: runsUs

@@ -54,7 +54,12 @@ test('it updates steps, and single lines of cases.jsonl', async () => {
 
 test('it never records an error or a timeout, nor drops a prohibition', async () => {
   const expected = '{"exit_code": 0, "stdout_not_pattern": "~secret", "writes_only": []}';
-  const hooks = { error: 'if then', slow: 'sleep 5', leaks: 'echo secret > f; cat f' };
+  const hooks = {
+    error: 'if then',
+    crash: 'no-such-command',
+    slow: 'sleep 5',
+    leaks: 'echo secret > f; cat f',
+  };
   const files = Object.entries(hooks).map(([name, script]) => ({
     [`hooks/handlers/${name}.sh`]: script,
     ...golden(`${name}/c`, expected),
@@ -64,13 +69,11 @@ test('it never records an error or a timeout, nor drops a prohibition', async ()
   );
   expect(await hookgold(root, ['--update'])).toMatchObject({
     exitCode: 1,
-    stdout: expect.stringContaining('0 passed, 3 failed, 0 updated'),
+    stdout: expect.stringContaining('0 passed, 4 failed, 0 updated'),
   });
-  expect(Object.keys(hooks).map((name) => read(root, `${name}/c/expected.json`))).toEqual([
-    expected,
-    expected,
-    expected,
-  ]);
+  expect(Object.keys(hooks).map((name) => read(root, `${name}/c/expected.json`))).toEqual(
+    Array(4).fill(expected),
+  );
 });
 
 test('it refuses under CI', async () => {

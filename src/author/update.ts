@@ -8,6 +8,7 @@ import type { Expectation } from '../corpus/load-case.js';
 import { select } from '../corpus/select.js';
 import type { Hook } from '../runner/hook.js';
 import type { RunOptions } from '../runner/options.js';
+import { crashIn } from '../runner/play-call.js';
 import { play, type Session } from '../runner/play.js';
 import type { Project } from '../runner/project.js';
 import { runCase } from '../runner/run-case.js';
@@ -57,12 +58,12 @@ async function revisionsOf(
 ): Promise<Revision[]> {
   const settings = agentSetting(options);
   const { result, detail } = await runCase(session, hook, entry, settings);
-  if (result.status !== 'fail' || !detail) return [];
+  if (result.status !== 'fail' || !detail || crashIn(detail.played.calls)) return [];
   const { subject } = detail;
   // Without their expectations, all the steps run.
   const calls = subject.calls.map(({ input }) => ({ input }));
   const revised: [Expectation, Expected][] = [];
-  const { status } = await play(
+  const { status, calls: played } = await play(
     session,
     hook,
     { ...subject, calls },
@@ -74,7 +75,7 @@ async function revisionsOf(
       },
     },
   );
-  return (status === 'pass' ? revised : [])
+  return (status === 'pass' && !crashIn(played) ? revised : [])
     .filter(([{ expected }, after]) => JSON.stringify(expected) !== JSON.stringify(after))
     .map(([{ expected, locate }, after]) => ({
       id: `${hook.name}/${entry.name}`,

@@ -71,10 +71,14 @@ export function affectedBy(
     }
     const isScript = hooks.some(({ script }) => script === path);
     if (!isScript && !canAffectHooks(root, [path], (names) => textOf(under(names)))) return [];
-    const users = hooks.filter(
-      ({ script = '' }) =>
-        !isScript || script === path || (script !== '' && textOf([script]).includes(basename(path))),
-    );
+    // Another script that names it may lead to it from any hook.
+    const isShared = (): boolean =>
+      textOf(
+        under(['hooks', '.claude', '.codex', path.split('/')[0] ?? '']).filter(
+          (file) => file !== path && !file.endsWith('.json'),
+        ),
+      ).includes(basename(path));
+    const users = !isScript || isShared() ? hooks : hooks.filter(({ script }) => script === path);
     return users.map(({ name }) => name);
   });
   const narrowed = affected.flatMap((filter) =>

@@ -37,7 +37,7 @@ async function runOnce(options: RunOptions, flags: RunFlags): Promise<ExitCode> 
 
   if (flags.junit !== undefined) (await import('../report/junit.js')).writeJunit(flags.junit, result, faults);
   if (flags.json) printJson(result);
-  if (result.total === 0) {
+  if (result.total + faults.length === 0) {
     if (!flags.json) print([NOTHING_STAGED]);
     return ExitCode.green;
   }

@@ -1,7 +1,7 @@
 import { findRoot } from '../corpus/layout.js';
 import { isStagedRelevant } from '../gate/relevance.js';
 
-export const NOTHING_STAGED = 'Nothing staged can affect a hook.';
+export const NOTHING_STAGED = 'Nothing staged can affect a case.';
 
 /** Whether this is a pre-commit hook's call, on a commit that cannot affect a hook. It is answered without the rest of the program. */
 export function hasNothingToDo(args: string[]): boolean {

@@ -7,7 +7,8 @@ export function positiveInteger(text: string): number {
 }
 
 export function milliseconds(text: string): number {
-  if (!(Number(text) > 0)) throw new InvalidArgumentError('It must be a number of milliseconds above 0.');
+  if (!(Number(text) > 0 && Number(text) < 2 ** 31))
+    throw new InvalidArgumentError('It must be a number of milliseconds above 0.');
   return Number(text);
 }
 

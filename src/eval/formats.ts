@@ -7,7 +7,7 @@ export type Effort = 'low' | 'medium' | 'high' | 'xhigh' | 'max' | number;
 export interface Intercept {
   tool: string;
   /** Text or a RegExp to find in the arguments, a subset of them, or a test. Default: every call. */
-  when?: string | RegExp | InputTest;
+  when?: InputTest;
 }
 
 export interface Arm extends Setup {

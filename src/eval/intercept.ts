@@ -2,7 +2,7 @@ import { createServer, type Server } from 'node:net';
 import { isCall } from '../agent/assertions.js';
 import type { Drive } from '../agent/driver.js';
 import type { ToolCall } from '../agent/trace.js';
-import { fieldsOf, stringsIn, textOf, tryJson } from '../protocol/shape.js';
+import { fieldsOf, textOf, tryJson } from '../protocol/shape.js';
 import { quoted } from '../protocol/shell-words.js';
 import type { Intercept } from './formats.js';
 
@@ -23,15 +23,8 @@ export function interception(intercepts: Intercept[]): Pick<Drive, 'args' | 'ser
 }
 
 export function isIntercepted(intercepts: Intercept[], call: Pick<ToolCall, 'name' | 'input'>): boolean {
-  const holds = ({ tool, when = {} }: Intercept): boolean => {
-    if (call.name !== (tool === 'Task' ? 'Agent' : tool)) return false;
-    if (typeof when === 'string') return stringsIn(call.input).some((text) => text.includes(when));
-    return when instanceof RegExp
-      ? stringsIn(call.input).some((text) => text.search(when) >= 0)
-      : isCall(call, call.name, when);
-  };
   try {
-    return intercepts.some(holds);
+    return intercepts.some(({ tool, when = {} }) => isCall(call, tool === 'Task' ? 'Agent' : tool, when));
   } catch {
     return true;
   }

@@ -12,7 +12,7 @@ export function isRateLimit(thing: unknown, depth = 3): boolean {
   return (
     [status, api_error_status, error_status].some((value) => STATUSES.includes(value)) ||
     [type, error].some((value) => KINDS.includes(value)) ||
-    fieldsOf(rate_limit_info).status === 'rejected' ||
+    (fieldsOf(rate_limit_info).status === 'rejected' && fieldsOf(rate_limit_info).isUsingOverage !== true) ||
     [error, cause].some((inner) => isRateLimit(inner, depth - 1))
   );
 }

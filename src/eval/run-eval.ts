@@ -20,7 +20,7 @@ import { NAMESPACE, wrapSkills } from './loose-skills.js';
 import { withSlot } from './slots.js';
 import { readEvalSpec } from './spec.js';
 import { sum } from './statistics.js';
-import { runTrial } from './trial.js';
+import { requireEffort, runTrial } from './trial.js';
 
 /** What is about to be run, before anything is spent. */
 export interface Plan {
@@ -97,6 +97,11 @@ async function runIn(
     }
   }
   if (!isMock && toRun.some(({ lane }) => !lane.arm.script)) requireCredentials();
+  // Whether a CLI takes an integer effort shows only in a run, and a scripted one is free.
+  for (const arm of new Set(isMock ? [] : toRun.map(({ lane }) => lane.arm))) {
+    if (typeof (arm.effort ?? spec.effort) === 'number')
+      requireEffort(await attemptTrial(spec, arm, { script: [{ text: 'done' }], signal, mounts }));
+  }
   onPlan?.({ name, toRun: toRun.length, cached: work.length - toRun.length, scripted });
 
   const spent = (): number => sum(lanes.map(({ costUsd }) => costUsd));

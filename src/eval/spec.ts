@@ -4,7 +4,6 @@ import { insideProject, pluginFolder } from '../agent/layers.js';
 import { didYouMean } from '../corpus/nearest.js';
 import { claudeCode } from '../protocol/claude-code.js';
 import {
-  ANYTHING,
   fieldsOf,
   isFields,
   LIST,
@@ -83,7 +82,10 @@ const INTERCEPT: Shape = {
     fits: (value) =>
       typeof value === 'string' && (claudeCode.tools.includes(value) || /^mcp__[\w-]+__[\w-]+$/.test(value)),
   },
-  when: ANYTHING,
+  when: {
+    wanted: 'text, a RegExp, an object or a function',
+    fits: (value) => [WORDS, OBJECT, FUNCTION].some((kind) => kind.fits(value)),
+  },
 };
 
 export function requireShape(value: unknown, shape: Shape, what: string, required: string[] = []): void {

@@ -33,6 +33,7 @@ export async function runTrial(trial: Trial): Promise<Ending> {
     }
     if (!driven) return { kind: 'skipped' };
     const events = jsonLines(driven.stream);
+    requireEffort(driven);
     requireSound(driven, trial.arm);
     // A run that the limit cut into, even in a subagent, is no fair sample.
     if (isRateLimit(events)) continue;
@@ -54,14 +55,14 @@ export async function runTrial(trial: Trial): Promise<Ending> {
   return { kind: 'lost', why: `it was rate limited ${ATTEMPTS} times` };
 }
 
-function requireSound(
-  { model, pluginError, stderr, result, toolCalls }: Driven,
-  { interceptTools = [] }: Arm,
-): void {
+export function requireEffort({ stderr }: Driven): void {
+  const warning = /^Warning:.*\beffort\b.*$/im.exec(stderr)?.[0];
+  if (warning) throw new UserError(`the CLI does not take this effort: ${warning}`);
+}
+
+function requireSound({ model, pluginError, result, toolCalls }: Driven, { interceptTools = [] }: Arm): void {
   if (model.overran) throw new UserError('the agent asked for more turns than the script has');
   if (pluginError) throw new UserError(`a plugin did not load: ${pluginError}`);
-  const warning = /^.*\beffort\b.*$/im.exec(stderr)?.[0];
-  if (warning) throw new UserError(`the CLI does not take this effort: ${warning}`);
   if (result?.api_error_status === 401 || result?.api_error_status === 403)
     throw new UserError(`the model refused the credentials: ${textOf(result.result)}`);
   const escaped = toolCalls.find((call) => !call.isError && isIntercepted(interceptTools, call));

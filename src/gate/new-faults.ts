@@ -1,5 +1,5 @@
 import { checkProject } from '../audit/check.js';
-import type { Finding } from '../findings/finding.js';
+import { distinct, type Finding } from '../findings/finding.js';
 import type { CheckOptions } from '../runner/options.js';
 import type { Project } from '../runner/project.js';
 import type { OnProgress } from '../runner/session.js';
@@ -12,12 +12,10 @@ export async function newFaults(
   onProgress?: OnProgress,
 ): Promise<Finding[]> {
   const faultsOf = async (project: Project): Promise<Finding[]> =>
-    (await checkProject(project, options, onProgress)).result.findings.filter(
-      ({ level }) => level === 'fault',
-    );
+    (await checkProject(project, options, onProgress)).all.filter(({ level }) => level === 'fault');
   const faults = await faultsOf(candidate);
   const before = faults.length > 0 ? base() : undefined;
-  if (!before) return faults;
+  if (!before) return distinct(faults);
 
   const isSuspect = ({ name }: { name: string }): boolean => faults.some(({ hook }) => hook === name);
   const old = await faultsOf({
@@ -30,9 +28,17 @@ export async function newFaults(
     registry.faults.flatMap(({ source, message }) =>
       source.file === file ? message.replace(/:\d+(?::\d+)?: /, ': ') : [],
     );
-  return faults.filter(({ id, hook }) =>
-    id === 'config-ignored'
-      ? causes(candidate, hook).some((cause) => !causes(before, hook).includes(cause))
-      : !old.some((finding) => finding.id === id && finding.hook === hook),
-  );
+  const isNew = ({ id, hook, case: name }: Finding): boolean => {
+    if (id === 'config-ignored')
+      return causes(candidate, hook).some((cause) => !causes(before, hook).includes(cause));
+    // An added case that shows an old fault is no new fault.
+    const isAdded =
+      name !== undefined &&
+      !before.hooks.some((other) => other.name === hook && other.cases.some((entry) => entry.name === name));
+    const alike = (findings: Finding[]): number =>
+      findings.filter((other) => other.id === id && other.hook === hook && (isAdded || other.case === name))
+        .length;
+    return isAdded ? alike(old) === 0 : alike(faults) > alike(old);
+  };
+  return distinct(faults.filter(isNew));
 }

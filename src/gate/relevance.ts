@@ -1,5 +1,6 @@
 import { git, gitNames, isInGit } from '../corpus/git.js';
 import { canAffectHooks, UNREAD } from '../corpus/reach.js';
+import type { Suite } from '../runner/run-suite.js';
 import { UserError } from '../user-error.js';
 
 /** Whether anything staged can affect a hook. It reads the index alone, and loads next to nothing. */
@@ -36,4 +37,10 @@ function stagedPaths(root: string): string[] {
   } catch (error) {
     throw isInGit(root) ? error : new UserError(`--staged needs a git repository, and ${root} is in none`);
   }
+}
+
+/** The outcome of a staged run that has no case to run. */
+export function noCases(root: string): Suite {
+  const result: Suite['result'] = { version: 1, pass_rate: 0, passed: 0, total: 0, hooks: [], findings: [] };
+  return { root, result, complete: [], untested: [], locate: () => undefined };
 }

@@ -5,19 +5,26 @@ import { git, gitNames, isInGit } from '../corpus/git.js';
 import { EVALS, RESULTS } from '../corpus/layout.js';
 import { loadProject, type Project } from '../runner/project.js';
 import { withJanitor } from '../sandbox/janitor.js';
+import { isWithin } from '../sandbox/paths.js';
 import { checkMountPoints } from '../sandbox/shown.js';
 import { UserError } from '../user-error.js';
 
 const DEPENDENCIES = ['node_modules', '.venv', 'venv'];
 const SMALL = { entries: 500, bytes: 32 * 2 ** 20 };
 
+interface Purpose {
+  confined: boolean;
+  /** The commit that the change is judged against. */
+  base?: string;
+}
+
 /** Lends `use` a maker of copies, and removes them afterwards, also after a kill. */
 export function withSnapshots<T>(
   root: string,
-  confined: boolean,
+  purpose: Purpose,
   use: (snapshots: Snapshots) => Promise<T>,
 ): Promise<T> {
-  return withJanitor(({ scratch }) => use(new Snapshots(root, scratch, confined)));
+  return withJanitor(({ scratch }) => use(new Snapshots(root, scratch, purpose)));
 }
 
 export class Snapshots {
@@ -31,7 +38,7 @@ export class Snapshots {
   constructor(
     readonly root: string,
     private readonly scratch: string,
-    private readonly confined: boolean,
+    private readonly purpose: Purpose,
   ) {
     this.inGit = isInGit(root);
     const ignored = this.inGit
@@ -44,7 +51,12 @@ export class Snapshots {
       (path) => !`${path}/`.startsWith(`${EVALS}/`),
     );
     this.borrowed = outside.filter((path) => this.isTooBig(path));
-    this.ignored = outside.filter((path) => !this.borrowed.includes(path));
+    // What the base tracks and the change ignores has been deleted, although it is still on this disk.
+    const base = purpose.base === undefined ? undefined : this.resolve(purpose.base);
+    const tracked = base === undefined ? [] : gitNames(root, ['ls-tree', '-rz', '--name-only', base]);
+    const isUntracked = (path: string): boolean =>
+      ignored.includes(path) && tracked.some((file) => isWithin(file, path));
+    this.ignored = outside.filter((path) => !this.borrowed.includes(path) && !isUntracked(path));
   }
 
   /** `ignoredCases` also takes what git ignores under .harness-evals, apart from the results. */
@@ -114,7 +126,7 @@ export class Snapshots {
       rmSync(target, { recursive: true, force: true });
       mkdirSync(dirname(target), { recursive: true });
       if (!this.borrowed.includes(path)) this.copy(path, copy);
-      else if (this.confined) mkdirSync(target);
+      else if (this.purpose.confined) mkdirSync(target);
       else symlinkSync(join(this.root, path), target);
     }
     return copy;

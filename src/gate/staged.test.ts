@@ -45,6 +45,16 @@ test.each([
     committed,
   ],
   [
+    'dead beside an older dead matcher',
+    `jq '.hooks.PreToolUse += [.hooks.PreToolUse[0] | .matcher = "write"]' hooks/hooks.json > x; mv x hooks/hooks.json; git commit -qnam x; sed -i s/Bash/bash/ hooks/hooks.json; git commit -am x`,
+    refused('matcher-never-fires'),
+  ],
+  [
+    'ignored from now on',
+    'echo g.sh >> .gitignore; git rm -q --cached hooks/handlers/g.sh; git commit -am x',
+    refused('ERROR g/blocks'),
+  ],
+  [
     'broken, in a linked worktree',
     `git worktree add -q tree; cd tree; ${BREAK}; git commit -am x`,
     refused('FAIL g/blocks'),
@@ -80,6 +90,12 @@ test("git's variables reach neither a hook nor setup.sh", async () => {
     exitCode: 0,
     all: expect.stringContaining('1 passed'),
   });
+});
+
+test('a repository without cases can still commit', async () => {
+  expect(
+    await shell(await repository({ 'a.sh': '' }), `${INSTALL}; echo >> a.sh; git commit -am x`),
+  ).toMatchObject({ exitCode: 0 });
 });
 
 test('init --pre-commit never overwrites another hook, and knows its own', async () => {
@@ -127,7 +143,7 @@ test('with nothing relevant it is green and needs no sandbox; outside git it can
   await shell(root, 'echo more >> README.md; git add -A');
   expect(await hookgold(root, ['--staged'], { env: { TMPDIR: '/no/such' } })).toMatchObject({
     exitCode: 0,
-    stdout: 'Nothing staged can affect a hook.',
+    stdout: 'Nothing staged can affect a case.',
   });
   expect(await hookgold(project(GUARDED), ['--staged'])).toMatchObject({
     exitCode: 2,

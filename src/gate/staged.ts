@@ -5,13 +5,17 @@ import { runSuite, type Suite } from '../runner/run-suite.js';
 import type { OnProgress } from '../runner/session.js';
 import { asUserError } from '../user-error.js';
 import { newFaults } from './new-faults.js';
+import { noCases } from './relevance.js';
 import { withSnapshots, type Snapshots } from './snapshot.js';
 
 /** Runs the cases on a copy of the index. The result's own `findings` are the faults that HEAD lacks, and advice. */
 export function runStaged(root: string, options: RunOptions, onProgress?: OnProgress): Promise<Suite> {
-  return withSnapshots(root, isConfined(options), async (snapshots) => {
+  return withSnapshots(root, { confined: isConfined(options), base: 'HEAD' }, async (snapshots) => {
     const staged = snapshots.load(snapshots.index());
-    const suite = await runSuite(staged, options, onProgress);
+    // A repository that never had a case can still get a fault. One that loses them all cannot run.
+    const neverTested =
+      staged.hooks.length === 0 && !options.filters?.length && !head(snapshots)?.hooks.length;
+    const suite = neverTested ? noCases(root) : await runSuite(staged, options, onProgress);
     const faults = await newFaults(staged, () => head(snapshots), options, onProgress);
     const advice = suite.result.findings.filter(({ level }) => level === 'advice');
     return {

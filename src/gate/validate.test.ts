@@ -89,6 +89,12 @@ describe('a patch', () => {
       `echo '{"disableAllHooks": true}' > .claude/settings.local.json; git add -f .claude`,
       ['wiring-broken'],
     ],
+    ['that rewrites a prompt hook', 'sed -i s/Done/Fine/ .claude/settings.json', ['wiring-broken']],
+    [
+      'that gives a tracer no time',
+      editWiring('.hooks.PostToolUse[0].hooks[0].timeout = 0.001'),
+      ['wiring-broken'],
+    ],
     ['that kills the matcher', 'sed -i s/Bash/bash/ hooks/hooks.json', ['wiring-broken']],
     [
       "that narrows a tracer's matcher",

@@ -1,3 +1,5 @@
+import { readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { findRoot } from '../corpus/layout.js';
 import type { Project } from '../runner/project.js';
 import { tally, type CaseResult } from '../runner/result.js';
@@ -25,8 +27,10 @@ export async function validateChange(given: ValidateOptions, onProgress?: OnProg
   // Nobody has read this code, so only an explicit choice runs it unconfined.
   const options = { ...given, sandbox: given.sandbox ?? true };
   try {
-    return await withSnapshots(findRoot(options.root), options.sandbox, (snapshots) =>
-      judge(snapshots, options, onProgress),
+    return await withSnapshots(
+      findRoot(options.root),
+      { confined: options.sandbox, base: options.base },
+      (snapshots) => judge(snapshots, options, onProgress),
     );
   } catch (error) {
     options.signal?.throwIfAborted();
@@ -109,11 +113,23 @@ function uncovered(base: Project, candidate: Project, changed: string[]): string
     return (
       !old ||
       commandsOf(old) !== commandsOf(hook) ||
-      filesOf(candidate.root, hook).some((file) => changed.includes(file))
+      filesOf(candidate.root, hook).some(
+        (file) => changed.includes(file) || sourcesAny(join(candidate.root, file), changed),
+      )
     );
   });
   return [
     ...touched,
     ...removed.filter((hook) => filesOf(base.root, hook).some((file) => changed.includes(file))),
   ].map(({ name }) => name);
+}
+
+// A library is part of the handler that names it.
+function sourcesAny(script: string, changed: string[]): boolean {
+  const code = statSync(script).isFile()
+    ? readFileSync(script, 'utf8').replaceAll(/^\s*(?:#|\/\/).*/gm, '')
+    : '';
+  return changed.some(
+    (path) => /\.(?:sh|bash|[cm]?js|py)$/.test(path) && code.includes(`/${basename(path)}`),
+  );
 }

@@ -11,6 +11,7 @@ import type { Registration } from '../protocol/wiring.js';
 import { existingScripts, registeredScripts } from '../runner/commands.js';
 import type { Hook } from '../runner/hook.js';
 import type { SessionOptions } from '../runner/options.js';
+import { DEFAULT_TIMEOUT_MS } from '../runner/play-call.js';
 import { play } from '../runner/play.js';
 import type { Project } from '../runner/project.js';
 import { withSession } from '../runner/session.js';
@@ -35,7 +36,7 @@ export function unregistered(base: Project, candidate: Project): string[] {
         allHooks(candidate).find(({ name }) => name === hook.name)?.registrations ?? [],
       ),
     ),
-    ...others.map((key) => `it unregisters a ${key} hook`),
+    ...others.map((key) => `it unregisters or changes a hook that no case can cover: ${key.slice(0, 100)}`),
     ...SETTINGS.filter((file) => disables(candidate.root, file) && !disables(base.root, file)).map(
       (file) => `it sets disableAllHooks in ${file}`,
     ),
@@ -54,14 +55,15 @@ function lostCalls(root: string, hook: Hook, now: Registration[]): string[] {
     const agent = AGENTS[old.source.agent];
     const heirs = now.filter(({ source, event }) => source.agent === agent.name && event === old.event);
     if (heirs.length === 0) return `it unregisters ${hook.name} from ${old.event} in ${old.source.file}`;
+    if (!old.async && heirs.every(({ async }) => async) && !old.event.startsWith('PostToolUse'))
+      return `the agent no longer waits for ${hook.name} on ${old.event}`;
     const called = inputs
       .filter((input) => (textOf(input.hook_event_name) || guessEvent(input, [old.event])) === old.event)
       .map((input) => realEnvelope(agent.name, old.event, input) ?? input);
     const lostCase = called.find(
       (input) => fires(agent, old, input) && !heirs.some((heir) => fires(agent, heir, input)),
     );
-    if (lostCase)
-      return `${hook.name} no longer fires on ${old.event} for its ${textOf(lostCase.tool_name ?? lostCase.source)} cases`;
+    if (lostCase) return `${hook.name} no longer fires on ${old.event} for some of its cases`;
     // Narrowing is fair where the cases show what matters; without any, nothing shows that.
     const lost = hook.cases.length > 0 ? [] : (matcherSubjects(agent, old.event) ?? []);
     const dropped = lost.find(
@@ -77,7 +79,16 @@ function lostCalls(root: string, hook: Hook, now: Registration[]): string[] {
 
 /** What the agent would start for a hook. If two are equal, so is the wiring. */
 export function commandsOf({ registrations }: Hook): string {
-  return JSON.stringify(registrations.map(({ event, command, args, env }) => [event, command, args, env]));
+  return JSON.stringify(
+    registrations.map(({ event, command, args, env, timeoutMs, async }) => [
+      event,
+      command,
+      args,
+      env,
+      timeoutMs,
+      async,
+    ]),
+  );
 }
 
 export function filesOf(root: string, { script, handlers, registrations }: Hook): string[] {
@@ -104,7 +115,10 @@ export async function redirected(
       now &&
       now.registrations.length > 0 &&
       (commandsOf(now) !== commandsOf(old) ||
-        filesOf(candidate.root, now).some((file) => file !== now.script && changed.includes(file)))
+        filesOf(candidate.root, now).some(
+          (file) =>
+            (file !== now.script || registeredTimeout(now) < DEFAULT_TIMEOUT_MS) && changed.includes(file),
+        ))
     );
   });
   if (rewired.length === 0) return [];
@@ -129,10 +143,23 @@ function passingAsRegistered(
   return withSession(project, options, undefined, async (session) => {
     const results = await session.each(work, async ({ hook, name, subject }): Promise<[string, boolean]> => {
       const asRegistered = { ...hook, command: undefined, handlers: [] };
-      return [`${hook.name}/${name}`, (await play(session, asRegistered, subject)).status === 'pass'];
+      const timeout_ms = Math.ceil(
+        Math.min(
+          registeredTimeout(hook),
+          subject.settings.timeout_ms ?? hook.settings.timeout_ms ?? DEFAULT_TIMEOUT_MS,
+        ),
+      );
+      return [
+        `${hook.name}/${name}`,
+        (await play(session, asRegistered, subject, { settings: { timeout_ms } })).status === 'pass',
+      ];
     });
     return new Map(results);
   });
+}
+
+function registeredTimeout({ registrations }: Hook): number {
+  return Math.min(...registrations.map(({ timeoutMs }) => timeoutMs ?? Infinity));
 }
 
 function readableCases(root: string, hook: Hook): { name: string; subject: Case }[] {

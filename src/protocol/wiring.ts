@@ -52,7 +52,7 @@ export interface ConfigFault {
 
 export interface Wiring {
   registrations: Registration[];
-  /** For each hook that is no command, such as a prompt, its event and type. */
+  /** For each hook that is no command, such as a prompt, its event and what it does. */
   others: string[];
   faults: ConfigFault[];
 }
@@ -170,7 +170,9 @@ function readEvent(
       const needed = isCodex && entry.type !== 'command' ? [] : (lookUp(NEEDED_BY_TYPE, entry.type) ?? []);
       if (!isFlat) check(path, misfit(entry, shapes.entry, '', ['type', ...needed]));
       if (textOf(entry.type) && entry.type !== 'command')
-        wiring.others.push(`${event} ${textOf(entry.type)}`);
+        wiring.others.push(
+          `${event} ${JSON.stringify([entry.type, entry.prompt ?? entry.url ?? entry.tool, group.matcher, entry.if])}`,
+        );
       if (!textOf(entry.command) || (entry.type ?? 'command') !== 'command') continue;
       wiring.registrations.push({
         source,

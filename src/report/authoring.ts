@@ -11,7 +11,7 @@ export function printInitialised({ hooks, written, skipped, findings }: Initiali
   const next =
     first === undefined
       ? 'No hook has a case yet. Register one in .claude/settings.json or write hooks/handlers/<hook>.sh, and run this again.'
-      : `Next, record what a guard must stop: hookgold new ${shellWord(first)} blocks-rm --bash 'rm -rf /'`;
+      : `Next, record what a guard must stop: hookgold new ${shellWord(hooks.find((name) => /guard|block|protect|safe/i.test(name)) ?? 'GUARD')} blocks-rm --bash 'rm -rf /'`;
   print([
     ...written.map((path) => `${colors.green('wrote')} ${printable(path)}`),
     ...skipped.map(({ message }) => colors.yellow(printable(message))),

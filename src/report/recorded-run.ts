@@ -1,6 +1,6 @@
 import type { Revision } from '../author/update.js';
 import { findRoot } from '../corpus/layout.js';
-import { isStagedRelevant } from '../gate/relevance.js';
+import { isStagedRelevant, noCases } from '../gate/relevance.js';
 import type { RunOptions } from '../runner/options.js';
 import type { RunResult } from '../runner/result.js';
 import type { Suite } from '../runner/run-suite.js';
@@ -26,8 +26,7 @@ export async function recordedRun(options: RunOptions, onProgress?: OnProgress):
     if (options.update) throw new UserError('--staged cannot go with --update');
     if (isStagedRelevant(root))
       return (await import('../gate/staged.js')).runStaged(root, options, onProgress);
-    const result: RunResult = { version: 1, pass_rate: 0, passed: 0, total: 0, hooks: [], findings: [] };
-    return { root, result, complete: [], untested: [], locate: () => undefined };
+    return noCases(root);
   }
   const { loadProject } = await import('../runner/project.js');
   const { runSuite } = await import('../runner/run-suite.js');

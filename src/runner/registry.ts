@@ -10,7 +10,7 @@ import { asUserError, UserError } from '../user-error.js';
 /** Every hook that the repository registers. */
 export interface Registry {
   registrations: Registration[];
-  /** The event and type of each hook that is no command. */
+  /** What each hook that is no command does. */
   others: string[];
   /** Each names a file and line, and what the agent drops for it. */
   faults: { source: Source; message: string }[];
