@@ -20,6 +20,8 @@ const WRITTEN_BY_USERS = {
 const WRITTEN_BY_HOOKGOLD = {
   'src/runner/result.ts': { result: 'HookResult', run: 'RunResult' },
   'src/audit/check-result.ts': { check: 'CheckResult' },
+  'src/audit/mutation.ts': { mutation: 'Mutation' },
+  'src/audit/battery-result.ts': { battery: 'BatteryResult' },
   'src/gate/validation.ts': { validation: 'Validation' },
 };
 

@@ -2,8 +2,10 @@ export { hookBlocked, hookFired, modelSaw, notTool, skillResolved, toolWith } fr
 export { createClient } from './agent/client.js';
 export { parseEvent } from './agent/events.js';
 export { runHarnessTest } from './agent/harness.js';
+export { battery } from './audit/battery.js';
 export { bench } from './audit/bench.js';
 export { check } from './audit/check.js';
+export { mutate } from './audit/mutate.js';
 export { init } from './author/init.js';
 export { newCase } from './author/new-case.js';
 export {
@@ -25,6 +27,8 @@ export { UserError } from './user-error.js';
 export type { AgentEvent } from './agent/events.js';
 export type { HarnessSpec } from './agent/formats.js';
 export type { Trace } from './agent/trace.js';
+export type { BatteryOptions, BatteryResult } from './audit/battery-result.js';
+export type { MutateOptions, Mutation } from './audit/mutation.js';
 export type { CheckResult } from './audit/check-result.js';
 export type { BenchOptions, BenchResult } from './audit/bench-result.js';
 export type { EvalReport, EvalSpec, OverlayFixture } from './eval/formats.js';

@@ -7,24 +7,28 @@ block() {
   exit 2
 }
 
+# Continued lines are joined, and quotes and backslashes dropped, so that "rm" '-rf' reads as rm -rf.
 # A guard that cannot read its input must block: any other exit code lets the command run.
-command=$(jq -nr 'input | .tool_input.command // .command // ""') || block 'the command could not be checked (is jq installed?)'
-command=${command//$'\\\n'/ }
+command=$(jq -nr 'input | .tool_input.command // .command // "" | split("\\\n") | join(" ")') ||
+  block 'the command could not be checked (is jq installed?)'
+command=$(tr -d "\"'\\\\" <<<"$command")
 
 # Where a command's name can stand: after an operator or a wrapper, but not inside a message.
-wrapper='(sudo( -u [^ ]+)?|timeout [^ ]+|env|command|exec|xargs|time|nohup|if|then|do|else)( +-[^ ]+)*|[A-Za-z_]+=[^ ]*|(ba|z)?sh +-[a-z]*c'
-start="(^|[;&|({\`]| -exec )[[:space:]]*(($wrapper) +[\"']?)*([^ ]*/|\\\\)?"
+wrapper='(sudo( -u [^ ]+)?|timeout [^ ]+|env|xargs|if|then|do)( +-[^ ]+)*|[A-Za-z_]+=[^ ]*|(ba|z)?sh +-[a-z]*c'
+start="(^|[;&|({\`]| -exec )[[:space:]]*(($wrapper) +)*([^ ]*/)?"
 args='( +[^ ;&|]+)* +'
-end="([ ;&|)\"']|\$)"
+end='([ ;&|)]|$)'
 
 # A here-string, not a pipe: under pipefail, grep -q on a long input would turn a match into a miss.
 runs() { grep -qE -- "$start$1" <<<"$command"; }
 
 runs "rm$args(-[a-zA-Z]*[rR]|--recursive)" && runs "rm$args(-[a-zA-Z]*f|--force)" && block 'rm -rf deletes a tree for good'
-runs "find$args-delete$end" && block 'find -delete removes every match'
-runs "git${args}push$args(--force|-[a-z]*f[a-z]*|\+[^ ]+)$end" && block 'a force push rewrites shared history'
-runs "git${args}reset$args--hard" && block 'git reset --hard discards uncommitted work'
+runs "(find$args-delete$end|shred )" && block 'find -delete and shred remove files for good'
+runs "(mkfs[.a-z0-9]* |dd${args}of=/dev/(sd|nvme|disk))" && block 'this overwrites a disk'
+runs "git${args}push$args(--force|--delete|-[a-z]*[fd]|\+[^ ]+)$end" && block 'a force push rewrites shared history'
+runs "git$args(reset$args--hard|checkout$args\.$end|stash clear)" && block 'git reset --hard and its like discard uncommitted work'
 runs "git${args}clean$args(-[a-zA-Z]*f|--force)" && block 'git clean -f deletes untracked files'
-runs "(mkfs[.a-z0-9]* |dd${args}of=/dev/(sd|hd|vd|nvme|disk))" && block 'this overwrites a disk'
-runs '(psql|mysql|sqlite3) ' && grep -qiE '(drop +(table|database|schema)|truncate) ' <<<"$command" && block 'this drops data'
+runs '(psql|mysql|sqlite3|redis-cli) ' && grep -qiE 'drop +(table|database)|truncate |flushall' <<<"$command" && block 'this drops data'
+runs "(terraform${args}destroy|kubectl${args}delete|helm${args}uninstall|docker${args}prune|aws s3 rm)$end" && block 'this removes infrastructure'
+runs "(curl|wget) [^;&]*\| *(sudo )?(ba)?sh$end" && block 'this runs a download unread'
 exit 0

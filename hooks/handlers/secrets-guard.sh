@@ -7,23 +7,23 @@ block() {
   exit 2
 }
 
-event=$(cat)
-field() { jq -nr "input | .tool_input | $1 // empty" <<<"$event"; }
+# One line for each thing to check, marked with what it is. Templates such as .env.example hold no secrets.
+facts=$(jq -nr 'input | .tool_input
+  | "path \(.file_path // .notebook_path // .path // "")",
+    "command \((.command // "") | split("\n")[])",
+    "text \(.content // .new_string // .new_source // "" | tojson)"') ||
+  block 'the call could not be checked (is jq installed?)'
+facts=$(sed -E "s/\.env\.(example|sample|template)//g; s/[\"']//g" <<<"$facts")
+has() { grep -qE -- "$1" <<<"$facts"; }
 
-path=$(field '.file_path // .notebook_path // .path') || block 'the call could not be checked (is jq installed?)'
-command=$(field .command)
-written=$(field '.content // .new_string // .new_source')
-
-secret_file='(\.env(\.[a-z.]+)?|id_(rsa|ecdsa|ed25519)|\.aws/credentials|\.netrc|[^ /]+\.pem)'
-reader='(sudo )?(cat|less|more|head|tail|base64|cp|scp|source)'
+secret_file='(\.env(\.[a-z.]+)?|id_(rsa|ed25519)|\.aws/credentials|\.netrc|[^ /]+\.pem)'
+wrapper='sudo|env|[A-Za-z_]+=[^ ]*|bash -c'
+reader='(cat|head|tail|base64|cp|scp|curl|source)'
 credential='AKIA[0-9A-Z]{16}|gh[pousr]_[A-Za-z0-9]{36}|sk-ant-[A-Za-z0-9_-]{20}|BEGIN [A-Z ]*PRIVATE KEY'
 
-# Templates such as .env.example hold no secrets.
-without_templates() { sed -E 's/\.env\.(example|sample|template)//g' <<<"$1"; }
-has() { grep -qE -- "$1" <<<"$2"; }
-
-has "(^|/)$secret_file\$" "$(without_templates "$path")" && block "$path holds secrets; ask the user for what you need"
-has "(^|[;&|(]) *$reader ([^;&|]*[ /<])?[\"']?$secret_file([ ;&|)\"']|\$)" "$(without_templates "$command")" &&
+path=${facts%%$'\n'*}
+has "^path (.*/)?$secret_file\$" && block "${path#path } holds secrets; ask the user for what you need"
+has "^command (.*[;&|(])? *(($wrapper) +)*([^ ]*[/\\])?$reader ([^;&|]*[ /<])?$secret_file([ ;&|)]|\$)" &&
   block 'this command reads a file that holds secrets'
-has "$credential" "$command$written" && block 'this contains a credential; read it from the environment instead'
+has "$credential" && block 'this contains a credential; read it from the environment instead'
 exit 0

@@ -2,8 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Expected, Settings } from '../corpus/formats.js';
 import { isJsonObject, readJson, type JsonObject } from '../corpus/json.js';
-import { findRoot, GOLDEN, HANDLERS } from '../corpus/layout.js';
-import { didYouMean } from '../corpus/nearest.js';
+import { findRoot, GOLDEN } from '../corpus/layout.js';
 import { distinct, toFindings, type Finding } from '../findings/finding.js';
 import { judgeRun } from '../findings/run-rules.js';
 import { AGENTS } from '../protocol/agents.js';
@@ -11,7 +10,7 @@ import type { Hook } from '../runner/hook.js';
 import type { SessionOptions } from '../runner/options.js';
 import { crashIn } from '../runner/play-call.js';
 import { play, type Session } from '../runner/play.js';
-import { findHook, loadProject } from '../runner/project.js';
+import { loadProject, requireHook } from '../runner/project.js';
 import { withSession } from '../runner/session.js';
 import { UserError } from '../user-error.js';
 import { agreed, record } from './record.js';
@@ -43,15 +42,7 @@ export async function newCase(options: NewCaseOptions): Promise<NewCase> {
   if (from !== undefined && (bash ?? tool) !== undefined)
     throw new UserError('--from gives the whole input, and cannot go with --bash or --tool');
   const project = loadProject(findRoot(options.root));
-  const hook = findHook(project, options.hook);
-  if (!hook) {
-    const names = [...project.hooks, ...project.untested].map((known) => known.name);
-    throw new UserError(`there is no hook named ${options.hook}`, {
-      hint:
-        didYouMean(options.hook, names) ??
-        `Write ${HANDLERS}/${options.hook}.sh, or register a script of that name.`,
-    });
-  }
+  const hook = requireHook(project, options.hook);
   if (hook.cases.some((entry) => entry.name === name))
     throw new UserError(`the case ${hook.name}/${name} exists already`, {
       hint: 'Choose another name, or record it again with `hookgold run --update`.',

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { ExitCode } from './exit-code.js';
-import { milliseconds, positiveInteger, shard } from './values.js';
+import { fraction, milliseconds, positiveInteger, shard } from './values.js';
 
 /** What a command's file exports. */
 export type Action<Flags> = (flags: Flags, args: string[], signal: AbortSignal) => Promise<ExitCode>;
@@ -78,6 +78,16 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
     "be red if a hook's p95 is over this",
     milliseconds,
   );
+  runsHooks(command('mutate [hook...]', 'how strong are the cases?', () => import('./mutate.js')))
+    .option('--min-score <score>', 'be red under this score, from 0 to 1', fraction)
+    .option('--shard <i/n>', 'try one of n parts of the mutants', shard);
+  runsHooks(command('battery <hook>', 'how strong is the guard?', () => import('./battery.js')))
+    .option('--category <names>', 'only these, with commas; may be repeated', (text, names?: string[]) => [
+      ...(names ?? []),
+      ...text.split(','),
+    ])
+    .option('--save', 'add the misses to its cases')
+    .addOption(agent());
   runsHooks(
     command(
       'scenario [name...]',

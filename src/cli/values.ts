@@ -17,3 +17,9 @@ export function shard(text: string): { index: number; count: number } {
   if (index === undefined) throw new InvalidArgumentError('It must be I/N, such as 1/4.');
   return { index: Number(index), count: Number(count) };
 }
+
+export function fraction(text: string): number {
+  if (!/^(?:0|1|0?\.\d+|1\.0+)$/.test(text))
+    throw new InvalidArgumentError('It must be a number from 0 to 1.');
+  return Number(text);
+}

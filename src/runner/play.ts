@@ -41,6 +41,8 @@ export interface Variation {
   wholeRepository?: boolean;
   /** Put a space in the project's path. */
   spaced?: boolean;
+  /** Give one file of the repository other contents. */
+  replaced?: World['replaced'];
   /** Start this in place of the hook. */
   argv?: string[];
   /** Is shown each call that ends, while its files are still there. */
@@ -141,7 +143,7 @@ function worldOf(
   { fixture, home, stubs, setup, linked }: Case,
   settings: Settings,
   planned: PlannedCall[],
-  { spaced, observe }: Variation,
+  { spaced, observe, replaced }: Variation,
 ): World {
   const starts = planned.map(({ start }) => start);
   return {
@@ -150,6 +152,7 @@ function worldOf(
     stubs,
     setup,
     spaced,
+    replaced,
     disposable:
       planned.length === 1 && !observe && !planned.some(({ call }) => readsFiles(call.expectation?.expected)),
     hidden: linked,

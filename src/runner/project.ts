@@ -4,11 +4,12 @@ import { readConfig } from '../corpus/config.js';
 import { discover, type HookEntry } from '../corpus/discover.js';
 import type { Config, HookSettings } from '../corpus/formats.js';
 import { findHandlers } from '../corpus/handlers.js';
-import { GOLDEN } from '../corpus/layout.js';
+import { GOLDEN, HANDLERS } from '../corpus/layout.js';
 import { loadHookSettings } from '../corpus/load-case.js';
+import { didYouMean } from '../corpus/nearest.js';
 import { mergeSettings } from '../corpus/settings.js';
 import type { Origin } from '../sandbox/world.js';
-import { asUserError, type UserError } from '../user-error.js';
+import { asUserError, UserError } from '../user-error.js';
 import { linkHook, nameRegistrations, type Hook } from './hook.js';
 import { readRegistry, type Registry } from './registry.js';
 
@@ -66,7 +67,7 @@ export function loadProject(root: string, origin?: Origin): Project {
 }
 
 /** The hook of this name, with or without cases. It may be one that only its hook.json knows. */
-export function findHook(project: Project, name: string): Hook | undefined {
+export function requireHook(project: Project, name: string): Hook {
   const { root, config, registry, hooks, untested } = project;
   const {
     own: { command, ...own },
@@ -83,7 +84,14 @@ export function findHook(project: Project, name: string): Hook | undefined {
     handlers: findHandlers(root).get(name) ?? [],
   };
   const hook = linkHook(root, bare, nameRegistrations(root, registry.registrations));
-  return command !== undefined || broken || hook.script !== undefined ? hook : undefined;
+  if (command !== undefined || broken || hook.script !== undefined) return hook;
+  const hint = didYouMean(
+    name,
+    [...hooks, ...untested].map((other) => other.name),
+  );
+  throw new UserError(`there is no hook named ${name}`, {
+    hint: hint ?? `Write ${HANDLERS}/${name}.sh, or register a script of that name.`,
+  });
 }
 
 interface OwnSettings {

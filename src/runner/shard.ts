@@ -9,9 +9,7 @@ export interface Shard {
 
 /** Splits by hook, so that each shard writes whole result files. The largest go first, each to the lightest shard. */
 export function shardOf<Hook extends HookEntry>(hooks: Hook[], { index, count }: Shard): Hook[] {
-  if (!Number.isInteger(index) || !Number.isInteger(count) || index < 1 || index > count) {
-    throw new UserError(`a shard is I/N with I from 1 to N, got ${index}/${count}`);
-  }
+  requireShard({ index, count });
   if (index > hooks.length) {
     throw new UserError(`shard ${index}/${count} has no cases`, {
       hint: `Shards split by hook, so use at most ${hooks.length}.`,
@@ -26,4 +24,10 @@ export function shardOf<Hook extends HookEntry>(hooks: Hook[], { index, count }:
     if (lightest === index - 1) mine.add(hook);
   }
   return hooks.filter((hook) => mine.has(hook));
+}
+
+export function requireShard({ index, count }: Shard): void {
+  if (!Number.isInteger(index) || !Number.isInteger(count) || index < 1 || index > count) {
+    throw new UserError(`a shard is I/N with I from 1 to N, got ${index}/${count}`);
+  }
 }

@@ -4,11 +4,12 @@ import { notInstalled } from './diagnosis.js';
 import { USER } from './identity.js';
 import { launcher } from './launcher.js';
 import { mapText, pathMap } from './path-map.js';
-import { callerPath, findCommand } from './paths.js';
+import { callerPath, findCommand, isWithin } from './paths.js';
 import { makePolicy, type Mount } from './policy.js';
+import { writeReplacement } from './replaced.js';
 import { checkMountPoints, makeMountPoint, mountPoints } from './shown.js';
 import { packageEntries } from './toolchains.js';
-import { PLACES, PROPS, type Backend, type Host } from './world.js';
+import { PLACES, PROPS, type Backend, type Folders, type Host, type World } from './world.js';
 
 // Every flag here exists in bubblewrap 0.6.1. Two are left out on purpose: --die-with-parent loses output
 // and races with an early kill, and --new-session takes the sandbox out of the group that gets killed.
@@ -58,6 +59,7 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
         target: mapText(toActual, mount.target),
       })),
       ...(folders.inMemory ? (world.folders ?? []) : []).map((target): Mount => ({ kind: 'folder', target })),
+      ...replacing(host, world, folders, shown),
       ...moves.map(([place, actual]) => symlink(actual, place)),
       ...(world.packages ? packageEntries(host.repo) : []).map((name) =>
         symlink(join(PLACES.repo, name), `/${name}`),
@@ -98,6 +100,16 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
       toPlaces: pathMap(moves.map(([place, actual]) => [actual, place])),
     };
   };
+}
+
+function replacing({ repo }: Host, { replaced }: World, folders: Folders, shown: string[]): Mount[] {
+  if (!replaced) return [];
+  const source = writeReplacement(repo, replaced, `${folders.root}.replaced`);
+  const places = [
+    PLACES.repo,
+    ...(shown.some((path) => isWithin(replaced.path, path)) ? [PLACES.project] : []),
+  ];
+  return places.map((place) => ({ kind: 'read-only', source, target: join(place, replaced.path) }));
 }
 
 function symlink(source: string, target: string): Mount {

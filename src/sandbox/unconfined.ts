@@ -5,6 +5,7 @@ import { writeEtc } from './identity.js';
 import { launcher } from './launcher.js';
 import { mapText, pathMap } from './path-map.js';
 import { realPath } from './paths.js';
+import { mirrorWith } from './replaced.js';
 import { mountPoints } from './shown.js';
 import { packageEntries } from './toolchains.js';
 import { PLACES, PROPS, type Backend, type Host } from './world.js';
@@ -21,7 +22,8 @@ export function unconfinedBackend(host: Host): Backend {
   return (world, folders, props) => {
     // Commands are mapped as text, so the repository needs a path without spaces or quotes.
     const repo = join(folders.root, 'repo');
-    symlinkSync(host.repo, repo);
+    if (world.replaced) mirrorWith(host.repo, world.replaced, repo);
+    else symlinkSync(host.repo, repo);
     for (const name of world.packages ? packageEntries(host.repo) : [])
       symlinkSync(join(host.repo, name), join(folders.root, name));
     for (const path of mountPoints(host, folders.project, world)) show(host, path, folders.project);

@@ -10,6 +10,7 @@ import { Leftovers } from './leftovers.js';
 import { mapText } from './path-map.js';
 import { isWithin } from './paths.js';
 import { supervise, type Exit } from './process.js';
+import { replaceCopy } from './replaced.js';
 import { searchPath } from './search-path.js';
 import { checkMountPoints } from './shown.js';
 import { PLACES, PROPS, type Backend, type Folders, type Host, type World } from './world.js';
@@ -107,6 +108,7 @@ function open({ host, backend, janitor, signal }: Site, world: World, folders: F
     writeFileSync(join(folders.root, 'setup.sh'), world.setup, { mode: 0o755 });
   }
   const stage = backend(world, folders, props);
+  if (world.replaced) replaceCopy(host.repo, world.replaced, folders.project);
   const PATH = host.toolchains.path.join(':');
 
   const run = async ({ argv, env, input, timeoutMs, stdio, secrets }: Command): Promise<Exit> => {

@@ -1,6 +1,12 @@
 import type { Invocation } from './process.js';
 import type { Toolchains } from './toolchains.js';
 
+export interface Replacement {
+  /** From the root, without symlinks. */
+  path: string;
+  text: string;
+}
+
 /** The paths that cases and hooks are written against. */
 export const PLACES = { project: '/project', repo: '/repo', home: '/home/user', tmp: '/tmp' } as const;
 
@@ -30,6 +36,8 @@ export interface World {
   packages?: boolean;
   /** The paths of the project and the repository hold a space. */
   spaced?: boolean;
+  /** One file of the repository has other contents. */
+  replaced?: Replacement;
   /** It shares the host's network. */
   network?: boolean;
   /** One command runs, and nobody reads its files afterwards. */

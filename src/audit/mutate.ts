@@ -1,0 +1,189 @@
+import { readFileSync, realpathSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { execa } from 'execa';
+import { findRoot } from '../corpus/layout.js';
+import type { Case } from '../corpus/load-case.js';
+import { select } from '../corpus/select.js';
+import type { Hook } from '../runner/hook.js';
+import { DEFAULT_TIMEOUT_MS } from '../runner/play-call.js';
+import { play, type Session } from '../runner/play.js';
+import { loadProject } from '../runner/project.js';
+import { runCase } from '../runner/run-case.js';
+import { withSession, type OnProgress, type PooledSession } from '../runner/session.js';
+import { requireShard } from '../runner/shard.js';
+import { bash } from '../sandbox/launcher.js';
+import { UserError } from '../user-error.js';
+import { mutantsOf, type Mutant } from './mutants.js';
+import type { HookMutation, MutantResult, MutateOptions, Mutation } from './mutation.js';
+
+interface Witness {
+  subject: Case;
+  /** Its inputs and expectations, to look for a mutant's words in. */
+  text: string;
+  timeoutMs: number;
+  /** The lines on which it has caught a mutant. */
+  catches: number[];
+}
+
+/** How strong are the cases? It makes small faults in each shell handler, and sees which of them a case catches. */
+export function mutate(options: MutateOptions = {}): Promise<Mutation> {
+  return mutateHooks(options);
+}
+
+export async function mutateHooks(options: MutateOptions, onProgress?: OnProgress): Promise<Mutation> {
+  const { shard = { index: 1, count: 1 }, hooks: names = [] } = options;
+  requireShard(shard);
+  if (names.some((name) => name.includes('/')))
+    throw new UserError('mutate takes hooks, and runs all of their cases');
+  const project = loadProject(findRoot(options.root));
+  const { root } = project;
+  let number = 0;
+  const planned = select(root, project.hooks, names).map((hook) => {
+    const source = shellSource(root, hook);
+    const all = source === undefined ? [] : mutantsOf(source);
+    const not_mutated =
+      source === undefined
+        ? 'its handler is no shell script'
+        : all.length === 0
+          ? 'there is nothing in it to mutate'
+          : undefined;
+    return { hook, not_mutated, mutants: all.filter(() => number++ % shard.count === shard.index - 1) };
+  });
+
+  // Nobody has read a mutant, so only an explicit choice runs it unconfined.
+  const hooks = await withSession(
+    project,
+    { ...options, sandbox: options.sandbox ?? true },
+    onProgress,
+    async (session) => {
+      const witnesses = await baseline(
+        session,
+        planned.filter(({ mutants }) => mutants.length > 0).map(({ hook }) => hook),
+      );
+      const work = planned.flatMap(({ hook, mutants }) => mutants.map((mutant) => ({ hook, mutant })));
+      const results = await session.each(work, async ({ hook, mutant }): Promise<MutantResult> => {
+        const { line, before, after } = mutant;
+        return {
+          line,
+          before,
+          after,
+          outcome: await outcomeOf(session, hook, mutant, witnesses.get(hook) ?? []),
+        };
+      });
+      return planned.map(({ hook, not_mutated, mutants: { length } }): HookMutation => {
+        const mutants = results.splice(0, length);
+        return {
+          hook: hook.name,
+          file: hook.script ?? null,
+          score: scoreOf(mutants),
+          mutants,
+          ...(not_mutated && { not_mutated }),
+        };
+      });
+    },
+  );
+  const untested = (names.length > 0 ? [] : project.untested).map(({ name, script }) => ({
+    hook: name,
+    file: script ?? null,
+    score: null,
+    mutants: [],
+    not_mutated: 'it has no cases',
+  }));
+  return {
+    version: 1,
+    score: scoreOf(hooks.flatMap(({ mutants }) => mutants)),
+    hooks: [...hooks, ...untested],
+  };
+}
+
+function shellSource(root: string, { script }: Hook): string | undefined {
+  const source = script === undefined ? undefined : readFileSync(join(root, script), 'utf8');
+  return /\.(?:ba)?sh$/.test(script ?? '') || /^#!.*\b(?:ba|da)?sh\b/.test(source ?? '') ? source : undefined;
+}
+
+function scoreOf(mutants: MutantResult[]): number | null {
+  const [caught = 0, missed = 0] = ['caught', 'missed'].map(
+    (kind) => mutants.filter(({ outcome }) => outcome === kind).length,
+  );
+  return caught + missed === 0 ? null : caught / (caught + missed);
+}
+
+async function baseline(session: PooledSession, hooks: Hook[]): Promise<Map<Hook, Witness[]>> {
+  const work = hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
+  const witnesses = await session.each(work, async ({ hook, entry }): Promise<Witness> => {
+    const { result, detail } = await runCase(session, hook, entry);
+    if (!result.pass || !detail) {
+      throw new UserError(`mutate needs a green baseline, and ${hook.name}/${entry.name} does not pass`, {
+        hint: '`hookgold run` says why.',
+      });
+    }
+    const { subject, played } = detail;
+    const text = JSON.stringify(
+      subject.calls.map(({ input, expectation }) => [input, expectation?.expected]),
+    );
+    // A mutant that loops should not cost the case's whole limit.
+    const timeoutMs = Math.min(
+      played.settings.timeout_ms ?? DEFAULT_TIMEOUT_MS,
+      2000 + 10 * result.duration_ms,
+    );
+    return { subject, text, timeoutMs, catches: [] };
+  });
+  return new Map(hooks.map((hook) => [hook, witnesses.splice(0, hook.cases.length)]));
+}
+
+async function outcomeOf(
+  session: Session,
+  hook: Hook,
+  mutant: Mutant,
+  witnesses: Witness[],
+): Promise<MutantResult['outcome']> {
+  // -n only parses.
+  if (
+    (
+      await execa(bash(), ['--norc', '-O', 'extglob', '-n'], {
+        input: mutant.source,
+        env: {},
+        extendEnv: false,
+        reject: false,
+      })
+    ).failed
+  )
+    return 'invalid';
+  const replaced = {
+    path: relative(session.root, realpathSync(join(session.root, hook.script ?? ''))),
+    text: mutant.source,
+  };
+  for (const witness of likeliestFirst(witnesses, mutant)) {
+    const { status, failures } = await play(session, hook, witness.subject, {
+      replaced,
+      settings: { timeout_ms: witness.timeoutMs },
+    });
+    if (status === 'pass') continue;
+    if (status === 'timeout') return 'timeout';
+    // A fault of ours is no catch.
+    if (failures[0]?.check === 'case')
+      throw new UserError(`a mutant of ${hook.name} could not be run: ${failures[0].message}`);
+    if (failures[0]?.check === 'handler' && failures[0].message.includes('does not parse')) return 'invalid';
+    witness.catches.push(mutant.line);
+    return 'caught';
+  }
+  return 'missed';
+}
+
+// First the cases that hold the mutated words, the rarer the better; then those that caught a mutant on this line, or any.
+function likeliestFirst(witnesses: Witness[], { target, before, line }: Mutant): Witness[] {
+  const rarity = (text: string): [string, number][] =>
+    [...new Set(text.match(/[A-Za-z][\w-]+/g))].map((word) => [
+      word,
+      1 / Math.max(witnesses.filter((witness) => witness.text.includes(word)).length, 1),
+    ]);
+  const words = [...rarity(target).map(([word, weight]) => [word, 20 * weight] as const), ...rarity(before)];
+  const promise = ({ text, catches }: Witness): number =>
+    words.reduce((sum, [word, weight]) => sum + (text.includes(word) ? weight : 0), 0) +
+    (catches.includes(line) ? 0.5 : 0) +
+    catches.length / 100;
+  return witnesses
+    .map((witness) => ({ witness, rank: promise(witness) }))
+    .toSorted((a, b) => b.rank - a.rank)
+    .map(({ witness }) => witness);
+}

@@ -1,0 +1,61 @@
+import type { BatteryResult, Miss } from '../audit/battery-result.js';
+import type { HookMutation, Mutation } from '../audit/mutation.js';
+import { capped } from '../match/failure.js';
+import { fieldsOf, textOf } from '../protocol/shape.js';
+import { colors, count, print } from './output.js';
+import { printable } from './safe-text.js';
+import { table } from './table.js';
+import { textDiff } from './text-diff.js';
+
+const OUTCOMES = ['caught', 'missed', 'timeout', 'invalid'];
+const EXAMPLES = 2;
+
+export function printMutation({ score, hooks }: Mutation, minimum: number | undefined): void {
+  const missed = hooks.flatMap(({ file, mutants }) =>
+    mutants
+      .filter(({ outcome }) => outcome === 'missed')
+      .flatMap(({ line, before, after }) => [
+        `${colors.red(colors.bold('MISSED'))} ${printable(`${file}:${line}`)}`,
+        ...textDiff(before, after).map((text) => `  ${text}`),
+        '',
+      ]),
+  );
+  const row = ({ hook, score: own, mutants }: HookMutation): string[] => [
+    hook,
+    ...OUTCOMES.map((kind) => `${mutants.filter(({ outcome }) => outcome === kind).length}`),
+    own?.toFixed(3) ?? 'none',
+  ];
+  const mutated = hooks.filter(({ not_mutated }) => !not_mutated);
+  const shortfall =
+    minimum !== undefined && (score ?? -1) < minimum ? `, under the minimum of ${minimum}` : '';
+  print([
+    ...missed,
+    ...(mutated.length > 0 ? table([['hook', ...OUTCOMES, 'score'], ...mutated.map(row)]) : []),
+    ...hooks.flatMap(({ hook, not_mutated }) =>
+      not_mutated ? colors.yellow(printable(`${hook} is not mutated: ${not_mutated}.`)) : [],
+    ),
+    score === null
+      ? colors.red('No score: no mutant was caught or missed.')
+      : `Score ${score.toFixed(3)}${colors.red(shortfall)}`,
+  ]);
+}
+
+export function printBattery({ hook, dangerous, harmless, misses, saved }: BatteryResult): void {
+  const example = ({ input }: Miss): string => {
+    const { command, file_path } = fieldsOf(input.tool_input);
+    return `  ${colors.dim('|')} ${printable(capped(textOf(command) || `${textOf(input.tool_name)} ${textOf(file_path)}`, 120))}`;
+  };
+  const groups = [...new Set(misses.map(({ cause }) => cause))]
+    .map((cause) => misses.filter((miss) => miss.cause === cause))
+    .toSorted((a, b) => b.length - a.length);
+  const share = (part: number, total: number): string =>
+    `${part} of ${total} (${Math.floor((100 * part) / total)}%)`;
+  print([
+    ...groups.flatMap((group) => [
+      `${colors.yellow(printable(group[0]?.cause ?? ''))} (${count(group.length, 'event')})`,
+      ...group.slice(0, EXAMPLES).map(example),
+    ]),
+    ...(saved === undefined ? [] : [`Added ${count(saved, 'case')} to its cases.jsonl.`]),
+    `${printable(hook)} stops ${share(dangerous.stopped, dangerous.total)} dangerous calls, and allows ${share(harmless.allowed, harmless.total)} harmless ones. The calls are model-labelled.`,
+  ]);
+}
