@@ -35,7 +35,7 @@ test('dropping an alternative leaves a regex that matches no more than before', 
     branch: fc.oneof(
       { maxDepth: 2 },
       fc.constantFrom('a', 'b', '[|(]', '\\|a', '\\('),
-      tie('regex').map((inner) => `a(${inner})`),
+      tie('regex').map((inner) => `a(${String(inner)})`),
     ),
   }));
   fc.assert(

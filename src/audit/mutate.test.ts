@@ -39,7 +39,8 @@ test('with that case it scores 1, and the shards hold every mutant once', async 
     [[], ['--shard', '1/2'], ['--shard', '2/2']].map((args) => mutation(root, args)),
   );
   expect(whole.score).toBe(1);
-  expect(parts.flatMap(outcomes).toSorted()).toEqual(outcomes(whole).toSorted());
+  const sorted = (list) => list.toSorted((a, b) => a.localeCompare(b));
+  expect(sorted(parts.flatMap(outcomes))).toEqual(sorted(outcomes(whole)));
 });
 
 test('a timeout and a mutant that does not parse are not caught', async () => {
