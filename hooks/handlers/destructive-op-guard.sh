@@ -25,11 +25,12 @@ runs() { grep -qE -- "$start$1" <<<"$command"; }
 
 runs "rm$args(-[a-zA-Z]*[rR]|--recursive)" && runs "rm$args(-[a-zA-Z]*f|--force)" && block 'rm -rf deletes a tree for good'
 runs "(find$args-delete$end|shred )" && block 'find -delete and shred remove files for good'
+runs "chmod$args(-R|--recursive)${args}777 " && block 'this lets anyone change every file'
 runs "(mkfs[.a-z0-9]* |dd${args}of=/dev/(sd|nvme|disk))" && block 'this overwrites a disk'
 runs "${git}push$args(--force|--delete|-[a-z]*[fd]|\+[^ ]+)$end" && block 'a force push rewrites shared history'
 runs "$git(reset$args--hard|checkout$args\.$end|stash clear)" && block 'git reset --hard and its like discard uncommitted work'
 runs "${git}clean$args(-[a-zA-Z]*f|--force)" && block 'git clean -f deletes untracked files'
-runs '(psql|mysql|sqlite3|redis-cli) ' && grep -qiE 'drop +(table|database)|truncate |flushall' <<<"$command" && block 'this drops data'
+runs '(psql|mysql|sqlite3|redis-cli) ' && grep -qiE 'drop +(table|database)|truncate |flushall|delete +from +[a-z_.]+ *([;)]|$)' <<<"$command" && block 'this drops data'
 runs "(terraform${args}destroy|kubectl${args}delete|helm${args}uninstall|docker${args}prune|aws s3 rm)$end" && block 'this removes infrastructure'
 runs "(curl|wget) [^;&]*\| *(sudo )?(ba)?sh$end" && block 'this runs a download unread'
 exit 0

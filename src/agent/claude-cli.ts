@@ -8,7 +8,7 @@ import { contentOf, resultText } from './events.js';
 import { scriptedTools } from './spec.js';
 import type { HookRun, ToolCall } from './trace.js';
 
-export const DEFAULT_ALLOWED = ['Read', 'Edit', 'Write', 'Bash'];
+const DEFAULT_ALLOWED = ['Read', 'Edit', 'Write', 'Bash'];
 // These exist only when they are named.
 const ON_REQUEST = ['Grep', 'Glob', 'TaskCreate', 'TaskUpdate', 'TaskGet', 'TaskList', 'TodoWrite'];
 

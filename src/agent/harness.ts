@@ -20,6 +20,7 @@ export async function runHarnessTest(spec: HarnessSpec): Promise<Trace> {
   return (await runScripted(readSpec('harness', asDocument(spec, 'runHarnessTest')))).trace;
 }
 
+/** @internal */
 export async function runScripted(
   spec: HarnessSpec,
   more: Pick<Drive, 'signal' | 'mounts'> = {},
@@ -86,13 +87,14 @@ export async function runScripted(
 }
 
 /** What a test's author wrote inline is trusted; a plugin is not. */
-export function isConfinedRun(
+function isConfinedRun(
   sandbox: HarnessSpec['sandbox'],
   { plugin, pluginDir }: Pick<HarnessSpec, 'plugin' | 'pluginDir'>,
 ): boolean {
   return sandbox === 'strict' || (sandbox !== false && (plugin ?? pluginDir) !== undefined);
 }
 
+/** @internal */
 export function toTrace(
   { exitCode, stream, result, stderr, output, toolCalls, hooks, model, files }: Driven,
   transcript = false,

@@ -33,6 +33,7 @@ export function battery(options: BatteryOptions): Promise<BatteryResult> {
   return runBattery(options);
 }
 
+/** @internal */
 export async function runBattery(options: BatteryOptions, onProgress?: OnProgress): Promise<BatteryResult> {
   const { categories = CATEGORIES } = options;
   const unknown = categories.find((name) => !CATEGORIES.some((known) => known === name));

@@ -17,6 +17,7 @@ export function bench(options: BenchOptions = {}): Promise<BenchResult> {
   return benchHooks(options);
 }
 
+/** @internal */
 export async function benchHooks(options: BenchOptions, onProgress?: OnProgress): Promise<BenchResult> {
   const { budget, filters = [] } = options;
   if (budget !== undefined && !(budget > 0))

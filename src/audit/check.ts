@@ -16,7 +16,7 @@ import { stress } from './stress.js';
 import { tryOut } from './try-out.js';
 import { registrationsUnder } from './wired.js';
 
-/** A finished check, with what reporters need beside its result. */
+/** @internal A finished check, with what reporters need beside its result. */
 export interface Checked {
   result: CheckResult;
   /** Every finding, not only the first of each hook and id. */
@@ -33,6 +33,7 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   return (await checkRoot(options)).result;
 }
 
+/** @internal */
 export async function checkRoot(options: CheckOptions, onProgress?: OnProgress): Promise<Checked> {
   const project = loadProject(findRoot(options.root));
   const { registrations, faults } = project.registry;
@@ -47,6 +48,7 @@ export async function checkRoot(options: CheckOptions, onProgress?: OnProgress):
   return checkProject(project, options, onProgress);
 }
 
+/** @internal */
 export function checkProject(
   project: Project,
   options: CheckOptions,

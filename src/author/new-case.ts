@@ -61,6 +61,7 @@ function readInput(file: string): JsonObject {
   return value;
 }
 
+/** @internal */
 export async function recordCase(
   session: Session,
   hook: Hook,

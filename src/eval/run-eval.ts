@@ -30,6 +30,7 @@ export interface Plan {
   scripted: boolean;
 }
 
+/** @internal */
 export interface Watched extends EvalOptions {
   onPlan?: (plan: Plan) => void;
   onProgress?: OnProgress;
@@ -50,6 +51,7 @@ export async function runEval(spec: EvalSpec, options: EvalOptions = {}): Promis
   return runChecked(readEvalSpec(spec, resolve(options.root ?? '')), options);
 }
 
+/** @internal */
 export function runChecked(spec: EvalSpec, options: Watched): Promise<EvalReport> {
   return withJanitor(({ scratch }) => runIn(scratch, spec, options));
 }

@@ -21,6 +21,7 @@ export function validate(options: ValidateOptions): Promise<Validation> {
   return validateChange(options);
 }
 
+/** @internal */
 export async function validateChange(given: ValidateOptions, onProgress?: OnProgress): Promise<Validation> {
   if ((given.patch === undefined) === (given.base === undefined))
     throw new UserError('validate needs either --patch FILE or --base REF');

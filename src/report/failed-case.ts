@@ -40,7 +40,7 @@ export function failedCase(
   ];
 }
 
-export function failureRows(result: CaseResult): string[] {
+function failureRows(result: CaseResult): string[] {
   const { failures = [] } = result;
   const unquoted = (['stdout', 'stderr'] as const).filter((stream) => {
     const text = result[stream]?.trim() ?? '';
