@@ -140,6 +140,23 @@ describe('Claude Code', () => {
     expect(trace.hooks.map(({ stdout }) => stdout).toSorted()).toEqual(['inline\n', 'own /repo\n']);
   });
 
+  test.each([
+    ['pluginDir', 'demo:'],
+    ['plugin', ''],
+  ])('skills in folders that the manifest names resolve through %s', async (field, prefix) => {
+    const names = ['greet', 'wave', 'bow'].map((name) => prefix + name);
+    const trace = await runHarnessTest({
+      [field]: project({
+        ...SKILLED,
+        '.claude-plugin/plugin.json': { name: 'demo', skills: ['./more', './single/bow'] },
+        'more/wave/SKILL.md': '---\ndescription: Waves\n---\nWave.',
+        'single/bow/SKILL.md': '---\ndescription: Bows\n---\nBow.',
+      }),
+      model: [...names.map((skill) => ({ tool: 'Skill', input: { skill } })), DONE],
+    });
+    expect(errors(trace)).toEqual([false, false, false]);
+  });
+
   test('an output style is delivered, and one that never loaded throws', async () => {
     const styles = project({
       'é.md': '\uFEFF---\r\nname: "Pirate Talk"\r\n---\r\nSay ARR.',

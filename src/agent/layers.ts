@@ -1,8 +1,7 @@
 // A set-up's files and settings, layered: the plugin's, then `files`, then `settings`.
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, normalize, relative } from 'node:path';
-import glob from 'fast-glob';
+import { basename, dirname, isAbsolute, join, normalize } from 'node:path';
 import { parseJson, readJson } from '../corpus/json.js';
 import type { AgentName } from '../protocol/agent.js';
 import { fieldsOf, isFields, type Fields } from '../protocol/shape.js';
@@ -13,6 +12,7 @@ import { isWithin } from '../sandbox/paths.js';
 import { PLACES } from '../sandbox/world.js';
 import { UserError } from '../user-error.js';
 import type { Setup } from './formats.js';
+import { skillFiles } from './plugin-skills.js';
 
 export const SETTINGS_FILE: Record<AgentName, string> = {
   'claude-code': '.claude/settings.json',
@@ -114,18 +114,13 @@ function readPlugin(
     '.codex/hooks',
     ...(scripts.length > 0 ? foldersOf(scripts) : []),
   ];
-  const skills = glob
-    .sync('skills/**', { cwd: root, dot: true, deep: 10 })
-    .filter(
-      (path) =>
-        isWithin(realpathSync(join(root, path)), root) &&
-        !/(?:^|\/)\.(?:env|git\/|harness-evals)/.test(relative(root, realpathSync(join(root, path)))),
-    );
   const included = [...new Set(copied)].filter((path) => existsSync(join(root, path)));
 
   const read = (file: string): Fields =>
     existsSync(join(root, file)) ? fieldsOf(readJson(root, file, { repeatedKeys: true }).value) : {};
-  const declared = [read('.claude-plugin/plugin.json').hooks ?? []].flat();
+  const manifest = read('.claude-plugin/plugin.json');
+  const skills = skillFiles(root, manifest);
+  const declared = [manifest.hooks ?? []].flat();
   const hookFiles = new Set([
     'hooks/hooks.json',
     ...declared.filter((entry) => typeof entry === 'string').map((entry) => normalize(entry)),
@@ -135,11 +130,11 @@ function readPlugin(
     ...declared.filter(isFields),
   ].reduce(merged);
   const settings = read(SETTINGS_FILE[agent]);
-  if (included.length + skills.length + Object.keys({ ...hooks, ...settings }).length === 0)
+  if (included.length + skills.size + Object.keys({ ...hooks, ...settings }).length === 0)
     throw new UserError(`plugin: ${root} has no hooks, CLAUDE.md or skills`);
   return {
     included,
-    files: new Map(skills.map((path) => [`.claude/${path}`, readFileSync(join(root, path))])),
+    files: skills,
     settings: (repo) =>
       merged({ hooks: mapCommands(hooks, (entry) => asProjectHook(entry, repo)) }, settings),
   };
