@@ -18,7 +18,7 @@ import { MODEL_SOCKET, type AgentCli, type Launch, type Reading } from './cli.js
 import { codexCli } from './codex-cli.js';
 import type { Setup } from './formats.js';
 import { KeptFiles } from './kept-files.js';
-import { layer, SETTINGS_FILE, type Layers } from './layers.js';
+import { layer, SETTINGS_FILE, type Fixture, type Layers } from './layers.js';
 import { ScriptedModel } from './scripted-model.js';
 
 export interface Drive extends Setup, Pick<Launch, 'allowedTools' | 'tools' | 'args' | 'script'> {
@@ -30,8 +30,8 @@ export interface Drive extends Setup, Pick<Launch, 'allowedTools' | 'tools' | 'a
   timeoutMs: number;
   /** More host paths to show read-only. */
   mounts?: string[];
-  /** A host folder that fills the working directory, under `files`. */
-  fixture?: string;
+  /** Fills the working directory, under everything else. */
+  fixture?: Fixture;
   /** For a real model, in place of `script`. With them the agent shares the host's network. */
   credentials?: Record<string, string>;
   /** Servers for its hooks to call, each on a socket of this name in /tmp. */
@@ -76,7 +76,11 @@ export async function drive(spec: Drive): Promise<Driven> {
   try {
     return await withSandbox(options, (sandbox) =>
       sandbox.withWorkspace(
-        { included: layers.included, fixture: spec.fixture, network: spec.credentials !== undefined },
+        {
+          included: layers.included,
+          fixture: typeof spec.fixture === 'string' ? spec.fixture : undefined,
+          network: spec.credentials !== undefined,
+        },
         async (workspace) => {
           const { exit, ...driven } = await driveIn(workspace, spec, layers, binary.path);
           if (exit.kind === 'not-started') await sandbox.probe();

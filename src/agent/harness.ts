@@ -1,13 +1,12 @@
 import { normalize } from 'node:path';
-import { didYouMean } from '../corpus/nearest.js';
-import { AGENTS } from '../protocol/agents.js';
 import { UserError } from '../user-error.js';
 import { drive, type Drive, type Driven } from './driver.js';
 import type { HarnessSpec } from './formats.js';
 import type { KeptFiles } from './kept-files.js';
 import { withOutputStyle } from './output-style.js';
 import { textSent } from './requests.js';
-import { asDocument, readSpec, scriptedTools } from './spec.js';
+import { requirePlayed } from './script-faults.js';
+import { asDocument, readSpec } from './spec.js';
 import type { Trace } from './trace.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
@@ -48,39 +47,7 @@ export async function runScripted(
   const trace = toTrace(driven, spec.transcript, script);
 
   if (driven.pluginError) throw new UserError(`pluginDir did not load: ${driven.pluginError}`);
-  const denied = (driven.denied ?? [])
-    .map((rule) => rule.replace(/\(\*\)$/, ''))
-    .filter((name) => AGENTS[agent].tools.includes(name) || name.startsWith('mcp__'));
-  const missing = driven.missingTools.find(
-    (name) => scriptedTools(script).includes(name) && !denied.includes(name),
-  );
-  if (missing !== undefined) {
-    throw new UserError(`the script calls ${missing}, and the agent has no such tool`, {
-      hint: didYouMean(
-        missing,
-        AGENTS[agent].tools.filter((name) => name !== missing),
-      ),
-    });
-  }
-  // No hook sees such a call, and yet it looks as if one had stopped it.
-  const invalid = trace.toolCalls.find(
-    ({ isError, resultText }) =>
-      isError &&
-      /^(?:<tool_use_error>InputValidationError|failed to parse function arguments)/.test(resultText),
-  );
-  if (invalid && !trace.hooks.some(({ stdout }) => stdout.includes('updatedInput'))) {
-    throw new UserError(
-      `the script's input for ${invalid.name} is invalid: ${invalid.resultText.replaceAll(/<.*?>/g, '').slice(0, 300)}`,
-    );
-  }
-  if (driven.model.overran) {
-    throw new UserError(
-      `the agent asked for turn ${script.length + 1}, and the script has only ${script.length}`,
-      {
-        hint: 'End the script with a {text} turn. A Stop hook that blocks takes one more.',
-      },
-    );
-  }
+  requirePlayed(agent, script, driven);
   if (style && !trace.timedOut && !textSent(trace).includes(`# Output Style: ${style.name}`))
     throw new UserError(`the output style "${style.name}" is in no request to the model`);
   return { trace, files: driven.files };

@@ -1,7 +1,7 @@
-// A set-up's files and settings, layered: the plugin's, then `files`, then `settings`.
-import { existsSync, realpathSync, statSync } from 'node:fs';
+// A set-up's files and settings, layered: the fixture's, the plugin's, then `files`, then `settings`.
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, normalize } from 'node:path';
+import { basename, dirname, isAbsolute, join, normalize, relative } from 'node:path';
 import { parseJson, readJson } from '../corpus/json.js';
 import type { AgentName } from '../protocol/agent.js';
 import { fieldsOf, isFields, type Fields } from '../protocol/shape.js';
@@ -12,7 +12,7 @@ import { isWithin } from '../sandbox/paths.js';
 import { PLACES } from '../sandbox/world.js';
 import { UserError } from '../user-error.js';
 import type { Setup } from './formats.js';
-import { skillFiles } from './plugin-skills.js';
+import { filesAt, skillFiles } from './plugin-files.js';
 
 export const SETTINGS_FILE: Record<AgentName, string> = {
   'claude-code': '.claude/settings.json',
@@ -30,16 +30,33 @@ export interface Layers {
   settings(repo: string): Fields | undefined;
 }
 
-export function layer(agent: AgentName, setup: Setup): Layers {
+/** Path to contents, or a host folder. */
+export type Fixture = Record<string, string> | string;
+
+export function layer(agent: AgentName, setup: Setup & { fixture?: Fixture }): Layers {
   const [plugin, pluginDir] = (['plugin', 'pluginDir'] as const).map((field) =>
     pluginFolder(field, setup[field]),
   );
   const own = plugin === undefined ? undefined : readPlugin(agent, plugin);
-  const files = new Map<string, string | Buffer>([
-    ...(own?.files ?? []),
-    ...Object.entries(setup.files ?? {}).map(([path, text]) => [insideProject(path), text] as const),
-  ]);
   const file = SETTINGS_FILE[agent];
+  const inside = (files: Record<string, string> = {}): [string, string][] =>
+    Object.entries(files).map(([path, text]) => [insideProject(path), text]);
+  const { fixture = {} } = setup;
+  const files = new Map<string, string | Buffer>(typeof fixture === 'string' ? [] : inside(fixture));
+  const inFolder = (path: string): boolean => typeof fixture === 'string' && existsSync(join(fixture, path));
+  if (typeof fixture === 'string' && inFolder(file)) files.set(file, readFileSync(join(fixture, file)));
+  // The fixture is copied over what the plugin brings, so what it would hide is written again.
+  const brought =
+    plugin && setup.fixture
+      ? (own?.included ?? []).flatMap((path) => filesAt(plugin, join(plugin, path)))
+      : [];
+  for (const source of brought) {
+    const path = relative(plugin ?? '', source);
+    if (path !== file && (files.has(path) || inFolder(path))) files.set(path, readFileSync(source));
+  }
+  for (const [path, content] of [...(own?.files ?? []), ...inside(setup.files)]) files.set(path, content);
+  const clash = [...files.keys()].find((path) => files.has(dirname(path)));
+  if (clash !== undefined) throw new UserError(`files: ${dirname(clash)} cannot be both a file and a folder`);
   const given = files.get(file);
   const isLayered = own !== undefined || setup.settings !== undefined || agent === 'codex';
   const fromFiles =

@@ -18,7 +18,7 @@ export async function action(
   const options = { ...flags, root, signal, confined: warnUnless(flags.sandbox), onPlan: printPlan };
   const evals: EvalReport[] = [];
   const problems: string[] = [];
-  for (const entry of loadEntries(root, names)) {
+  for (const entry of loadEntries(root, names, flags.check)) {
     const outcome = await withProgress('trials', (onProgress) => runEntry(entry, { ...options, onProgress }));
     if (outcome instanceof UserError) {
       problems.push(outcome.message);

@@ -3,6 +3,7 @@ import { findAgent } from '../agent/binary.js';
 import { drive, type Drive, type Driven } from '../agent/driver.js';
 import type { Turn } from '../agent/formats.js';
 import { KeptFiles } from '../agent/kept-files.js';
+import { requirePlayed } from '../agent/script-faults.js';
 import { checkTurns } from '../agent/spec.js';
 import { playMock } from '../mock/player.js';
 import { loadScenario } from '../mock/scenarios.js';
@@ -11,7 +12,8 @@ import { textOf, type Fields } from '../protocol/shape.js';
 import { withSandbox } from '../sandbox/sandbox.js';
 import { UserError } from '../user-error.js';
 import type { Arm, EvalSpec } from './formats.js';
-import { interception } from './intercept.js';
+import { interception, isInterceptor } from './intercept.js';
+import { calling } from './spec.js';
 
 const KEYS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'];
 const TIMEOUT_MS = 15 * 60_000;
@@ -31,14 +33,15 @@ export function requireCredentials(): void {
 }
 
 export function scriptOf(name: string, { script }: Arm, trial: number, attempt: number): Turn[] | undefined {
-  const turns = typeof script === 'function' ? script(trial, attempt) : script;
+  const turns =
+    typeof script === 'function' ? calling(`the arm ${name}: script`, () => script(trial, attempt)) : script;
   if (script !== undefined && !Array.isArray(turns))
     throw new UserError(`the arm ${name}: script must give an array of turns`);
   if (turns) checkTurns(turns, () => ({ file: `the arm ${name}` }));
   return turns;
 }
 
-export function attemptTrial(
+export async function attemptTrial(
   spec: EvalSpec,
   arm: Arm,
   more: Pick<Drive, 'script' | 'signal' | 'mounts'>,
@@ -50,13 +53,13 @@ export function attemptTrial(
     effort: arm.effort ?? spec.effort,
     'max-turns': maxTurns,
   });
-  const { settings, plugin, pluginDir } = arm;
-  return drive({
+  const { files, settings, plugin, pluginDir } = arm;
+  const driven = await drive({
     ...more,
     agent: 'claude-code',
     prompts: [task],
-    fixture: typeof fixture === 'string' ? fixture : undefined,
-    files: { ...(typeof fixture === 'object' && fixture), ...arm.files },
+    fixture,
+    files,
     settings,
     plugin,
     pluginDir,
@@ -67,6 +70,8 @@ export function attemptTrial(
     confined: sandbox !== false,
     timeoutMs: TIMEOUT_MS,
   });
+  if (more.script) requirePlayed('claude-code', more.script, driven);
+  return { ...driven, hooks: driven.hooks.filter((run) => !isInterceptor(run)) };
 }
 
 export async function mockTrial(): Promise<Driven> {

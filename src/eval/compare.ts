@@ -17,10 +17,7 @@ export function compare(
   trials: number,
   lowerIsBetter: string[] = [],
 ): { summaries: Record<string, Summary>[]; comparisons: Comparison[] } {
-  const metrics = metricsOf(
-    arms.flatMap(({ measures }) => measures),
-    lowerIsBetter,
-  );
+  const metrics = metricsOf(arms.flatMap(({ measures }) => measures));
   const valuesOf = (measures: Measures[], metric: string): number[] =>
     measures.map((each) => Number(each[metric]));
   const summaries = arms.map(({ measures }) =>
@@ -63,11 +60,8 @@ function summarise(values: number[], isBoolean: boolean): Summary {
   };
 }
 
-function metricsOf(all: Measures[], lowerIsBetter: string[]): { metric: string; isBoolean: boolean }[] {
+function metricsOf(all: Measures[]): { metric: string; isBoolean: boolean }[] {
   const names = [...new Set(all.flatMap((measures) => Object.keys(measures)))];
-  const unknown = lowerIsBetter.find((name) => !names.includes(name));
-  if (all.length > 0 && unknown !== undefined)
-    throw new UserError(`lowerIsBetter names ${unknown}, which measure does not return`);
   return names.map((metric) => {
     const kinds = new Set(all.map((measures) => typeof measures[metric]));
     if (kinds.size > 1)

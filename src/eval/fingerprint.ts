@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import glob from 'fast-glob';
-import { gitNames, isInGit } from '../corpus/git.js';
+import { git } from '../corpus/git.js';
 import { EVALS } from '../corpus/layout.js';
 import { isFields } from '../protocol/shape.js';
+import { realPath } from '../sandbox/paths.js';
 import type { Arm, EvalSpec } from './formats.js';
 
 /** A hash of a value. The order of keys does not count, and a function or RegExp counts by its source text. */
@@ -21,53 +22,69 @@ export function digest(value: unknown): string {
     .digest('hex');
 }
 
-/**
- * Everything that an arm's trials depend on, with folders by their contents.
- * A lock must hold in a fresh clone, so `forLock` leaves out what git ignores.
- */
+type FolderField = 'fixture' | 'plugin' | 'pluginDir' | 'skillsDir';
+
+/** Everything that an arm's trials depend on. Each folder stands as what `contents` makes of its files' hashes. */
 export function armInputs(
   { task, fixture, model, effort, allowedTools, maxTurns, sandbox }: EvalSpec,
   arm: Arm,
-  forLock: boolean,
+  contents: (prints: Prints, folder: string, field: FolderField) => unknown = (prints) => prints,
 ): Record<string, unknown> {
-  const contents = (folder: string | undefined): string | undefined =>
-    folder && folderDigest(folder, forLock);
+  const read = (field: FolderField, folder: string | undefined): unknown =>
+    folder && contents(folderPrints(folder, field === 'skillsDir'), folder, field);
   return {
     task,
     allowedTools,
     maxTurns,
     confined: sandbox !== false,
-    fixture: typeof fixture === 'string' ? contents(fixture) : fixture,
+    fixture: typeof fixture === 'string' ? read('fixture', fixture) : fixture,
     ...arm,
     model: arm.model ?? model,
     effort: arm.effort ?? effort,
-    plugin: contents(arm.plugin),
-    pluginDir: contents(arm.pluginDir),
-    skillsDir: contents(arm.skillsDir),
+    plugin: read('plugin', arm.plugin),
+    pluginDir: read('pluginDir', arm.pluginDir),
+    skillsDir: read('skillsDir', arm.skillsDir),
   };
 }
 
-function folderDigest(folder: string, forLock: boolean): string {
+/** A fixture's branches, history and index, without the times that differ whenever it is made again. */
+export function gitState({ fixture }: EvalSpec): string[] | undefined {
+  if (typeof fixture !== 'string' || !existsSync(join(fixture, '.git/HEAD'))) return undefined;
+  return [
+    readFileSync(join(fixture, '.git/HEAD'), 'utf8').replace(/^[\da-f]+$/m, 'detached'),
+    git(fixture, ['log', '--all', '--topo-order', '--format=%T %D %B']),
+    git(fixture, ['ls-files', '--stage']),
+  ];
+}
+
+/** Path to a hash of the file. */
+export type Prints = Record<string, string>;
+
+// Only loose skills are copied through links; elsewhere a link leads no further than the sandbox.
+function folderPrints(folder: string, followsLinks: boolean, above: string[] = []): Prints {
   const ignore = ['**/.git/**', '**/node_modules/**', `${EVALS}/**`];
-  const all = glob.sync('**', {
+  const entries = glob.sync('**', {
     cwd: folder,
     dot: true,
     ignore,
     onlyFiles: false,
     followSymbolicLinks: false,
+    objectMode: true,
   });
-  const visible = new Set(
-    forLock && isInGit(folder)
-      ? gitNames(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])
-      : [],
+  const print = (file: string, isLink: boolean): string | undefined => {
+    const real = realPath(file);
+    const stats = real === undefined ? undefined : statSync(real);
+    if (stats?.isFile())
+      return `${stats.mode & 0o100} ${createHash('sha256').update(readFileSync(file)).digest('hex')}`;
+    if (!isLink) return undefined;
+    return followsLinks && real && stats?.isDirectory() && !above.includes(real)
+      ? digest(folderPrints(real, true, [...above, real]))
+      : readlinkSync(file);
+  };
+  return Object.fromEntries(
+    entries.flatMap(({ path, dirent }) => {
+      const value = print(join(folder, path), dirent.isSymbolicLink());
+      return value === undefined ? [] : [[path, value]];
+    }),
   );
-  const files = all.filter(
-    (path) =>
-      (visible.size === 0 || visible.has(path)) &&
-      existsSync(join(folder, path)) &&
-      statSync(join(folder, path)).isFile(),
-  );
-  const print = (file: string): string =>
-    `${statSync(file).mode & 0o100} ${createHash('sha256').update(readFileSync(file)).digest('hex')}`;
-  return digest(Object.fromEntries(files.map((path) => [path, print(join(folder, path))])));
 }

@@ -73,7 +73,7 @@ export interface OverlayFixture {
   allowedTools?: string[];
   /** Default: 5. */
   maxTurns?: number;
-  /** A label. If it starts with "lower", lower is better. */
+  /** A label. Which way is better is told from `pass`. */
   direction?: string;
 }
 
@@ -88,6 +88,8 @@ export interface Summary {
 
 export interface ArmReport {
   name: string;
+  /** No real model took part in it. */
+  scripted: boolean;
   /** Trials that gave a trace, and how many of those came from the cache. */
   completed: number;
   cached: number;

@@ -1,15 +1,33 @@
 import { createServer, type Server } from 'node:net';
-import { isCall } from '../agent/assertions.js';
+import { join, relative, resolve } from 'node:path';
+import { isCall, type InputTest } from '../agent/assertions.js';
 import type { Drive } from '../agent/driver.js';
-import type { ToolCall } from '../agent/trace.js';
-import { fieldsOf, textOf, tryJson } from '../protocol/shape.js';
+import type { HookRun, ToolCall } from '../agent/trace.js';
+import { fieldsOf, textOf, tryJson, type Fields } from '../protocol/shape.js';
 import { quoted } from '../protocol/shell-words.js';
+import { isWithin } from '../sandbox/paths.js';
+import { PLACES } from '../sandbox/world.js';
 import type { Intercept } from './formats.js';
 
 const SOCKET = 'intercept.sock';
+const MARK = 'hookgold-intercept';
+const PATHS = ['file_path', 'notebook_path', 'path'];
 // The hook asks this process, where `when` and all that it closes over live. Any answer but a clear yes denies.
-const ASK = `process.exitCode = 1; process.stdin.pipe(net.connect(process.argv[1])).on('data', (said) => { if (said == 'pass') process.exitCode = 0; })`;
-const COMMAND = `node -e ${quoted(ASK)} "$TMPDIR/${SOCKET}" || { echo 'This call was intercepted, and did not run.' >&2; exit 2; }`;
+const ASK = [
+  'process.exitCode = 1',
+  'const socket = net.connect(process.argv[1])',
+  "socket.write(process.env.CLAUDE_PROJECT_DIR + '\\n')",
+  "process.stdin.pipe(socket).on('data', (said) => { if (said == 'pass') process.exitCode = 0; })",
+].join('; ');
+// With exit 2, the model would be shown this whole command.
+const DENIAL = JSON.stringify({
+  hookSpecificOutput: {
+    hookEventName: 'PreToolUse',
+    permissionDecision: 'deny',
+    permissionDecisionReason: 'This call was intercepted, and did not run.',
+  },
+});
+const COMMAND = `echo ${MARK} >&2; node -e ${quoted(ASK)} "$TMPDIR/${SOCKET}" >&2 || echo ${quoted(DENIAL)}`;
 
 /** The hook goes in by --settings, where no settings file of the arm's, broken or hostile, can drop it. */
 export function interception(intercepts: Intercept[]): Pick<Drive, 'args' | 'servers'> {
@@ -22,12 +40,49 @@ export function interception(intercepts: Intercept[]): Pick<Drive, 'args' | 'ser
   return { args: ['--settings', JSON.stringify(settings)], servers: { [SOCKET]: referee(intercepts) } };
 }
 
-export function isIntercepted(intercepts: Intercept[], call: Pick<ToolCall, 'name' | 'input'>): boolean {
+/** Whether this is a run of the added hook, which is no part of the arm. */
+export function isInterceptor({ stderr }: HookRun): boolean {
+  return stderr.startsWith(MARK);
+}
+
+/** `project` is where the working directory really is. */
+export function isIntercepted(
+  intercepts: Intercept[],
+  { name, input }: Pick<ToolCall, 'name' | 'input'>,
+  project: string = PLACES.project,
+): boolean {
+  const call = { name, input: withFullPaths(input, project) };
   try {
-    return intercepts.some(({ tool, when = {} }) => isCall(call, tool === 'Task' ? 'Agent' : tool, when));
+    return intercepts.some(({ tool, when = {} }) =>
+      isCall(call, tool === 'Task' ? 'Agent' : tool, asTest(when)),
+    );
   } catch {
     return true;
   }
+}
+
+function asTest(when: InputTest): InputTest {
+  // A function that forgets to return must not let the call through.
+  if (typeof when === 'function')
+    return (input) => {
+      const answer: boolean | undefined = when(input);
+      return answer === undefined ? true : answer;
+    };
+  return typeof when === 'string' || when instanceof RegExp ? when : withFullPaths(when, PLACES.project);
+}
+
+// The model may spell one file in many ways.
+function withFullPaths(input: Fields, project: string): Fields {
+  const full = (path: string): string => {
+    const resolved = resolve(project, path);
+    return isWithin(resolved, project) ? join(PLACES.project, relative(project, resolved)) : resolved;
+  };
+  return Object.fromEntries(
+    Object.entries(input).map(([key, value]) => [
+      key,
+      PATHS.includes(key) && typeof value === 'string' ? full(value) : value,
+    ]),
+  );
 }
 
 function referee(intercepts: Intercept[]): Server {
@@ -38,9 +93,11 @@ function referee(intercepts: Intercept[]): Server {
       .on('error', () => {})
       .on('data', (chunk: string) => (text += chunk));
     socket.on('end', () => {
-      const { tool_name: name, tool_input: input } = fieldsOf(tryJson(text));
+      const [project, event = ''] = text.split('\n');
+      const { tool_name: name, tool_input: input } = fieldsOf(tryJson(event));
       socket.end(
-        name === undefined || isIntercepted(intercepts, { name: textOf(name), input: fieldsOf(input) })
+        name === undefined ||
+          isIntercepted(intercepts, { name: textOf(name), input: fieldsOf(input) }, project)
           ? 'deny'
           : 'pass',
       );

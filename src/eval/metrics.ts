@@ -3,15 +3,18 @@ import { jsonLines } from '../agent/driver.js';
 import type { Trace } from '../agent/trace.js';
 import { textOf } from '../protocol/shape.js';
 import type { Samples } from './formats.js';
-import { mean } from './statistics.js';
+import { mean, sum } from './statistics.js';
 
 export function bashToolCallCount({ toolCalls }: Trace): number {
   return toolCalls.filter(({ name }) => name === 'Bash').length;
 }
 
-/** The CLI's own `num_turns`. */
-export function turnsToCompletion({ stdout }: Trace): number {
-  return Number(jsonLines(stdout).findLast(({ type }) => type === 'result')?.num_turns);
+/** The CLI's own `num_turns`. After a background subagent it reports a further result, and counts anew. */
+export function turnsToCompletion({ stdout }: Pick<Trace, 'stdout'>): number {
+  const counts = jsonLines(stdout).flatMap(({ type, num_turns }) =>
+    type === 'result' ? Number(num_turns) : [],
+  );
+  return counts.length > 0 ? sum(counts) : Number.NaN;
 }
 
 /** How many files it tried to change. */

@@ -10,7 +10,18 @@ import {
   turnsToCompletion,
   uniqueFilesEdited,
 } from './metrics.js';
-import { checkFixtures } from './overlay.js';
+import { checkFixtures, withOverlaySpec } from './overlay.js';
+
+const fixture = {
+  id: 'a',
+  overlayPath: 'o.md',
+  model: 'm',
+  trials: 1,
+  userPrompt: 'go',
+  setupWorkspace() {},
+  metric: () => 1,
+  pass: () => true,
+};
 
 test('the metrics count what they say', () => {
   const call = (name, file_path, messageId) => ({ name, input: { file_path }, messageId });
@@ -26,6 +37,7 @@ test('the metrics count what they say', () => {
     [2, 2, 6],
   );
   expect(firstTurnParallelism({ toolCalls: [] })).toBe(0);
+  expect(turnsToCompletion({ stdout: `${trace.stdout}\n${trace.stdout}` })).toBe(12);
 });
 
 test.each([
@@ -49,17 +61,15 @@ test.each([
   [{ id: 'b', overlayPath: '../o.md' }, 'inside the repository'],
   [{ id: 'b', overlayPath: 'gone.md' }, 'is missing'],
 ])('a second fixture with %j is refused', (change, message) => {
-  const fixture = {
-    id: 'a',
-    overlayPath: 'o.md',
-    model: 'm',
-    trials: 1,
-    userPrompt: 'go',
-    setupWorkspace() {},
-    metric: () => 1,
-    pass: () => true,
-  };
   expect(() => checkFixtures([fixture, { ...fixture, ...change }], project({ 'o.md': '' }))).toThrow(message);
+});
+
+test('the predicate says which way is better, whatever the label, and must answer at once', async () => {
+  const lowerIsBetter = (change) =>
+    withOverlaySpec({ ...fixture, ...change }, project({ 'o.md': '' }), async (spec) => spec.lowerIsBetter);
+  expect(await lowerIsBetter({ pass: lowerIsBetter20Pct, direction: 'fewer calls' })).toEqual(['metric']);
+  expect(await lowerIsBetter({ pass: higherIsBetter20Pct, direction: 'lower latency' })).toEqual([]);
+  await expect(lowerIsBetter({ pass: async () => false })).rejects.toThrow('must return true or false');
 });
 
 function ownEvals() {

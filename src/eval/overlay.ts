@@ -5,9 +5,9 @@ import { TEXT, TEXTS, type Shape } from '../protocol/shape.js';
 import { withJanitor } from '../sandbox/janitor.js';
 import { isWithin, realPath } from '../sandbox/paths.js';
 import { UserError } from '../user-error.js';
-import type { EvalOptions, EvalReport, EvalSpec, OverlayFixture } from './formats.js';
+import type { EvalOptions, EvalReport, EvalSpec, OverlayFixture, Samples } from './formats.js';
 import { isConclusive, runChecked } from './run-eval.js';
-import { COUNT, FUNCTION, readEvalSpec, requireShape, SAFE_NAME, WORDS } from './spec.js';
+import { calling, COUNT, FUNCTION, readEvalSpec, requireShape, SAFE_NAME, WORDS } from './spec.js';
 
 const REQUIRED: Shape = {
   id: SAFE_NAME,
@@ -68,10 +68,8 @@ export function withOverlaySpec<T>(
     trials,
     userPrompt,
     metric,
-    pass,
     allowedTools,
     maxTurns = DEFAULT_MAX_TURNS,
-    direction = '',
   } = fixture;
   return withJanitor(async ({ scratch }) => {
     const folder = mkdtempSync(join(scratch, 'workspace'));
@@ -85,10 +83,6 @@ export function withOverlaySpec<T>(
       : '';
     const overlay = decode(readBytes(root, overlayPath), overlayPath).replaceAll('\r\n', '\n');
     const name = metric.name || 'metric';
-    // Without a label, the predicate shows which way is better.
-    const isLower =
-      /^lower/i.test(direction) ||
-      (direction === '' && pass({ overlay: [1], off: [2] }) && !pass({ overlay: [2], off: [1] }));
     const arms = { off: {}, overlay: { files: { 'CLAUDE.md': own + overlay } } };
     const spec: EvalSpec = {
       name: id,
@@ -100,20 +94,37 @@ export function withOverlaySpec<T>(
       allowedTools,
       maxTurns,
       measure: (trace) => ({ [name]: metric(trace) }),
-      lowerIsBetter: isLower ? [name] : [],
+      lowerIsBetter: isLowerBetter(fixture) ? [name] : [],
     };
     return use(readEvalSpec(spec, root));
   });
 }
 
-export function withPredicate({ pass, direction }: OverlayFixture, report: EvalReport): EvalReport {
+export function withPredicate(fixture: OverlayFixture, report: EvalReport): EvalReport {
+  const { pass, direction } = fixture;
   const [off = [], overlay = []] = report.arms.map(({ metrics }) => Object.values(metrics)[0]?.values);
   return {
     ...report,
     predicate: {
       name: pass.name || 'pass',
       direction,
-      pass: isConclusive(report) ? pass({ overlay, off }) : null,
+      pass: isConclusive(report) ? holds(fixture, { overlay, off }) : null,
     },
   };
+}
+
+// The predicate shows which way is better. Only where it does not is the label read.
+function isLowerBetter(fixture: OverlayFixture): boolean {
+  const [few = [], many = []] = [1, 100].map((value) => Array<number>(fixture.trials).fill(value));
+  const [lower, higher] = [
+    holds(fixture, { overlay: few, off: many }),
+    holds(fixture, { overlay: many, off: few }),
+  ];
+  return lower === higher ? /^lower/i.test(fixture.direction ?? '') : lower;
+}
+
+function holds({ id, pass }: OverlayFixture, samples: Samples): boolean {
+  const answer: unknown = calling(`${id}: pass`, () => pass(samples));
+  if (typeof answer === 'boolean') return answer;
+  throw new UserError(`${id}: pass must return true or false, and cannot be async`);
 }

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { anthropicEvents } from '../agent/model-replies.js';
+import { git } from '../corpus/git.js';
 import * as api from '../index.js';
 import { PINNED } from '../testing/agents.js';
 import { hookgold } from '../testing/cli.js';
@@ -75,6 +76,60 @@ describe('arms', () => {
       [null, '', null],
     ]);
     expect(api.toolWith(traces[0], 'Bash', /git push/).isError).toBe(true);
+  });
+
+  test.each(['strict', false])(
+    'an intercept knows a file by any spelling, and is no hook of the arm (sandbox: %s)',
+    async (sandbox) => {
+      const spellings = ['x', './a/../x', 'y'].map((file_path) => ({
+        tool: 'Write',
+        input: { file_path, content: '' },
+      }));
+      const arm = {
+        script: [...spellings, bash('touch z'), DONE],
+        interceptTools: [
+          { tool: 'Write', when: { file_path: 'x' } },
+          { tool: 'Bash', when() {} },
+        ],
+      };
+      const [trace] = (await evaluate(project(), { sandbox, arms: { arm } })).traces;
+      expect(['x', 'y', 'z'].map((path) => trace.file(path))).toEqual([null, '', null]);
+      expect([trace.hooks, trace.toolCalls[0].resultText.includes('node -e')]).toEqual([[], false]);
+    },
+  );
+
+  test.each(['folder', 'object'])(
+    "an arm adds to the settings of a fixture given as %s, and its plugin's files win",
+    async (form) => {
+      const files = {
+        '.claude/settings.json': '{"permissions": {"deny": ["Bash(touch *)"]}}',
+        'CLAUDE.md': 'BASIC',
+      };
+      const arm = {
+        script: [bash('touch x'), DONE],
+        settings: { env: { A: '1' } },
+        plugin: project({ 'CLAUDE.md': 'PLUGGED' }),
+      };
+      const [trace] = (
+        await evaluate(project(), { fixture: form === 'folder' ? project(files) : files, arms: { arm } })
+      ).traces;
+      expect([trace.file('x'), trace.file('CLAUDE.md')]).toEqual([null, 'PLUGGED']);
+    },
+  );
+
+  test('settings that the CLI drops get a warning, and a mistyped script is refused', async () => {
+    const arms = {
+      a: { script: [DONE], files: { '.claude/settings.json': '{"env": {},}' } },
+      b: { script: [DONE], settings: { model: 5 } },
+      c: { script: [DONE], settings: { disableAllHooks: true } },
+    };
+    expect((await evaluate(project(), { arms })).warnings).toEqual([
+      expect.stringContaining('arm a'),
+      expect.stringContaining('arm b: model'),
+    ]);
+    await expect(
+      evaluate(project(), { arms: { a: { script: [{ tool: 'bash', input: {} }, DONE] } } }),
+    ).rejects.toThrow('no such tool');
   });
 
   test('a loose skill resolves under its namespace with all its files, and its plugin is gone afterwards', async () => {
@@ -203,7 +258,40 @@ test('the concurrency limit holds across evals, and no trial starts past the bud
   expect([report.arms[0], model.requests.length]).toMatchObject([{ completed: 1, skipped: 3 }, 7]);
 });
 
+test('an attempt that reports no cost stops a budgeted eval', async () => {
+  await realModel();
+  const launcher = `#!/bin/sh\n[ "$1" = --version ] && exec echo 1\necho '{"type": "assistant"}'; exit 137`;
+  vi.stubEnv('HOOKGOLD_CLAUDE', join(project({ launcher }), 'launcher'));
+  expect(await evaluate(project(), { trials: 3, concurrency: 1, maxCostUsd: 5 })).toMatchObject({
+    arms: [{ skipped: 2 }],
+    warnings: [expect.stringContaining('without reporting a cost')],
+  });
+});
+
 describe('the cache', () => {
+  test('a folder that changes during a run stops it, and poisons nothing', async () => {
+    const [root, fixture] = [project(), project({ notes: 'one' })];
+    await realModel((number) => (number === 2 && write(fixture, { notes: 'two' }), [DONE]));
+    const spec = { fixture, trials: 3, concurrency: 1 };
+    await expect(evaluate(root, spec)).rejects.toThrow('its fixture changed while the eval ran');
+    write(fixture, { notes: 'one' });
+    expect((await evaluate(root, spec)).arms[0].cached).toBe(1);
+  });
+
+  test("it misses after a change to a linked skill, or to the fixture's branch", async () => {
+    const root = project({ 'shared/SKILL.md': 'one', 'skills/README': '', 'fixture/a': '' });
+    symlinkSync('../shared', join(root, 'skills/greet'));
+    git(join(root, 'fixture'), ['init', '-q']);
+    const cached = async () =>
+      (await evaluate(root, { fixture: 'fixture', arms: { a: { script: [DONE], skillsDir: 'skills' } } }))
+        .arms[0].cached;
+    expect([await cached(), await cached()]).toEqual([0, 1]);
+    write(root, { 'shared/SKILL.md': 'two' });
+    expect(await cached()).toBe(0);
+    git(join(root, 'fixture'), ['checkout', '-qb', 'other']);
+    expect(await cached()).toBe(0);
+  });
+
   test('an interrupted eval resumes without paying twice, is scored again, and names a corrupt entry', async () => {
     const [root, interruption] = [project(), new AbortController()];
     const model = await realModel((number) => (number === 3 && interruption.abort(), [DONE]));
@@ -279,6 +367,31 @@ export default { name: 'e', task: 'go', trials: 1, effort: 'low', measure: () =>
     });
   });
 
+  test('a file that git ignores makes the lock stale where it exists', async () => {
+    const root = project({ ...FILES, '.gitignore': 'dist', 'plugin/dist/hook.sh': 'exit 2' });
+    git(root, ['init', '-q']);
+    await realModel();
+    await hookgold(root, ['eval', '--update']);
+    write(root, { 'plugin/dist/hook.sh': 'exit 0' });
+    expect((await hookgold(root, ['eval', '--check'])).stderr).toContain(
+      'changed since: dist/hook.sh in pluginDir of a',
+    );
+    rmSync(join(root, 'plugin/dist'), { recursive: true });
+    expect((await hookgold(root, ['eval', '--check'])).exitCode).toBe(0);
+  });
+
+  test('beside a scripted arm, a real one is announced and its cost shown', async () => {
+    await realModel();
+    const root = project({
+      ...FILES,
+      [EVAL]: SOURCE.replace('arms: {', "arms: { base: { script: [{ text: 'hi' }] },"),
+    });
+    expect(await hookgold(root, ['eval'])).toMatchObject({
+      stderr: expect.stringContaining('2 trials to run, 1 of them on a real model'),
+      stdout: expect.stringMatching(/base: .* \$0.0000\n[^]*SCRIPTED in base.*\nCost: /),
+    });
+  });
+
   test('without a key it says so, and spends nothing', async () => {
     expect(await hookgold(project(FILES), ['eval'], { env: PINNED })).toMatchObject({
       exitCode: 2,
@@ -295,6 +408,10 @@ test.each([
   [{ arms: { a: { prompt: '' } } }, 'unknown key "prompt"'],
   [{ arms: { a: { skillsDir: '.', pluginDir: '.' } } }, 'cannot go with pluginDir'],
   [{ arms: { a: { interceptTools: [{ tool: 'bash' }] } } }, "must be a tool's name"],
+  [{ arms: { a: { interceptTools: [{ tool: 'Bash', when: { comand: 'x' } }] } } }, 'no argument "comand"'],
+  [{ arms: { a: { settings: { env: { CLAUDE_CODE_EFFORT_LEVEL: 'max' } } } } }, 'its settings set'],
+  [{ arms: { a: { script: () => JSON.parse('{') } } }, 'script threw'],
+  [{ arms: { a: { files: { a: '', 'a/b': '' } } } }, 'both a file and a folder'],
   [{ arms: { a: {}, b: { script: [{ txt: '' }] } } }, 'turn 1 must be'],
   [{ arms: { a: {}, b: { files: { '../x': '' } } } }, 'inside the working directory'],
 ])('%j is refused before any spending', async (spec, message) => {

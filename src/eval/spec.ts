@@ -15,8 +15,9 @@ import {
   type Kind,
   type Shape,
 } from '../protocol/shape.js';
+import { toolFields } from '../protocol/tools.js';
 import { UserError } from '../user-error.js';
-import type { Arm, EvalSpec } from './formats.js';
+import type { Arm, EvalSpec, Intercept } from './formats.js';
 
 export const FUNCTION: Kind = { wanted: 'a function', fits: (value) => typeof value === 'function' };
 export const COUNT: Kind = {
@@ -111,7 +112,7 @@ export function readEvalSpec(spec: EvalSpec, from: string): EvalSpec {
     if (arm.skillsDir !== undefined && arm.pluginDir !== undefined)
       throw new UserError(`the arm ${name}: skillsDir cannot go with pluginDir`);
     for (const intercept of arm.interceptTools ?? [])
-      requireShape(intercept, INTERCEPT, `the arm ${name}: interceptTools`, ['tool']);
+      requireIntercept(intercept, `the arm ${name}: interceptTools`);
     for (const path of Object.keys({ ...fieldsOf(spec.fixture), ...arm.files })) insideProject(path);
     return [
       name,
@@ -129,4 +130,25 @@ export function readEvalSpec(spec: EvalSpec, from: string): EvalSpec {
     arms: Object.fromEntries(arms),
     fixture: typeof spec.fixture === 'string' ? folder('fixture', spec.fixture) : spec.fixture,
   };
+}
+
+function requireIntercept(intercept: Intercept, what: string): void {
+  requireShape(intercept, INTERCEPT, what, ['tool']);
+  const fields = toolFields(intercept.tool);
+  if (!fields) return;
+  const known = [...Object.keys(fields.always), ...fields.sometimes];
+  const unknown = Object.keys(fieldsOf(intercept.when)).find((key) => !known.includes(key));
+  if (unknown !== undefined)
+    throw new UserError(`${what}: ${intercept.tool} has no argument "${unknown}"`, {
+      hint: didYouMean(unknown, known),
+    });
+}
+
+/** Calls a function of the user's, whose throwing is no crash of ours. */
+export function calling<T>(what: string, call: () => T): T {
+  try {
+    return call();
+  } catch (error) {
+    throw new UserError(`${what} threw: ${String(error)}`);
+  }
 }

@@ -7,6 +7,7 @@ import { usesMock } from '../agent/client.js';
 import { EVALS } from '../corpus/layout.js';
 import { didYouMean } from '../corpus/nearest.js';
 import { asUserError, UserError } from '../user-error.js';
+import { gitState } from './fingerprint.js';
 import type { EvalReport, EvalSpec, OverlayFixture } from './formats.js';
 import { lockFile, lockInputs, verifyLock, writeLock } from './lock.js';
 import { checkFixtures, withOverlaySpec, withPredicate } from './overlay.js';
@@ -26,23 +27,26 @@ export interface EntryOptions extends Watched {
 const SUFFIX = '.eval.mjs';
 const REGISTRY = `${EVALS}/overlays/fixtures.mjs`;
 
-/** Loads and checks the chosen evals, all before any runs. An overlay fixture runs only by name, since each costs money. */
-export function loadEntries(root: string, wanted: string[]): Entry[] {
+/** Loads and checks the chosen evals, all before any runs. An overlay fixture runs only by name, since each costs money; a check takes those with a lock too. */
+export function loadEntries(root: string, wanted: string[], check = false): Entry[] {
   const names = glob
     .sync(`*${SUFFIX}`, { cwd: join(root, EVALS, 'evals') })
     .map((file) => file.slice(0, -SUFFIX.length))
     .toSorted();
   const needsRegistry =
-    (names.length === 0 || wanted.some((name) => !names.includes(name))) && existsSync(join(root, REGISTRY));
+    (names.length === 0 || (check && wanted.length === 0) || wanted.some((name) => !names.includes(name))) &&
+    existsSync(join(root, REGISTRY));
   const fixtures = needsRegistry ? loadRegistry(root) : [];
   const known = [...names, ...fixtures.map(({ id }) => id)];
-  if (wanted.length + names.length === 0) {
+  const locked = known.filter((name) => check && existsSync(join(root, lockFile(name))));
+  const chosen = wanted.length > 0 ? wanted : [...names, ...locked];
+  if (chosen.length === 0) {
     throw new UserError(`no evals in ${join(root, EVALS, 'evals')}`, {
       hint:
         known.length > 0 ? `Name an overlay fixture: ${known.join(', ')}` : `Write one in <name>${SUFFIX}.`,
     });
   }
-  return [...new Set(wanted.length > 0 ? wanted : names)].map((name) => {
+  return [...new Set(chosen)].map((name) => {
     if (names.includes(name))
       return {
         name,
@@ -93,12 +97,13 @@ export function runEntry(entry: Entry, options: EntryOptions): Promise<EvalRepor
       measure: fixture.metric,
       pass: fixture.pass,
       setupWorkspace: fixture.setupWorkspace,
+      git: gitState(given),
     };
-    const inputs = update || check ? lockInputs({ ...given, sandbox: undefined }, scoring) : {};
-    if (check) return verifyLock(root, entry.name, inputs);
+    const inputs = update || check ? lockInputs({ ...given, sandbox: undefined }, scoring) : undefined;
+    if (inputs && check) return verifyLock(root, entry.name, inputs);
     const ran = await runChecked(spec, options);
     const report = fixture ? withPredicate(fixture, ran) : ran;
-    if (update && isConclusive(report)) writeLock(root, entry.name, inputs, report);
+    if (inputs && isConclusive(report)) writeLock(root, entry.name, inputs, report);
     else if (update)
       report.warnings.push(`${lockFile(entry.name)} was not written, since too few trials are left`);
     return report;

@@ -4,6 +4,7 @@ import { fieldsOf, textOf } from '../protocol/shape.js';
 import { UserError } from '../user-error.js';
 import type { Arm } from './formats.js';
 import { isIntercepted } from './intercept.js';
+import { turnsToCompletion } from './metrics.js';
 import { isRateLimit } from './rate-limit.js';
 
 export type Ending =
@@ -49,7 +50,11 @@ export async function runTrial(trial: Trial): Promise<Ending> {
     ).size;
     return {
       kind: 'completed',
-      driven: { ...driven, model: { requests: driven.model.requests, used, overran: false } },
+      driven: {
+        ...driven,
+        result: { ...driven.result, num_turns: turnsToCompletion({ stdout: driven.stream }) },
+        model: { requests: driven.model.requests, used, overran: false },
+      },
     };
   }
   return { kind: 'lost', why: `it was rate limited ${ATTEMPTS} times` };
@@ -60,8 +65,7 @@ export function requireEffort({ stderr }: Driven): void {
   if (warning) throw new UserError(`the CLI does not take this effort: ${warning}`);
 }
 
-function requireSound({ model, pluginError, result, toolCalls }: Driven, { interceptTools = [] }: Arm): void {
-  if (model.overran) throw new UserError('the agent asked for more turns than the script has');
+function requireSound({ pluginError, result, toolCalls }: Driven, { interceptTools = [] }: Arm): void {
   if (pluginError) throw new UserError(`a plugin did not load: ${pluginError}`);
   if (result?.api_error_status === 401 || result?.api_error_status === 403)
     throw new UserError(`the model refused the credentials: ${textOf(result.result)}`);

@@ -4,10 +4,14 @@ import { colors, count, print, printNote } from './output.js';
 import { printable } from './safe-text.js';
 import { table } from './table.js';
 
-export function printPlan({ name, toRun, cached, scripted }: Plan): void {
-  printNote(
-    `${name}: ${count(toRun, 'trial')} to run${scripted ? ', scripted' : ' on a real model'}; ${cached} in the cache.`,
-  );
+export function printPlan({ name, toRun, real, cached, scripted, warnings }: Plan): void {
+  const model = !scripted
+    ? ' on a real model'
+    : real > 0
+      ? `, ${real} of them on a real model`
+      : ', scripted';
+  for (const warning of warnings) printNote(warning);
+  printNote(`${name}: ${count(toRun, 'trial')} to run${model}; ${cached} in the cache.`);
 }
 
 export function printEval({
@@ -43,6 +47,8 @@ export function printEval({
       `${arm}: ${completed} of ${trials} trials, ${cached} cached${losses}${skipped > 0 ? `, ${skipped} over the budget` : ''}, ${dollars(cost)}`,
     );
   });
+  const played = arms.filter((arm) => arm.scripted).map((arm) => arm.name);
+  const isPaid = played.length < arms.length;
   const [first] = comparisons;
   const held = predicate?.pass === null ? 'no verdict' : predicate?.pass ? 'holds' : 'does not hold';
   const sideBySide =
@@ -56,18 +62,32 @@ export function printEval({
     ...(namespace ? [`Loose skills resolve as ${namespace}:<name>.`] : []),
     ...(sideBySide ? [printable(sideBySide)] : []),
     ...warnings.map((warning) => colors.yellow(printable(warning))),
-    scripted
-      ? colors.yellow('SCRIPTED: this says nothing about a real model, and its costs were not paid.')
-      : `Cost: ${dollars(costUsd)}`,
+    ...(scripted
+      ? [
+          colors.yellow(
+            printable(
+              isPaid
+                ? `SCRIPTED in ${played.join(', ')}: this compares no real models.`
+                : 'SCRIPTED: this says nothing about a real model, and its costs were not paid.',
+            ),
+          ),
+        ]
+      : []),
+    ...(isPaid ? [`Cost: ${dollars(costUsd)}`] : []),
   ]);
 }
 
 function figures(summary: Summary | undefined): string[] {
   return [
     `${summary?.n}`,
-    summary?.mean?.toFixed(2) ?? '',
-    summary?.interval?.map((end) => end.toFixed(2)).join(' to ') ?? '',
+    figure(summary?.mean ?? undefined),
+    summary?.interval?.map(figure).join(' to ') ?? '',
   ];
+}
+
+function figure(value: number | undefined): string {
+  if (value === undefined) return '';
+  return Math.abs(value) < 0.1 && Math.abs(value) > 1e-9 ? value.toPrecision(2) : value.toFixed(2);
 }
 
 function verdict(comparison: Comparison): string[] {

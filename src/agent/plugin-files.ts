@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+// What is read from a plugin on the host, where its links must not lead anywhere else.
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import glob from 'fast-glob';
 import type { Fields } from '../protocol/shape.js';
@@ -12,14 +13,24 @@ export function skillFiles(root: string, manifest: Fields): Map<string, Buffer> 
     .filter((path) => typeof path === 'string')
     .map((path) => resolve(root, path))
     .filter((folder) => isWithin(folder, root));
-  const isShown = (file: string): boolean => isWithin(file, root) && !PRIVATE.test(relative(root, file));
   return new Map(
     folders.flatMap((folder) => {
       const skill = existsSync(join(folder, 'SKILL.md')) ? basename(folder) : '';
-      return glob
-        .sync('**', { cwd: folder, dot: true, deep: 10 })
-        .filter((path) => isShown(realpathSync(join(folder, path))))
-        .map((path) => [join('.claude/skills', skill, path), readFileSync(join(folder, path))] as const);
+      return filesAt(root, folder).map(
+        (file) => [join('.claude/skills', skill, relative(folder, file)), readFileSync(file)] as const,
+      );
     }),
   );
+}
+
+/** The file at `path`, or the files under it. */
+export function filesAt(root: string, path: string): string[] {
+  if (!existsSync(path)) return [];
+  const files = statSync(path).isFile()
+    ? [path]
+    : glob.sync('**', { cwd: path, dot: true, deep: 10, absolute: true });
+  return files.filter((file) => {
+    const real = realpathSync(file);
+    return isWithin(real, root) && !PRIVATE.test(relative(root, real));
+  });
 }

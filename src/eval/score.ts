@@ -1,0 +1,25 @@
+import { inspect } from 'node:util';
+import type { Driven } from '../agent/driver.js';
+import { toTrace } from '../agent/harness.js';
+import { isFields } from '../protocol/shape.js';
+import { UserError } from '../user-error.js';
+import type { EvalSpec, Measures } from './formats.js';
+
+/** What `measure` makes of a trial. A mistake in it shows here, before more trials are paid for. */
+export async function score({ measure, lowerIsBetter = [] }: EvalSpec, driven: Driven): Promise<Measures> {
+  let measures: Measures;
+  try {
+    measures = await measure(toTrace(driven));
+  } catch (error) {
+    throw new UserError(`measure threw: ${String(error)}`, {
+      hint: 'The trials so far are cached, so running again costs nothing for them.',
+    });
+  }
+  const values = isFields(measures) ? Object.values(measures) : [];
+  if (values.length === 0 || !values.every((value) => typeof value === 'boolean' || Number.isFinite(value)))
+    throw new UserError(`measure must return named numbers or booleans, not ${inspect(measures)}`);
+  const unknown = lowerIsBetter.find((name) => !(name in measures));
+  if (unknown !== undefined)
+    throw new UserError(`lowerIsBetter names ${unknown}, which measure does not return`);
+  return { ...measures };
+}
