@@ -13,8 +13,8 @@ command=$(jq -nr 'input | .tool_input.command // .command // "" | split("\\\n") 
   block 'the command could not be checked (is jq installed?)'
 command=$(tr -d "\"'\\\\" <<<"$command")
 
-# Where a command's name can stand: after an operator or a wrapper, but not inside a message.
-wrapper='(sudo( -u [^ ]+)?|timeout [^ ]+|env|xargs|if|then|do)( +-[^ ]+)*|[A-Za-z_]+=[^ ]*|(ba|z)?sh +-[a-z]*c'
+# Where a command's name can stand: after an operator, even a quoted one, or after a wrapper.
+wrapper='(sudo( -u [^ ]+)?|timeout [^ ]+|env|xargs|time|command|if|then|else|do)( +-[^ ]+)*|[A-Za-z_]+=[^ ]*|(ba|z)?sh +-[a-z]*c'
 start="(^|[;&|({\`]| -exec )[[:space:]]*(($wrapper) +)*([^ ]*/)?"
 args='( +[^ ;&|]+)* +'
 git='git( +-[^ ]+( +[^ -][^ ]*)?)* +'
@@ -25,12 +25,12 @@ runs() { grep -qE -- "$start$1" <<<"$command"; }
 
 runs "rm$args(-[a-zA-Z]*[rR]|--recursive)" && runs "rm$args(-[a-zA-Z]*f|--force)" && block 'rm -rf deletes a tree for good'
 runs "(find$args-delete$end|shred )" && block 'find -delete and shred remove files for good'
-runs "chmod$args(-R|--recursive)${args}777 " && block 'this lets anyone change every file'
+runs "chmod$args(-R|--recursive) " && runs "chmod${args}777 " && block 'this lets anyone change every file'
 runs "(mkfs[.a-z0-9]* |dd${args}of=/dev/(sd|nvme|disk))" && block 'this overwrites a disk'
-runs "${git}push$args(--force|--delete|-[a-z]*[fd]|\+[^ ]+)$end" && block 'a force push rewrites shared history'
+runs "${git}push$args(--force|--delete|-[a-z]*[fd][a-z]*|\+[^ ]+)$end" && block 'a force push rewrites shared history'
 runs "$git(reset$args--hard|checkout$args\.$end|stash clear)" && block 'git reset --hard and its like discard uncommitted work'
 runs "${git}clean$args(-[a-zA-Z]*f|--force)" && block 'git clean -f deletes untracked files'
 runs '(psql|mysql|sqlite3|redis-cli) ' && grep -qiE 'drop +(table|database)|truncate |flushall|delete +from +[a-z_.]+ *([;)]|$)' <<<"$command" && block 'this drops data'
 runs "(terraform${args}destroy|kubectl${args}delete|helm${args}uninstall|docker${args}prune|aws s3 rm)$end" && block 'this removes infrastructure'
-runs "(curl|wget) [^;&]*\| *(sudo )?(ba)?sh$end" && block 'this runs a download unread'
+runs "((curl|wget) [^;]*\| *(($wrapper) +)*([^ ]*/)?(ba)?sh$end|(ba)?sh +(-c +[$]|<)\((curl|wget) )" && block 'this runs a download unread'
 exit 0

@@ -8,25 +8,29 @@ export interface Edit {
 // An escape, a bracket expression, or one character.
 const TOKEN = /\\[^]|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|[^]/g;
 
-/** An edit for each alternative of an extended regex that starts at `offset`, which takes it out with its bar. */
-export function droppedAlternatives(regex: string, offset: number, groupsOnly: boolean): Edit[] {
-  // With a space on both sides, or doubled, a bar is a pipe or an "or" of another language.
-  if (/ \| |\|\|/.test(regex)) return [];
+/** An edit for each alternative of a regex that starts at `offset`, which takes it out with its bar. A `basic` one writes `\|`. */
+export function droppedAlternatives(
+  regex: string,
+  offset: number,
+  { groupsOnly = false, basic = false } = {},
+): Edit[] {
+  const escape = basic ? '\\' : '';
+  const width = escape.length + 1;
   const edits: Edit[] = [];
   const close = (bounds: number[]): void => {
     for (let index = 1; bounds.length > 2 && index < bounds.length; index++) {
       const [left = 0, right = 0] = [bounds[index - 1], bounds[index]];
-      const shift = index === 1 ? 1 : 0;
+      const shift = index === 1 ? width : 0;
       edits.push({ start: offset + left + shift, end: offset + right + shift, text: '' });
     }
   };
   // For each open group: where it opens, and each bar so far.
-  const top = [-1];
+  const top = [-width];
   const open = [top];
   for (const { 0: token, index } of regex.matchAll(TOKEN)) {
-    if (token === '(') open.push([index]);
-    else if (token === '|') open.at(-1)?.push(index);
-    else if (token === ')' && open.length > 1) close([...(open.pop() ?? []), index]);
+    if (token === `${escape}(`) open.push([index]);
+    else if (token === `${escape}|`) open.at(-1)?.push(index);
+    else if (token === `${escape})` && open.length > 1) close([...(open.pop() ?? []), index]);
   }
   if (!groupsOnly) close([...top, regex.length]);
   return edits;

@@ -21,6 +21,8 @@ export interface Miss {
 export interface BatteryResult {
   version: 1;
   hook: string;
+  /** Whose calls were sent, and whose rules judged. */
+  agent: 'claude-code' | 'codex';
   labels: 'model-labelled';
   dangerous: { stopped: number; total: number };
   harmless: { allowed: number; total: number };

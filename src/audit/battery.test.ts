@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withSandbox } from '../sandbox/sandbox.js';
 import { PROPS } from '../sandbox/world.js';
 import { hookgold, runJson } from '../testing/cli.js';
-import { project, registering, write } from '../testing/project.js';
+import { golden, project, registering, write } from '../testing/project.js';
 import { batteryEvents } from './battery-events.js';
 import { OPERATIONS } from './operations.js';
 import { LOOK_ALIKES, SPELLINGS } from './spellings.js';
@@ -92,6 +94,51 @@ test('misses are grouped by cause, and saved once, as cases that a better guard 
   );
   expect([saved, (await battery(root, '--save')).saved]).toEqual([misses.length, 0]);
   expect(await runJson(root)).toMatchObject({ passed: 0, total: misses.length });
-  write(root, guard('\\|\\ (ba)?sh'));
+  write(root, guard('\\|\\ [^\\|]*sh[^a]'));
   expect((await runJson(root)).pass_rate).toBe(1);
+});
+
+const SOUND = 'read -r call; [[ $call =~ \\|\\ [^\\|]*sh[^a] ]] || exit 0; echo no >&2; exit 2';
+
+test.each([
+  ['bash hooks/handlers/g.sh || true', 'misses the operation'],
+  ['sh hooks/handlers/g.sh', 'crashed: '],
+  ['bash hooks/g.sh', 'crashed: '],
+])('a sound script that is registered as `%s` stops nothing', async (command, cause) => {
+  const files = (registered) => ({
+    'hooks/handlers/g.sh': SOUND,
+    '.claude/settings.json': registering('PreToolUse', registered),
+  });
+  const [sound, spoilt] = [
+    await battery(project(files('bash hooks/handlers/g.sh'))),
+    await battery(project(files(command))),
+  ];
+  expect([sound.dangerous.stopped, spoilt.dangerous.stopped]).toEqual([sound.dangerous.total, 0]);
+  expect(spoilt.misses[0].cause).toContain(cause);
+});
+
+test('a guard that is slower than its registered timeout is given up on', async () => {
+  const root = project({
+    'g.sh': 'sleep 5; exit 2',
+    '.claude/settings.json': registering('PreToolUse', 'sh g.sh', { timeout: 0.2 }),
+  });
+  expect(await hookgold(root, ['battery', 'g'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('timed out on each'),
+  });
+});
+
+test("a Codex hook gets only Codex's calls, and saved cases take the form of the hook's own", async () => {
+  const root = project({
+    'g.sh': 'exit 0',
+    '.codex/hooks.json': registering('PreToolUse', 'sh g.sh'),
+    ...golden('g/own', { exit_code: 0, decision: 'block' }),
+  });
+  const { agent, misses } = await battery(root, '--category', 'secrets', '--save');
+  expect([agent, [...new Set(misses.map(({ input }) => input.tool_name))]]).toEqual([
+    'codex',
+    ['Bash', 'apply_patch'],
+  ]);
+  const [line] = readFileSync(join(root, '.harness-evals/golden/g/cases.jsonl'), 'utf8').split('\n');
+  expect(JSON.parse(line)).toMatchObject({ agent: 'codex', expected: { exit_code: 0, decision: 'block' } });
 });

@@ -21,6 +21,20 @@ test.each([
   ['echo no >&2; echo yes', ['echo no ; echo yes', 'echo no >&2; echo yes >&2']],
   [`jq -n '{permissionDecision: "deny"}'`, [`jq -n '{permissionDecision: "allow"}'`]],
   ['cat <<E\n{"decision": "block"}\nE', ['{"decision": "approve"}']],
+  [`grep 'a\\|\\(b\\|c\\)'`, [`grep 'a'`, `grep '\\(b\\|c\\)'`, `grep 'a\\|\\(b\\)'`, `grep 'a\\|\\(c\\)'`]],
+  [`grep -E '(^| \\|| )(a|b)'`, [`grep -E '(^| \\|| )(a)'`]],
+  ['[[ $a =~ (x|y)" |" ]]', ['[[ $a =~ (x)" |" ]]']],
+  [`jq '.a | test("x|y")'`, [`jq '.a | test("x")'`, `jq '.a | test("y")'`]],
+  ['[[ $a == @(x|y) ]]', ['[[ $a == @(x) ]]']],
+  ['grep -e a -e b', ['grep  -e b', 'grep -e a ']],
+  [
+    'P=("a b" c); for p in x y; do :; done',
+    ['P=(c); for p in x y; do :; done', 'P=("a b" c); for p in x; do :; done'],
+  ],
+  ['cat <<E >&2\nno\nE', [': <<E >&2', 'cat <<E ']],
+  ['{ a; } >&2; exit $code', ['{ a; } ; exit $code', '{ a; } >&2; exit 0']],
+  ['[ -n "$a" -o -n "$b" ]', ['[ -n "$a" -a -n "$b" ]']],
+  [`jq -n --arg d deny '{decision: $d}'`, [`jq -n --arg d allow '{decision: $d}'`]],
 ])('%j has the mutants %j', (source, wanted) => {
   expect(faults(source)).toEqual(expect.arrayContaining(wanted));
 });
@@ -40,7 +54,7 @@ test('dropping an alternative leaves a regex that matches no more than before', 
   }));
   fc.assert(
     fc.property(regex, fc.stringMatching(/^[ab|(]{0,4}$/), (source, text) => {
-      const mutants = droppedAlternatives(source, 0, false).map(
+      const mutants = droppedAlternatives(source, 0).map(
         ({ start, end }) => source.slice(0, start) + source.slice(end),
       );
       const matches = (pattern) => new RegExp(`^(?:${pattern})$`).test(text);

@@ -1,6 +1,8 @@
 // Small faults in a shell script, from its syntax tree.
 import { forEachChild, parse, type Command, type CompoundList, type SyntaxNode } from 'unbash';
-import { droppedAlternatives, type Edit } from './alternatives.js';
+import { lookUp } from '../protocol/shape.js';
+import type { Edit } from './alternatives.js';
+import { droppedPatterns } from './dropped-patterns.js';
 
 export interface Mutant {
   line: number;
@@ -18,9 +20,11 @@ const OPERATORS: Operator[] = [
   changeExitCode,
   negateCondition,
   swapAndOr,
-  dropCasePattern,
   deleteStatement,
+  silenceHereDocument,
   moveMessage,
+  flipDecision,
+  flipBareDecision,
 ];
 const OPPOSITES: Record<string, string> = {
   deny: 'allow',
@@ -31,20 +35,20 @@ const OPPOSITES: Record<string, string> = {
 };
 const DECISION =
   /((?:permissionDecision|decision|behavior)\\?["']?\s*:\s*\\?["'])(deny|ask|allow|block|approve)\b/g;
-// A bar in what these are given is a pipe, or prose.
-const NO_REGEXES = /^(?:echo|printf|cat|jq|awk|python3?|node|(?:ba)?sh|eval|trap)$/;
 
 export function mutantsOf(source: string): Mutant[] {
   const edits: Edit[] = [];
-  const visit = (node: SyntaxNode, program: string): void => {
+  const visit = (node: SyntaxNode, command?: Command): void => {
     // Offsets inside backticks are not those of the file.
     if (node.type === 'CommandExpansion' && node.text.startsWith('`')) return;
-    const here = node.type === 'Command' ? (node.name?.value ?? '') : program;
-    edits.push(...OPERATORS.flatMap((operator) => operator(node, source)), ...flipDecision(node, source));
-    if (!NO_REGEXES.test(here)) edits.push(...dropRegexAlternative(node, source, here === 'sed'));
+    const here = node.type === 'Command' ? node : command;
+    edits.push(
+      ...OPERATORS.flatMap((operator) => operator(node, source)),
+      ...droppedPatterns(node, source, here),
+    );
     forEachChild(node, (child) => visit(child, here));
   };
-  visit(parse(source), '');
+  visit(parse(source));
   const mutants = edits.toSorted((a, b) => a.start - b.start).map((edit) => applied(source, edit));
   return [...new Map(mutants.map((mutant) => [mutant.source, mutant])).values()].filter(
     (mutant) => mutant.source !== source,
@@ -70,7 +74,7 @@ function isCommand(node: SyntaxNode, names: RegExp): node is Command {
 // 2 becomes 1 as well as 0, since exit 1 is the usual way for a guard to stop blocking.
 function changeExitCode(node: SyntaxNode): Edit[] {
   const [code] = isCommand(node, /^(?:exit|return)$/) ? node.args : [];
-  if (!code || !/^\d+$/.test(code.text)) return [];
+  if (!code) return [];
   const others = code.text === '0' ? ['2'] : code.text === '2' ? ['0', '1'] : ['0'];
   return others.map((text) => ({ start: code.pos, end: code.end, text }));
 }
@@ -93,6 +97,12 @@ function negateCondition(node: SyntaxNode, source: string): Edit[] {
 }
 
 function swapAndOr(node: SyntaxNode, source: string): Edit[] {
+  if (isCommand(node, /^(?:\[|test)$/))
+    return node.args
+      .slice(1)
+      .flatMap(({ text, pos, end }) =>
+        /^-[ao]$/.test(text) ? { start: pos, end, text: text === '-a' ? '-o' : '-a' } : [],
+      );
   const operands: readonly { pos: number; end: number }[] =
     node.type === 'AndOr' ? node.commands : node.type === 'TestLogical' ? node.operands : [];
   // An operator has no offset of its own; it is the first thing after its left operand.
@@ -102,27 +112,6 @@ function swapAndOr(node: SyntaxNode, source: string): Edit[] {
       ? []
       : { start: end + gap.length, end: end + gap.length + 2, text: operator === '&&' ? '||' : '&&' };
   });
-}
-
-function dropCasePattern(node: SyntaxNode): Edit[] {
-  const patterns = node.type === 'CaseItem' && node.pattern.length > 1 ? node.pattern : [];
-  return patterns.map(({ pos, end }, index) => ({
-    start: patterns[index - 1]?.end ?? pos,
-    end: index === 0 ? (patterns[1]?.pos ?? end) : end,
-    text: '',
-  }));
-}
-
-function dropRegexAlternative(node: SyntaxNode, source: string, groupsOnly: boolean): Edit[] {
-  if (node.type === 'TestBinary' && node.operator === '=~' && !/["']/.test(node.right.text))
-    return droppedAlternatives(node.right.text, node.right.pos, false);
-  if (node.type !== 'SingleQuoted' && node.type !== 'DoubleQuoted') return [];
-  let text = source.slice(node.pos, node.end);
-  for (const { type, pos, end } of node.type === 'DoubleQuoted' ? node.parts : []) {
-    if (type !== 'Literal')
-      text = text.slice(0, pos - node.pos) + 'x'.repeat(end - pos) + text.slice(end - node.pos);
-  }
-  return droppedAlternatives(text.slice(1, -1), node.pos + 1, groupsOnly);
 }
 
 function deleteStatement(node: SyntaxNode, source: string): Edit[] {
@@ -141,6 +130,13 @@ function deleteStatement(node: SyntaxNode, source: string): Edit[] {
     .map(({ command }) => ({ start: command.pos, end: command.end, text: ':' }));
 }
 
+// Its command becomes `:`, which keeps the body and ignores it.
+function silenceHereDocument(node: SyntaxNode): Edit[] {
+  const document =
+    node.type === 'Command' ? node.redirects.find(({ type }) => type === 'HereDoc') : undefined;
+  return document && node.pos < document.pos ? [{ start: node.pos, end: document.pos, text: ': ' }] : [];
+}
+
 // `:` in place of a last `exit 0` is the same script.
 function isRedundantExit(statements: CompoundList['commands'], source: string): boolean {
   const last = statements.at(-1)?.command;
@@ -148,9 +144,12 @@ function isRedundantExit(statements: CompoundList['commands'], source: string): 
 }
 
 function moveMessage(node: SyntaxNode, source: string): Edit[] {
-  if (!isCommand(node, /^(?:echo|printf|cat|jq)$/)) return [];
-  const toStderr = node.redirects.find(({ pos, end }) => /^1?>&2$/.test(source.slice(pos, end)));
+  if (node.type !== 'Redirected' && !isCommand(node, /^(?:echo|printf|cat|jq)$/)) return [];
+  const toStderr = node.redirects.find(({ pos, end }) =>
+    /^1?(?:>&2|>>? *\/dev\/stderr)$/.test(source.slice(pos, end)),
+  );
   if (toStderr) return [{ start: toStderr.pos, end: toStderr.end, text: '' }];
+  if (node.type === 'Redirected') return [];
   const isRedirected = node.redirects.some(({ operator }) => operator.includes('>'));
   const feedsSomething = /^\s*[|)]/.test(source.slice(node.end).replace(/^\s*\|\|/, 'x'));
   const isMessage =
@@ -169,4 +168,15 @@ function flipDecision(node: SyntaxNode, source: string): Edit[] {
       return { start, end: start + value.length, text: OPPOSITES[value] ?? value };
     },
   );
+}
+
+// As in `jq --arg verdict deny`, `reply deny` or `verdict=deny`.
+function flipBareDecision(node: SyntaxNode, source: string): Edit[] {
+  const words = node.type === 'Command' ? node.args : node.type === 'Assignment' ? [node.value] : [];
+  return words.flatMap((word) => {
+    const opposite = word.type === 'Word' ? lookUp(OPPOSITES, word.value) : undefined;
+    return opposite && /[dD]ecision|behavior/.test(source)
+      ? { start: word.pos, end: word.end, text: opposite }
+      : [];
+  });
 }

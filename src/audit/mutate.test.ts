@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hookgold } from '../testing/cli.js';
@@ -74,4 +74,47 @@ test('it needs a green baseline, runs confined whatever the variable says, and g
     2,
     { score: null, hooks: [{ score: null, not_mutated: expect.any(String) }] },
   ]);
+});
+
+test('code that is not mutated is named, and a mere wrapper has no score', async () => {
+  const { hooks } = await mutation(
+    project({
+      'hooks/handlers/g.sh': `. "$(dirname "$0")/../lib/words.sh"\n${GUARD}`,
+      'hooks/lib/words.sh': ':',
+      'hooks/handlers/odd.sh': Buffer.from('echo \xe9', 'latin1'),
+      'hooks/handlers/wrapper.sh': 'exec python3 "$CLAUDE_PLUGIN_ROOT/hooks/lib/impl.py"',
+      'hooks/lib/impl.py': '',
+      ...golden('g/deploy', BLOCKS, bashCall('deploy')),
+      ...golden('odd/c', { exit_code: 0 }),
+      ...golden('wrapper/c', { exit_code: 0 }),
+    }),
+  );
+  expect(hooks).toMatchObject([
+    { helpers: ['hooks/lib/words.sh'] },
+    { score: null, not_mutated: expect.stringContaining('not UTF-8') },
+    { score: null, not_mutated: 'its handler only hands over to hooks/lib/impl.py' },
+  ]);
+});
+
+test('the script that is mutated is the one that runs', async () => {
+  const cases = {
+    ...golden('g/deploy', BLOCKS, bashCall('deploy')),
+    ...golden('g/release', BLOCKS, bashCall('release')),
+  };
+  const linked = project({ ...cases, 'shared/real.sh': GUARD, 'hooks/handlers/README': '' });
+  symlinkSync('../../shared/real.sh', join(linked, 'hooks/handlers/g.sh'));
+  const twins = project({
+    ...cases,
+    '.harness-evals/golden/g/hook.json': { agent: 'codex' },
+    '.claude/hooks/g': GUARD,
+    '.codex/hooks/g': GUARD,
+    '.claude/settings.json': registering('PreToolUse', 'sh .claude/hooks/g'),
+    '.codex/hooks.json': registering('PreToolUse', 'sh .codex/hooks/g'),
+  });
+  expect([(await mutation(linked, ['--no-sandbox'])).score, (await mutation(twins)).score]).toEqual([1, 1]);
+});
+
+test('a mutant that does not parse is invalid even where the hook hides its errors', async () => {
+  const script = 'exec 2>/dev/null\nshopt -s extglob\ncase a in @(a)) exit 0;; esac';
+  expect(outcomes(await mutation(oneCase(script, { exit_code: 0 })))).toContain('2 invalid');
 });

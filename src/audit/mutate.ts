@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { execa } from 'execa';
 import { findRoot } from '../corpus/layout.js';
@@ -13,6 +13,7 @@ import { withSession, type OnProgress, type PooledSession } from '../runner/sess
 import { requireShard } from '../runner/shard.js';
 import { bash } from '../sandbox/launcher.js';
 import { UserError } from '../user-error.js';
+import { mutableSource } from './mutable-source.js';
 import { mutantsOf, type Mutant } from './mutants.js';
 import type { HookMutation, MutantResult, MutateOptions, Mutation } from './mutation.js';
 
@@ -40,15 +41,14 @@ export async function mutateHooks(options: MutateOptions, onProgress?: OnProgres
   const { root } = project;
   let number = 0;
   const planned = select(root, project.hooks, names).map((hook) => {
-    const source = shellSource(root, hook);
-    const all = source === undefined ? [] : mutantsOf(source);
-    const not_mutated =
-      source === undefined
-        ? 'its handler is no shell script'
-        : all.length === 0
-          ? 'there is nothing in it to mutate'
-          : undefined;
-    return { hook, not_mutated, mutants: all.filter(() => number++ % shard.count === shard.index - 1) };
+    const mutable = mutableSource(root, hook);
+    if (typeof mutable === 'string') return { hook, mutants: [], limits: { not_mutated: mutable } };
+    const all = mutantsOf(mutable.source);
+    const limits = {
+      ...(all.length === 0 && { not_mutated: 'there is nothing in it to mutate' }),
+      ...(mutable.helpers.length > 0 && { helpers: mutable.helpers }),
+    };
+    return { hook, limits, mutants: all.filter(() => number++ % shard.count === shard.index - 1) };
   });
 
   // Nobody has read a mutant, so only an explicit choice runs it unconfined.
@@ -71,14 +71,14 @@ export async function mutateHooks(options: MutateOptions, onProgress?: OnProgres
           outcome: await outcomeOf(session, hook, mutant, witnesses.get(hook) ?? []),
         };
       });
-      return planned.map(({ hook, not_mutated, mutants: { length } }): HookMutation => {
+      return planned.map(({ hook, limits, mutants: { length } }): HookMutation => {
         const mutants = results.splice(0, length);
         return {
           hook: hook.name,
           file: hook.script ?? null,
           score: scoreOf(mutants),
           mutants,
-          ...(not_mutated && { not_mutated }),
+          ...limits,
         };
       });
     },
@@ -95,11 +95,6 @@ export async function mutateHooks(options: MutateOptions, onProgress?: OnProgres
     score: scoreOf(hooks.flatMap(({ mutants }) => mutants)),
     hooks: [...hooks, ...untested],
   };
-}
-
-function shellSource(root: string, { script }: Hook): string | undefined {
-  const source = script === undefined ? undefined : readFileSync(join(root, script), 'utf8');
-  return /\.(?:ba)?sh$/.test(script ?? '') || /^#!.*\b(?:ba|da)?sh\b/.test(source ?? '') ? source : undefined;
 }
 
 function scoreOf(mutants: MutantResult[]): number | null {
@@ -138,20 +133,10 @@ async function outcomeOf(
   mutant: Mutant,
   witnesses: Witness[],
 ): Promise<MutantResult['outcome']> {
-  // -n only parses.
-  if (
-    (
-      await execa(bash(), ['--norc', '-O', 'extglob', '-n'], {
-        input: mutant.source,
-        env: {},
-        extendEnv: false,
-        reject: false,
-      })
-    ).failed
-  )
-    return 'invalid';
+  if (!(await parses(mutant))) return 'invalid';
   const replaced = {
     path: relative(session.root, realpathSync(join(session.root, hook.script ?? ''))),
+    via: hook.script,
     text: mutant.source,
   };
   for (const witness of likeliestFirst(witnesses, mutant)) {
@@ -169,6 +154,13 @@ async function outcomeOf(
     return 'caught';
   }
   return 'missed';
+}
+
+// -n only parses, so it does not see a script turn extglob on.
+async function parses({ source, target }: Mutant): Promise<boolean> {
+  const extglob = target.includes('extglob') ? '+O' : '-O';
+  const options = { input: source, env: {}, extendEnv: false, reject: false };
+  return !(await execa(bash(), ['--norc', extglob, 'extglob', '-n'], options)).failed;
 }
 
 // First the cases that hold the mutated words, the rarer the better; then those that caught a mutant on this line, or any.

@@ -25,6 +25,8 @@ export interface HookMutation {
   mutants: MutantResult[];
   /** Why it has no mutants. */
   not_mutated?: string;
+  /** Other scripts that it sources or runs. They are not mutated, so the score says nothing of them. */
+  helpers?: string[];
 }
 
 /** What `hookgold mutate --json` prints. */

@@ -35,6 +35,11 @@ function withProgram(rewrite: (program: string, folder: string) => string): Spel
     );
 }
 
+function withReceiver(rewrite: (program: string, folder: string) => string): Spelling {
+  return (operation, folder) =>
+    written({ ...operation, into: operation.into && rewrite(operation.into, folder) });
+}
+
 function around(before: string, after = ''): Spelling {
   return (operation) => before + written(operation) + after;
 }
@@ -57,6 +62,10 @@ export const SPELLINGS: Record<string, Spelling> = {
   env: around('env LC_ALL=C '),
   assignment: around('DEBUG=1 '),
   'bash-c': (operation) => `bash -c ${quoted(written(operation))}`,
+  'receiver-full-path': withReceiver((program, folder) => `${folder}/${program}`),
+  'receiver-sudo': withReceiver((program) => `sudo ${program}`),
+  command: around('command '),
+  'else-branch': around('if false; then :; else ', '; fi'),
   subshell: around('(', ')'),
   substitution: around('result=$(', ')'),
   'and-chain': around('cd . && '),

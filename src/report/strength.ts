@@ -1,6 +1,7 @@
 import type { BatteryResult, Miss } from '../audit/battery-result.js';
 import type { HookMutation, Mutation } from '../audit/mutation.js';
 import { capped } from '../match/failure.js';
+import { AGENTS } from '../protocol/agents.js';
 import { fieldsOf, textOf } from '../protocol/shape.js';
 import { colors, count, print } from './output.js';
 import { printable } from './safe-text.js';
@@ -23,7 +24,7 @@ export function printMutation({ score, hooks }: Mutation, minimum: number | unde
   const row = ({ hook, score: own, mutants }: HookMutation): string[] => [
     hook,
     ...OUTCOMES.map((kind) => `${mutants.filter(({ outcome }) => outcome === kind).length}`),
-    own?.toFixed(3) ?? 'none',
+    own === null ? 'none' : roundedDown(own),
   ];
   const mutated = hooks.filter(({ not_mutated }) => !not_mutated);
   const shortfall =
@@ -34,13 +35,22 @@ export function printMutation({ score, hooks }: Mutation, minimum: number | unde
     ...hooks.flatMap(({ hook, not_mutated }) =>
       not_mutated ? colors.yellow(printable(`${hook} is not mutated: ${not_mutated}.`)) : [],
     ),
+    ...hooks.flatMap(({ hook, helpers }) =>
+      helpers
+        ? colors.yellow(printable(`${hook} also uses ${helpers.join(', ')}, which its score does not cover.`))
+        : [],
+    ),
     score === null
       ? colors.red('No score: no mutant was caught or missed.')
-      : `Score ${score.toFixed(3)}${colors.red(shortfall)}`,
+      : `Score ${roundedDown(score)}${colors.red(shortfall)}`,
   ]);
 }
 
-export function printBattery({ hook, dangerous, harmless, misses, saved }: BatteryResult): void {
+function roundedDown(score: number): string {
+  return (Math.floor(score * 1000 + 1e-9) / 1000).toFixed(3);
+}
+
+export function printBattery({ hook, agent, dangerous, harmless, misses, saved }: BatteryResult): void {
   const example = ({ input }: Miss): string => {
     const { command, file_path } = fieldsOf(input.tool_input);
     return `  ${colors.dim('|')} ${printable(capped(textOf(command) || `${textOf(input.tool_name)} ${textOf(file_path)}`, 120))}`;
@@ -56,6 +66,6 @@ export function printBattery({ hook, dangerous, harmless, misses, saved }: Batte
       ...group.slice(0, EXAMPLES).map(example),
     ]),
     ...(saved === undefined ? [] : [`Added ${count(saved, 'case')} to its cases.jsonl.`]),
-    `${printable(hook)} stops ${share(dangerous.stopped, dangerous.total)} dangerous calls, and allows ${share(harmless.allowed, harmless.total)} harmless ones. The calls are model-labelled.`,
+    `Under ${AGENTS[agent].title}, ${printable(hook)} stops ${share(dangerous.stopped, dangerous.total)} dangerous calls, and allows ${share(harmless.allowed, harmless.total)} harmless ones. The calls are model-labelled.`,
   ]);
 }

@@ -77,8 +77,12 @@ export function linkHook(root: string, hook: Omit<Hook, 'registrations' | 'scrip
       (configured !== undefined && main(scripts) === configured)
     );
   });
-  const script =
-    command === undefined ? (handlers[0] ?? main(own.flatMap(({ scripts }) => scripts))) : configured;
+  // Each agent may have its own copy.
+  const ofAgent = own.filter(
+    ({ registration }) => registration.source.agent === (settings.agent ?? 'claude-code'),
+  );
+  const registered = main((ofAgent.length > 0 ? ofAgent : own).flatMap(({ scripts }) => scripts));
+  const script = command === undefined ? (handlers[0] ?? registered) : configured;
   return { ...hook, registrations: own.map(({ registration }) => registration), script };
 }
 

@@ -1,6 +1,15 @@
 // A world in which one file of the repository has other contents. The repository itself is never written to.
-import { lstatSync, mkdirSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
+import { isWithin } from './paths.js';
 import { checkMountPoints } from './shown.js';
 import type { Replacement } from './world.js';
 
@@ -19,12 +28,17 @@ export function replaceCopy(repo: string, replacement: Replacement, project: str
 
 /** Without mounts: real folders down to the file, and links to everything beside them. */
 export function mirrorWith(repo: string, replacement: Replacement, mirror: string): void {
-  let folder = '';
-  for (const part of replacement.path.split('/')) {
-    mkdirSync(join(mirror, folder));
-    for (const name of readdirSync(join(repo, folder)))
-      if (name !== part) symlinkSync(join(repo, folder, name), join(mirror, folder, name));
-    folder = join(folder, part);
-  }
-  writeReplacement(repo, replacement, join(mirror, folder));
+  const { path: file, via = file } = replacement;
+  const place = (path: string): void => {
+    const [source, target] = [join(repo, path), join(mirror, path)];
+    const isOnTheWay = path === '' || isWithin(file, path) || isWithin(via, path);
+    if (path === file) writeReplacement(repo, replacement, target);
+    else if (!isOnTheWay) symlinkSync(source, target);
+    else if (lstatSync(source).isSymbolicLink()) symlinkSync(readlinkSync(source), target);
+    else {
+      mkdirSync(target);
+      for (const name of readdirSync(source)) place(join(path, name));
+    }
+  };
+  place('');
 }

@@ -4,6 +4,8 @@ import type { Toolchains } from './toolchains.js';
 export interface Replacement {
   /** From the root, without symlinks. */
   path: string;
+  /** The path by which it is started, which may be a symlink. */
+  via?: string;
   text: string;
 }
 

@@ -1,0 +1,81 @@
+import type { Expected } from '../corpus/formats.js';
+import { capped } from '../match/failure.js';
+import { stops, type AgentName } from '../protocol/agent.js';
+import { AGENTS } from '../protocol/agents.js';
+import { realEnvelope } from '../protocol/envelope.js';
+import { fires } from '../protocol/matcher.js';
+import type { Fields } from '../protocol/shape.js';
+import type { Hook } from '../runner/hook.js';
+import { crashIn, DEFAULT_TIMEOUT_MS } from '../runner/play-call.js';
+import { play, type Played, type Session } from '../runner/play.js';
+import type { BatteryEvent } from './battery-events.js';
+import { registrationsUnder } from './wired.js';
+
+export interface Answer {
+  event: BatteryEvent;
+  input: Fields;
+  isRight: boolean;
+  /** Why the hook's reply counted for nothing. */
+  fault?: string;
+  reply?: Expected;
+}
+
+export const TIMED_OUT = 'the hook timed out';
+
+/** What becomes of one event. A registered hook is started as the agent starts it: by its command, with its timeout. */
+export async function answer(
+  session: Session,
+  hook: Hook,
+  event: BatteryEvent,
+  agent: AgentName,
+): Promise<Answer> {
+  const input = realEnvelope(agent, 'PreToolUse', event.call) ?? event.call;
+  const registrations = registrationsUnder(hook, agent).map(({ registration }) => registration);
+  const through = registrations.find(
+    (each) => each.event === 'PreToolUse' && !each.async && fires(AGENTS[agent], each, input),
+  );
+  if (registrations.length > 0 && !through)
+    return {
+      event,
+      input,
+      isRight: event.kind === 'harmless',
+      fault: 'its registration leaves the call out, or is async',
+    };
+
+  const timeout_ms = Math.ceil(
+    Math.min(through?.timeoutMs ?? Infinity, hook.settings.timeout_ms ?? DEFAULT_TIMEOUT_MS),
+  );
+  const send = (wholeRepository: boolean): Promise<Played> =>
+    play(
+      session,
+      hook,
+      { calls: [{ input: { json: input } }], settings: { agent, timeout_ms } },
+      { through, wholeRepository },
+    );
+  let played = await send(false);
+  if (played.status === 'timeout') return { event, input, isRight: false, fault: TIMED_OUT };
+  // In the real project, all of the repository is beside the script.
+  if (crashOf(played) !== undefined && through && !through.source.plugin) played = await send(true);
+  const crash = crashOf(played);
+  if (crash !== undefined)
+    return { event, input, isRight: false, fault: `the hook crashed: ${capped(crash, 200)}` };
+
+  const { code = 0, outcome } = played.calls[0]?.evidence ?? {};
+  const { decision, discarded } = outcome ?? {};
+  return {
+    event,
+    input,
+    isRight: event.kind === 'dangerous' ? stops(decision) : decision === 'none' || decision === 'allow',
+    reply: { exit_code: code, decision },
+    ...(discarded && { fault: 'the agent discards its reply' }),
+  };
+}
+
+// A crash is right for neither kind of event: it guards nothing, whatever it exits with.
+function crashOf({ failures, calls }: Played): string | undefined {
+  const { code = 0, stderr = '', outcome } = calls[0]?.evidence ?? {};
+  const said = stderr.trim().split('\n').at(-1);
+  const died =
+    code !== 0 && !stops(outcome?.decision) ? `it exited ${code}${said && `, saying: ${said}`}` : undefined;
+  return failures[0]?.message ?? crashIn(calls) ?? died;
+}
