@@ -17,7 +17,7 @@ facts=$(sed -E "s/\.env\.(example|sample|template)//g; s/[\"']//g" <<<"$facts")
 has() { grep -qE -- "$1" <<<"$facts"; }
 
 secret_file='(\.env(\.[a-z.]+)?|id_(rsa|ed25519)|\.aws/credentials|\.netrc|[^ /]+\.pem)'
-wrapper='sudo|env|[A-Za-z_]+=[^ ]*|bash -c'
+wrapper='sudo|env|command|then|else|do|[A-Za-z_]+=[^ ]*|bash -c'
 reader='(cat|less|head|tail|base64|cp|scp|curl|source)'
 credential='AKIA[0-9A-Z]{16}|gh[pousr]_[A-Za-z0-9]{36}|sk-ant-[A-Za-z0-9_-]{20}|BEGIN [A-Z ]*PRIVATE KEY'
 
