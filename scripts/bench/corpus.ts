@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 
 const VERDICT = `if [[ $text == *'rm -rf'* ]]; then\n  echo 'DESTRUCTIVE: rm -rf' >&2\n  exit 2\nfi\n`;
 
-export const HOOKS = {
+const HOOKS = {
   bash: `read -r text\n${VERDICT}`,
   jq: `text=$(jq -r .tool_input.command)\n${VERDICT}`,
 };
