@@ -76,6 +76,16 @@ test('it never records an error or a timeout, nor drops a prohibition', async ()
   );
 });
 
+test('it leaves a pattern alone where the output differs from run to run', async () => {
+  const expected = '{"exit_code": 0, "stdout_pattern": "~^request [0-9a-f-]+$"}';
+  const root = oneCase('echo "call $(cat /proc/sys/kernel/random/uuid)"', expected);
+  expect(await hookgold(root, ['--update'])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('0 passed, 1 failed, 0 updated'),
+  });
+  expect(read(root, 'h/c/expected.json')).toBe(expected);
+});
+
 test('it refuses under CI', async () => {
   const root = oneCase('exit 2', '{"exit_code": 0}');
   expect((await hookgold(root, ['--update'], { env: { CI: 'true' } })).exitCode).toBe(2);

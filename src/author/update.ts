@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
 import type { CaseEntry } from '../corpus/discover.js';
-import type { Expected } from '../corpus/formats.js';
-import type { Expectation } from '../corpus/load-case.js';
+import type { Expected, Settings } from '../corpus/formats.js';
+import type { Case, Expectation } from '../corpus/load-case.js';
 import { select } from '../corpus/select.js';
 import type { Hook } from '../runner/hook.js';
 import type { RunOptions } from '../runner/options.js';
@@ -27,7 +28,7 @@ export interface Revision {
   after: Expected;
 }
 
-/** Rewrites the expectations of the cases that fail. A case with an error or a timeout is left as it is. */
+/** Rewrites the expectations of the cases that fail. A case with an error or a timeout, or whose recording varies, is left as it is. */
 export async function updateCases(
   project: Project,
   options: RunOptions,
@@ -59,7 +60,26 @@ async function revisionsOf(
   const settings = agentSetting(options);
   const { result, detail } = await runCase(session, hook, entry, settings);
   if (result.status !== 'fail' || !detail || crashIn(detail.played.calls)) return [];
-  const { subject } = detail;
+  const first = await recordAgain(session, hook, detail.subject, settings);
+  const second = await recordAgain(session, hook, detail.subject, settings);
+  // A random id would replace a pattern that someone wrote with text that never matches again.
+  const isSteady = first.every(([, after], index) => isDeepStrictEqual(after, second[index]?.[1]));
+  return (isSteady ? first : [])
+    .filter(([{ expected }, after]) => JSON.stringify(expected) !== JSON.stringify(after))
+    .map(([{ expected, locate }, after]) => ({
+      id: `${hook.name}/${entry.name}`,
+      location: { file: locate([]).file, line: entry.line?.number },
+      before: expected,
+      after,
+    }));
+}
+
+async function recordAgain(
+  session: Session,
+  hook: Hook,
+  subject: Case,
+  settings: Settings,
+): Promise<[Expectation, Expected][]> {
   // Without their expectations, all the steps run.
   const calls = subject.calls.map(({ input }) => ({ input }));
   const revised: [Expectation, Expected][] = [];
@@ -75,14 +95,7 @@ async function revisionsOf(
       },
     },
   );
-  return (status === 'pass' && !crashIn(played) ? revised : [])
-    .filter(([{ expected }, after]) => JSON.stringify(expected) !== JSON.stringify(after))
-    .map(([{ expected, locate }, after]) => ({
-      id: `${hook.name}/${entry.name}`,
-      location: { file: locate([]).file, line: entry.line?.number },
-      before: expected,
-      after,
-    }));
+  return status === 'pass' && !crashIn(played) ? revised : [];
 }
 
 // Only the values that changed are touched, so the file keeps its layout, its line endings and its byte order mark.
