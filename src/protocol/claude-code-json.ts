@@ -87,11 +87,16 @@ const SPECIFIC: Record<string, Shape> = {
   WorktreeCreate: { worktreePath: TEXT },
 };
 
+/** A first line of `{"async": true}` sends the hook to the background, whatever it prints or exits with later. */
+export function goesToBackground(stdout: string): boolean {
+  const [first = ''] = stdout.split('\n', 1);
+  return first.includes('"async"') && fieldsOf(tryJson(first)).async === true;
+}
+
 export function readStdout(event: string, stdout: string): Stdout {
   const text = stdout.trim();
   const top = text.startsWith('{') ? tryJson(text) : undefined;
-  if (!isFields(top)) return readNonJson(text);
-  if (top.async === true) {
+  if (goesToBackground(stdout) || fieldsOf(top).async === true) {
     return {
       kind: 'reply',
       top: {},
@@ -99,6 +104,7 @@ export function readStdout(event: string, stdout: string): Stdout {
       ...(looksLikeReply(text) && { discarded: '"async": true makes it ignore the rest' }),
     };
   }
+  if (!isFields(top)) return readNonJson(text);
   const invalid = misfit(top, TOP) ?? specificMisfit(top.hookSpecificOutput);
   if (invalid) return { kind: 'invalid', discarded: `${invalid}, which voids the whole reply` };
   const specific = fieldsOf(top.hookSpecificOutput);

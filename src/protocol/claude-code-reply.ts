@@ -1,6 +1,6 @@
 // What Claude Code does with a reply.
 import type { Decision, Outcome, Reply } from './agent.js';
-import { readStdout, type Stdout } from './claude-code-json.js';
+import { goesToBackground, readStdout, type Stdout } from './claude-code-json.js';
 import { misplaced } from './intent.js';
 import { fieldsOf, isFields, lookUp, stringsIn, textOf, type Fields } from './shape.js';
 
@@ -51,6 +51,7 @@ interface Verdict {
   why: string;
   reason?: string;
   endsRun?: boolean;
+  dropsContext?: boolean;
 }
 
 export function canBlock(event: string): boolean {
@@ -65,11 +66,16 @@ export function judge(event: string, given: Reply): Outcome | undefined {
   const { top, specific } = stdout.kind === 'reply' ? stdout : { top: {}, specific: {} };
   const context = rules.takesContext ? textOf(fieldsOf(specific).additionalContext) : '';
   const verdict = underEventRules(event, rules, askedFor(event, reply, stdout, context), top);
-  const { decision, reason = '', endsRun } = verdict;
+  const { decision, reason = '', endsRun, dropsContext } = verdict;
 
   const plain =
     rules.takesPlainStdout && stdout.kind === 'plain' && reply.code === 0 ? reply.stdout.trim() : '';
-  const told = [headAndTail(reason), preview(context), preview(plain), ...replacedOutput(event, specific)];
+  const told = [
+    headAndTail(reason),
+    dropsContext ? '' : preview(context),
+    preview(plain),
+    ...replacedOutput(event, specific),
+  ];
   if (event === 'PreCompact' && decision === 'none') told.push(compactionEcho(reply, stdout));
   const discarded = stdout.discarded ?? misplaced(top, event, { decision, context: context !== '' });
   const updatedInput = replacedInput(event, specific);
@@ -85,6 +91,8 @@ export function judge(event: string, given: Reply): Outcome | undefined {
 
 // Valid JSON counts whatever the exit code, and a block from either outranks anything else.
 function askedFor(event: string, reply: Reply, stdout: Stdout, context: string): Verdict {
+  if (goesToBackground(reply.stdout) && !reply.blocksOnFailure)
+    return { decision: 'none', why: 'its first line says "async": true, so nothing waits for its verdict' };
   const json = stdout.kind === 'reply' ? jsonVerdict(event, stdout.top, stdout.specific) : undefined;
   if (json?.decision === 'block') return json;
   const stderr = reply.stderr.trim();
@@ -98,13 +106,14 @@ function askedFor(event: string, reply: Reply, stdout: Stdout, context: string):
     }
     return { decision: 'block', why: 'it exited 2', reason: stdout.kind === 'misaddressed' ? '' : stderr };
   }
+  const failed = reply.code !== 0 || !['plain', 'reply'].includes(stdout.kind);
+  if (failed && reply.blocksOnFailure && !isStop) {
+    const why = 'it failed, and is registered with onFailure: "block"';
+    return { decision: 'block', why, reason: stderr, dropsContext: true };
+  }
   if (json) return json;
   if (isStop && context)
     return { decision: 'block', why: `on ${event}, additionalContext makes the model go on` };
-  const failed = stdout.kind === 'plain' ? reply.code !== 0 : stdout.kind !== 'reply';
-  if (failed && reply.blocksOnFailure && !isStop) {
-    return { decision: 'block', why: 'it failed, and is registered with onFailure: "block"', reason: stderr };
-  }
   if (reply.timedOut) return { decision: 'none', why: 'a timeout discards what was printed' };
   if (reply.code === 0) return { decision: 'none', why: 'it exited 0 with no verdict in JSON' };
   const blocks =
@@ -170,7 +179,7 @@ function replacedOutput(event: string, { updatedToolOutput: output }: Fields): s
 // /compact reports each hook's output, or its failure, in the next request.
 function compactionEcho({ code, stdout, stderr }: Reply, { kind }: Stdout): string {
   if (kind === 'invalid' || kind === 'misaddressed') return stdout.trim();
-  if (kind === 'malformed') return '';
+  if (kind === 'malformed' || goesToBackground(stdout)) return '';
   return code === 0 ? stdout.trim().slice(0, WHOLE_CONTEXT) : stderr.trim();
 }
 
