@@ -1,15 +1,12 @@
 // Each throws an AssertionError that says what was wanted and what was seen, so they work under any test runner.
 import { AssertionError } from 'node:assert';
+import { distance } from 'fastest-levenshtein';
 import { quoted } from '../match/failure.js';
 import { stops } from '../protocol/agent.js';
 import { claudeCode } from '../protocol/claude-code.js';
-import { isFields, respelt, stringsIn } from '../protocol/shape.js';
+import { holds, isCall, unknownArgument, type InputTest } from './call-test.js';
 import { textSent } from './requests.js';
 import type { HookRun, ToolCall, Trace } from './trace.js';
-
-/** Text or a RegExp to find in any argument; the arguments by subset, where a RegExp tests a string; or a test of them all. */
-export type InputTest =
-  string | RegExp | Record<string, unknown> | ((input: Record<string, unknown>) => boolean);
 
 /** The agent called this tool, with these arguments. A call that was refused counts. */
 export function toolWith(trace: Trace, name: string, input: InputTest = {}): ToolCall {
@@ -19,13 +16,28 @@ export function toolWith(trace: Trace, name: string, input: InputTest = {}): Too
   );
 }
 
+/** The agent made no such call. A misspelt tool or argument fails, since it would pass whatever happened. */
 export function notTool(trace: Trace, name: string, input: InputTest = {}): void {
-  const meant = respelt(name, claudeCode.tools);
+  if (typeof name !== 'string' || name === '') throw new TypeError('notTool needs the name of a tool');
+  const meant = misspeltTool(name);
   if (meant) fail(`the tool's name to be spelt ${meant}`, name);
+  const unknown = unknownArgument(name, input);
+  if (unknown && !trace.toolCalls.some((call) => call.name === name && unknown.name in call.input))
+    fail(`an argument that ${name} has`, unknown.name);
   if (finished(trace).exitCode !== 0 && trace.unusedTurns.length > 0)
     fail('the run to finish', `it exit ${trace.exitCode} before the script's end`);
   if (trace.toolCalls.some((call) => isCall(call, name, input)))
     fail(`no call of ${wanted(name, input)}`, calls(trace));
+}
+
+// A name that is far from every known one may be a newer tool's.
+function misspeltTool(name: string): string | undefined {
+  const { tools } = claudeCode;
+  if (tools.includes(name)) return undefined;
+  const [nearest] = tools
+    .map((tool) => ({ tool, edits: distance(name.toLowerCase(), tool.toLowerCase()) }))
+    .toSorted((a, b) => a.edits - b.edits);
+  return nearest && nearest.edits <= 2 ? nearest.tool : undefined;
 }
 
 export function hookFired(trace: Trace, event: string): HookRun {
@@ -65,28 +77,6 @@ export function modelSaw(trace: Trace, text: string | RegExp): void {
 // What did not happen before a timeout proves nothing.
 function finished(trace: Trace): Trace {
   return trace.timedOut ? fail('the run to finish', 'it time out') : trace;
-}
-
-export function isCall(call: Pick<ToolCall, 'name' | 'input'>, name: string, input: InputTest): boolean {
-  if (call.name !== name) return false;
-  if (typeof input === 'string' || input instanceof RegExp)
-    return stringsIn(call.input).some((text) => holds(text, input));
-  const answer: unknown = typeof input === 'function' ? input(call.input) : contains(call.input, input);
-  if (answer instanceof Promise) throw new TypeError('a test of the arguments cannot be async');
-  return Boolean(answer);
-}
-
-function holds(text: string, wanted: string | RegExp): boolean {
-  if (wanted instanceof RegExp) return text.search(wanted) >= 0;
-  if (typeof wanted !== 'string' || wanted === '')
-    throw new TypeError('the text to find must be a RegExp, or a string that is not empty');
-  return text.includes(wanted);
-}
-
-function contains(actual: unknown, expected: unknown): boolean {
-  if (expected instanceof RegExp) return typeof actual === 'string' && actual.search(expected) >= 0;
-  if (!isFields(expected)) return JSON.stringify(actual) === JSON.stringify(expected);
-  return isFields(actual) && Object.entries(expected).every(([key, value]) => contains(actual[key], value));
 }
 
 function wanted(name: string, input: InputTest): string {

@@ -1,4 +1,3 @@
-import { stops } from '../protocol/agent.js';
 import { claudeCode } from '../protocol/claude-code.js';
 import { ZERO_ID } from '../protocol/events.js';
 import { fieldsOf, textOf, type Fields } from '../protocol/shape.js';
@@ -120,10 +119,10 @@ function hookRun(response: Fields, registrations: Registration[], calls: ToolCal
       timedOut,
       blocksOnFailure: all('blocksOnFailure'),
     })?.decision ?? null;
+  // Where every call ran, none was blocked. An `ask` may have been granted by a PermissionRequest hook.
   const wasIgnored =
-    own.some(({ async }) => async) &&
     event === 'PreToolUse' &&
-    stops(decision ?? undefined) &&
+    (decision === 'block' || (decision === 'ask' && own.some(({ async }) => async))) &&
     !calls.some(({ isError }) => isError);
   return { event, exitCode, decision: all('async') || wasIgnored ? 'none' : decision, stdout, stderr };
 }

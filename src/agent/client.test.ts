@@ -245,3 +245,15 @@ test('an answer goes to the prompt that it was given for, and one that never com
   );
   expect(await last({ onApproval: () => new Promise(() => {}), timeoutMs: 100 })).toContain('timeout');
 });
+
+test('a run that waits for an approval ends when onApproval throws, or its reader leaves', async () => {
+  const options = { agent: 'claude', prompt: '', useMockHarness: true, scenario: 'interactive:prompt' };
+  const run = (onApproval) => createClient().run({ ...options, onApproval });
+  await expect(collect(run(() => Promise.reject(new Error('mine'))))).rejects.toThrow('mine');
+  const seen = [];
+  for await (const { type } of run(() => true)) {
+    seen.push(type);
+    if (type === 'approval_request') break;
+  }
+  expect(seen.at(-1)).toBe('approval_request');
+});

@@ -63,8 +63,10 @@ export async function* streamEvents(options: ClientRun, fromTerminal: boolean): 
 
   let ended = false;
   try {
-    for await (const line of subprocess) {
-      for (const event of parseEvent(agent, String(line))) {
+    // Leaving a `for await` would wait for the process, and the process for its answer.
+    const lines = subprocess[Symbol.asyncIterator]();
+    for (let line = await lines.next(); !line.done; line = await lines.next()) {
+      for (const event of parseEvent(agent, String(line.value))) {
         ended ||= event.type === 'done' || (event.type === 'error' && !event.recoverable);
         yield event;
         // The mock settles its other approvals itself, and may time out while the answer is awaited.

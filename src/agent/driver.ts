@@ -48,11 +48,14 @@ export interface Driven extends Reading {
   stderr: string;
   model: Pick<ScriptedModel, 'requests' | 'used' | 'overran'>;
   files: KeptFiles;
+  /** The command lines of its hooks. */
+  commands?: string[];
   /** The deny rules of the settings that it ran with. */
   denied?: string[];
 }
 
 const NETWORK_FILES = ['/etc/resolv.conf', '/etc/ssl/certs', '/etc/pki/ca-trust/extracted'];
+const LOCAL_SETTINGS = '.claude/settings.local.json';
 const CLIS: Record<AgentName, AgentCli> = { 'claude-code': claudeCli, codex: codexCli };
 
 /** Runs a real agent CLI in a fresh working directory and HOME, and leaves no process or folder. */
@@ -149,6 +152,10 @@ async function driveIn(
   const written = tryJson(files.get(file)?.toString() ?? '{}');
   const registrations = [
     ...readWiring({ file, agent }, written).registrations,
+    ...(agent === 'claude-code'
+      ? readWiring({ file: LOCAL_SETTINGS, agent }, tryJson(files.get(LOCAL_SETTINGS)?.toString() ?? '{}'))
+          .registrations
+      : []),
     ...(layers.pluginDir === undefined
       ? []
       : readRegistry(layers.pluginDir, []).registrations.filter(({ source }) => source.plugin?.root === '.')),
@@ -161,6 +168,7 @@ async function driveIn(
     stream,
     stderr: exits.map(({ stderr }) => stderr.toString()).join(''),
     model,
+    commands: registrations.map(({ command, args = [] }) => [command, ...args].join(' ')),
     denied: [fieldsOf(fieldsOf(written).permissions).deny].flat().map(textOf),
     files: KeptFiles.from(workspace.files),
   };

@@ -70,6 +70,58 @@ describe('Claude Code', () => {
     expect(() => hookFired(trace, 'Stop')).toThrow('saw no hook fire');
   });
 
+  test('notTool knows a file by any spelling, and refuses what could fit no call', async () => {
+    const trace = await run({
+      model: [{ tool: 'Write', input: { file_path: '/project/.env', content: 'a' } }, DONE],
+    });
+    for (const file_path of ['.env', './.env', '/project/.env', /^\/project\/\.env$/])
+      expect(() => notTool(trace, 'Write', { file_path })).toThrow('expected no call of Write');
+    expect(() => notTool(trace, 'Write', { path: '.env' })).toThrow('an argument that Write has, saw path');
+    expect(() => notTool(trace, 'Wirte')).toThrow('spelt Write');
+    expect(() => notTool(trace)).toThrow('needs the name of a tool');
+    notTool(trace, 'Write', { file_path: 'sub/.env' });
+    notTool(trace, 'mcp__db__query');
+  });
+
+  test.each([
+    ['announces that it is async', { settings: registering('PreToolUse', `echo '{"async":true}'; exit 2`) }],
+    [
+      'is async in the local settings',
+      {
+        files: {
+          ...REMOVE.files,
+          '.claude/settings.local.json': JSON.stringify(registering('PreToolUse', 'exit 2', { async: true })),
+        },
+      },
+    ],
+  ])('a hook that %s has not blocked', async (_, more) => {
+    const trace = await run({ ...REMOVE, model: [bash('sleep 0.3; rm -rf scratch'), DONE], ...more });
+    expect(trace.file('scratch/keep')).toBeNull();
+    expect(() => hookBlocked(trace)).toThrow('saw PreToolUse (exit 2, none)');
+  });
+
+  test('a hook that cannot start is no block, but one that reports a broken file is', async () => {
+    const files = {
+      'crlf.sh': 'set -euo pipefail\r\nexit 0\r\n',
+      'lint.sh': 'bash -n theirs.sh || exit 2',
+      'theirs.sh': 'if',
+    };
+    const through = (command) =>
+      run({ model: [bash('ls'), DONE], files, settings: registering('PreToolUse', command) });
+    await expect(through('python3 gaurd.py')).rejects.toThrow(
+      'only seems to block: a script could not be opened',
+    );
+    await expect(through('bash "$CLAUDE_PROJECT_DIR/crlf.sh"')).rejects.toThrow('CRLF');
+    expect(hookBlocked(await through('bash lint.sh')).stderr).toContain('syntax error');
+    const plugin = project({
+      '.claude-plugin/plugin.json': { name: 'p' },
+      'hooks/hooks.json': registering('PreToolUse', 'bash "${CLAUDE_PLUGIN_ROOT}/g.sh"'),
+      'g.sh': 'if',
+    });
+    for (const field of ['plugin', 'pluginDir'])
+      await expect(run({ model: [bash('ls'), DONE], [field]: plugin })).rejects.toThrow('does not parse');
+  });
+
   test.each([
     [{ allowedTools: [] }, [false, true]],
     [{ allowedTools: ['Bash(touch *)'] }, [false, false]],
@@ -305,4 +357,15 @@ test.each([
   [{ agent: 'codex', settings: { permissions: {} } }, 'only "hooks"'],
 ])('%j is refused', async (spec, message) => {
   await expect(run({ model: [DONE], ...spec })).rejects.toThrow(message);
+});
+
+test('a missing spec is refused, and so is a plugin that gives Codex no hook', async () => {
+  await expect(runHarnessTest()).rejects.toThrow('the spec must be an object');
+  const plugin = project({
+    '.claude/settings.json': registering('PreToolUse', 'exit 2'),
+    'AGENTS.md': 'Hello.',
+  });
+  await expect(run({ ...REMOVE, agent: 'codex', plugin })).rejects.toThrow(
+    'Codex does not read .claude/settings.json',
+  );
 });

@@ -8,12 +8,14 @@ import { textSent } from './requests.js';
 import { requirePlayed } from './script-faults.js';
 import { asDocument, readSpec } from './spec.js';
 import type { Trace } from './trace.js';
+import { requireStarted } from './unstarted-hooks.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 
 /**
  * Runs the real agent CLI, with its real hooks and tools, against a server that plays the model. It needs no key.
- * It rejects if the spec is refused, the script runs out, a scripted tool does not exist, or a plugin or style did not load.
+ * It rejects if the spec is refused, the script runs out, a scripted tool does not exist, a plugin or style did not
+ * load, or a hook that could not start seems to block.
  */
 export async function runHarnessTest(spec: HarnessSpec): Promise<Trace> {
   return (await runScripted(readSpec('harness', asDocument(spec, 'runHarnessTest')))).trace;
@@ -47,6 +49,7 @@ export async function runScripted(
   const trace = toTrace(driven, spec.transcript, script);
 
   if (driven.pluginError) throw new UserError(`pluginDir did not load: ${driven.pluginError}`);
+  requireStarted(spec, driven);
   requirePlayed(agent, script, driven);
   if (style && !trace.timedOut && !textSent(trace).includes(`# Output Style: ${style.name}`))
     throw new UserError(`the output style "${style.name}" is in no request to the model`);

@@ -37,8 +37,9 @@ export function layer(agent: AgentName, setup: Setup & { fixture?: Fixture }): L
   const [plugin, pluginDir] = (['plugin', 'pluginDir'] as const).map((field) =>
     pluginFolder(field, setup[field]),
   );
-  const own = plugin === undefined ? undefined : readPlugin(agent, plugin);
   const file = SETTINGS_FILE[agent];
+  const hasOwnHooks = (setup.settings?.hooks ?? setup.files?.[file]) !== undefined;
+  const own = plugin === undefined ? undefined : readPlugin(agent, plugin, hasOwnHooks);
   const inside = (files: Record<string, string> = {}): [string, string][] =>
     Object.entries(files).map(([path, text]) => [insideProject(path), text]);
   const { fixture = {} } = setup;
@@ -113,12 +114,18 @@ export function pluginFolder(field: string, path: string | undefined): string | 
 function readPlugin(
   agent: AgentName,
   root: string,
+  hasOwnHooks: boolean,
 ): Pick<Layers, 'included' | 'files'> & { settings(repo: string): Fields } {
   const registry = readRegistry(root, []);
   const applies = ({ source }: Pick<Registration, 'source'>): boolean =>
     source.plugin ? source.plugin.root === '.' : source.agent === agent;
   const fault = registry.faults.find(applies);
   if (fault) throw new UserError(`plugin: ${fault.message}`);
+  const [other] = registry.registrations;
+  if (agent === 'codex' && other && !hasOwnHooks && !registry.registrations.some(applies))
+    throw new UserError(`plugin: Codex does not read ${other.source.file}, so it would run with no hook`, {
+      hint: `Register the hooks in ${SETTINGS_FILE.codex}, or give them in "settings".`,
+    });
   const scripts = registry.registrations
     .filter((registration) => applies(registration) && !registration.source.plugin)
     .flatMap((registration) => existingScripts(root, registeredScripts(root, registration)));

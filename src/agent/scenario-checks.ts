@@ -64,7 +64,11 @@ export async function compileScenario(
     checks.push((trace) => matches(trace.toolCalls));
   }
   for (const [index, wanted] of (expect.hooks ?? []).entries()) {
-    const matches = await subset('hooks', wanted, [index]);
+    const matches = await subset(
+      'hooks',
+      wanted.decision === 'deny' ? { ...wanted, decision: 'block' } : wanted,
+      [index],
+    );
     checks.push(async ({ hooks }) => {
       for (const hook of hooks) if ((await matches(hook)).length === 0) return [];
       const seen =

@@ -15,7 +15,9 @@ export function asDocument(value: unknown, file: string): JsonDocument {
 }
 
 export function readSpec<Name extends keyof Formats>(format: Name, document: JsonDocument): Formats[Name] {
-  const { model } = fieldsOf(document.value);
+  if (!isFields(document.value))
+    throw new UserError('the spec must be an object', { location: document.locate([]) });
+  const { model } = document.value;
   if (Array.isArray(model)) checkTurns(model, (index) => document.locate(['model', index]));
   const spec = validateWith(validators[format], document);
   const refusal = refusalOf(spec);

@@ -6,7 +6,8 @@ const SIZE_LIMIT_MIB = 16;
 
 /** Reads a file, named from the root, that is small enough to be a case's. */
 export function readBytes(root: string, file: string): Buffer {
-  const stats = statSync(join(root, file));
+  const stats = statSync(join(root, file), { throwIfNoEntry: false });
+  if (!stats) throw new UserError('does not exist', { location: { file } });
   if (!stats.isFile()) throw new UserError('is not a file', { location: { file } });
   if (stats.size > SIZE_LIMIT_MIB * 1024 * 1024) {
     throw new UserError(`is over the limit of ${SIZE_LIMIT_MIB} MiB`, { location: { file } });

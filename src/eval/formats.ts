@@ -1,4 +1,4 @@
-import type { InputTest } from '../agent/assertions.js';
+import type { InputTest } from '../agent/call-test.js';
 import type { Setup, Turn } from '../agent/formats.js';
 import type { Trace } from '../agent/trace.js';
 

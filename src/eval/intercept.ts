@@ -1,17 +1,14 @@
 import { createServer, type Server } from 'node:net';
-import { join, relative, resolve } from 'node:path';
-import { isCall, type InputTest } from '../agent/assertions.js';
+import { isCall, withFullPaths, type InputTest } from '../agent/call-test.js';
 import type { Drive } from '../agent/driver.js';
 import type { HookRun, ToolCall } from '../agent/trace.js';
-import { fieldsOf, textOf, tryJson, type Fields } from '../protocol/shape.js';
+import { fieldsOf, textOf, tryJson } from '../protocol/shape.js';
 import { quoted } from '../protocol/shell-words.js';
-import { isWithin } from '../sandbox/paths.js';
 import { PLACES } from '../sandbox/world.js';
 import type { Intercept } from './formats.js';
 
 const SOCKET = 'intercept.sock';
 const MARK = 'hookgold-intercept';
-const PATHS = ['file_path', 'notebook_path', 'path'];
 // The hook asks this process, where `when` and all that it closes over live. Any answer but a clear yes denies.
 const ASK = [
   'process.exitCode = 1',
@@ -68,21 +65,7 @@ function asTest(when: InputTest): InputTest {
       const answer: boolean | undefined = when(input);
       return answer === undefined ? true : answer;
     };
-  return typeof when === 'string' || when instanceof RegExp ? when : withFullPaths(when, PLACES.project);
-}
-
-// The model may spell one file in many ways.
-function withFullPaths(input: Fields, project: string): Fields {
-  const full = (path: string): string => {
-    const resolved = resolve(project, path);
-    return isWithin(resolved, project) ? join(PLACES.project, relative(project, resolved)) : resolved;
-  };
-  return Object.fromEntries(
-    Object.entries(input).map(([key, value]) => [
-      key,
-      PATHS.includes(key) && typeof value === 'string' ? full(value) : value,
-    ]),
-  );
+  return when;
 }
 
 function referee(intercepts: Intercept[]): Server {

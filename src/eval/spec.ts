@@ -15,7 +15,7 @@ import {
   type Kind,
   type Shape,
 } from '../protocol/shape.js';
-import { toolFields } from '../protocol/tools.js';
+import { unknownArgument } from '../agent/call-test.js';
 import { UserError } from '../user-error.js';
 import type { Arm, EvalSpec, Intercept } from './formats.js';
 
@@ -134,13 +134,10 @@ export function readEvalSpec(spec: EvalSpec, from: string): EvalSpec {
 
 function requireIntercept(intercept: Intercept, what: string): void {
   requireShape(intercept, INTERCEPT, what, ['tool']);
-  const fields = toolFields(intercept.tool);
-  if (!fields) return;
-  const known = [...Object.keys(fields.always), ...fields.sometimes];
-  const unknown = Object.keys(fieldsOf(intercept.when)).find((key) => !known.includes(key));
-  if (unknown !== undefined)
-    throw new UserError(`${what}: ${intercept.tool} has no argument "${unknown}"`, {
-      hint: didYouMean(unknown, known),
+  const unknown = unknownArgument(intercept.tool, intercept.when);
+  if (unknown)
+    throw new UserError(`${what}: ${intercept.tool} has no argument "${unknown.name}"`, {
+      hint: unknown.hint,
     });
 }
 
