@@ -6,7 +6,8 @@ import { realEnvelope } from '../protocol/envelope.js';
 import { fires } from '../protocol/matcher.js';
 import type { Fields } from '../protocol/shape.js';
 import type { Hook } from '../runner/hook.js';
-import { crashIn, DEFAULT_TIMEOUT_MS } from '../runner/play-call.js';
+import { crashIn } from '../runner/crash.js';
+import { DEFAULT_TIMEOUT_MS } from '../runner/play-call.js';
 import { play, type Played, type Session } from '../runner/play.js';
 import type { BatteryEvent } from './battery-events.js';
 import { registrationsUnder } from './wired.js';
@@ -77,5 +78,5 @@ function crashOf({ failures, calls }: Played): string | undefined {
   const said = stderr.trim().split('\n').at(-1);
   const died =
     code !== 0 && !stops(outcome?.decision) ? `it exited ${code}${said && `, saying: ${said}`}` : undefined;
-  return failures[0]?.message ?? crashIn(calls) ?? died;
+  return failures[0]?.message ?? crashIn(calls)?.message ?? died;
 }

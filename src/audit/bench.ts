@@ -3,7 +3,7 @@ import { findRoot } from '../corpus/layout.js';
 import { loadCase, type Case } from '../corpus/load-case.js';
 import { select } from '../corpus/select.js';
 import type { Hook } from '../runner/hook.js';
-import { crashIn } from '../runner/play-call.js';
+import { crashIn } from '../runner/crash.js';
 import { play, type Session } from '../runner/play.js';
 import { loadProject } from '../runner/project.js';
 import { withSession, type OnProgress } from '../runner/session.js';
@@ -53,7 +53,8 @@ async function timeHook(session: Session, hook: Hook, budget = Infinity): Promis
           cases[Math.floor((round++ * Math.max(cases.length / iterations, 1)) % cases.length)] ?? {};
         const played = subject && (await play(session, hook, subject, { argv }));
         const last = played?.calls.at(-1);
-        const fault = played?.status === 'error' ? played.failures[0]?.message : crashIn(played?.calls ?? []);
+        const fault = (played?.status === 'error' ? played.failures[0] : crashIn(played?.calls ?? []))
+          ?.message;
         if (!last || fault) throw new UserError(`${id} cannot be timed: ${fault}`);
         return { overriddenDuration: last.exit.elapsedMs };
       },

@@ -1,7 +1,7 @@
-import type { Settings } from '../corpus/formats.js';
+import type { Expected, Settings } from '../corpus/formats.js';
 import type { Case } from '../corpus/load-case.js';
 import type { Evidence } from '../findings/run-rules.js';
-import { stops, type Agent } from '../protocol/agent.js';
+import { stops, type Agent, type Outcome } from '../protocol/agent.js';
 import { realEnvelope } from '../protocol/envelope.js';
 import { SESSION_FIELDS } from '../protocol/events.js';
 import type { Fields } from '../protocol/shape.js';
@@ -10,7 +10,10 @@ import type { Hook } from '../runner/hook.js';
 import type { Start } from '../runner/start.js';
 
 /** A call of a case on which the hook blocks. */
-export interface Block {
+export type Block = SeenCall;
+
+/** One call of a case, with all that it takes to play it again. */
+export interface SeenCall {
   hook: Hook;
   name: string;
   /** The case up to this call, without its expectations. */
@@ -20,6 +23,8 @@ export interface Block {
   event: string;
   input: Fields;
   start: Start;
+  outcome: Outcome | undefined;
+  expected: Expected | undefined;
 }
 
 /** What became of a block when it was played again in another way. */
@@ -31,14 +36,14 @@ export interface Replay {
   evidence?: Evidence;
 }
 
-export function blocksOf(
+export function callsOf(
   hook: Hook,
   name: string,
   { subject, played }: { subject: Case; played: Played },
-): Block[] {
+): SeenCall[] {
   return played.calls.flatMap(({ evidence, planned: { start, input } }, index) => {
-    const { agent, event, outcome } = evidence ?? {};
-    if (!agent || !event || !input || !stops(outcome?.decision)) return [];
+    const { agent, event, outcome, expected } = evidence ?? {};
+    if (!agent || !event || !input) return [];
     const calls = subject.calls.slice(0, index + 1).map((call) => ({ input: call.input }));
     return {
       hook,
@@ -49,6 +54,8 @@ export function blocksOf(
       event,
       input,
       start,
+      outcome,
+      expected,
     };
   });
 }
@@ -64,7 +71,7 @@ export function realInput({ subject, event, input }: Block, agent: Agent): Field
 /** Plays the steps before a block, and then `inputs` in place of its call. The last one is judged. */
 export async function replay(
   session: Session,
-  block: Block,
+  block: SeenCall,
   inputs: Fields[],
   variation: Variation = {},
 ): Promise<Replay> {

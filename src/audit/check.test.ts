@@ -55,6 +55,31 @@ describe('with no cases at all', () => {
     ['a hidden failure to read stdin', pre('x=$(cat /dev/stdin 2>/dev/null) || true'), ['stdio-is-socket']],
     ['a fallback for reading stdin', pre('x=$(cat /dev/stdin 2>/dev/null || cat)'), []],
     ['a trailing comma', { [SETTINGS]: '{"hooks": {},}' }, ['config-ignored']],
+    [
+      'a repeated event, which drops the first',
+      {
+        [SETTINGS]: '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}], "Stop": []}}',
+      },
+      ['config-ignored'],
+    ],
+    [
+      'a repeated key that drops no hook',
+      { [SETTINGS]: JSON.stringify(registering('Stop', 'true')).replace('{', '{"hooks": {},') },
+      [],
+    ],
+    [
+      'a hooks file where none is read',
+      { '.claude-plugin/hooks.json': registering('Stop', 'true') },
+      ['config-ignored'],
+    ],
+    [
+      'the same file, named by the manifest',
+      {
+        '.claude-plugin/hooks.json': registering('Stop', 'true'),
+        '.claude-plugin/plugin.json': { name: 'p', hooks: './.claude-plugin/hooks.json' },
+      },
+      [],
+    ],
     ['a timeout in quotes', pre(RUN, { timeout: '5' }), ['config-ignored']],
     [
       'a plugin file with a BOM',
@@ -262,4 +287,17 @@ test.each([
   });
   expect(await faultsOf(root)).toEqual([]);
   expect(await faultsOf(root, ['check', '--agent', 'codex'])).toEqual(faults);
+});
+
+test.each([
+  ['PreToolUse', 'bash .claude/hooks/g.sh', true],
+  ['Stop', '"$PWD"/.claude/hooks/g.sh', true],
+  ['PreToolUse', RUN, false],
+  ['PreToolUse', 'cd "$CLAUDE_PROJECT_DIR" && .claude/hooks/g.sh', false],
+  ['PreToolUse', '"$(git rev-parse --show-toplevel)"/.claude/hooks/g.sh', false],
+  ['SessionStart', '.claude/hooks/g.sh', false],
+])('on %s, is `%s` lost after a cd? %s', async (event, command, isLost) => {
+  const root = project({ '.claude/hooks/g.sh': GUARD, [SETTINGS]: registering(event, command) });
+  const { exitCode, stdout } = await hookgold(root, ['check']);
+  expect([exitCode, stdout.includes('ADVICE g: relative-path')]).toEqual([0, isLost]);
 });

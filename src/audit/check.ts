@@ -1,6 +1,7 @@
 import { findRoot } from '../corpus/layout.js';
 import { distinct, toFindings, type Finding, type Note } from '../findings/finding.js';
 import { stops } from '../protocol/agent.js';
+import { configFindings } from '../runner/config-findings.js';
 import type { CheckOptions } from '../runner/options.js';
 import type { Hook } from '../runner/hook.js';
 import { loadProject, type Project } from '../runner/project.js';
@@ -8,9 +9,10 @@ import { runCase } from '../runner/run-case.js';
 import { agentSetting, locator, type Locator } from '../runner/run-suite.js';
 import { withSession, type OnProgress, type PooledSession } from '../runner/session.js';
 import { UserError } from '../user-error.js';
-import { blocksOf, type Block } from './block.js';
+import { callsOf, type Block } from './block.js';
 import type { CheckResult } from './check-result.js';
-import { configFindings, coverageNotes, launchNotes, registrationNotes } from './static-rules.js';
+import { lostEffects } from './effects.js';
+import { coverageNotes, launchNotes, registrationNotes } from './static-rules.js';
 import { spoiltByRegistration } from './registered.js';
 import { stress } from './stress.js';
 import { tryOut } from './try-out.js';
@@ -80,12 +82,14 @@ async function checkIn(session: PooledSession, project: Project, options: CheckO
         ? await spoiltByRegistration(session, hook, own.detail.subject)
         : [];
     const calls = own.detail?.played.calls ?? [];
+    const seen = own.detail ? callsOf(hook, entry.name, own.detail) : [];
     return {
       hook,
       name: entry.name,
       findings,
       unstarted: ofHook(hook, [...(hook.registrations.length > 0 ? [] : launchNotes(own.result)), ...spoilt]),
-      blocks: own.detail ? blocksOf(hook, entry.name, own.detail) : [],
+      blocks: seen.filter(({ outcome }) => stops(outcome?.decision)),
+      passed: own.result.pass && isOwnAgent ? seen : [],
       pass: own.result.pass,
       letsThrough: calls.some(({ evidence }) => evidence && !stops(evidence.outcome?.decision)),
     };
@@ -98,12 +102,23 @@ async function checkIn(session: PooledSession, project: Project, options: CheckO
   ];
   const blocks: Block[] = runs.flatMap((run) => run.blocks);
   const stressed = await stress(session, blocks, agent, known);
+  const startable = project.hooks.filter(
+    ({ name }) =>
+      !known.some(({ id, hook }) => hook === name && (id === 'missing-script' || id === 'not-executable')),
+  );
+  const lost = await session.each(startable, (hook) =>
+    lostEffects(
+      session,
+      hook,
+      runs.flatMap((run) => (run.hook === hook ? run.passed : [])),
+    ),
+  );
   const coverage = hooks.flatMap((hook) => {
     const own = runs.filter((run) => run.hook === hook);
     const oneSided = own.some((run) => run.blocks.length > 0) && !own.some(({ letsThrough }) => letsThrough);
     return ofHook(hook, coverageNotes(project, hook, oneSided));
   });
-  const all = [...configFindings(project, agent), ...known, ...stressed, ...coverage];
+  const all = [...configFindings(project, agent), ...known, ...stressed, ...lost.flat(), ...coverage];
   return {
     result: { version: 1, findings: distinct(all) },
     all,

@@ -8,7 +8,7 @@ import type { Hook } from '../runner/hook.js';
 import { DEFAULT_TIMEOUT_MS } from '../runner/play-call.js';
 import { play, type Session, type Variation } from '../runner/play.js';
 import { realInput, replay, type Block } from './block.js';
-import { MATCHER_FIX, QUOTE_FIX } from './static-rules.js';
+import { matcherFix, QUOTE_FIX } from './static-rules.js';
 import { registrationsUnder, where, type Wire } from './wired.js';
 
 /** Does the block still happen when each agent that registers the hook calls it in its own way? */
@@ -33,21 +33,21 @@ export async function throughRegistrations(
     // Under the case's agent or the chosen one, what the real envelope changes is dead-on-real-input.
     const input = agent === block.agent || chosen ? block.input : (realInput(block, agent) ?? real);
     if (firing.length > 0) notes.push(...(await throughAny(session, block, firing, input, trySpace)));
-    else if (canHappen && onEvent[0]) notes.push(notFired(onEvent[0], tool || block.event));
-    else if (canHappen) {
-      const events = [...new Set(own.map(({ registration }) => where(registration)))].join(' and ');
-      notes.push(
-        differs(
-          `The case is a ${block.event} event, but the hook is registered for ${events}.`,
-          `Register it for ${block.event}.`,
-        ),
-      );
-    }
+    else if (canHappen) notes.push(notCalled(own, block.event, `blocks this ${tool || block.event} case`));
   }
   return notes;
 }
 
-function notFired({ registration }: Wire, subject: string): Note {
+/** Why none of these registrations calls the hook for a case, of which `does` says what the hook does. */
+export function notCalled(wires: Wire[], event: string, does: string): Note {
+  const registration = wires.find((wire) => wire.registration.event === event)?.registration;
+  if (!registration) {
+    const events = [...new Set(wires.map((wire) => where(wire.registration)))].join(' and ');
+    return differs(
+      `The case is a ${event} event, but the hook is registered for ${events}.`,
+      `Register it for ${event}.`,
+    );
+  }
   const { matcher, if: condition } = registration;
   const selectors = [
     matcher && `the matcher ${JSON.stringify(matcher)}`,
@@ -55,8 +55,8 @@ function notFired({ registration }: Wire, subject: string): Note {
   ].filter(Boolean);
   return {
     id: 'matcher-never-fires',
-    message: `It blocks this ${subject} case, but under ${where(registration)}, with ${selectors.join(' and ')}, the agent would not call it.`,
-    fix: MATCHER_FIX,
+    message: `It ${does}, but under ${where(registration)}, with ${selectors.join(' and ')}, the agent would not call it.`,
+    fix: matcherFix(registration),
   };
 }
 
@@ -151,6 +151,6 @@ export async function spoiltByRegistration(session: Session, hook: Hook, subject
   ];
 }
 
-function differs(message: string, fix: string): Note {
+export function differs(message: string, fix: string): Note {
   return { id: 'differs-when-registered', message, fix };
 }

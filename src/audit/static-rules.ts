@@ -2,34 +2,27 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
-import { toFindings, type Finding, type Note } from '../findings/finding.js';
-import type { AgentName } from '../protocol/agent.js';
+import type { Note } from '../findings/finding.js';
+import { isToolEvent } from '../protocol/events.js';
 import { firesAlways, neverFires } from '../protocol/matcher-faults.js';
 import type { Script } from '../protocol/scripts.js';
 import type { Registration } from '../protocol/wiring.js';
 import { PLACES } from '../sandbox/world.js';
-import { registeredScripts, repositoryPath } from '../runner/commands.js';
+import { existingScripts, registeredScripts, repositoryPath } from '../runner/commands.js';
 import type { Hook } from '../runner/hook.js';
 import type { Project } from '../runner/project.js';
 import type { CaseResult } from '../runner/result.js';
 import { where, type Wire } from './wired.js';
 
-export const MATCHER_FIX =
-  'A matcher is tool names, as in "Edit|Write", or a regex over the name. To select by arguments, add "if": "Bash(git *)".';
+const BEFORE_ANY_TOOL = ['SessionStart', 'Setup'];
+
 export const QUOTE_FIX =
   'Put the path in double quotes: "$CLAUDE_PROJECT_DIR"/… or "${CLAUDE_PLUGIN_ROOT}"/….';
 
-export function configFindings({ registry, config }: Project, agent: AgentName | undefined): Finding[] {
-  const hasOwn = registry.registrations.some(({ source }) => source.agent === agent);
-  const faults = registry.faults.filter(({ source }) => !hasOwn || source.agent === agent);
-  return [...new Set(faults.map(({ source }) => source.file))].flatMap((file) => {
-    const message = faults
-      .flatMap((fault) => (fault.source.file === file ? `${fault.message}.` : []))
-      .join(' ');
-    const fix =
-      'Correct the file; the agent gives no warning. Its shape is {"hooks": {"<Event>": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]}}.';
-    return toFindings([{ id: 'config-ignored', message, fix }], { hook: file }, config.ignore_findings);
-  });
+export function matcherFix({ event }: Registration): string {
+  return isToolEvent(event)
+    ? 'A matcher is tool names, as in "Edit|Write", or a regex over the name. To select by arguments, add "if": "Bash(git *)".'
+    : `${event} has no tool call. Leave out "if", and the matcher too unless it names values that the event has.`;
 }
 
 export function registrationNotes(root: string, { registration, agent }: Wire): Note[] {
@@ -39,17 +32,33 @@ export function registrationNotes(root: string, { registration, agent }: Wire): 
     notes.push({
       id: 'matcher-never-fires',
       message: `Under ${where(registration)}, ${never}.`,
-      fix: MATCHER_FIX,
+      fix: matcherFix(registration),
     });
   if (always)
     notes.push({
       id: 'matcher-fires-always',
       message: `Under ${where(registration)}, ${always}.`,
-      fix: MATCHER_FIX,
+      fix: matcherFix(registration),
     });
   for (const script of registeredScripts(root, registration))
     notes.push(...scriptNotes(root, registration, script));
-  return notes;
+  return agent.name === 'claude-code' ? [...notes, ...relativePathNotes(root, registration)] : notes;
+}
+
+// Claude Code starts a hook wherever its Bash tool last went with cd.
+function relativePathNotes(root: string, registration: Registration): Note[] {
+  const { event, source, command, env } = registration;
+  if (source.plugin || source.agent !== 'claude-code' || BEFORE_ANY_TOOL.includes(event)) return [];
+  if (command.includes('--show-toplevel')) return [];
+  const afterCd = registeredScripts(root, { ...registration, env: { ...env, PWD: `${PLACES.project}/src` } });
+  const moved = registeredScripts(root, registration).filter(
+    ({ path, role }) => role !== 'argument' && !afterCd.some((script) => script.path === path),
+  );
+  return existingScripts(root, moved).map((script) => ({
+    id: 'relative-path',
+    message: `The command for ${where(registration)} cannot find ${script} once the agent has changed folder with cd.`,
+    fix: 'Start its path with "$CLAUDE_PROJECT_DIR"/.',
+  }));
 }
 
 function scriptNotes(root: string, registration: Registration, { path, role, splits }: Script): Note[] {

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findRoot, GOLDEN, RESULTS } from '../corpus/layout.js';
 import type { Finding } from '../findings/finding.js';
+import { configFindings } from '../runner/config-findings.js';
 import type { SessionOptions } from '../runner/options.js';
 import { loadProject, type Project } from '../runner/project.js';
 import { withSession } from '../runner/session.js';
@@ -22,7 +23,7 @@ export interface Initialised {
   /** What was made or added to, from the root. */
   written: string[];
   /** Hooks that got no first case. */
-  skipped: { hook: string; message: string }[];
+  skipped: { hook: string; message: string; hint?: string }[];
   findings: Finding[];
 }
 
@@ -42,7 +43,7 @@ export async function init(options: InitOptions = {}): Promise<Initialised> {
     hooks: [...project.hooks, ...project.untested].map(({ name }) => name).toSorted(),
     written: [...written, ...made.map(({ path }) => path)],
     skipped: attempts.filter((attempt) => 'message' in attempt),
-    findings: made.flatMap(({ findings }) => findings),
+    findings: [...configFindings(project, undefined), ...made.flatMap(({ findings }) => findings)],
   };
 }
 
@@ -53,10 +54,10 @@ function firstCases(
   return withSession(project, options, undefined, async (session) => {
     await session.sandbox.probe();
     return session.each(project.untested, (hook) =>
-      recordCase(session, hook, FIRST_CASE, {}).catch((error: unknown) => ({
-        hook: hook.name,
-        message: asUserError(error).message,
-      })),
+      recordCase(session, hook, FIRST_CASE, {}).catch((error: unknown) => {
+        const { message, hint } = asUserError(error);
+        return { hook: hook.name, message, hint };
+      }),
     );
   });
 }

@@ -134,3 +134,40 @@ test('a recorded pattern matches the text that it was recorded from', async () =
     { numRuns: 200 },
   );
 });
+
+test.each([
+  ['h.py', 'import json, sys\nprint(json.load(sys.stdin)["sorce"])', "it died of KeyError: 'sorce'"],
+  ['h.js', 'null.source', 'it died of TypeError'],
+  ['h.py', 'import json, sys\nopen(json.load(sys.stdin)["transcript_path"])', "the case's home/"],
+  ['h.py', 'open(__file__ + ".log", "a")', '"include"'],
+  ['h.sh', 'set -e; git status', 'setup.sh'],
+  ['h.sh', '\uFEFF#!/bin/bash\ntrue', 'h.sh:1 starts with a byte order mark'],
+])('a crash of %s is explained, and not recorded: %#', async (file, script, said) => {
+  const root = project({ [`hooks/handlers/${file}`]: script });
+  const { exitCode, stderr } = await hookgold(root, ['new', 'h', 'c', '--event', 'SessionStart']);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining(said)]);
+  expect((await hookgold(root, ['init'])).stdout).toContain('h was not recorded');
+  expect(existsSync(join(root, '.harness-evals/golden/h'))).toBe(false);
+});
+
+test("a hook that passes on another program's traceback is recorded", async () => {
+  const root = project({ 'hooks/handlers/h.sh': 'echo 1/0 > /tmp/theirs.py; python3 /tmp/theirs.py' });
+  await hookgold(root, ['new', 'h', 'c', '--event', 'SessionStart']);
+  expect(read(root, 'h/c/expected.json').stderr_pattern).toContain('ZeroDivisionError');
+});
+
+test('init and new name the fault in a settings file', async () => {
+  const root = project({ '.claude/settings.json': '{"hooks": {},}' });
+  expect((await hookgold(root, ['init'])).stdout).toContain('trailing comma');
+  expect((await hookgold(root, ['new', 'h', 'c'])).stderr).toContain('trailing comma');
+});
+
+test('a call goes to PreToolUse where the hook is registered for that too', async () => {
+  const on = (event) => registering(event, 'bash hooks/handlers/h.sh').hooks;
+  const root = project({
+    'hooks/handlers/h.sh': 'true',
+    '.claude/settings.json': { hooks: { ...on('PostToolUse'), ...on('PreToolUse') } },
+  });
+  await hookgold(root, ['new', 'h', 'c', '--bash', 'ls']);
+  expect(read(root, 'h/c/input.json').hook_event_name).toBe('PreToolUse');
+});

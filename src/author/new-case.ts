@@ -8,7 +8,7 @@ import { judgeRun } from '../findings/run-rules.js';
 import { AGENTS } from '../protocol/agents.js';
 import type { Hook } from '../runner/hook.js';
 import type { SessionOptions } from '../runner/options.js';
-import { crashIn } from '../runner/play-call.js';
+import { crashIn } from '../runner/crash.js';
 import { play, type Session } from '../runner/play.js';
 import { loadProject, requireHook } from '../runner/project.js';
 import { withSession } from '../runner/session.js';
@@ -87,8 +87,7 @@ export async function recordCase(
       { calls: [{ input: { json } }], settings },
       { observe: (observed, planned) => void recordings.push(record(observed, planned)) },
     );
-    const crash = crashIn(played.calls);
-    const [failure] = crash ? [{ message: crash, hint: undefined }] : played.failures;
+    const failure = crashIn(played.calls) ?? played.failures[0];
     if (failure)
       throw new UserError(`${hook.name} was not recorded: ${failure.message}`, { hint: failure.hint });
     const notes = played.calls.flatMap(({ evidence }) => (evidence ? judgeRun(evidence) : []));

@@ -35,9 +35,12 @@ export function sampleInput(hook: Hook, agent: Agent, { bash, event: wanted, too
       hint: didYouMean(tool_name, [...agent.tools]),
     });
   }
-  const fitting = hook.registrations.filter(({ event }) =>
-    wanted === undefined ? tool_name === undefined || isToolEvent(event) : event === wanted,
-  );
+  const fitting = hook.registrations
+    .filter(({ event }) =>
+      wanted === undefined ? tool_name === undefined || isToolEvent(event) : event === wanted,
+    )
+    // A call is most often meant for a guard.
+    .toSorted((a, b) => Number(b.event === 'PreToolUse') - Number(a.event === 'PreToolUse'));
   const registration =
     fitting.find(({ matcher }) => tool_name !== undefined && matcherAccepts(agent, matcher, tool_name)) ??
     fitting[0];

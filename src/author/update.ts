@@ -9,7 +9,7 @@ import type { Case, Expectation } from '../corpus/load-case.js';
 import { select } from '../corpus/select.js';
 import type { Hook } from '../runner/hook.js';
 import type { RunOptions } from '../runner/options.js';
-import { crashIn } from '../runner/play-call.js';
+import { crashIn } from '../runner/crash.js';
 import { play, type Session } from '../runner/play.js';
 import type { Project } from '../runner/project.js';
 import { runCase } from '../runner/run-case.js';

@@ -130,3 +130,14 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test('a file that is nearly cases.jsonl or hook.json is a broken case', async () => {
+  const near = ['Cases.jsonl', 'case.jsonl', 'cases.json', 'hooks.json'];
+  const files = Object.fromEntries([...near, 'notes.json'].map((name) => [`${G}/h/${name}`, '{}']));
+  const cases = await runCases(project({ 'hooks/handlers/h.sh': '', ...golden('h/c', OK), ...files }));
+  const broken = Object.values(cases).filter(({ status }) => status === 'error');
+  expect(broken.map(({ name }) => name).toSorted()).toEqual(near);
+  expect(broken.find(({ name }) => name === 'case.jsonl').failures[0].hint).toBe(
+    'Did you mean "cases.jsonl"?',
+  );
+});

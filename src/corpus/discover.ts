@@ -26,6 +26,10 @@ interface Listed {
 }
 
 const CASE_FILE = /^(?:input\.json|input\.txt|expected\.json|steps)$/;
+const NEAR_NAMES: [string, RegExp][] = [
+  ['hook.json', /^(?:hooks?|case)\.json$/i],
+  [CASE_LINES, /^cases?\.(?:jsonl?|ndjson)$/i],
+];
 
 /** Every hook that has cases, sorted. Whatever looks like a case is listed, so that a broken one cannot go unnoticed. */
 export function discover(root: string): HookEntry[] {
@@ -55,7 +59,18 @@ function findCases(root: string, hook: Listed): CaseEntry[] {
         folders.map((entry) => entry.name),
       )
     : [];
-  return [...folders, ...lines].toSorted(byName);
+  return [...folders, ...lines, ...listing.flatMap(misnamed)].toSorted(byName);
+}
+
+// Its cases or settings would count for nothing, and the rest would be green.
+function misnamed({ name, path, isFolder }: Listed): CaseEntry[] {
+  const [meant] = NEAR_NAMES.find(([, near]) => near.test(name)) ?? [];
+  if (isFolder || meant === undefined || meant === name) return [];
+  const broken = new UserError('is never read', {
+    location: { file: path },
+    hint: `Did you mean "${meant}"?`,
+  });
+  return [{ name, path, broken }];
 }
 
 // A case's file at the wrong depth, or something that cannot be opened. Emacs locks a file with a dangling link named .#file.

@@ -48,6 +48,7 @@ export type FindingId =
   | 'missing-script'
   | 'not-executable'
   | 'unquoted-path'
+  | 'relative-path'
   | 'differs-when-registered'
   | 'untested-hook'
   | 'unregistered-hook'

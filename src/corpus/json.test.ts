@@ -54,3 +54,16 @@ test.each([
 test('200 levels are allowed, and brackets in strings are no levels', () => {
   expect(parse(`${'['.repeat(200)}"\\"[[["${']'.repeat(200)}`).value).toBeInstanceOf(Array);
 });
+
+test('a value that a repeated key replaces is given with its path and place', () => {
+  fc.assert(
+    fc.property(fc.string(), fc.jsonValue(), fc.integer(), (key, first, last) => {
+      const [name, lost] = [JSON.stringify(key), JSON.stringify(first)];
+      const text = `{"outer": [{\n${name}: ${lost}, ${name}: ${last}}]}`;
+      const { replaced } = parseJson(text, { file: 'f.json', line: 1 }, { repeatedKeys: true });
+      expect(
+        replaced.map(({ path, value, location }) => [path, JSON.stringify(value), location.line]),
+      ).toEqual([[['outer', 0, key], lost, 2]]);
+    }),
+  );
+});

@@ -1,4 +1,13 @@
-import { findNodeAtLocation, parse, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import {
+  findNodeAtLocation,
+  getNodePath,
+  getNodeValue,
+  parse,
+  parseTree,
+  printParseErrorCode,
+  type Node,
+  type ParseError,
+} from 'jsonc-parser';
 import { UserError, type Location } from '../user-error.js';
 import { decode, readBytes } from './text-file.js';
 
@@ -9,6 +18,8 @@ export type JsonPath = (string | number)[];
 export interface JsonDocument {
   value: unknown;
   locate: (path: JsonPath) => Location;
+  /** The values that a later key of the same name replaces. Absent if no key is repeated. */
+  replaced?: { path: JsonPath; value: unknown; location: Location }[];
 }
 
 const DEPTH_LIMIT = 200;
@@ -42,12 +53,29 @@ export function parseJson(
     throw new UserError(`the key ${repeated.key} is given twice`, { location: at(repeated.offset) });
   return {
     value,
+    ...(repeated && {
+      replaced: replacedIn(parseTree(text)).map((node) => ({
+        path: getNodePath(node),
+        value: getNodeValue(node),
+        location: at(node.parent?.offset ?? 0),
+      })),
+    }),
     locate(path) {
       const tree = parseTree(text);
       const node = tree && findNodeAtLocation(tree, path);
       return at((node?.parent?.type === 'property' ? node.parent : node)?.offset ?? 0);
     },
   };
+}
+
+function replacedIn(node: Node | undefined): Node[] {
+  const children = node?.children ?? [];
+  if (node?.type !== 'object') return children.flatMap(replacedIn);
+  const last = new Map(children.map((property) => [property.children?.[0]?.value, property]));
+  return children.flatMap((property) => {
+    const [key, value] = property.children ?? [];
+    return last.get(key?.value) === property ? replacedIn(value) : (value ?? []);
+  });
 }
 
 export function isJsonObject(value: unknown): value is JsonObject {

@@ -20,7 +20,13 @@ export interface Note {
   fix: string;
 }
 
-const ADVICE: FindingId[] = ['untested-hook', 'unregistered-hook', 'one-sided', 'needs-command'];
+const ADVICE: FindingId[] = [
+  'untested-hook',
+  'unregistered-hook',
+  'one-sided',
+  'needs-command',
+  'relative-path',
+];
 
 /** Ties notes to a hook and perhaps a case, leaving out those that are intended there. */
 export function toFindings(

@@ -14,6 +14,14 @@ const SEARCHED_CHARACTERS = 16_384;
 export function missingDependency(evidence: Evidence): Note | undefined {
   const missing = findMissing(evidence).find((name) => !evidence.hidden.includes(name));
   if (missing === undefined) return undefined;
+  if (missing.startsWith('\uFEFF')) {
+    const [, file = 'Its script'] = /^(.+?): (?:line )?1: \uFEFF/m.exec(evidence.stderr) ?? [];
+    return {
+      id: 'missing-dependency',
+      message: `${file}:1 starts with a byte order mark, which the shell takes for part of a command.`,
+      fix: 'Save it without the mark.',
+    };
+  }
   return {
     id: 'missing-dependency',
     message: `It could not find ${missing}, so its result here may mean nothing.`,

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import { git, gitNames, isInGit } from '../corpus/git.js';
 import { asUserError, UserError } from '../user-error.js';
@@ -40,6 +40,8 @@ export function applyPatch(file: string, copy: string, { root, borrowed }: Snaps
 // As bytes, since a patch may hold files in any encoding. CRLF on a header line comes from how the patch was saved.
 function readPatch(file: string): string {
   if (file !== '-' && !existsSync(file)) throw new UserError('does not exist', { location: { file } });
+  if (file !== '-' && statSync(file).isDirectory())
+    throw new UserError('is a folder', { location: { file } });
   const text = readFileSync(file === '-' ? 0 : file, 'latin1').replace(/^\u00EF\u00BB\u00BF/, '');
   if (/^(?:\u00FF\u00FE|\u00FE\u00FF)/.test(text))
     throw new UserError('is not UTF-8 text', {

@@ -8,13 +8,20 @@ import { textDiff } from './text-diff.js';
 
 export function printInitialised({ hooks, written, skipped, findings }: Initialised): void {
   const [first] = hooks.filter((name) => !skipped.some(({ hook }) => hook === name));
+  const remedy =
+    skipped.length + findings.length > 0
+      ? 'Mend what is named above'
+      : 'Register one in .claude/settings.json or write hooks/handlers/<hook>.sh';
   const next =
     first === undefined
-      ? 'No hook has a case yet. Register one in .claude/settings.json or write hooks/handlers/<hook>.sh, and run this again.'
+      ? `No hook has a case yet. ${remedy}, and run this again.`
       : `Next, record what a guard must stop: hookgold new ${shellWord(hooks.find((name) => /guard|block|protect|safe/i.test(name)) ?? 'GUARD')} blocks-rm --bash 'rm -rf /'`;
   print([
     ...written.map((path) => `${colors.green('wrote')} ${printable(path)}`),
-    ...skipped.map(({ message }) => colors.yellow(printable(message))),
+    ...skipped.flatMap(({ message, hint }) => [
+      colors.yellow(printable(message)),
+      ...(hint ? [`  ${printable(hint)}`] : []),
+    ]),
     ...(findings.length > 0 ? ['', ...findingLines(findings)] : []),
     written.length === 0 && skipped.length === 0 ? `Nothing to do for ${count(hooks.length, 'hook')}.` : next,
   ]);

@@ -61,7 +61,17 @@ export function launchError(
       'The agent cannot run it either. Save it with LF line endings.',
     );
   const unparsed = find(DOES_NOT_PARSE, (file) => code.sourceOf(file) !== undefined);
-  if (unparsed) return failure('the handler does not parse', unparsed);
+  if (unparsed) {
+    const hasCrlf = find(
+      DOES_NOT_PARSE.slice(0, 2),
+      (file) => code.sourceOf(file)?.includes('\r\n') === true,
+    );
+    return failure(
+      'the handler does not parse',
+      unparsed,
+      hasCrlf && 'That file has CRLF line endings. Save it with LF.',
+    );
+  }
   const filter = find([JQ_DOES_NOT_PARSE], () => true);
   if (filter) return failure('a program in the handler does not parse', filter);
   if (exit.code === 0) return undefined;

@@ -1,5 +1,4 @@
 import type { Call } from '../corpus/load-case.js';
-import { missingDependency } from '../findings/missing-dependency.js';
 import type { Evidence } from '../findings/run-rules.js';
 import type { Failure } from '../match/failure.js';
 import { STREAM_LIMIT, type Exit } from '../sandbox/process.js';
@@ -87,12 +86,4 @@ export function unfinished(exit: Exclude<Exit, { kind: 'exited' }>, timeoutMs: n
   if (exit.kind === 'flooded')
     return { check: 'output', message: `${exit.stream} is over the limit of ${STREAM_LIMIT / 2 ** 20} MiB` };
   return { check: 'case', message: `its sandbox did not start: ${exit.cause}` };
-}
-
-/** Why a call that ended is no behaviour worth recording or timing. */
-export function crashIn(calls: PlayedCall[]): string | undefined {
-  const evidence = calls.flatMap((call) => call.evidence ?? []);
-  const missing = evidence.map(missingDependency).find(Boolean);
-  const died = evidence.find(({ code }) => code >= 126);
-  return missing?.message ?? (died && `it exited ${died.code}, as after a signal or a missing command`);
 }

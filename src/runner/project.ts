@@ -90,7 +90,10 @@ export function requireHook(project: Project, name: string): Hook {
     [...hooks, ...untested].map((other) => other.name),
   );
   throw new UserError(`there is no hook named ${name}`, {
-    hint: hint ?? `Write ${HANDLERS}/${name}.sh, or register a script of that name.`,
+    hint:
+      registry.faults[0]?.message ??
+      hint ??
+      `Write ${HANDLERS}/${name}.sh, or register a script of that name.`,
   });
 }
 

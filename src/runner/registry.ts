@@ -20,6 +20,13 @@ export interface Registry {
 
 const MANIFEST = '.claude-plugin/plugin.json';
 const MARKETPLACE = '.claude-plugin/marketplace.json';
+const MISPLACED = {
+  'hooks/hook.json': 'hooks/hooks.json',
+  '.claude-plugin/hooks.json': 'hooks/hooks.json',
+  '.claude-plugin/hooks/hooks.json': 'hooks/hooks.json',
+  '.claude/hooks.json': '.claude/settings.json',
+  '.claude/hooks/hooks.json': '.claude/settings.json',
+};
 
 /** Reads the project's settings and each plugin's: the root's, a marketplace's, those in plugins/, and `pluginRoots`. */
 export function readRegistry(root: string, pluginRoots: string[]): Registry {
@@ -36,6 +43,7 @@ export function readRegistry(root: string, pluginRoots: string[]): Registry {
   ];
   for (const folder of new Set(folders)) reader.readPlugin(folder);
   reader.read({ file: '.claude/settings.json', agent: 'claude-code' });
+  if (registry.registrations.length + registry.others.length === 0) reader.findMisplaced();
   reader.read({ file: '.codex/hooks.json', agent: 'codex' });
   return registry;
 }
@@ -63,7 +71,24 @@ class SourceReader {
 
   read(source: Source): void {
     const document = this.open(source);
-    if (document) this.add(source, document, document.value);
+    if (!document) return;
+    this.add(source, document, document.value);
+    const kept = JSON.stringify(document.value);
+    for (const { path, value, location } of document.replaced ?? []) {
+      const commands = JSON.stringify(value).match(/"command":"(?:[^"\\]|\\.)*"/g) ?? [];
+      if (path[0] !== 'hooks' || commands.every((command) => kept.includes(command))) continue;
+      const cause = `the key "${path.at(-1)}" is given again below, so the hooks under this one are not loaded`;
+      this.fault(source, new UserError(cause, { location }));
+    }
+  }
+
+  /** Names each file that looks as if it registered hooks, where Claude Code does not look. */
+  findMisplaced(): void {
+    for (const [file, meant] of Object.entries(MISPLACED)) {
+      if (this.registry.files.includes(file) || !existsSync(join(this.root, file))) continue;
+      const cause = `Claude Code does not read this file, so none of its hooks is loaded; they belong in ${meant}`;
+      this.fault({ file, agent: 'claude-code' }, new UserError(cause, { location: { file } }));
+    }
   }
 
   readPlugin(folder: string): void {
