@@ -2,6 +2,9 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { loadScenario } from '../mock/scenarios.js';
 import { agentNamed } from '../mock/wire.js';
+import { FLAG, NUMBER, TEXT } from '../protocol/shape.js';
+import { requireOptions, SIGNAL, type ShapeOf } from '../runner/option-shapes.js';
+import { FUNCTION } from '../runner/require-shape.js';
 import { UserError } from '../user-error.js';
 import { findAgent } from './binary.js';
 import { parseEvent, type AgentEvent } from './events.js';
@@ -28,6 +31,17 @@ export interface Client {
   run(options: ClientRun): AsyncIterable<AgentEvent>;
 }
 
+const OPTIONS: ShapeOf<ClientRun> = {
+  agent: TEXT,
+  prompt: TEXT,
+  useMockHarness: FLAG,
+  scenario: TEXT,
+  timeoutMs: NUMBER,
+  onApproval: FUNCTION,
+  cwd: TEXT,
+  agentPath: TEXT,
+  signal: SIGNAL,
+};
 const ARGS = {
   'claude-code': ['-p', '--output-format', 'stream-json', '--verbose'],
   codex: ['exec', '--json', '--skip-git-repo-check', '-'],
@@ -35,7 +49,13 @@ const ARGS = {
 
 /** Runs your own agent, with your own settings and credentials, or the mock harness in its place. */
 export function createClient(): Client {
-  return { run: (options) => streamEvents(options, false) };
+  return {
+    async *run(options) {
+      // A misspelt useMockHarness would call the real model.
+      requireOptions('run', options, OPTIONS, ['agent', 'prompt']);
+      yield* streamEvents(options, false);
+    },
+  };
 }
 
 export function usesMock({ useMockHarness }: Pick<ClientRun, 'useMockHarness'> = {}): boolean {

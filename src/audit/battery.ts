@@ -1,6 +1,8 @@
 import { findRoot } from '../corpus/layout.js';
 import type { AgentName } from '../protocol/agent.js';
+import { FLAG, TEXT, TEXTS } from '../protocol/shape.js';
 import type { Hook } from '../runner/hook.js';
+import { CHECK_OPTIONS, requireOptions } from '../runner/option-shapes.js';
 import { loadProject, requireHook } from '../runner/project.js';
 import { agentSetting } from '../runner/run-suite.js';
 import { withSession, type OnProgress } from '../runner/session.js';
@@ -14,7 +16,10 @@ import { CATEGORIES } from './operations.js';
 const HOPELESS = 8;
 
 /** How strong is the guard? It sends dangerous calls and harmless look-alikes, as data, and judges by the agent's decision. */
-export function battery(options: BatteryOptions): Promise<BatteryResult> {
+export async function battery(options: BatteryOptions): Promise<BatteryResult> {
+  requireOptions('battery', options, { ...CHECK_OPTIONS, hook: TEXT, categories: TEXTS, save: FLAG }, [
+    'hook',
+  ]);
   return runBattery(options);
 }
 

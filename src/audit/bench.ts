@@ -2,8 +2,10 @@ import { Bench } from 'tinybench';
 import { findRoot } from '../corpus/layout.js';
 import { loadCase, type Case } from '../corpus/load-case.js';
 import { select } from '../corpus/select.js';
+import { FLAG, NUMBER, TEXTS } from '../protocol/shape.js';
 import type { Hook } from '../runner/hook.js';
 import { crashIn } from '../runner/crash.js';
+import { requireOptions, ROOT_OPTIONS } from '../runner/option-shapes.js';
 import { play, type Session } from '../runner/play.js';
 import { loadProject } from '../runner/project.js';
 import { withSession, type OnProgress } from '../runner/session.js';
@@ -13,7 +15,8 @@ import type { BenchOptions, BenchResult, Timing } from './bench-result.js';
 const SAMPLES = { least: 20, most: 200 };
 
 /** Times each hook on its cases, one call at a time. */
-export function bench(options: BenchOptions = {}): Promise<BenchResult> {
+export async function bench(options: BenchOptions = {}): Promise<BenchResult> {
+  requireOptions('bench', options, { ...ROOT_OPTIONS, sandbox: FLAG, filters: TEXTS, budget: NUMBER });
   return benchHooks(options);
 }
 

@@ -2,6 +2,7 @@ import { findRoot } from '../corpus/layout.js';
 import { distinct, toFindings, type Finding, type Note } from '../findings/finding.js';
 import { stops } from '../protocol/agent.js';
 import { configFindings } from '../runner/config-findings.js';
+import { CHECK_OPTIONS, requireOptions } from '../runner/option-shapes.js';
 import type { CheckOptions } from '../runner/options.js';
 import type { Hook } from '../runner/hook.js';
 import { loadProject, type Project } from '../runner/project.js';
@@ -32,6 +33,7 @@ export interface Checked {
 
 /** Would these hooks work in the real agent? It resolves whatever it finds, and writes nothing. */
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
+  requireOptions('check', options, CHECK_OPTIONS);
   return (await checkRoot(options)).result;
 }
 

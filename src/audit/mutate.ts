@@ -4,7 +4,9 @@ import { execa } from 'execa';
 import { findRoot } from '../corpus/layout.js';
 import type { Case } from '../corpus/load-case.js';
 import { select } from '../corpus/select.js';
+import { TEXTS } from '../protocol/shape.js';
 import type { Hook } from '../runner/hook.js';
+import { requireOptions, SESSION_OPTIONS, SHARD } from '../runner/option-shapes.js';
 import { DEFAULT_TIMEOUT_MS } from '../runner/play-call.js';
 import { play, type Session } from '../runner/play.js';
 import { loadProject } from '../runner/project.js';
@@ -27,7 +29,8 @@ interface Witness {
 }
 
 /** How strong are the cases? It makes small faults in each shell handler, and sees which of them a case catches. */
-export function mutate(options: MutateOptions = {}): Promise<Mutation> {
+export async function mutate(options: MutateOptions = {}): Promise<Mutation> {
+  requireOptions('mutate', options, { ...SESSION_OPTIONS, hooks: TEXTS, shard: SHARD });
   return mutateHooks(options);
 }
 

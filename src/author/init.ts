@@ -2,7 +2,9 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findRoot, GOLDEN, RESULTS } from '../corpus/layout.js';
 import type { Finding } from '../findings/finding.js';
+import { FLAG } from '../protocol/shape.js';
 import { configFindings } from '../runner/config-findings.js';
+import { requireOptions, SESSION_OPTIONS } from '../runner/option-shapes.js';
 import type { SessionOptions } from '../runner/options.js';
 import { loadProject, type Project } from '../runner/project.js';
 import { withSession } from '../runner/session.js';
@@ -31,6 +33,7 @@ const FIRST_CASE = 'case-01-harmless';
 
 /** Adopts a repository: makes the folders, ignores the results, and records a first case for each hook that has none. */
 export async function init(options: InitOptions = {}): Promise<Initialised> {
+  requireOptions('init', options, { ...SESSION_OPTIONS, preCommit: FLAG });
   const root = findRoot(options.root);
   const project = loadProject(root);
   const written = options.preCommit ? installPreCommit(root) : [];

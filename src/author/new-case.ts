@@ -6,7 +6,9 @@ import { findRoot, GOLDEN } from '../corpus/layout.js';
 import { distinct, toFindings, type Finding } from '../findings/finding.js';
 import { judgeRun } from '../findings/run-rules.js';
 import { AGENTS } from '../protocol/agents.js';
+import { TEXT } from '../protocol/shape.js';
 import type { Hook } from '../runner/hook.js';
+import { requireOptions, SESSION_OPTIONS } from '../runner/option-shapes.js';
 import type { SessionOptions } from '../runner/options.js';
 import { crashIn } from '../runner/crash.js';
 import { play, type Session } from '../runner/play.js';
@@ -34,6 +36,16 @@ export interface NewCase {
 
 /** Writes a realistic input, runs the hook on it, and records what it did as the expectation. */
 export async function newCase(options: NewCaseOptions): Promise<NewCase> {
+  const shape = {
+    ...SESSION_OPTIONS,
+    hook: TEXT,
+    name: TEXT,
+    from: TEXT,
+    bash: TEXT,
+    tool: TEXT,
+    event: TEXT,
+  };
+  requireOptions('newCase', options, shape, ['hook', 'name']);
   const { name, from, bash, tool, event } = options;
   for (const text of [options.hook, name]) {
     if (!/^[^./\\\p{Cc}][^/\\\p{Cc}]{0,200}$/u.test(text) || /\.jsonl?$/.test(text))

@@ -5,10 +5,10 @@ import { ExitCode } from './exit-code.js';
 import { confinement, type SandboxFlags } from './flags.js';
 
 export async function action(
-  flags: SandboxFlags & InitOptions,
+  { json, ...flags }: SandboxFlags & InitOptions,
   _: string[],
   signal: AbortSignal,
 ): Promise<ExitCode> {
-  (flags.json ? printJson : printInitialised)(await init({ ...flags, signal, sandbox: confinement(flags) }));
+  (json ? printJson : printInitialised)(await init({ ...flags, signal, sandbox: confinement(flags) }));
   return ExitCode.green;
 }

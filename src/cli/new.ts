@@ -5,11 +5,11 @@ import { ExitCode } from './exit-code.js';
 import { confinement, type SandboxFlags } from './flags.js';
 
 export async function action(
-  flags: SandboxFlags & Partial<NewCaseOptions>,
+  { json, ...flags }: SandboxFlags & Partial<NewCaseOptions>,
   [hook = '', name = '']: string[],
   signal: AbortSignal,
 ): Promise<ExitCode> {
-  (flags.json ? printJson : printNewCase)(
+  (json ? printJson : printNewCase)(
     await newCase({ ...flags, hook, name, signal, sandbox: confinement(flags) }),
   );
   return ExitCode.green;

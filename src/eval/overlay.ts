@@ -2,12 +2,14 @@ import { existsSync, mkdtempSync, readFileSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { decode, readBytes } from '../corpus/text-file.js';
 import { TEXT, TEXTS, type Shape } from '../protocol/shape.js';
+import { requireOptions, ROOT_OPTIONS } from '../runner/option-shapes.js';
+import { COUNT, FUNCTION, requireShape } from '../runner/require-shape.js';
 import { withJanitor } from '../sandbox/janitor.js';
 import { isWithin, realPath } from '../sandbox/paths.js';
 import { UserError } from '../user-error.js';
 import type { EvalOptions, EvalReport, EvalSpec, OverlayFixture, Samples } from './formats.js';
 import { isConclusive, runChecked } from './run-eval.js';
-import { calling, COUNT, FUNCTION, readEvalSpec, requireShape, SAFE_NAME, WORDS } from './spec.js';
+import { calling, readEvalSpec, SAFE_NAME, WORDS } from './spec.js';
 
 const REQUIRED: Shape = {
   id: SAFE_NAME,
@@ -24,6 +26,7 @@ const DEFAULT_MAX_TURNS = 5;
 
 /** Runs one overlay fixture: its instruction file on against off. */
 export async function runOverlay(fixture: OverlayFixture, options: EvalOptions = {}): Promise<EvalReport> {
+  requireOptions('runOverlay', options, ROOT_OPTIONS);
   const from = resolve(options.root ?? '');
   checkFixtures([fixture], from);
   return withOverlaySpec(fixture, from, async (spec) =>

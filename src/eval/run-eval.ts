@@ -3,6 +3,7 @@ import { usesMock } from '../agent/client.js';
 import type { Driven } from '../agent/driver.js';
 import { readConfig } from '../corpus/config.js';
 import { findRoot } from '../corpus/layout.js';
+import { requireOptions, ROOT_OPTIONS } from '../runner/option-shapes.js';
 import { inPool } from '../runner/pool.js';
 import type { OnProgress } from '../runner/session.js';
 import { withJanitor } from '../sandbox/janitor.js';
@@ -42,6 +43,7 @@ const BACK_OFF_MS = { real: 2000, scripted: 10 };
 
 /** Does a change to the set-up move the model's behaviour? It runs each arm's trials, and compares the arms with the first. */
 export async function runEval(spec: EvalSpec, options: EvalOptions = {}): Promise<EvalReport> {
+  requireOptions('runEval', options, ROOT_OPTIONS);
   return runChecked(readEvalSpec(spec, resolve(options.root ?? '')), options);
 }
 

@@ -1,29 +1,13 @@
-// What is refused before any spending. A spec holds functions, so no JSON Schema can check it.
+// What is refused before any spending.
 import { resolve } from 'node:path';
 import { insideProject, pluginFolder } from '../agent/layers.js';
-import { didYouMean } from '../corpus/nearest.js';
 import { claudeCode } from '../protocol/claude-code.js';
-import {
-  fieldsOf,
-  isFields,
-  LIST,
-  misfit,
-  OBJECT,
-  TEXT,
-  TEXTS,
-  unknownKey,
-  type Kind,
-  type Shape,
-} from '../protocol/shape.js';
+import { fieldsOf, isFields, LIST, OBJECT, TEXT, TEXTS, type Kind, type Shape } from '../protocol/shape.js';
 import { unknownArgument } from '../agent/call-test.js';
+import { COUNT, FUNCTION, requireShape } from '../runner/require-shape.js';
 import { UserError } from '../user-error.js';
 import type { Arm, EvalSpec, Intercept } from './formats.js';
 
-export const FUNCTION: Kind = { wanted: 'a function', fits: (value) => typeof value === 'function' };
-export const COUNT: Kind = {
-  wanted: 'a whole number above 0',
-  fits: (value) => Number.isSafeInteger(value) && Number(value) > 0,
-};
 export const WORDS: Kind = {
   wanted: 'text that is not empty',
   fits: (value) => typeof value === 'string' && value.trim() !== '',
@@ -88,17 +72,6 @@ const INTERCEPT: Shape = {
     fits: (value) => [WORDS, OBJECT, FUNCTION].some((kind) => kind.fits(value)),
   },
 };
-
-export function requireShape(value: unknown, shape: Shape, what: string, required: string[] = []): void {
-  if (!isFields(value)) throw new UserError(`${what} must be an object`);
-  const unknown = unknownKey(value, shape);
-  if (unknown !== undefined)
-    throw new UserError(`${what}: unknown key "${unknown}"`, {
-      hint: didYouMean(unknown, Object.keys(shape)),
-    });
-  const cause = misfit(value, shape, '', required);
-  if (cause) throw new UserError(`${what}: ${cause}`);
-}
 
 /** The spec, checked, with its folders as real paths. */
 export function readEvalSpec(spec: EvalSpec, from: string): EvalSpec {

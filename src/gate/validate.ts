@@ -1,6 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { findRoot } from '../corpus/layout.js';
+import { FLAG, TEXT } from '../protocol/shape.js';
+import { requireOptions, SESSION_OPTIONS } from '../runner/option-shapes.js';
 import type { Project } from '../runner/project.js';
 import { tally, type CaseResult } from '../runner/result.js';
 import { runSuite } from '../runner/run-suite.js';
@@ -17,7 +19,13 @@ import { allHooks, commandsOf, filesOf, redirected, unregistered } from './wirin
 const LISTED = 5;
 
 /** G2's gate: judges a proposed change on copies, by the base's cases. It resolves whether or not it accepts. */
-export function validate(options: ValidateOptions): Promise<Validation> {
+export async function validate(options: ValidateOptions): Promise<Validation> {
+  requireOptions('validate', options, {
+    ...SESSION_OPTIONS,
+    patch: TEXT,
+    base: TEXT,
+    allowCorpusChange: FLAG,
+  });
   return validateChange(options);
 }
 

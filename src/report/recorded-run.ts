@@ -1,7 +1,10 @@
 import type { Revision } from '../author/update.js';
 import { findRoot } from '../corpus/layout.js';
 import { isStagedRelevant, noCases } from '../gate/relevance.js';
+import { FLAG, TEXTS } from '../protocol/shape.js';
+import { CHECK_OPTIONS, requireOptions, SHARD } from '../runner/option-shapes.js';
 import type { RunOptions } from '../runner/options.js';
+import { COUNT } from '../runner/require-shape.js';
 import type { RunResult } from '../runner/result.js';
 import type { Suite } from '../runner/run-suite.js';
 import type { OnProgress } from '../runner/session.js';
@@ -17,6 +20,14 @@ export interface RecordedRun extends Suite {
  * It resolves whether or not they pass, and rejects with a `UserError` where the command would exit 2.
  */
 export async function run(options: RunOptions = {}): Promise<RunResult> {
+  requireOptions('run', options, {
+    ...CHECK_OPTIONS,
+    filters: TEXTS,
+    repeat: COUNT,
+    shard: SHARD,
+    staged: FLAG,
+    update: FLAG,
+  });
   return (await recordedRun(options)).result;
 }
 

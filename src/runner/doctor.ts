@@ -4,10 +4,12 @@ import { readConfig } from '../corpus/config.js';
 import { EVALS, findRoot } from '../corpus/layout.js';
 import type { Diagnosis } from '../sandbox/diagnosis.js';
 import { diagnose } from '../sandbox/doctor.js';
+import { requireOptions, ROOT_OPTIONS } from './option-shapes.js';
 import type { RunOptions } from './options.js';
 
 /** Can this machine confine a hook? If not, the cause and the fix. */
 export async function doctor(options: Pick<RunOptions, 'root' | 'signal'> = {}): Promise<Diagnosis> {
+  requireOptions('doctor', options, ROOT_OPTIONS);
   const root = findRoot(options.root);
   const repo = existsSync(join(root, EVALS)) ? root : undefined;
   return diagnose({ repo, mounts: readConfig(root).mounts, signal: options.signal });

@@ -1,0 +1,23 @@
+// A public function refuses an option that it does not know: ignoring a misspelt one could turn a red run green.
+import { FLAG, isFields, TEXT, type Kind } from '../protocol/shape.js';
+import type { CheckOptions, SessionOptions } from './options.js';
+import { COUNT, requireShape } from './require-shape.js';
+
+/** One kind for each option, so that the type checker keeps the two in step. */
+export type ShapeOf<Options> = Record<keyof Options, Kind>;
+
+export const SIGNAL: Kind = { wanted: 'an AbortSignal', fits: (value) => value instanceof AbortSignal };
+export const SHARD: Kind = { wanted: '{index, count}', fits: isFields };
+
+export const ROOT_OPTIONS: ShapeOf<Pick<SessionOptions, 'root' | 'signal'>> = { root: TEXT, signal: SIGNAL };
+export const SESSION_OPTIONS: ShapeOf<SessionOptions> = { ...ROOT_OPTIONS, jobs: COUNT, sandbox: FLAG };
+export const CHECK_OPTIONS: ShapeOf<CheckOptions> = { ...SESSION_OPTIONS, agent: TEXT };
+
+export function requireOptions<Options>(
+  functionName: string,
+  options: Options,
+  shape: ShapeOf<Options>,
+  required: (keyof Options & string)[] = [],
+): void {
+  requireShape(options, shape, `the options of ${functionName}`, required);
+}
