@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import * as api from './index.js';
+import * as entry from './index.js';
 import { oneCase, resultFiles } from './testing/project.js';
 
+const api = { ...entry };
 const green = () => oneCase('#!/bin/sh\nexit 0\n', { exit_code: 0 });
 
 test.each([

@@ -109,7 +109,11 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
     .option('--timeout <ms>', 'how long the mock waits for an approval', milliseconds);
   command('doctor', 'can this machine confine a hook?', () => import('./doctor.js'));
 
-  await program.parseAsync(commandFirst(process.argv.slice(2), program), { from: 'user' });
+  const args = commandFirst(process.argv.slice(2), program);
+  await program.parseAsync(args, { from: 'user' }).catch(async (error: unknown) => {
+    const commands = program.commands.map((each) => each.name());
+    throw (await import('./misspelt-command.js')).explained(error, args[0] ?? '', commands);
+  });
   return code;
 }
 

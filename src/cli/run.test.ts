@@ -82,6 +82,8 @@ test.each([
 
 test.each([
   [['a', 'a/3'], 'no case matches "a/3"'],
+  [['chekc'], 'Did you mean `hookgold check`?'],
+  [['run', 'chekc'], 'no case matches "chekc"'],
   [['run', ''], 'no case matches'],
   [['--jobs', '0'], 'whole number'],
   [['--tier', 'full'], 'Allowed choices'],
