@@ -4,6 +4,7 @@ import { distance } from 'fastest-levenshtein';
 import { quoted } from '../match/failure.js';
 import { stops } from '../protocol/agent.js';
 import { claudeCode } from '../protocol/claude-code.js';
+import { respelt } from '../protocol/shape.js';
 import { holds, isCall, unknownArgument, type InputTest } from './call-test.js';
 import { textSent } from './requests.js';
 import type { HookRun, ToolCall, Trace } from './trace.js';
@@ -19,7 +20,7 @@ export function toolWith(trace: Trace, name: string, input: InputTest = {}): Too
 /** The agent made no such call. A misspelt tool or argument fails, since it would pass whatever happened. */
 export function notTool(trace: Trace, name: string, input: InputTest = {}): void {
   if (typeof name !== 'string' || name === '') throw new TypeError('notTool needs the name of a tool');
-  const meant = misspeltTool(name);
+  const meant = respelt(name, claudeCode.tools) ?? misspeltTool(name);
   if (meant) fail(`the tool's name to be spelt ${meant}`, name);
   const unknown = unknownArgument(name, input);
   if (unknown && !trace.toolCalls.some((call) => call.name === name && unknown.name in call.input))

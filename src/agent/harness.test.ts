@@ -78,6 +78,7 @@ describe('Claude Code', () => {
       expect(() => notTool(trace, 'Write', { file_path })).toThrow('expected no call of Write');
     expect(() => notTool(trace, 'Write', { path: '.env' })).toThrow('an argument that Write has, saw path');
     expect(() => notTool(trace, 'Wirte')).toThrow('spelt Write');
+    expect(() => notTool(trace, 'list_mcp_resources_tool')).toThrow('spelt ListMcpResourcesTool');
     expect(() => notTool(trace)).toThrow('needs the name of a tool');
     notTool(trace, 'Write', { file_path: 'sub/.env' });
     notTool(trace, 'mcp__db__query');
