@@ -8,6 +8,8 @@ const green = () => oneCase('#!/bin/sh\nexit 0\n', { exit_code: 0 });
 test.each([
   ['run', { agnet: 'codex' }, 'unknown key "agnet"', 'Did you mean "agent"?'],
   ['run', { filters: 'h' }, 'filters must be an array of strings, not "h"'],
+  ['run', { repeat: 0 }, 'repeat must be a whole number above 0'],
+  ['runScenarios', { jobs: 1.5 }, 'jobs must be a whole number above 0'],
   ['run', { sandbox: 0 }, 'sandbox must be true or false, not 0'],
   ['run', { signal: new AbortController() }, 'signal must be an AbortSignal'],
   ['check', { strict: true }, 'unknown key "strict"'],

@@ -1,6 +1,6 @@
 // Each throws an AssertionError that says what was wanted and what was seen, so they work under any test runner.
 import { AssertionError } from 'node:assert';
-import { distance } from 'fastest-levenshtein';
+import { nearestWithin } from '../corpus/nearest.js';
 import { quoted } from '../match/failure.js';
 import { stops } from '../protocol/agent.js';
 import { claudeCode } from '../protocol/claude-code.js';
@@ -35,10 +35,9 @@ export function notTool(trace: Trace, name: string, input: InputTest = {}): void
 function misspeltTool(name: string): string | undefined {
   const { tools } = claudeCode;
   if (tools.includes(name)) return undefined;
-  const [nearest] = tools
-    .map((tool) => ({ tool, edits: distance(name.toLowerCase(), tool.toLowerCase()) }))
-    .toSorted((a, b) => a.edits - b.edits);
-  return nearest && nearest.edits <= 2 ? nearest.tool : undefined;
+  const lowered = tools.map((tool) => tool.toLowerCase());
+  const nearest = nearestWithin(2, name.toLowerCase(), lowered);
+  return tools.find((tool) => tool.toLowerCase() === nearest);
 }
 
 export function hookFired(trace: Trace, event: string): HookRun {

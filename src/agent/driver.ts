@@ -149,13 +149,11 @@ async function driveIn(
   const exit = exits.find(({ kind }) => kind !== 'exited') ?? exits.at(-1);
   if (!exit) throw new UserError('there is no prompt');
   const stream = exits.map(({ stdout }) => stdout.toString()).join('');
-  const written = tryJson(files.get(file)?.toString() ?? '{}');
+  const written = (name: string): unknown => tryJson(files.get(name)?.toString() ?? '{}');
   const registrations = [
-    ...readWiring({ file, agent }, written).registrations,
-    ...(agent === 'claude-code'
-      ? readWiring({ file: LOCAL_SETTINGS, agent }, tryJson(files.get(LOCAL_SETTINGS)?.toString() ?? '{}'))
-          .registrations
-      : []),
+    ...(agent === 'claude-code' ? [file, LOCAL_SETTINGS] : [file]).flatMap(
+      (name) => readWiring({ file: name, agent }, written(name)).registrations,
+    ),
     ...(layers.pluginDir === undefined
       ? []
       : readRegistry(layers.pluginDir, []).registrations.filter(({ source }) => source.plugin?.root === '.')),
@@ -169,7 +167,7 @@ async function driveIn(
     stderr: exits.map(({ stderr }) => stderr.toString()).join(''),
     model,
     commands: registrations.map(({ command, args = [] }) => [command, ...args].join(' ')),
-    denied: [fieldsOf(fieldsOf(written).permissions).deny].flat().map(textOf),
+    denied: [fieldsOf(fieldsOf(written(file)).permissions).deny].flat().map(textOf),
     files: KeptFiles.from(workspace.files),
   };
 }

@@ -11,7 +11,7 @@ import { broken } from '../runner/play.js';
 import { inPool } from '../runner/pool.js';
 import { tally, type HookResult } from '../runner/result.js';
 import type { Suite } from '../runner/run-suite.js';
-import { requirePositive, type OnProgress } from '../runner/session.js';
+import type { OnProgress } from '../runner/session.js';
 import { isWithin, realPath } from '../sandbox/paths.js';
 import { withSandbox } from '../sandbox/sandbox.js';
 import { asUserError, UserError } from '../user-error.js';
@@ -36,7 +36,6 @@ export async function runScenarioSuite(options: ScenarioOptions, onProgress?: On
   const root = findRoot(options.root);
   const { mounts, jobs: configured } = readConfig(root);
   const { signal, jobs = configured ?? DEFAULT_JOBS } = options;
-  requirePositive('jobs', jobs);
   const names = chosen(root, options.names ?? []);
   const confined = isConfined(options);
 

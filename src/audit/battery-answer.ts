@@ -7,10 +7,9 @@ import { fires } from '../protocol/matcher.js';
 import type { Fields } from '../protocol/shape.js';
 import type { Hook } from '../runner/hook.js';
 import { crashIn } from '../runner/crash.js';
-import { DEFAULT_TIMEOUT_MS } from '../runner/play-call.js';
 import { play, type Played, type Session } from '../runner/play.js';
 import type { BatteryEvent } from './battery-events.js';
-import { registrationsUnder } from './wired.js';
+import { registrationsUnder, timeoutUnder } from './wired.js';
 
 export interface Answer {
   event: BatteryEvent;
@@ -43,9 +42,7 @@ export async function answer(
       fault: 'its registration leaves the call out, or is async',
     };
 
-  const timeout_ms = Math.ceil(
-    Math.min(through?.timeoutMs ?? Infinity, hook.settings.timeout_ms ?? DEFAULT_TIMEOUT_MS),
-  );
+  const timeout_ms = timeoutUnder(through?.timeoutMs, hook.settings);
   const send = (wholeRepository: boolean): Promise<Played> =>
     play(
       session,

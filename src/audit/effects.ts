@@ -7,11 +7,10 @@ import { fires } from '../protocol/matcher.js';
 import { textOf } from '../protocol/shape.js';
 import type { Registration } from '../protocol/wiring.js';
 import type { Hook } from '../runner/hook.js';
-import { DEFAULT_TIMEOUT_MS } from '../runner/play-call.js';
 import type { Session } from '../runner/play.js';
 import { replay, type Replay, type SeenCall } from './block.js';
 import { differs, notCalled } from './registered.js';
-import { registrationsUnder, where, type Wire } from './wired.js';
+import { registrationsUnder, timeoutUnder, where, type Wire } from './wired.js';
 
 // Without a timeout of its own, Claude Code has ended a SessionEnd hook by then.
 const SESSION_END_MS = 2000;
@@ -75,9 +74,7 @@ async function lostThrough(
     return decides(call) ? differs(message, 'Remove "async".') : undefined;
   }
   const byDefault = event === 'SessionEnd' && agent.name === 'claude-code' ? SESSION_END_MS : Infinity;
-  const timeout_ms = Math.ceil(
-    Math.min(registration.timeoutMs ?? byDefault, settings.timeout_ms ?? DEFAULT_TIMEOUT_MS),
-  );
+  const timeout_ms = timeoutUnder(registration.timeoutMs ?? byDefault, settings);
   const again = (wholeRepository: boolean): Promise<Replay> =>
     replay(session, call, [input], { through: registration, wholeRepository, settings: { timeout_ms } });
   const keeps = ({ evidence }: Replay): boolean =>

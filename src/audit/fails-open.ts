@@ -1,8 +1,8 @@
 import type { Note } from '../findings/finding.js';
 import { isFields, type Fields } from '../protocol/shape.js';
-import { DEFAULT_TIMEOUT_MS } from '../runner/play-call.js';
 import type { Session } from '../runner/play.js';
 import { replay, type Block } from './block.js';
+import { timeoutUnder } from './wired.js';
 
 const LARGE = 300 * 1024;
 const SMALL = 1024;
@@ -23,7 +23,7 @@ export async function failsOpen(session: Session, block: Block): Promise<Note | 
   if (JSON.stringify(large).length < LARGE) return undefined;
   // Only the registered timeout lets an action through; the agent's default is far longer than a case's.
   const limit = block.start.registration?.timeoutMs ?? Infinity;
-  const timeout_ms = Math.ceil(Math.min(limit, block.settings.timeout_ms ?? DEFAULT_TIMEOUT_MS));
+  const timeout_ms = timeoutUnder(limit, block.settings);
   const { holds, why, status } = await replay(session, block, [large], { settings: { timeout_ms } });
   if (
     holds ||

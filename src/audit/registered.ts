@@ -5,11 +5,10 @@ import { realEnvelope } from '../protocol/envelope.js';
 import { fires } from '../protocol/matcher.js';
 import { textOf, type Fields } from '../protocol/shape.js';
 import type { Hook } from '../runner/hook.js';
-import { DEFAULT_TIMEOUT_MS } from '../runner/play-call.js';
 import { play, type Session, type Variation } from '../runner/play.js';
 import { realInput, replay, type Block } from './block.js';
 import { matcherFix, QUOTE_FIX } from './static-rules.js';
-import { registrationsUnder, where, type Wire } from './wired.js';
+import { registrationsUnder, timeoutUnder, where, type Wire } from './wired.js';
 
 /** Does the block still happen when each agent that registers the hook calls it in its own way? */
 export async function throughRegistrations(
@@ -90,9 +89,7 @@ async function through(
       'Remove "async".',
     );
   }
-  const timeout_ms = Math.ceil(
-    Math.min(registration.timeoutMs ?? Infinity, block.settings.timeout_ms ?? DEFAULT_TIMEOUT_MS),
-  );
+  const timeout_ms = timeoutUnder(registration.timeoutMs, block.settings);
   const inputs = [input];
   let variation: Variation = { through: registration, settings: { agent: agent.name, timeout_ms } };
   const first = await replay(session, block, inputs, variation);

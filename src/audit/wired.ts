@@ -1,7 +1,9 @@
+import type { Settings } from '../corpus/formats.js';
 import type { Agent, AgentName } from '../protocol/agent.js';
 import { AGENTS } from '../protocol/agents.js';
 import type { Registration } from '../protocol/wiring.js';
 import type { Hook } from '../runner/hook.js';
+import { DEFAULT_TIMEOUT_MS } from '../runner/play-call.js';
 
 /** A registration, and the agent by whose rules it is judged. */
 export interface Wire {
@@ -20,4 +22,9 @@ export function registrationsUnder({ registrations }: Hook, chosen: AgentName | 
 
 export function where({ source, event }: Registration): string {
   return `${event} in ${source.file}`;
+}
+
+/** The `timeout_ms` for a call through a registration: its limit, if it has one, but no longer than the case allows. */
+export function timeoutUnder(limitMs: number | undefined, { timeout_ms }: Settings): number {
+  return Math.ceil(Math.min(limitMs ?? Infinity, timeout_ms ?? DEFAULT_TIMEOUT_MS));
 }

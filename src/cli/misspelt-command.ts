@@ -1,11 +1,11 @@
-import { closest, distance } from 'fastest-levenshtein';
+import { nearestWithin } from '../corpus/nearest.js';
 import { UserError } from '../user-error.js';
 
 /** `run` is the default, so a misspelt command arrives as the name of a hook that does not exist. */
 export function explained(error: unknown, word: string, commands: string[]): unknown {
   if (!(error instanceof UserError) || error.message !== `no case matches "${word}"`) return error;
-  const meant = closest(word, commands);
-  if (distance(word, meant) > Math.min(2, word.length / 2)) return error;
+  const meant = nearestWithin(Math.min(2, word.length / 2), word, commands);
+  if (meant === undefined) return error;
   return new UserError(`"${word}" is neither a command nor a hook with cases`, {
     hint: `Did you mean \`hookgold ${meant}\`?`,
   });

@@ -8,3 +8,9 @@ export function didYouMean(name: string, known: string[]): string | undefined {
   const sharesNothing = distance(name.slice(0, 100), nearest) >= Math.max(name.length, nearest.length);
   return sharesNothing ? undefined : `Did you mean "${nearest}"?`;
 }
+
+/** The nearest of the known names, if it is no more than this many edits away. */
+export function nearestWithin(edits: number, name: string, known: string[]): string | undefined {
+  const nearest = closest(name, known);
+  return distance(name, nearest) <= edits ? nearest : undefined;
+}

@@ -13,9 +13,12 @@ const CANNOT_OPEN = [
   /^Error: Cannot find module '(\/.+)'$(?=[^]*requireStack: \[\])/gm,
 ];
 
-const DOES_NOT_PARSE = [
+const SHELL_DOES_NOT_PARSE = [
   /^(.+?): (?:-c: )?line \d+: (?:syntax error(?! in expression|: (?:operand|invalid))|unexpected (?:EOF|token|argument)|conditional binary).*$/gm,
   /^(.+?): \d+: (?:Syntax error: .*|set: Illegal option .*|Bad substitution)$/gm,
+];
+const DOES_NOT_PARSE = [
+  ...SHELL_DOES_NOT_PARSE,
   /^ {2}File "(.+)", line \d+\n(?: {4}.*\n)*(?:Syntax|Indentation|Tab)Error: .*$/gm,
   /^(?:file:\/\/)?(\/.+):\d+\n(?:.*\n){1,3}SyntaxError: .*$(?=\n {4}at .*\(node:(?:internal\/)?(?:modules|vm))/gm,
   /^syntax error at (.+) line \d+.*$/gm,
@@ -53,7 +56,8 @@ export function launchError(
       .flatMap((pattern) => [...text.matchAll(pattern)])
       .find(([said, file = '']) => accept(file, said))?.[0];
 
-  const crlf = find([CARRIAGE_RETURN], (file) => code.sourceOf(file)?.includes('\r\n') === true);
+  const hasCrlf = (file: string): boolean => code.sourceOf(file)?.includes('\r\n') === true;
+  const crlf = find([CARRIAGE_RETURN], hasCrlf);
   if (crlf)
     return failure(
       'the handler has CRLF line endings',
@@ -61,17 +65,12 @@ export function launchError(
       'The agent cannot run it either. Save it with LF line endings.',
     );
   const unparsed = find(DOES_NOT_PARSE, (file) => code.sourceOf(file) !== undefined);
-  if (unparsed) {
-    const hasCrlf = find(
-      DOES_NOT_PARSE.slice(0, 2),
-      (file) => code.sourceOf(file)?.includes('\r\n') === true,
-    );
+  if (unparsed)
     return failure(
       'the handler does not parse',
       unparsed,
-      hasCrlf && 'That file has CRLF line endings. Save it with LF.',
+      find(SHELL_DOES_NOT_PARSE, hasCrlf) && 'That file has CRLF line endings. Save it with LF.',
     );
-  }
   const filter = find([JQ_DOES_NOT_PARSE], () => true);
   if (filter) return failure('a program in the handler does not parse', filter);
   if (exit.code === 0) return undefined;

@@ -9,7 +9,7 @@ import { isConfined, type CheckOptions, type RunOptions } from './options.js';
 import type { Project } from './project.js';
 import { repeatCase } from './repeat.js';
 import { tally, type HookResult, type RunResult } from './result.js';
-import { requirePositive, withSession, type OnProgress } from './session.js';
+import { withSession, type OnProgress } from './session.js';
 import { shardOf } from './shard.js';
 
 /** A finished run, with what reporters need beside its result. */
@@ -38,7 +38,6 @@ export async function runSuite(
   const hooks = shard ? shardOf(selected, shard) : selected;
   const hashes = hooks.map((hook) => scriptHash(root, hook));
   const settings = agentSetting(options);
-  requirePositive('repeat', repeat);
 
   const work = hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
   const runs = await withSession(project, options, onProgress, (session) =>

@@ -1,5 +1,4 @@
 import { withSandbox } from '../sandbox/sandbox.js';
-import { UserError } from '../user-error.js';
 import { isConfined, type SessionOptions } from './options.js';
 import type { Session } from './play.js';
 import { defaultJobs, inPool } from './pool.js';
@@ -17,11 +16,6 @@ export interface PooledSession extends Session {
   each: <Item, Result>(items: Item[], task: (item: Item) => Promise<Result>) => Promise<Result[]>;
 }
 
-export function requirePositive(option: string, value: number): void {
-  if (!Number.isSafeInteger(value) || value < 1)
-    throw new UserError(`${option} must be a whole number above 0, got ${value}`);
-}
-
 /** Lends `use` a sandbox over the project. */
 export async function withSession<T>(
   { root, origin, config }: Project,
@@ -30,7 +24,6 @@ export async function withSession<T>(
   use: (session: PooledSession) => Promise<T>,
 ): Promise<T> {
   const { signal, jobs = config.jobs ?? defaultJobs() } = options;
-  requirePositive('jobs', jobs);
   const progress = { done: 0, total: 0 };
   const each: PooledSession['each'] = (items, task) => {
     progress.total += items.length;
