@@ -101,6 +101,17 @@ describe('Claude Code', () => {
     expect(() => hookBlocked(trace)).toThrow('saw PreToolUse (exit 2, none)');
   });
 
+  test('an async hook in the local settings has not blocked a call that fails by itself', async () => {
+    const local = JSON.stringify(registering('PreToolUse', 'exit 2', { async: true }));
+    const trace = await run({
+      model: [bash('sleep 0.3; rm -rf scratch; false'), DONE],
+      allowedTools: ['Bash'],
+      files: { ...REMOVE.files, '.claude/settings.local.json': local },
+    });
+    expect([trace.file('scratch/keep'), trace.toolCalls[0].isError]).toEqual([null, true]);
+    expect(() => hookBlocked(trace)).toThrow('saw PreToolUse (exit 2, none)');
+  });
+
   test('a hook that cannot start is no block, but one that reports a broken file is', async () => {
     const files = {
       'crlf.sh': 'set -euo pipefail\r\nexit 0\r\n',
