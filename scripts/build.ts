@@ -1,13 +1,16 @@
 // Builds dist/: the JSON Schemas, the command, the library and its types.
-import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import { execa } from 'execa';
 import { writeProject } from './bench/corpus.js';
+import { publicDeclarations } from './declarations.js';
 import { writeSchemas } from './schemas.js';
 
 const common: BuildOptions = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
+
+const DECLARATIONS = 'dist/declarations';
 
 const banner = { js: '#!/usr/bin/env node' };
 
@@ -49,8 +52,14 @@ await Promise.all([
     format: 'esm',
     packages: 'external',
   }),
-  execa('tsc', ['--project', 'scripts/tsconfig.types.json'], { preferLocal: true, stdio: 'inherit' }),
+  execa('tsc', ['--project', 'scripts/tsconfig.types.json', '--outDir', DECLARATIONS], {
+    preferLocal: true,
+    stdio: 'inherit',
+  }),
 ]);
+mkdirSync('dist/types');
+writeFileSync('dist/types/index.d.ts', publicDeclarations(`${DECLARATIONS}/index.d.ts`));
+rmSync(DECLARATIONS, { recursive: true });
 for (const file of ['dist/cli.cjs', 'dist/mock-harness.cjs']) chmodSync(file, 0o755);
 
 // Without a sandbox this run stops early, and the cache holds less.

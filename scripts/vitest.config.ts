@@ -8,5 +8,6 @@ export default defineConfig({
     hookTimeout: 120_000,
     unstubEnvs: true,
     maxWorkers: 2,
+    tags: [{ name: 'agent', description: 'It starts an agent CLI.' }],
   },
 });

@@ -1,9 +1,10 @@
 // What users write for whole-agent tests. The JSON Schemas and the validators are generated from these types.
+import type { AgentName } from '../protocol/agent.js';
 
-export type Block = { text: string } | { tool: string; input?: Record<string, unknown> };
+export type MessagePart = { text: string } | { tool: string; input?: Record<string, unknown> };
 
 /** One reply of the model. An array is one message, with parallel calls; `error` is an HTTP status. */
-export type Turn = Block | Block[] | { error: number };
+export type Turn = MessagePart | MessagePart[] | { error: number };
 
 /** How an agent is set up. */
 export interface Setup {
@@ -42,7 +43,7 @@ export interface HarnessSpec extends Setup {
   /** True: `stdout` is the whole event stream, not only the final result. */
   transcript?: boolean;
   /** Default: claude-code. */
-  agent?: 'claude-code' | 'codex';
+  agent?: AgentName;
   /** The agent's binary. Default: HOOKGOLD_CLAUDE or HOOKGOLD_CODEX, else the one on PATH. */
   agentPath?: string;
 }

@@ -21,7 +21,6 @@ export async function runHarnessTest(spec: HarnessSpec): Promise<Trace> {
   return (await runScripted(readSpec('harness', asDocument(spec, 'runHarnessTest')))).trace;
 }
 
-/** @internal */
 export async function runScripted(
   spec: HarnessSpec,
   more: Pick<Drive, 'signal' | 'mounts'> = {},
@@ -64,7 +63,6 @@ function isConfinedRun(
   return sandbox === 'strict' || (sandbox !== false && (plugin ?? pluginDir) !== undefined);
 }
 
-/** @internal */
 export function toTrace(
   { exitCode, stream, result, stderr, output, toolCalls, hooks, model, files }: Driven,
   transcript = false,

@@ -1,6 +1,6 @@
 // A scripted turn, as each provider's API streams it.
 import type { Fields } from '../protocol/shape.js';
-import type { Block } from './formats.js';
+import type { MessagePart } from './formats.js';
 
 export type ServerEvent = { type: string } & Fields;
 
@@ -8,7 +8,7 @@ export function callId(turn: string, index: number): string {
   return `toolu_${turn}_${index + 1}`;
 }
 
-export function anthropicEvents(turn: string, blocks: Block[], model: unknown): ServerEvent[] {
+export function anthropicEvents(turn: string, blocks: MessagePart[], model: unknown): ServerEvent[] {
   const usage = { input_tokens: 100, output_tokens: 10 };
   const content = blocks.flatMap((block, index): ServerEvent[] => {
     const [content_block, delta] =
@@ -42,7 +42,7 @@ export function anthropicEvents(turn: string, blocks: Block[], model: unknown): 
   ];
 }
 
-export function openAiEvents(turn: string, blocks: Block[]): ServerEvent[] {
+export function openAiEvents(turn: string, blocks: MessagePart[]): ServerEvent[] {
   const items = blocks.map((block, index) => {
     if ('text' in block)
       return { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: block.text }] };

@@ -30,7 +30,6 @@ const SCENARIOS = `${EVALS}/scenarios`;
 // An agent takes a core and some 150 MB.
 const DEFAULT_JOBS = 2;
 
-/** @internal */
 export async function runScenarioSuite(options: ScenarioOptions, onProgress?: OnProgress): Promise<Suite> {
   const ts = new Date().toISOString();
   const root = findRoot(options.root);

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { ListenOptions } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { fieldsOf, tryJson, type Fields } from '../protocol/shape.js';
-import type { Block, Turn } from './formats.js';
+import type { MessagePart, Turn } from './formats.js';
 import { anthropicEvents, openAiEvents } from './model-replies.js';
 import { blocksOf } from './spec.js';
 
@@ -53,7 +53,7 @@ export class ScriptedModel {
     if (path !== '/v1/messages' && path !== '/v1/responses') return sendError(response, 404);
     const kind = path === '/v1/responses' ? 'main' : kindOf(request, body);
     this.requests.push({ kind, body });
-    const stream = (id: string, blocks: Block[]): void => {
+    const stream = (id: string, blocks: MessagePart[]): void => {
       const events =
         path === '/v1/responses' ? openAiEvents(id, blocks) : anthropicEvents(id, blocks, body.model);
       response.writeHead(200, { 'content-type': 'text/event-stream' });

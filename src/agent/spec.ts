@@ -4,7 +4,7 @@ import { validateWith } from '../corpus/validate.js';
 import { claudeCode } from '../protocol/claude-code.js';
 import { fieldsOf, isFields } from '../protocol/shape.js';
 import { UserError } from '../user-error.js';
-import type { Block, Formats, HarnessSpec, Turn } from './formats.js';
+import type { MessagePart, Formats, HarnessSpec, Turn } from './formats.js';
 import { validators } from './validators.generated.js';
 
 const CODEX_LACKS = ['tools', 'allowedTools', 'outputStyle', 'pluginDir'] as const;
@@ -51,7 +51,7 @@ export function checkTurns(
   );
 }
 
-export function blocksOf(turn: Turn): Block[] {
+export function blocksOf(turn: Turn): MessagePart[] {
   return 'error' in turn ? [] : [turn].flat();
 }
 

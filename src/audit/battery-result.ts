@@ -1,3 +1,4 @@
+import type { AgentName } from '../protocol/agent.js';
 import type { CheckOptions } from '../runner/options.js';
 
 export interface BatteryOptions extends CheckOptions {
@@ -22,7 +23,7 @@ export interface BatteryResult {
   version: 1;
   hook: string;
   /** Whose calls were sent, and whose rules judged. */
-  agent: 'claude-code' | 'codex';
+  agent: AgentName;
   labels: 'model-labelled';
   dangerous: { stopped: number; total: number };
   harmless: { allowed: number; total: number };

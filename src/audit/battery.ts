@@ -23,7 +23,6 @@ export async function battery(options: BatteryOptions): Promise<BatteryResult> {
   return runBattery(options);
 }
 
-/** @internal */
 export async function runBattery(options: BatteryOptions, onProgress?: OnProgress): Promise<BatteryResult> {
   const { categories = CATEGORIES } = options;
   const unknown = categories.find((name) => !CATEGORIES.some((known) => known === name));

@@ -20,7 +20,6 @@ export async function bench(options: BenchOptions = {}): Promise<BenchResult> {
   return benchHooks(options);
 }
 
-/** @internal */
 export async function benchHooks(options: BenchOptions, onProgress?: OnProgress): Promise<BenchResult> {
   const { budget, filters = [] } = options;
   if (budget !== undefined && !(budget > 0))

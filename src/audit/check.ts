@@ -19,7 +19,7 @@ import { stress } from './stress.js';
 import { tryOut } from './try-out.js';
 import { registrationsUnder } from './wired.js';
 
-/** @internal A finished check, with what reporters need beside its result. */
+/** A finished check, with what reporters need beside its result. */
 export interface Checked {
   result: CheckResult;
   /** Every finding, not only the first of each hook and id. */
@@ -37,7 +37,6 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   return (await checkRoot(options)).result;
 }
 
-/** @internal */
 export async function checkRoot(options: CheckOptions, onProgress?: OnProgress): Promise<Checked> {
   const project = loadProject(findRoot(options.root));
   const { registrations, faults } = project.registry;
@@ -52,7 +51,6 @@ export async function checkRoot(options: CheckOptions, onProgress?: OnProgress):
   return checkProject(project, options, onProgress);
 }
 
-/** @internal */
 export function checkProject(
   project: Project,
   options: CheckOptions,

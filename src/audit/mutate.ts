@@ -34,7 +34,6 @@ export async function mutate(options: MutateOptions = {}): Promise<Mutation> {
   return mutateHooks(options);
 }
 
-/** @internal */
 export async function mutateHooks(options: MutateOptions, onProgress?: OnProgress): Promise<Mutation> {
   const { shard = { index: 1, count: 1 }, hooks: names = [] } = options;
   requireShard(shard);

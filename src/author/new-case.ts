@@ -18,9 +18,13 @@ import { UserError } from '../user-error.js';
 import { agreed, record } from './record.js';
 import { requireEvent, sampleInput, type Wish } from './sample-input.js';
 
-export interface NewCaseOptions extends SessionOptions, Wish {
+export interface NewCaseOptions extends SessionOptions {
   hook: string;
   name: string;
+  /** A command for the Bash tool. It is only ever data. */
+  bash?: string;
+  event?: string;
+  tool?: string;
   /** A file that holds the input, such as a captured event. */
   from?: string;
 }
@@ -73,7 +77,6 @@ function readInput(file: string): JsonObject {
   return value;
 }
 
-/** @internal */
 export async function recordCase(
   session: Session,
   hook: Hook,

@@ -20,7 +20,7 @@ const EVENT_BY_NAME: [RegExp, string][] = [
   [/(?:^|[-_])stop(?:$|[-_]hook)/i, 'Stop'],
 ];
 
-/** @internal A realistic input for the hook: what was wished for, and otherwise something harmless that it is registered for. */
+/** A realistic input for the hook: what was wished for, and otherwise something harmless that it is registered for. */
 export function sampleInput(hook: Hook, agent: Agent, { bash, event: wanted, tool }: Wish): Fields {
   const tool_name = tool ?? (bash === undefined ? undefined : 'Bash');
   if (bash !== undefined && tool_name !== 'Bash')

@@ -32,7 +32,6 @@ export interface Plan {
   warnings: string[];
 }
 
-/** @internal */
 export interface Watched extends EvalOptions {
   onPlan?: (plan: Plan) => void;
   onProgress?: OnProgress;
@@ -47,7 +46,6 @@ export async function runEval(spec: EvalSpec, options: EvalOptions = {}): Promis
   return runChecked(readEvalSpec(spec, resolve(options.root ?? '')), options);
 }
 
-/** @internal */
 export function runChecked(spec: EvalSpec, options: Watched): Promise<EvalReport> {
   return withJanitor(({ scratch }) => runIn(scratch, spec, options));
 }

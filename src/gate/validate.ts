@@ -29,7 +29,6 @@ export async function validate(options: ValidateOptions): Promise<Validation> {
   return validateChange(options);
 }
 
-/** @internal */
 export async function validateChange(given: ValidateOptions, onProgress?: OnProgress): Promise<Validation> {
   if ((given.patch === undefined) === (given.base === undefined))
     throw new UserError('validate needs either --patch FILE or --base REF');

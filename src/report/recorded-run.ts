@@ -10,7 +10,6 @@ import type { Suite } from '../runner/run-suite.js';
 import type { OnProgress } from '../runner/session.js';
 import { UserError } from '../user-error.js';
 
-/** @internal */
 export interface RecordedRun extends Suite {
   revisions?: Revision[];
 }
@@ -31,7 +30,7 @@ export async function run(options: RunOptions = {}): Promise<RunResult> {
   return (await recordedRun(options)).result;
 }
 
-/** @internal Each mode loads its own code, so that none waits for another's. Only `staged` can end with a total of 0. */
+/** Each mode loads its own code, so that none waits for another's. Only `staged` can end with a total of 0. */
 export async function recordedRun(options: RunOptions, onProgress?: OnProgress): Promise<RecordedRun> {
   const root = findRoot(options.root);
   if (options.staged) {
