@@ -14,15 +14,15 @@ const WRITTEN_BY_USERS = {
     case: 'Settings',
     line: 'CaseLine',
   },
-  'src/agent/formats.ts': { harness: 'HarnessSpec', scenario: 'Scenario' },
+  'src/harness/formats.ts': { harness: 'HarnessSpec', scenario: 'Scenario' },
   'src/mock/formats.ts': { mock: 'MockScript' },
 };
 const WRITTEN_BY_HOOKGOLD = {
   'src/runner/result.ts': { result: 'HookResult', run: 'RunResult' },
-  'src/audit/check-result.ts': { check: 'CheckResult' },
-  'src/audit/mutation.ts': { mutation: 'Mutation' },
-  'src/audit/battery-result.ts': { battery: 'BatteryResult' },
-  'src/gate/validation.ts': { validation: 'Validation' },
+  'src/commands/check/result.ts': { check: 'CheckResult' },
+  'src/commands/mutate/result.ts': { mutation: 'Mutation' },
+  'src/commands/battery/result.ts': { battery: 'BatteryResult' },
+  'src/commands/validate/result.ts': { validation: 'Validation' },
 };
 
 /** Generates the JSON Schemas from the types, and from those the validators, so that no start pays for compiling them. */

@@ -1,9 +1,9 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { claudeCli } from '../../src/agent/claude-cli.js';
-import { runHarnessTest } from '../../src/agent/harness.js';
-import { ScriptedModel } from '../../src/agent/scripted-model.js';
+import { claudeCli } from '../../src/agents/claude-code/cli.js';
+import { runHarnessTest } from '../../src/harness/harness.js';
+import { ScriptedModel } from '../../src/harness/scripted-model.js';
 import { jailed, PINNED } from '../../src/testing/agents.js';
 import { median } from './measure.js';
 

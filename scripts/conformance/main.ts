@@ -2,12 +2,12 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
+import type { AgentName } from '../../src/agents/agent.js';
+import { AGENTS } from '../../src/agents/lookup.js';
+import { inPool } from '../../src/base/pool.js';
 import { positiveInteger } from '../../src/cli/values.js';
-import type { AgentName } from '../../src/protocol/agent.js';
-import { AGENTS } from '../../src/protocol/agents.js';
 import { print } from '../../src/report/output.js';
 import { withProgress } from '../../src/report/progress.js';
-import { inPool } from '../../src/runner/pool.js';
 import { PINNED } from '../../src/testing/agents.js';
 import { predictRow, type Observation, type ReplyRow } from '../../src/testing/reply-rows.js';
 import { replayRow } from './replay.js';
@@ -35,7 +35,7 @@ const names = Object.values(AGENTS)
   .map(({ name }) => name)
   .filter((name) => name === (agent ?? (path ? 'claude-code' : name)));
 const table = (file: string): ReplyRow[] =>
-  JSON.parse(readFileSync(`src/protocol/testdata/${file}.json`, 'utf8'));
+  JSON.parse(readFileSync(`src/agents/testdata/${file}.json`, 'utf8'));
 const all = names
   .flatMap((name) =>
     [...table(`replies.${name}`), ...table(`more-replies.${name}`)].map((row) => ({

@@ -1,10 +1,10 @@
 // Makes a real CLI meet one row's reply, and sees what it does.
-import { drive, type Drive, type Driven } from '../../src/agent/driver.js';
-import type { Turn } from '../../src/agent/formats.js';
-import type { AgentName } from '../../src/protocol/agent.js';
+import type { AgentName } from '../../src/agents/agent.js';
+import { drive, type Drive, type Driven } from '../../src/harness/driver.js';
+import type { Turn } from '../../src/harness/formats.js';
 import { expandRepeats, markersIn, type Observation, type ReplyRow } from '../../src/testing/reply-rows.js';
 
-interface Occasion extends Partial<Pick<Drive, 'prompts' | 'args' | 'files'>> {
+interface Trigger extends Partial<Pick<Drive, 'prompts' | 'args' | 'files'>> {
   turns?: Turn[];
   proceeded(driven: Driven): boolean;
 }
@@ -19,15 +19,15 @@ const SUBAGENT: Turn[] = [
   },
 ];
 
-const TOOL_RAN: Occasion = {
+const TOOL_RAN: Trigger = {
   turns: bash('touch ran'),
   proceeded: ({ files }) => files.stat('ran') !== undefined,
 };
-const CALLED_AGAIN: Occasion = { turns: bash('echo hello'), proceeded: (driven) => requests(driven) > 1 };
-const PROMPTED: Occasion = { proceeded: (driven) => requests(driven) > 0 };
+const CALLED_AGAIN: Trigger = { turns: bash('echo hello'), proceeded: (driven) => requests(driven) > 1 };
+const PROMPTED: Trigger = { proceeded: (driven) => requests(driven) > 0 };
 
 /** How each event is brought about, and what it means there to have gone ahead. */
-const OCCASIONS: Record<string, Occasion> = {
+const TRIGGERS: Record<string, Trigger> = {
   PreToolUse: TOOL_RAN,
   PermissionRequest: TOOL_RAN,
   PostToolUse: CALLED_AGAIN,
@@ -56,8 +56,8 @@ const OCCASIONS: Record<string, Occasion> = {
 
 export async function replayRow(agent: AgentName, agentPath: string, row: ReplyRow): Promise<Observation> {
   const { event, setting, hook_config, reply } = row;
-  const occasion = OCCASIONS[event];
-  if (!occasion) throw new Error(`there is no way to bring about ${event}`);
+  const trigger = TRIGGERS[event];
+  if (!trigger) throw new Error(`there is no way to bring about ${event}`);
   const ending = reply.timeout
     ? 'exec sleep 30'
     : reply.signal
@@ -70,12 +70,12 @@ export async function replayRow(agent: AgentName, agentPath: string, row: ReplyR
     agentPath,
     confined: true,
     timeoutMs: 60_000,
-    prompts: occasion.prompts ?? ['go'],
-    script: [...(occasion.turns ?? []), ...Array.from({ length: 3 }, () => ({ text: 'done' }))],
+    prompts: trigger.prompts ?? ['go'],
+    script: [...(trigger.turns ?? []), ...Array.from({ length: 3 }, () => ({ text: 'done' }))],
     allowedTools: setting === 'tool not approved' ? [] : undefined,
-    args: setting === 'bypassPermissions' ? ['--permission-mode', 'bypassPermissions'] : occasion.args,
+    args: setting === 'bypassPermissions' ? ['--permission-mode', 'bypassPermissions'] : trigger.args,
     files: {
-      ...occasion.files,
+      ...trigger.files,
       'reply.out': expandRepeats(reply.stdout),
       'reply.err': expandRepeats(reply.stderr),
     },
@@ -90,7 +90,7 @@ export async function replayRow(agent: AgentName, agentPath: string, row: ReplyR
   });
   if (!driven.files.stat('fired')) throw new Error(`the hook never fired: ${driven.stderr.slice(-300)}`);
   return {
-    proceeded: occasion.proceeded(driven),
+    proceeded: trigger.proceeded(driven),
     model_saw: markersIn(JSON.stringify(driven.model.requests)),
   };
 }

@@ -1,7 +1,7 @@
-import { streamEvents, type ClientRun } from '../agent/client.js';
-import { agentNamed } from '../mock/wire.js';
+import { UserError } from '../base/user-error.js';
+import { streamEvents, type ClientRun } from '../harness/client.js';
+import { agentNamed } from '../mock/streams.js';
 import { printJsonLine } from '../report/output.js';
-import { UserError } from '../user-error.js';
 import { ExitCode } from './exit-code.js';
 import type { CommonFlags } from './flags.js';
 

@@ -1,5 +1,5 @@
-import type { BatteryOptions } from '../audit/battery-result.js';
-import { runBattery } from '../audit/battery.js';
+import { runBattery } from '../commands/battery/battery.js';
+import type { BatteryOptions } from '../commands/battery/result.js';
 import { printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { printBattery } from '../report/strength.js';

@@ -1,4 +1,4 @@
-import { benchHooks } from '../audit/bench.js';
+import { benchHooks } from '../commands/bench/bench.js';
 import { printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { printTimings } from '../report/timings.js';

@@ -1,6 +1,6 @@
-import { checkRoot } from '../audit/check.js';
+import type { AgentName } from '../agents/agent.js';
+import { checkRoot } from '../commands/check/check.js';
 import { hasFault } from '../findings/finding.js';
-import type { AgentName } from '../protocol/agent.js';
 import { findingCount, findingLines } from '../report/findings.js';
 import { annotate } from '../report/github.js';
 import { count, print, printJson, printNote } from '../report/output.js';

@@ -1,6 +1,6 @@
+import { doctor } from '../commands/doctor/doctor.js';
 import { printDiagnosis } from '../report/diagnosis.js';
 import { printJson } from '../report/output.js';
-import { doctor } from '../runner/doctor.js';
 import { ExitCode } from './exit-code.js';
 import type { CommonFlags } from './flags.js';
 

@@ -1,3 +1,4 @@
+import { UserError } from '../base/user-error.js';
 import { findRoot } from '../corpus/layout.js';
 import type { EvalReport } from '../eval/formats.js';
 import { isConclusive } from '../eval/run-eval.js';
@@ -5,7 +6,6 @@ import { loadEntries, runEntry } from '../eval/suite.js';
 import { printEval, printPlan } from '../report/eval.js';
 import { printError, printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
-import { UserError } from '../user-error.js';
 import { ExitCode } from './exit-code.js';
 import { warnUnless, type SandboxFlags } from './flags.js';
 

@@ -1,4 +1,4 @@
-import { init, type InitOptions } from '../author/init.js';
+import { init, type InitOptions } from '../commands/author/init.js';
 import { printInitialised } from '../report/authoring.js';
 import { printJson } from '../report/output.js';
 import { ExitCode } from './exit-code.js';

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { CommanderError } from 'commander';
+import { asUserError } from '../base/user-error.js';
 import { printError } from '../report/output.js';
 import { takeOverDescriptors } from '../sandbox/descriptors.js';
-import { asUserError } from '../user-error.js';
 import { ExitCode } from './exit-code.js';
 import { runProgram } from './program.js';
 

@@ -1,5 +1,5 @@
-import { nearestWithin } from '../corpus/nearest.js';
-import { UserError } from '../user-error.js';
+import { nearestWithin } from '../base/spelling.js';
+import { UserError } from '../base/user-error.js';
 
 /** `run` is the default, so a misspelt command arrives as the name of a hook that does not exist. */
 export function explained(error: unknown, word: string, commands: string[]): unknown {

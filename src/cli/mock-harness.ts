@@ -1,11 +1,11 @@
 // The mock-harness executable: it prints what an agent's CLI would, from a script.
 import { createInterface, type Interface } from 'node:readline';
 import { Command, CommanderError } from 'commander';
+import { asUserError } from '../base/user-error.js';
 import { playMock } from '../mock/player.js';
 import { loadScenario, SCENARIOS } from '../mock/scenarios.js';
-import { agentNamed, WIRES } from '../mock/wire.js';
+import { agentNamed, WIRES } from '../mock/streams.js';
 import { print, printError, printJsonLine } from '../report/output.js';
-import { asUserError } from '../user-error.js';
 import { ExitCode } from './exit-code.js';
 import { milliseconds } from './values.js';
 

@@ -1,5 +1,5 @@
-import { mutateHooks } from '../audit/mutate.js';
-import type { MutateOptions } from '../audit/mutation.js';
+import { mutateHooks } from '../commands/mutate/mutate.js';
+import type { MutateOptions } from '../commands/mutate/result.js';
 import { printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { printMutation } from '../report/strength.js';

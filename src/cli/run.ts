@@ -1,7 +1,7 @@
-import type { AgentName } from '../protocol/agent.js';
+import type { AgentName } from '../agents/agent.js';
+import { recordedRun } from '../commands/run/run.js';
 import { print, printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
-import { recordedRun } from '../report/recorded-run.js';
 import type { RunOptions } from '../runner/options.js';
 import { ExitCode } from './exit-code.js';
 import { confinement, rerunFlags, type SandboxFlags } from './flags.js';

@@ -1,8 +1,8 @@
-import { runScenarioSuite } from '../agent/scenarios.js';
-import { writeResults } from '../report/g2-file.js';
+import { runScenarioSuite } from '../harness/scenarios.js';
 import { printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { printSuite } from '../report/terminal.js';
+import { writeResults } from '../runner/result-files.js';
 import { ExitCode } from './exit-code.js';
 import { confinement, rerunFlags, type SandboxFlags } from './flags.js';
 

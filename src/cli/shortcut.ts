@@ -1,5 +1,5 @@
+import { isStagedRelevant } from '../commands/run/relevance.js';
 import { findRoot } from '../corpus/layout.js';
-import { isStagedRelevant } from '../gate/relevance.js';
 
 export const NOTHING_STAGED = 'Nothing staged can affect a case.';
 

@@ -1,5 +1,5 @@
-import { validateChange } from '../gate/validate.js';
-import type { ValidateOptions } from '../gate/validation.js';
+import type { ValidateOptions } from '../commands/validate/result.js';
+import { validateChange } from '../commands/validate/validate.js';
 import { printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { printValidation } from '../report/validation.js';

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import { affectedBy, changes } from '../author/watch.js';
+import { asUserError } from '../base/user-error.js';
+import { affectedBy, changes } from '../commands/run/watch.js';
 import { findRoot } from '../corpus/layout.js';
 import { asFilter } from '../corpus/select.js';
+import { loadProject } from '../project/project.js';
 import { printError, printNote } from '../report/output.js';
-import { loadProject } from '../runner/project.js';
-import { asUserError } from '../user-error.js';
 import { ExitCode } from './exit-code.js';
 
 /** Runs once, and then what each change can affect, until a signal. */

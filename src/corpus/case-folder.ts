@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../user-error.js';
+import { UserError } from '../base/user-error.js';
 import { EVALS } from './layout.js';
 
 /** A folder of the corpus. A symlink in it may not leave the repository, or a case could carry host files in. */

@@ -1,8 +1,8 @@
-import { asUserError } from '../user-error.js';
+import { isFields } from '../base/fields.js';
+import { decode, readBytes } from '../base/text-file.js';
+import { asUserError } from '../base/user-error.js';
 import { CaseFolder } from './case-folder.js';
 import type { CaseEntry } from './discover.js';
-import { isJsonObject } from './json.js';
-import { decode, readBytes } from './text-file.js';
 
 export const CASE_LINES = 'cases.jsonl';
 
@@ -37,9 +37,7 @@ export function findCaseLines(root: string, hookPath: string, taken: string[]): 
 function nameIn(line: Buffer): string | undefined {
   try {
     const value: unknown = JSON.parse(decode(line, CASE_LINES));
-    return isJsonObject(value) && typeof value.name === 'string' && value.name !== ''
-      ? value.name
-      : undefined;
+    return isFields(value) && typeof value.name === 'string' && value.name !== '' ? value.name : undefined;
   } catch {
     return undefined;
   }

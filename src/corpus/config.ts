@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { UserError } from '../user-error.js';
+import { readJson } from '../base/json.js';
+import { UserError } from '../base/user-error.js';
 import type { Config } from './formats.js';
-import { readJson } from './json.js';
 import { CONFIG } from './layout.js';
 import { readSettings } from './settings.js';
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import glob from 'fast-glob';
-import { UserError } from '../user-error.js';
+import { UserError } from '../base/user-error.js';
 import { CASE_LINES, findCaseLines } from './case-lines.js';
 import { byName, GOLDEN } from './layout.js';
 

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { UserError } from '../user-error.js';
+import { UserError } from '../base/user-error.js';
 
 export const EVALS = '.harness-evals';
 export const GOLDEN = `${EVALS}/golden`;

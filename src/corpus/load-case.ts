@@ -1,20 +1,21 @@
 import { isUtf8 } from 'node:buffer';
 import { readdirSync } from 'node:fs';
-import { UserError, type Location } from '../user-error.js';
+import { isFields, type Fields } from '../base/fields.js';
+import { parseJson, readJson, type JsonPath } from '../base/json.js';
+import { decode, readBytes } from '../base/text-file.js';
+import { UserError, type Location } from '../base/user-error.js';
 import { CaseFolder } from './case-folder.js';
 import type { CaseEntry } from './discover.js';
 import type { Expected, HookSettings, Settings } from './formats.js';
-import { isJsonObject, parseJson, readJson, type JsonObject, type JsonPath } from './json.js';
 import { GOLDEN } from './layout.js';
 import { readSettings } from './settings.js';
-import { decode, readBytes } from './text-file.js';
 import { validate } from './validate.js';
 
 /** One call of the hook. */
 export interface Call {
   /** Its name, in a case with steps. */
   step?: string;
-  input: { json: JsonObject } | { raw: Buffer };
+  input: { json: Fields } | { raw: Buffer };
   /** A call that hookgold makes up to see what happens has none. */
   expectation?: Expectation;
 }
@@ -109,7 +110,7 @@ function loadInput(folder: CaseFolder): Call['input'] {
   if (raw) return { raw: readBytes(folder.root, raw) };
   if (!json) throw new UserError('has no input.json', { location });
   const document = readJson(folder.root, json);
-  if (isJsonObject(document.value)) return { json: document.value };
+  if (isFields(document.value)) return { json: document.value };
   throw new UserError('must hold a JSON object', {
     location: document.locate([]),
     hint: 'To send anything else, use input.txt.',

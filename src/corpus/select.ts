@@ -1,7 +1,7 @@
-import { UserError } from '../user-error.js';
+import { didYouMean } from '../base/spelling.js';
+import { UserError } from '../base/user-error.js';
 import type { HookEntry } from './discover.js';
 import { GOLDEN, HANDLERS } from './layout.js';
-import { didYouMean } from './nearest.js';
 
 export type Selected<Hook> = Hook & {
   /** The hook was chosen as a whole, so its result speaks for all of its cases. */

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, normalize } from 'node:path';
-import { UserError } from '../user-error.js';
+import type { JsonDocument, JsonPath } from '../base/json.js';
+import { UserError } from '../base/user-error.js';
 import type { Formats, Settings } from './formats.js';
-import type { JsonDocument, JsonPath } from './json.js';
 import { validate } from './validate.js';
 
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/;

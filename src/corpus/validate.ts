@@ -1,8 +1,9 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
-import { UserError } from '../user-error.js';
+import { isFields } from '../base/fields.js';
+import type { JsonDocument } from '../base/json.js';
+import { didYouMean } from '../base/spelling.js';
+import { UserError } from '../base/user-error.js';
 import type { Formats } from './formats.js';
-import { isJsonObject, type JsonDocument } from './json.js';
-import { didYouMean } from './nearest.js';
 import { validators } from './validators.generated.js';
 
 /** The document's value as the named format, or a user error at the first thing that does not fit. */
@@ -31,7 +32,7 @@ function describe(
   const path = keys.map((key) => (/^\d+$/.test(key) ? Number(key) : key));
   if (keyword === 'additionalProperties') {
     const key = String(params.additionalProperty);
-    const known = isJsonObject(parentSchema?.properties) ? Object.keys(parentSchema.properties) : [];
+    const known = isFields(parentSchema?.properties) ? Object.keys(parentSchema.properties) : [];
     return new UserError(
       `unknown key ${JSON.stringify(key)}. ${didYouMean(key, known) ?? `The keys are: ${known.join(', ')}.`}`,
       {

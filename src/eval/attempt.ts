@@ -1,16 +1,16 @@
 // One attempt at a trial: a real CLI with a real or scripted model, or the mock harness in place of both.
-import { findAgent } from '../agent/binary.js';
-import { drive, type Drive, type Driven } from '../agent/driver.js';
-import type { Turn } from '../agent/formats.js';
-import { KeptFiles } from '../agent/kept-files.js';
-import { requirePlayed } from '../agent/script-faults.js';
-import { checkTurns } from '../agent/spec.js';
+import { textOf, type Fields } from '../base/fields.js';
+import { UserError } from '../base/user-error.js';
+import { findAgent } from '../harness/binary.js';
+import { drive, type Drive, type Driven } from '../harness/driver.js';
+import type { Turn } from '../harness/formats.js';
+import { KeptFiles } from '../harness/kept-files.js';
+import { requirePlayed } from '../harness/script-faults.js';
+import { checkTurns } from '../harness/spec.js';
 import { playMock } from '../mock/player.js';
 import { loadScenario } from '../mock/scenarios.js';
-import { WIRES } from '../mock/wire.js';
-import { textOf, type Fields } from '../protocol/shape.js';
+import { WIRES } from '../mock/streams.js';
 import { withSandbox } from '../sandbox/sandbox.js';
-import { UserError } from '../user-error.js';
 import type { Arm, EvalSpec } from './formats.js';
 import { interception, isInterceptor } from './intercept.js';
 import { calling } from './spec.js';

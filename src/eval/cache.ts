@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Driven } from '../agent/driver.js';
-import { KeptFiles, type KeptEntry } from '../agent/kept-files.js';
+import { UserError } from '../base/user-error.js';
 import { EVALS } from '../corpus/layout.js';
-import { UserError } from '../user-error.js';
+import type { Driven } from '../harness/driver.js';
+import { KeptFiles, type KeptEntry } from '../harness/kept-files.js';
 import { readSealed, writeSealed } from './sealed.js';
 
 const CACHE = `${EVALS}/cache`;

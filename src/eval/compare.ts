@@ -1,4 +1,4 @@
-import { UserError } from '../user-error.js';
+import { UserError } from '../base/user-error.js';
 import type { Comparison, Measures, Summary } from './formats.js';
 import {
   ALPHA,

@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import glob from 'fast-glob';
-import { git } from '../corpus/git.js';
+import { isFields } from '../base/fields.js';
+import { git } from '../base/git.js';
+import { realPath } from '../base/paths.js';
 import { EVALS } from '../corpus/layout.js';
-import { isFields } from '../protocol/shape.js';
-import { realPath } from '../sandbox/paths.js';
 import type { Arm, EvalSpec } from './formats.js';
 
 /** A hash of a value. The order of keys does not count, and a function or RegExp counts by its source text. */

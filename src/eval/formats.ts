@@ -1,6 +1,6 @@
-import type { InputTest } from '../agent/call-test.js';
-import type { Setup, Turn } from '../agent/formats.js';
-import type { Trace } from '../agent/trace.js';
+import type { InputTest } from '../harness/call-test.js';
+import type { Setup, Turn } from '../harness/formats.js';
+import type { Trace } from '../harness/trace.js';
 
 export type Effort = 'low' | 'medium' | 'high' | 'xhigh' | 'max' | number;
 

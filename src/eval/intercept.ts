@@ -1,10 +1,10 @@
 import { createServer, type Server } from 'node:net';
-import { isCall, withFullPaths, type InputTest } from '../agent/call-test.js';
-import type { Drive } from '../agent/driver.js';
-import type { HookRun, ToolCall } from '../agent/trace.js';
-import { fieldsOf, textOf, tryJson } from '../protocol/shape.js';
-import { quoted } from '../protocol/shell-words.js';
-import { PLACES } from '../sandbox/world.js';
+import { fieldsOf, textOf, tryJson } from '../base/fields.js';
+import { shellQuoted } from '../base/quoting.js';
+import { isCall, withFullPaths, type InputTest } from '../harness/call-test.js';
+import type { Drive } from '../harness/driver.js';
+import type { HookRun, ToolCall } from '../harness/trace.js';
+import { PLACES } from '../sandbox/spec.js';
 import type { Intercept } from './formats.js';
 
 const SOCKET = 'intercept.sock';
@@ -24,7 +24,7 @@ const DENIAL = JSON.stringify({
     permissionDecisionReason: 'This call was intercepted, and did not run.',
   },
 });
-const COMMAND = `echo ${MARK} >&2; node -e ${quoted(ASK)} "$TMPDIR/${SOCKET}" >&2 || echo ${quoted(DENIAL)}`;
+const COMMAND = `echo ${MARK} >&2; node -e ${shellQuoted(ASK)} "$TMPDIR/${SOCKET}" >&2 || echo ${shellQuoted(DENIAL)}`;
 
 /** The hook goes in by --settings, where no settings file of the arm's, broken or hostile, can drop it. */
 export function interception(intercepts: Intercept[]): Pick<Drive, 'args' | 'servers'> {

@@ -1,6 +1,6 @@
-import { gitNames, isInGit } from '../corpus/git.js';
+import { gitNames, isInGit } from '../base/git.js';
+import { UserError } from '../base/user-error.js';
 import { EVALS } from '../corpus/layout.js';
-import { UserError } from '../user-error.js';
 import { armInputs, digest, type Prints } from './fingerprint.js';
 import type { EvalReport, EvalSpec } from './formats.js';
 import { readSealed, writeSealed } from './sealed.js';

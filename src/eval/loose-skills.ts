@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import glob from 'fast-glob';
-import { UserError } from '../user-error.js';
+import { UserError } from '../base/user-error.js';
 
 export const NAMESPACE = 'hookgold-loose-skills';
 

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import { jsonLines } from '../agent/driver.js';
-import type { Trace } from '../agent/trace.js';
-import { textOf } from '../protocol/shape.js';
+import { jsonLines, textOf } from '../base/fields.js';
+import type { Trace } from '../harness/trace.js';
 import type { Samples } from './formats.js';
 import { mean, sum } from './statistics.js';
 

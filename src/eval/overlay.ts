@@ -1,12 +1,12 @@
 import { existsSync, mkdtempSync, readFileSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import { decode, readBytes } from '../corpus/text-file.js';
-import { TEXT, TEXTS, type Shape } from '../protocol/shape.js';
+import { isWithin, realPath } from '../base/paths.js';
+import { COUNT, FUNCTION, requireShape } from '../base/require-shape.js';
+import { TEXT, TEXTS, type Shape } from '../base/shape.js';
+import { decode, readBytes } from '../base/text-file.js';
+import { UserError } from '../base/user-error.js';
 import { requireOptions, ROOT_OPTIONS } from '../runner/option-shapes.js';
-import { COUNT, FUNCTION, requireShape } from '../runner/require-shape.js';
 import { withJanitor } from '../sandbox/janitor.js';
-import { isWithin, realPath } from '../sandbox/paths.js';
-import { UserError } from '../user-error.js';
 import type { EvalOptions, EvalReport, EvalSpec, OverlayFixture, Samples } from './formats.js';
 import { isConclusive, runChecked } from './run-eval.js';
 import { calling, readEvalSpec, SAFE_NAME, WORDS } from './spec.js';

@@ -1,4 +1,4 @@
-import { fieldsOf, type Fields } from '../protocol/shape.js';
+import { fieldsOf, type Fields } from '../base/fields.js';
 
 const STATUSES: unknown[] = [429, 529];
 const KINDS: unknown[] = ['rate_limit', 'rate_limit_error', 'overloaded', 'overloaded_error'];

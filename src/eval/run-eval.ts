@@ -1,19 +1,19 @@
 import { resolve } from 'node:path';
-import { usesMock } from '../agent/client.js';
-import type { Driven } from '../agent/driver.js';
+import { inPool } from '../base/pool.js';
+import { UserError } from '../base/user-error.js';
 import { readConfig } from '../corpus/config.js';
 import { findRoot } from '../corpus/layout.js';
+import { usesMock } from '../harness/client.js';
+import type { Driven } from '../harness/driver.js';
 import { requireOptions, ROOT_OPTIONS } from '../runner/option-shapes.js';
-import { inPool } from '../runner/pool.js';
 import type { OnProgress } from '../runner/session.js';
 import { withJanitor } from '../sandbox/janitor.js';
-import { UserError } from '../user-error.js';
+import { toArmRun } from './arm-run.js';
 import { attemptTrial, cliVersion, credentials, mockTrial, requireCredentials, scriptOf } from './attempt.js';
 import { loadTrial, storeTrial } from './cache.js';
 import { compare } from './compare.js';
 import { digest } from './fingerprint.js';
 import type { EvalOptions, EvalReport, EvalSpec } from './formats.js';
-import { toLane } from './lane.js';
 import { NAMESPACE } from './loose-skills.js';
 import { score } from './score.js';
 import { withSlot } from './slots.js';
@@ -59,25 +59,25 @@ async function runIn(
   const root = findRoot(options.root);
   const { mounts } = readConfig(root);
   const isMock = usesMock();
-  const lanes = Object.entries(spec.arms).map(([armName, arm]) =>
-    toLane(spec, armName, arm, scratch, isMock),
+  const armRuns = Object.entries(spec.arms).map(([armName, arm]) =>
+    toArmRun(spec, armName, arm, scratch, isMock),
   );
-  const scripted = lanes.some(({ tally }) => tally.scripted);
+  const scripted = armRuns.some(({ tally }) => tally.scripted);
   const version = isMock ? 'mock harness' : await cliVersion(spec.sandbox !== false, signal);
-  const warnings = lanes.flatMap((lane) => lane.warnings);
+  const warnings = armRuns.flatMap((armRun) => armRun.warnings);
 
   // Arms take turns, so that a drift in the service hits them all. The arm's name is in the key, or twins would share their trials.
-  const work = Array.from({ length: trials }, (_, trial) => lanes.map((lane) => ({ lane, trial })))
+  const work = Array.from({ length: trials }, (_, trial) => armRuns.map((armRun) => ({ armRun, trial })))
     .flat()
-    .map(({ lane, trial }) => {
-      const script = scriptOf(lane.tally.name, lane.arm, trial, 0);
+    .map(({ armRun, trial }) => {
+      const script = scriptOf(armRun.tally.name, armRun.arm, trial, 0);
       return {
-        lane,
+        armRun,
         trial,
         key: digest([
           name,
-          lane.tally.name,
-          lane.inputs,
+          armRun.tally.name,
+          armRun.inputs,
           mounts,
           version,
           trial,
@@ -91,26 +91,26 @@ async function runIn(
     if (hit instanceof UserError) warnings.push(`${hit.message}, so its trial was run again`);
     if (!hit || hit instanceof UserError) toRun.push(item);
     else {
-      item.lane.measures[item.trial] = await score(spec, hit);
-      item.lane.tally.cached++;
+      item.armRun.measures[item.trial] = await score(spec, hit);
+      item.armRun.tally.cached++;
     }
   }
-  const real = toRun.filter(({ lane }) => !lane.tally.scripted).length;
+  const real = toRun.filter(({ armRun }) => !armRun.tally.scripted).length;
   if (real > 0) requireCredentials();
   // Whether a CLI takes an integer effort shows only in a run, and a scripted one is free.
-  for (const arm of new Set(isMock ? [] : toRun.map(({ lane }) => lane.arm))) {
+  for (const arm of new Set(isMock ? [] : toRun.map(({ armRun }) => armRun.arm))) {
     if (typeof (arm.effort ?? spec.effort) === 'number')
       requireEffort(await attemptTrial(spec, arm, { script: [{ text: 'done' }], signal, mounts }));
   }
   onPlan?.({ name, toRun: toRun.length, real, cached: work.length - toRun.length, scripted, warnings });
 
-  const spent = (): number => sum(lanes.map(({ tally }) => tally.costUsd));
+  const spent = (): number => sum(armRuns.map(({ tally }) => tally.costUsd));
   // Play money counts only where there is no other.
-  const isPaid = lanes.some(({ tally }) => !tally.scripted);
+  const isPaid = armRuns.some(({ tally }) => !tally.scripted);
   let unpriced = 0;
   let done = 0;
-  await inPool(toRun, concurrency, async ({ lane, trial, key }) => {
-    const { arm, tally } = lane;
+  await inPool(toRun, concurrency, async ({ armRun, trial, key }) => {
+    const { arm, tally } = armRun;
     const attempt = (number: number): Promise<Driven | undefined> =>
       withSlot(concurrency, async () => {
         if (spent() >= maxCostUsd || (unpriced > 0 && maxCostUsd < Infinity)) return undefined;
@@ -130,9 +130,9 @@ async function runIn(
     if (ending.kind === 'skipped') tally.skipped++;
     else if (ending.kind === 'lost') tally.lost.push(ending.why);
     else {
-      lane.requireUnchanged();
+      armRun.requireUnchanged();
       storeTrial(root, key, ending.driven);
-      lane.measures[trial] = await score(spec, ending.driven);
+      armRun.measures[trial] = await score(spec, ending.driven);
     }
     onProgress?.({ done: ++done, total: toRun.length });
   });
@@ -141,17 +141,17 @@ async function runIn(
     warnings.push(
       `${unpriced} of the attempts ended without reporting a cost, so more was spent than is shown. With a budget, no trial starts after one.`,
     );
-  const measured = lanes.map((lane) => ({
-    name: lane.tally.name,
-    measures: lane.measures.filter((each) => each !== undefined),
+  const measured = armRuns.map((armRun) => ({
+    name: armRun.tally.name,
+    measures: armRun.measures.filter((each) => each !== undefined),
   }));
   const { summaries, comparisons } = compare(measured, trials, spec.lowerIsBetter);
-  const arms = lanes.map(({ tally }, index) => ({
+  const arms = armRuns.map(({ tally }, index) => ({
     ...tally,
     completed: measured[index]?.measures.length ?? 0,
     metrics: summaries[index] ?? {},
   }));
-  const namespace = lanes.some(({ arm }) => arm.skillsDir) ? { namespace: NAMESPACE } : {};
+  const namespace = armRuns.some(({ arm }) => arm.skillsDir) ? { namespace: NAMESPACE } : {};
   return {
     version: 1,
     name,

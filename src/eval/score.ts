@@ -1,8 +1,8 @@
 import { inspect } from 'node:util';
-import type { Driven } from '../agent/driver.js';
-import { toTrace } from '../agent/harness.js';
-import { isFields } from '../protocol/shape.js';
-import { UserError } from '../user-error.js';
+import { isFields } from '../base/fields.js';
+import { UserError } from '../base/user-error.js';
+import type { Driven } from '../harness/driver.js';
+import { toTrace } from '../harness/harness.js';
 import type { EvalSpec, Measures } from './formats.js';
 
 /** What `measure` makes of a trial. A mistake in it shows here, before more trials are paid for. */

@@ -2,8 +2,8 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { fieldsOf, tryJson } from '../protocol/shape.js';
-import { UserError } from '../user-error.js';
+import { fieldsOf, tryJson } from '../base/fields.js';
+import { UserError } from '../base/user-error.js';
 import { digest } from './fingerprint.js';
 
 export function writeSealed(root: string, file: string, content: object, indent = 0): void {

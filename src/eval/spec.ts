@@ -1,11 +1,12 @@
 // What is refused before any spending.
 import { resolve } from 'node:path';
-import { insideProject, pluginFolder } from '../agent/layers.js';
-import { claudeCode } from '../protocol/claude-code.js';
-import { fieldsOf, isFields, LIST, OBJECT, TEXT, TEXTS, type Kind, type Shape } from '../protocol/shape.js';
-import { unknownArgument } from '../agent/call-test.js';
-import { COUNT, FUNCTION, requireShape } from '../runner/require-shape.js';
-import { UserError } from '../user-error.js';
+import { claudeCode } from '../agents/claude-code/agent.js';
+import { fieldsOf, isFields } from '../base/fields.js';
+import { COUNT, FUNCTION, requireShape } from '../base/require-shape.js';
+import { LIST, OBJECT, TEXT, TEXTS, type Kind, type Shape } from '../base/shape.js';
+import { UserError } from '../base/user-error.js';
+import { unknownArgument } from '../harness/call-test.js';
+import { insideProject, pluginFolder } from '../harness/layers.js';
 import type { Arm, EvalSpec, Intercept } from './formats.js';
 
 export const WORDS: Kind = {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { jsonLines, type Driven } from '../agent/driver.js';
-import { fieldsOf, textOf } from '../protocol/shape.js';
-import { UserError } from '../user-error.js';
+import { fieldsOf, jsonLines, textOf } from '../base/fields.js';
+import { UserError } from '../base/user-error.js';
+import type { Driven } from '../harness/driver.js';
 import type { Arm } from './formats.js';
 import { isIntercepted } from './intercept.js';
 import { turnsToCompletion } from './metrics.js';

@@ -1,5 +1,5 @@
 import type { Note } from './finding.js';
-import type { Evidence } from './run-rules.js';
+import type { FinishedCall } from './run-rules.js';
 
 const SHELL_ERROR =
   /^(.+?): (?:line )?(\d+): (?:exec: |\.: (?:cannot open )?|source: )?(.+?): (command not found|not found|No such file(?: or directory)?)$/gm;
@@ -11,11 +11,11 @@ const OTHER_ERRORS = [
 ];
 const SEARCHED_CHARACTERS = 16_384;
 
-export function missingDependency(evidence: Evidence): Note | undefined {
-  const missing = findMissing(evidence).find((name) => !evidence.hidden.includes(name));
+export function missingDependency(finished: FinishedCall): Note | undefined {
+  const missing = findMissing(finished).find((name) => !finished.hidden.includes(name));
   if (missing === undefined) return undefined;
   if (missing.startsWith('\uFEFF')) {
-    const [, file = 'Its script'] = /^(.+?): (?:line )?1: \uFEFF/m.exec(evidence.stderr) ?? [];
+    const [, file = 'Its script'] = /^(.+?): (?:line )?1: \uFEFF/m.exec(finished.stderr) ?? [];
     return {
       id: 'missing-dependency',
       message: `${file}:1 starts with a byte order mark, which the shell takes for part of a command.`,
@@ -36,7 +36,7 @@ export function findMissing({
   stderr,
   code,
   sourceOf,
-}: Pick<Evidence, 'stderr' | 'code' | 'sourceOf'>): string[] {
+}: Pick<FinishedCall, 'stderr' | 'code' | 'sourceOf'>): string[] {
   const text = stderr.slice(0, SEARCHED_CHARACTERS);
   const byShell = [...text.matchAll(SHELL_ERROR)].flatMap(
     ([said, file = '', line, name = '', error = '']) => {

@@ -1,14 +1,15 @@
 // The findings that one call of a hook can show, at no further cost.
+import { stops, type Agent, type Outcome } from '../agents/agent.js';
+import { findStandIns } from '../agents/stand-ins.js';
+import { fieldsOf, isFields, textOf, tryJson, type Fields } from '../base/fields.js';
+import { quoted } from '../base/quoting.js';
+import { respelt } from '../base/spelling.js';
 import type { Expected } from '../corpus/formats.js';
-import { quoted } from '../match/failure.js';
-import { stops, type Agent, type Outcome } from '../protocol/agent.js';
-import { fieldsOf, isFields, respelt, textOf, tryJson, type Fields } from '../protocol/shape.js';
-import { findStandIns } from '../protocol/stand-ins.js';
 import type { Note } from './finding.js';
 import { missingDependency } from './missing-dependency.js';
 
 /** One call that ran to its end. */
-export interface Evidence {
+export interface FinishedCall {
   agent: Agent;
   event: string | undefined;
   input: Fields | undefined;
@@ -38,11 +39,11 @@ const RULES = [
   lingeringProcess,
 ];
 
-export function judgeRun(evidence: Evidence): Note[] {
-  return RULES.flatMap((rule) => rule(evidence) ?? []);
+export function judgeRun(finished: FinishedCall): Note[] {
+  return RULES.flatMap((rule) => rule(finished) ?? []);
 }
 
-function exitDoesNotBlock({ agent, event, code, outcome, expected, async }: Evidence): Note | undefined {
+function exitDoesNotBlock({ agent, event, code, outcome, expected, async }: FinishedCall): Note | undefined {
   if (code === 0 || !event || !agent.canBlock(event) || async || expected?.decision === 'none')
     return undefined;
   if (outcome?.decision !== 'none' && outcome?.decision !== 'allow') return undefined;
@@ -57,7 +58,7 @@ function exitDoesNotBlock({ agent, event, code, outcome, expected, async }: Evid
   };
 }
 
-function replyIgnored({ agent, event = '', outcome, stderr }: Evidence): Note | undefined {
+function replyIgnored({ agent, event = '', outcome, stderr }: FinishedCall): Note | undefined {
   const meant =
     outcome?.decision === 'none' && stderr.startsWith('{')
       ? agent.judge(event, { code: 0, stdout: stderr, stderr: '' })
@@ -82,7 +83,7 @@ function exampleReply(agent: Agent, hookEventName: string): Fields {
     : nested({ additionalContext: '…' });
 }
 
-function haltTakenForDeny({ agent, event, outcome, expected }: Evidence): Note | undefined {
+function haltTakenForDeny({ agent, event, outcome, expected }: FinishedCall): Note | undefined {
   if (event !== 'PreToolUse' || outcome?.decision !== 'halt' || expected?.decision === 'halt')
     return undefined;
   return {
@@ -92,7 +93,7 @@ function haltTakenForDeny({ agent, event, outcome, expected }: Evidence): Note |
   };
 }
 
-function messageLost({ outcome, stdout, stderr }: Evidence): Note | undefined {
+function messageLost({ outcome, stdout, stderr }: FinishedCall): Note | undefined {
   if (!outcome?.unexplained) return undefined;
   const json = tryJson(stdout.trim());
   const reasonIn = (fields: Fields): string => textOf(fields.reason ?? fields.message ?? fields.error);
@@ -108,7 +109,7 @@ function messageLost({ outcome, stdout, stderr }: Evidence): Note | undefined {
   };
 }
 
-function unrealisticInput({ agent, event, input }: Evidence): Note | undefined {
+function unrealisticInput({ agent, event, input }: FinishedCall): Note | undefined {
   const standIns = input ? findStandIns(event, input) : [];
   const pairs = standIns.map(
     ({ parent, given, real }) => `"${parent && `${parent}.`}${given}" and no "${real}"`,
@@ -128,7 +129,7 @@ function unrealisticInput({ agent, event, input }: Evidence): Note | undefined {
   };
 }
 
-function stdioIsSocket({ stderr, onSockets }: Evidence): Note | undefined {
+function stdioIsSocket({ stderr, onSockets }: FinishedCall): Note | undefined {
   if (!onSockets || !/No such device or address|ENXIO/i.test(stderr)) return undefined;
   const [path] = /\/dev\/(?:std(?:in|out|err)|fd\/[012])\b|\/proc\/\w+\/fd\/[012]\b/.exec(stderr) ?? [];
   return path === undefined ? undefined : socketNote(`Opening ${path} failed`);
@@ -142,7 +143,7 @@ export function socketNote(what: string): Note {
   };
 }
 
-function lingeringProcess({ lingering, async }: Evidence): Note | undefined {
+function lingeringProcess({ lingering, async }: FinishedCall): Note | undefined {
   if (!lingering || async) return undefined;
   return {
     id: 'lingering-process',

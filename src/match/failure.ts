@@ -14,18 +14,3 @@ export interface Failure {
   /** The step that failed, in a case with steps. */
   step?: string;
 }
-
-const STORED_CHARACTERS = 4096;
-const QUOTED_CHARACTERS = 200;
-
-/** Cuts text to the length that a result stores. */
-export function capped(text: string, limit = STORED_CHARACTERS): string {
-  if (text.length <= limit) return text;
-  const head = text.slice(0, limit).replace(/\p{Surrogate}$/u, '');
-  return `${head}… (${text.length - head.length} more characters)`;
-}
-
-/** A short quotation of text for a one-line message. */
-export function quoted(text: string): string {
-  return text === '' ? 'empty' : JSON.stringify(capped(text, QUOTED_CHARACTERS));
-}

@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { UserError } from '../user-error.js';
+import { UserError } from '../base/user-error.js';
 
 const TIME_LIMIT_MS = 5000;
 // Nested repeats such as (a{30000}){30000} make grep allocate without bound.

@@ -1,4 +1,5 @@
-import { quoted, type Failure } from './failure.js';
+import { quoted } from '../base/quoting.js';
+import type { Failure } from './failure.js';
 import type { Pattern } from './pattern.js';
 import { matchText } from './text.js';
 

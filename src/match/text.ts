@@ -1,4 +1,5 @@
-import { capped, quoted, type Failure } from './failure.js';
+import { capped, quoted } from '../base/quoting.js';
+import type { Failure } from './failure.js';
 import { foreignSyntaxHint, withoutTrailingNewlines, type Pattern } from './pattern.js';
 
 const CONTEXT_CHARACTERS = 1000;

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Fields } from '../protocol/shape.js';
+import type { Fields } from '../base/fields.js';
 import type { MockStep } from './formats.js';
-import type { Wire } from './wire.js';
+import type { Wire } from './streams.js';
 
-export interface Stage {
+export interface MockIo {
   emit(line: Fields): void;
   /** The next line of input; undefined at its end. */
   ask(): Promise<string | undefined>;
@@ -14,41 +14,38 @@ export interface Stage {
 const UNANSWERED_MS = 1000;
 
 /** Plays the steps, and tells whether the run succeeded. Nothing after an approval request is emitted until it is settled. */
-export async function playMock(wire: Wire, steps: MockStep[], stage: Stage): Promise<boolean> {
+export async function playMock(wire: Wire, steps: MockStep[], io: MockIo): Promise<boolean> {
   const fail = (message: string): false => {
-    stage.emit(wire.error(message));
+    io.emit(wire.error(message));
     return false;
   };
-  for (const line of wire.start()) stage.emit(line);
+  for (const line of wire.start()) io.emit(line);
   for (const [index, { text, thinking, resume, error, command, result = '', approval }] of steps.entries()) {
     const id = index + 1;
     if (error !== undefined) return fail(error);
-    if (text !== undefined) stage.emit(wire.text(id, text));
-    if (thinking !== undefined) stage.emit(wire.thinking(id, thinking));
-    if (resume !== undefined) stage.emit(wire.resume(resume));
+    if (text !== undefined) io.emit(wire.text(id, text));
+    if (thinking !== undefined) io.emit(wire.thinking(id, thinking));
+    if (resume !== undefined) io.emit(wire.resume(resume));
     if (command === undefined) continue;
     if (approval) {
-      stage.emit(wire.approval(id, command));
-      const refusal = await settle(approval, stage);
+      io.emit(wire.approval(id, command));
+      const refusal = await settle(approval, io);
       if (refusal) return fail(`${refusal}: ${command}`);
     }
-    for (const line of wire.command(id, command, result)) stage.emit(line);
+    for (const line of wire.command(id, command, result)) io.emit(line);
   }
-  stage.emit(wire.done(steps.map(({ text = '' }) => text).join('')));
+  io.emit(wire.done(steps.map(({ text = '' }) => text).join('')));
   return true;
 }
 
-async function settle(
-  approval: NonNullable<MockStep['approval']>,
-  stage: Stage,
-): Promise<string | undefined> {
+async function settle(approval: NonNullable<MockStep['approval']>, io: MockIo): Promise<string | undefined> {
   const denied = 'Approval was denied';
   if (approval === 'grant' || approval === 'deny') return approval === 'deny' ? denied : undefined;
-  const limit = stage.timeoutMs ?? (approval === 'timeout' ? UNANSWERED_MS : undefined);
+  const limit = io.timeoutMs ?? (approval === 'timeout' ? UNANSWERED_MS : undefined);
   const answered = new AbortController();
   const expiry =
     limit === undefined ? [] : [sleep(limit, `Approval timeout: no answer in ${limit} ms`, answered)];
-  const answer = approval === 'prompt' ? [granted(stage).then((yes) => (yes ? undefined : denied))] : [];
+  const answer = approval === 'prompt' ? [granted(io).then((yes) => (yes ? undefined : denied))] : [];
   try {
     return await Promise.race([...answer, ...expiry]);
   } finally {
@@ -57,8 +54,8 @@ async function settle(
 }
 
 // Anything but y or n is asked again.
-async function granted(stage: Stage): Promise<boolean> {
-  for (let line = await stage.ask(); line !== undefined; line = await stage.ask()) {
+async function granted(io: MockIo): Promise<boolean> {
+  for (let line = await io.ask(); line !== undefined; line = await io.ask()) {
     if (/^(?:y|yes|n|no)$/i.test(line.trim())) return /^y/i.test(line.trim());
   }
   return false;

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { readJson } from '../corpus/json.js';
+import { lookUp } from '../base/fields.js';
+import { readJson } from '../base/json.js';
+import { UserError } from '../base/user-error.js';
 import { validateWith } from '../corpus/validate.js';
-import { lookUp } from '../protocol/shape.js';
-import { UserError } from '../user-error.js';
 import type { MockStep } from './formats.js';
 import { validators } from './validators.generated.js';
 

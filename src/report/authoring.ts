@@ -1,6 +1,6 @@
-import type { Initialised } from '../author/init.js';
-import type { NewCase } from '../author/new-case.js';
-import type { Revision } from '../author/update.js';
+import type { Initialised } from '../commands/author/init.js';
+import type { NewCase } from '../commands/author/new-case.js';
+import type { Revision } from '../commands/author/update.js';
 import { findingLines } from './findings.js';
 import { colors, count, print } from './output.js';
 import { printable, printableJson, shellWord } from './safe-text.js';

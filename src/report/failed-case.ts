@@ -1,4 +1,5 @@
-import { capped, type Failure } from '../match/failure.js';
+import { capped } from '../base/quoting.js';
+import type { Failure } from '../match/failure.js';
 import type { CaseResult, HookResult } from '../runner/result.js';
 import { colors, row } from './output.js';
 import { printable, shellWord } from './safe-text.js';

@@ -2,9 +2,9 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { create } from 'xmlbuilder2';
+import { asUserError, UserError } from '../base/user-error.js';
 import type { Finding } from '../findings/finding.js';
 import type { CaseResult, RunResult } from '../runner/result.js';
-import { asUserError, UserError } from '../user-error.js';
 
 type Element = ReturnType<typeof create>;
 

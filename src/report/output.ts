@@ -1,5 +1,5 @@
 import picocolors from 'picocolors';
-import type { UserError } from '../user-error.js';
+import type { UserError } from '../base/user-error.js';
 import { printable, printableJson } from './safe-text.js';
 
 // picocolors by itself also colours a pipe whenever CI is set.

@@ -1,4 +1,4 @@
-import { quoted } from '../protocol/shell-words.js';
+import { shellQuoted } from '../base/quoting.js';
 
 // Control characters drive a terminal, and the bidirectional ones reorder what it shows.
 const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
@@ -21,7 +21,7 @@ export function printableJson(value: unknown, indent = 2): string {
 /** One word of a shell command. */
 export function shellWord(text: string): string {
   if (/^[\p{L}\p{N}_@%+:,./-]+$/u.test(text)) return text;
-  if (printable(text) === text) return quoted(text);
+  if (printable(text) === text) return shellQuoted(text);
   const bytes = [...Buffer.from(text)].map((byte) =>
     /[\w ./-]/.test(String.fromCodePoint(byte))
       ? String.fromCodePoint(byte)

@@ -1,8 +1,8 @@
-import type { BatteryResult, Miss } from '../audit/battery-result.js';
-import type { HookMutation, Mutation } from '../audit/mutation.js';
-import { capped } from '../match/failure.js';
-import { AGENTS } from '../protocol/agents.js';
-import { fieldsOf, textOf } from '../protocol/shape.js';
+import { AGENTS } from '../agents/lookup.js';
+import { fieldsOf, textOf } from '../base/fields.js';
+import { capped } from '../base/quoting.js';
+import type { BatteryResult, Miss } from '../commands/battery/result.js';
+import type { HookMutation, Mutation } from '../commands/mutate/result.js';
 import { colors, count, print } from './output.js';
 import { printable } from './safe-text.js';
 import { table } from './table.js';

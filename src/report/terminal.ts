@@ -1,10 +1,10 @@
+import type { RecordedRun } from '../commands/run/run.js';
 import type { Finding } from '../findings/finding.js';
 import { revisionLines } from './authoring.js';
 import { failedCase } from './failed-case.js';
 import { findingCount, findingLines } from './findings.js';
 import { annotate } from './github.js';
 import { colors, count, print } from './output.js';
-import type { RecordedRun } from './recorded-run.js';
 import { printable } from './safe-text.js';
 
 interface View {

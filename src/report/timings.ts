@@ -1,4 +1,4 @@
-import type { BenchResult } from '../audit/bench-result.js';
+import type { BenchResult } from '../commands/bench/result.js';
 import { colors, print } from './output.js';
 import { table } from './table.js';
 

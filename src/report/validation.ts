@@ -1,4 +1,4 @@
-import type { Validation } from '../gate/validation.js';
+import type { Validation } from '../commands/validate/result.js';
 import { colors, print, row } from './output.js';
 import { printable } from './safe-text.js';
 

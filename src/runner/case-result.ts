@@ -1,5 +1,6 @@
+import { capped } from '../base/quoting.js';
 import type { Expected } from '../corpus/formats.js';
-import { capped, type Failure } from '../match/failure.js';
+import type { Failure } from '../match/failure.js';
 import type { Exit } from '../sandbox/process.js';
 import type { CaseResult } from './result.js';
 

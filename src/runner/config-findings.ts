@@ -1,6 +1,6 @@
+import type { AgentName } from '../agents/agent.js';
 import { toFindings, type Finding } from '../findings/finding.js';
-import type { AgentName } from '../protocol/agent.js';
-import type { Project } from './project.js';
+import type { Project } from '../project/project.js';
 
 /** One finding for each settings file from which the agent drops hooks. */
 export function configFindings({ registry, config }: Project, agent: AgentName | undefined): Finding[] {

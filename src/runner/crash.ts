@@ -1,7 +1,7 @@
 // Tells a hook that died from one that gave a verdict.
+import { capped } from '../base/quoting.js';
 import { missingDependency } from '../findings/missing-dependency.js';
-import type { Evidence } from '../findings/run-rules.js';
-import { capped } from '../match/failure.js';
+import type { FinishedCall } from '../findings/run-rules.js';
 import type { PlayedCall } from './play-call.js';
 
 export interface Crash {
@@ -12,7 +12,7 @@ export interface Crash {
 const SEARCHED_CHARACTERS = 16_384;
 const PYTHON_TRACEBACK = /^Traceback \(most recent call last\):\n {2}File "(.+)", line /gm;
 
-// What a hook may take for granted, and a new case's world lacks.
+// What a hook may take for granted, and a new case's sandbox lacks.
 const HINTS: [RegExp, string][] = [
   [
     /Read-only file system|EROFS/,
@@ -30,16 +30,16 @@ const HINTS: [RegExp, string][] = [
 
 /** Why a call that ended is no behaviour worth recording or timing. */
 export function crashIn(calls: PlayedCall[]): Crash | undefined {
-  return calls.map(({ evidence }) => evidence && crashOf(evidence)).find(Boolean);
+  return calls.map(({ finished }) => finished && crashOf(finished)).find(Boolean);
 }
 
-function crashOf(evidence: Evidence): Crash | undefined {
-  const missing = missingDependency(evidence);
+function crashOf(finished: FinishedCall): Crash | undefined {
+  const missing = missingDependency(finished);
   if (missing) return { message: missing.message, hint: missing.fix };
-  const { code } = evidence;
-  const stderr = evidence.stderr.slice(-SEARCHED_CHARACTERS).trimEnd();
+  const { code } = finished;
+  const stderr = finished.stderr.slice(-SEARCHED_CHARACTERS).trimEnd();
   const hint = HINTS.find(([pattern]) => pattern.test(stderr))?.[1];
-  const exception = code === 1 ? uncaught(stderr, evidence) : undefined;
+  const exception = code === 1 ? uncaught(stderr, finished) : undefined;
   if (exception !== undefined) return { message: `it died of ${capped(exception, 300)}`, hint };
   if (code < 126) return undefined;
   const said = stderr.split('\n').at(-1);
@@ -48,7 +48,7 @@ function crashOf(evidence: Evidence): Crash | undefined {
 }
 
 // A hook may pass on the crash of a program that it tests, so the trace must name the hook's own code.
-function uncaught(stderr: string, { sourceOf }: Evidence): string | undefined {
+function uncaught(stderr: string, { sourceOf }: FinishedCall): string | undefined {
   const isOwn = (file: string): boolean =>
     /^(?:<string>|<stdin>|\[eval\])$/.test(file) || sourceOf(file) !== undefined;
   if (/\nNode\.js v[\d.]+$/.test(stderr)) {

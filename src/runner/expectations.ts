@@ -1,15 +1,15 @@
 import { isAbsolute, normalize } from 'node:path';
+import type { Agent, Outcome } from '../agents/agent.js';
+import type { JsonPath } from '../base/json.js';
+import { asUserError, UserError } from '../base/user-error.js';
 import type { Expected } from '../corpus/formats.js';
-import type { JsonPath } from '../corpus/json.js';
 import type { Expectation } from '../corpus/load-case.js';
 import type { Failure } from '../match/failure.js';
 import { matchExpectFile, matchFiles, matchWrites } from '../match/files.js';
 import { compileJsonSubset } from '../match/json-subset.js';
 import { compilePattern, foreignSyntaxHint, type Pattern } from '../match/pattern.js';
 import { matchText, rejectText } from '../match/text.js';
-import type { Agent, Outcome } from '../protocol/agent.js';
 import type { Leftovers } from '../sandbox/leftovers.js';
-import { asUserError, UserError } from '../user-error.js';
 
 /** What one call of a hook did. */
 export interface Observed {

@@ -1,5 +1,6 @@
-import { capped, type Failure } from '../match/failure.js';
-import type { HookCode } from './hook-code.js';
+import { capped } from '../base/quoting.js';
+import type { Failure } from '../match/failure.js';
+import type { HookCode } from '../project/hook-code.js';
 
 // Each captures the file that the interpreter complains about.
 const CANNOT_OPEN = [

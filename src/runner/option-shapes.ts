@@ -1,7 +1,8 @@
 // A public function refuses an option that it does not know: ignoring a misspelt one could turn a red run green.
-import { FLAG, isFields, TEXT, type Kind } from '../protocol/shape.js';
+import { isFields } from '../base/fields.js';
+import { COUNT, requireShape } from '../base/require-shape.js';
+import { FLAG, TEXT, type Kind } from '../base/shape.js';
 import type { CheckOptions, SessionOptions } from './options.js';
-import { COUNT, requireShape } from './require-shape.js';
 
 /** One kind for each option, so that the type checker keeps the two in step. */
 export type ShapeOf<Options> = Record<keyof Options, Kind>;

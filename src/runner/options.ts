@@ -1,4 +1,4 @@
-import type { AgentName } from '../protocol/agent.js';
+import type { AgentName } from '../agents/agent.js';
 
 /** What every function that runs hooks takes. */
 export interface SessionOptions {

@@ -1,13 +1,13 @@
 import type { Call } from '../corpus/load-case.js';
-import type { Evidence } from '../findings/run-rules.js';
+import type { FinishedCall } from '../findings/run-rules.js';
 import type { Failure } from '../match/failure.js';
+import { hookCode } from '../project/hook-code.js';
+import type { Occasion, Start } from '../project/launch.js';
 import { STREAM_LIMIT, type Exit } from '../sandbox/process.js';
 import type { Workspace } from '../sandbox/workspace.js';
 import type { Check, Observed } from './expectations.js';
-import { hookCode } from './hook-code.js';
 import { launchError } from './launch-error.js';
 import type { CaseResult } from './result.js';
-import type { Occasion, Start } from './start.js';
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 
@@ -21,7 +21,7 @@ export interface PlayedCall {
   planned: PlannedCall;
   exit: Exit;
   /** Absent unless the hook really ran, and to its end. */
-  evidence?: Evidence;
+  finished?: FinishedCall;
 }
 
 export type Observer = (observed: Observed, planned: PlannedCall) => Promise<void> | void;
@@ -65,7 +65,7 @@ export async function playCall(
   await observe?.(observed, planned);
   const failures: Failure[] = [];
   for (const check of checks) failures.push(...(await check(observed)));
-  const evidence: Evidence = {
+  const finished: FinishedCall = {
     ...reply,
     agent,
     event,
@@ -78,7 +78,7 @@ export async function playCall(
     hidden: settings.hide ?? [],
     sourceOf: code.sourceOf,
   };
-  return { planned, exit, evidence, status: failures.length === 0 ? 'pass' : 'fail', failures };
+  return { planned, exit, finished, status: failures.length === 0 ? 'pass' : 'fail', failures };
 }
 
 export function unfinished(exit: Exclude<Exit, { kind: 'exited' }>, timeoutMs: number): Failure {

@@ -1,17 +1,19 @@
+import type { Agent } from '../agents/agent.js';
+import { EVENTS, guessEvent } from '../agents/events.js';
+import type { Registration } from '../agents/hook-entries.js';
+import { AGENTS } from '../agents/lookup.js';
+import { isFields, textOf, tryJson } from '../base/fields.js';
+import { didYouMean } from '../base/spelling.js';
+import { asUserError, UserError } from '../base/user-error.js';
 import type { Expected, Settings } from '../corpus/formats.js';
 import type { Call, Case } from '../corpus/load-case.js';
-import { didYouMean } from '../corpus/nearest.js';
 import { mergeSettings } from '../corpus/settings.js';
 import type { Failure } from '../match/failure.js';
-import type { Agent } from '../protocol/agent.js';
-import { AGENTS } from '../protocol/agents.js';
-import { EVENTS, guessEvent } from '../protocol/events.js';
-import { isFields, textOf, tryJson } from '../protocol/shape.js';
-import type { Registration } from '../protocol/wiring.js';
+import type { Hook } from '../project/hook.js';
+import { startOf } from '../project/launch.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
+import type { SandboxSpec } from '../sandbox/spec.js';
 import type { Workspace } from '../sandbox/workspace.js';
-import type { World } from '../sandbox/world.js';
-import { asUserError, UserError } from '../user-error.js';
 import { compileExpectations } from './expectations.js';
 import {
   DEFAULT_TIMEOUT_MS,
@@ -21,9 +23,7 @@ import {
   type PlannedCall,
   type PlayedCall,
 } from './play-call.js';
-import type { Hook } from './hook.js';
 import type { CaseResult } from './result.js';
-import { startOf } from './start.js';
 
 /** Where cases are played. */
 export interface Session {
@@ -42,7 +42,7 @@ export interface Variation {
   /** Put a space in the project's path. */
   spaced?: boolean;
   /** Give one file of the repository other contents. */
-  replaced?: World['replaced'];
+  replaced?: SandboxSpec['replaced'];
   /** Start this in place of the hook. */
   argv?: string[];
   /** Is shown each call that ends, while its files are still there. */
@@ -88,24 +88,27 @@ export async function play(
       start.argv = variation.argv ?? start.argv;
       planned.push({ ...occasion, call, checks, start });
     }
-    await session.sandbox.withWorkspace(worldOf(subject, settings, planned, variation), async (workspace) => {
-      if (subject.setup !== undefined) Object.assign(played, await setUp(workspace, planned, settings));
-      for (const next of planned) {
-        if (played.status !== 'pass') return;
-        const { status, failures, ...call } = await playCall(
-          session.root,
-          workspace,
-          next,
-          variation.observe,
-        );
-        played.calls.push(call);
-        played.status = status;
-        played.failures = failures.map((failure) => ({
-          ...failure,
-          ...(next.call.step && { step: next.call.step }),
-        }));
-      }
-    });
+    await session.sandbox.withWorkspace(
+      sandboxSpecOf(subject, settings, planned, variation),
+      async (workspace) => {
+        if (subject.setup !== undefined) Object.assign(played, await setUp(workspace, planned, settings));
+        for (const next of planned) {
+          if (played.status !== 'pass') return;
+          const { status, failures, ...call } = await playCall(
+            session.root,
+            workspace,
+            next,
+            variation.observe,
+          );
+          played.calls.push(call);
+          played.status = status;
+          played.failures = failures.map((failure) => ({
+            ...failure,
+            ...(next.call.step && { step: next.call.step }),
+          }));
+        }
+      },
+    );
   } catch (error) {
     Object.assign(played, broken(check, asUserError(error)));
   }
@@ -139,12 +142,12 @@ function readInput(
   };
 }
 
-function worldOf(
+function sandboxSpecOf(
   { fixture, home, stubs, setup, linked }: Case,
   settings: Settings,
   planned: PlannedCall[],
   { spaced, observe, replaced }: Variation,
-): World {
+): SandboxSpec {
   const starts = planned.map(({ start }) => start);
   return {
     fixture,

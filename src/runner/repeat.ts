@@ -1,6 +1,6 @@
 import type { CaseEntry } from '../corpus/discover.js';
 import type { Settings } from '../corpus/formats.js';
-import type { Hook } from './hook.js';
+import type { Hook } from '../project/hook.js';
 import type { Session } from './play.js';
 import { runCase, type CaseRun } from './run-case.js';
 
@@ -39,6 +39,6 @@ export async function repeatCase(
 
 // Output may vary within its patterns, as a time does.
 function summary({ result, detail }: CaseRun): string {
-  const decisions = detail?.played.calls.flatMap(({ evidence }) => evidence?.outcome?.decision ?? []) ?? [];
+  const decisions = detail?.played.calls.flatMap(({ finished }) => finished?.outcome?.decision ?? []) ?? [];
   return `${result.status} (${[`exit ${result.exit_actual}`, ...decisions].join(', ')})`;
 }

@@ -1,12 +1,12 @@
+import { asUserError } from '../base/user-error.js';
 import type { CaseEntry } from '../corpus/discover.js';
 import type { Settings } from '../corpus/formats.js';
 import { loadCase, type Case } from '../corpus/load-case.js';
 import { toFindings, type Finding, type Note } from '../findings/finding.js';
 import { judgeRun, socketNote } from '../findings/run-rules.js';
-import { asUserError } from '../user-error.js';
+import type { Hook } from '../project/hook.js';
 import { toCaseResult } from './case-result.js';
 import { broken, play, type Played, type Session } from './play.js';
-import type { Hook } from './hook.js';
 import type { CaseResult } from './result.js';
 
 export interface CaseRun {
@@ -39,10 +39,10 @@ export async function runCase(
     performance.now() - started,
   );
 
-  const notes = played.calls.flatMap(({ evidence }) => (evidence ? judgeRun(evidence) : []));
+  const notes = played.calls.flatMap(({ finished }) => (finished ? judgeRun(finished) : []));
   if (
     played.status === 'fail' &&
-    last?.evidence?.onSockets &&
+    last?.finished?.onSockets &&
     !notes.some(({ id }) => id === 'stdio-is-socket')
   ) {
     notes.push(...(await tryOnPipes(session, hook, subject, settings)));

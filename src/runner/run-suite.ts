@@ -1,12 +1,12 @@
+import { AGENTS } from '../agents/lookup.js';
+import { UserError, type Location } from '../base/user-error.js';
 import type { CaseEntry } from '../corpus/discover.js';
 import type { Settings } from '../corpus/formats.js';
 import { select } from '../corpus/select.js';
 import { distinct } from '../findings/finding.js';
-import { AGENTS } from '../protocol/agents.js';
-import { UserError, type Location } from '../user-error.js';
-import { scriptHash } from './hook.js';
+import { scriptHash } from '../project/hook.js';
+import type { Project } from '../project/project.js';
 import { isConfined, type CheckOptions, type RunOptions } from './options.js';
-import type { Project } from './project.js';
 import { repeatCase } from './repeat.js';
 import { tally, type HookResult, type RunResult } from './result.js';
 import { withSession, type OnProgress } from './session.js';

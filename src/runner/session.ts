@@ -1,8 +1,8 @@
+import { defaultJobs, inPool } from '../base/pool.js';
+import type { Project } from '../project/project.js';
 import { withSandbox } from '../sandbox/sandbox.js';
 import { isConfined, type SessionOptions } from './options.js';
 import type { Session } from './play.js';
-import { defaultJobs, inPool } from './pool.js';
-import type { Project } from './project.js';
 
 export interface Progress {
   done: number;

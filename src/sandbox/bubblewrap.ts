@@ -1,15 +1,15 @@
 import { basename, join } from 'node:path';
-import { UserError } from '../user-error.js';
+import { callerPath, findCommand, isWithin } from '../base/paths.js';
+import { UserError } from '../base/user-error.js';
 import { notInstalled } from './diagnosis.js';
 import { USER } from './identity.js';
 import { launcher } from './launcher.js';
 import { mapText, pathMap } from './path-map.js';
-import { callerPath, findCommand, isWithin } from './paths.js';
 import { makePolicy, type Mount } from './policy.js';
 import { writeReplacement } from './replaced.js';
 import { checkMountPoints, makeMountPoint, mountPoints } from './shown.js';
+import { PLACES, SUPPORT_FOLDER, type Backend, type Folders, type Host, type SandboxSpec } from './spec.js';
 import { packageEntries } from './toolchains.js';
-import { PLACES, PROPS, type Backend, type Folders, type Host, type World } from './world.js';
 
 // Every flag here exists in bubblewrap 0.6.1. Two are left out on purpose: --die-with-parent loses output
 // and races with an early kill, and --new-session takes the sandbox out of the group that gets killed.
@@ -40,31 +40,35 @@ export function findBubblewrap(): string {
   return bwrap;
 }
 
-/** Builds each world as a bubblewrap sandbox. */
+/** Builds each sandbox as a bubblewrap sandbox. */
 export function bubblewrapBackend(bwrap: string, host: Host): Backend {
   const policy = makePolicy(host);
   // In a session of its own, a hook's `kill 0` does not reach bubblewrap.
   const setsid = findCommand('setsid', host.toolchains.path);
   if (setsid === undefined) throw new UserError('setsid is not installed', { hint: 'Install util-linux.' });
 
-  return (world, folders, props) => {
-    const shown = mountPoints(host, folders.project, world);
+  return (spec, folders, supportFiles) => {
+    const shown = mountPoints(host, folders.project, spec);
     for (const path of folders.inMemory ? [] : shown)
       makeMountPoint(join(host.repo, path), join(folders.project, path));
-    const moves = world.spaced ? SPACED : [];
+    const moves = spec.spaced ? SPACED : [];
     const toActual = pathMap(moves);
     const mounts: Mount[] = [
-      ...policy(folders, shown, world.hidden ?? []).map((mount) => ({
+      ...policy(folders, shown, spec.hidden ?? []).map((mount) => ({
         ...mount,
         target: mapText(toActual, mount.target),
       })),
-      ...(folders.inMemory ? (world.folders ?? []) : []).map((target): Mount => ({ kind: 'folder', target })),
-      ...replacing(host, world, folders, shown),
+      ...(folders.inMemory ? (spec.folders ?? []) : []).map((target): Mount => ({ kind: 'folder', target })),
+      ...replacing(host, spec, folders, shown),
       ...moves.map(([place, actual]) => symlink(actual, place)),
-      ...(world.packages ? packageEntries(host.repo) : []).map((name) =>
+      ...(spec.packages ? packageEntries(host.repo) : []).map((name) =>
         symlink(join(PLACES.repo, name), `/${name}`),
       ),
-      ...props.map((source): Mount => ({ kind: 'read-only', source, target: join(PROPS, basename(source)) })),
+      ...supportFiles.map((source): Mount => ({
+        kind: 'read-only',
+        source,
+        target: join(SUPPORT_FOLDER, basename(source)),
+      })),
     ];
     const layout = [
       ...mounts.flatMap(mountArguments),
@@ -85,7 +89,7 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
           argv: [
             bwrap,
             ...ISOLATION,
-            ...(world.network ? ['--share-net'] : []),
+            ...(spec.network ? ['--share-net'] : []),
             ...layout,
             ...variables,
             ...launcher([setsid, ...argv]),
@@ -102,7 +106,7 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
   };
 }
 
-function replacing({ repo }: Host, { replaced }: World, folders: Folders, shown: string[]): Mount[] {
+function replacing({ repo }: Host, { replaced }: SandboxSpec, folders: Folders, shown: string[]): Mount[] {
   if (!replaced) return [];
   const source = writeReplacement(repo, replaced, `${folders.root}.replaced`);
   const places = [

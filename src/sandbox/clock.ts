@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../user-error.js';
-import { PROPS, type Folders } from './world.js';
+import { UserError } from '../base/user-error.js';
+import { SUPPORT_FOLDER, type Folders } from './spec.js';
 
 // With libfaketime 0.9.10, time.sleep raises EINVAL on Python 3.11 and later.
 const PYTHON_SLEEP = `import select, time
@@ -10,10 +10,13 @@ time.sleep = sleep
 `;
 
 /** What stops the clock for a command: its variables, and a host folder that they refer to. */
-export function freezeClock(time: Date, folders: Folders): { env: Record<string, string>; prop: string } {
-  const prop = join(folders.root, 'python');
-  mkdirSync(prop);
-  writeFileSync(join(prop, 'sitecustomize.py'), PYTHON_SLEEP);
+export function freezeClock(
+  time: Date,
+  folders: Folders,
+): { env: Record<string, string>; supportFile: string } {
+  const supportFile = join(folders.root, 'python');
+  mkdirSync(supportFile);
+  writeFileSync(join(supportFile, 'sitecustomize.py'), PYTHON_SLEEP);
   const env = {
     LD_PRELOAD: findLibrary(),
     // Seconds mean the same instant in every TZ.
@@ -23,9 +26,9 @@ export function freezeClock(time: Date, folders: Folders): { env: Record<string,
     FAKETIME_DONT_FAKE_MONOTONIC: '1',
     // git and make need to see a file change.
     NO_FAKE_STAT: '1',
-    PYTHONPATH: join(PROPS, 'python'),
+    PYTHONPATH: join(SUPPORT_FOLDER, 'python'),
   };
-  return { env, prop };
+  return { env, supportFile };
 }
 
 function findLibrary(): string {

@@ -9,8 +9,8 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { join, relative } from 'node:path';
-import { UserError } from '../user-error.js';
-import type { Host } from './world.js';
+import { UserError } from '../base/user-error.js';
+import type { Host } from './spec.js';
 
 const SIZE_LIMIT_MIB = 256;
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { UserError } from '../user-error.js';
+import { UserError } from '../base/user-error.js';
 
 /** Whether this machine can confine a hook. */
 export type Diagnosis =

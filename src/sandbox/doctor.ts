@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { asUserError } from '../user-error.js';
+import { asUserError } from '../base/user-error.js';
 import { findBubblewrap } from './bubblewrap.js';
 import type { Diagnosis } from './diagnosis.js';
 import { withSandbox, type Sandbox, type SandboxOptions } from './sandbox.js';

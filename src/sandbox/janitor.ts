@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { asUserError, UserError } from '../user-error.js';
+import { asUserError, UserError } from '../base/user-error.js';
 
 /** Owns a run's scratch folder and process groups, and ends both even if this process is killed. */
 export interface Janitor {

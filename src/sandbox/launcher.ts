@@ -1,4 +1,4 @@
-import { callerPath, findCommand } from './paths.js';
+import { callerPath, findCommand } from '../base/paths.js';
 
 /** What the launcher prints once it runs. Without it, an exit status is the sandbox's and not the hook's. */
 export const STARTED = 'hookgold-started';

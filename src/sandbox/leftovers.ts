@@ -11,7 +11,7 @@ import {
   type Stats,
 } from 'node:fs';
 import { join } from 'node:path';
-import type { Folders } from './world.js';
+import type { Folders } from './spec.js';
 
 export interface Leftover {
   kind: 'file' | 'folder' | 'symlink' | 'special file';

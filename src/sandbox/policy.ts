@@ -9,11 +9,11 @@ import {
 } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
+import { isWithin, realPath } from '../base/paths.js';
 import { writeEtc } from './identity.js';
-import { isWithin, realPath } from './paths.js';
 import { makeMountPoint } from './shown.js';
+import { PLACES, type Folders, type Host } from './spec.js';
 import { hoistedPackages, isSystem, SYSTEM_FOLDERS } from './toolchains.js';
-import { PLACES, type Folders, type Host } from './world.js';
 
 export type Mount =
   | { kind: 'read-only' | 'writable' | 'symlink'; source: string; target: string }

@@ -1,4 +1,4 @@
-// A world in which one file of the repository has other contents. The repository itself is never written to.
+// A sandbox in which one file of the repository has other contents. The repository itself is never written to.
 import {
   lstatSync,
   mkdirSync,
@@ -9,9 +9,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { isWithin } from './paths.js';
+import { isWithin } from '../base/paths.js';
 import { checkMountPoints } from './shown.js';
-import type { Replacement } from './world.js';
+import type { Replacement } from './spec.js';
 
 /** Writes the new contents to `file`, with the original's mode. */
 export function writeReplacement(repo: string, { path, text }: Replacement, file: string): string {

@@ -1,13 +1,13 @@
 import { mkdtempSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { realPath } from '../base/paths.js';
 import { bubblewrapBackend, findBubblewrap } from './bubblewrap.js';
 import { cannotStart } from './diagnosis.js';
 import { withJanitor } from './janitor.js';
-import { realPath } from './paths.js';
+import type { Origin, SandboxSpec } from './spec.js';
 import { findToolchains } from './toolchains.js';
 import { unconfinedBackend } from './unconfined.js';
-import { withWorkspace, type Site, type Workspace } from './workspace.js';
-import type { Origin, World } from './world.js';
+import { withWorkspace, type SandboxContext, type Workspace } from './workspace.js';
 
 export interface SandboxOptions {
   /** The real path of the repository. Without one, /repo is empty. */
@@ -25,8 +25,8 @@ export interface SandboxOptions {
 /** Runs commands for the length of one run. */
 export interface Sandbox {
   confined: boolean;
-  withWorkspace<T>(world: World, use: (workspace: Workspace) => Promise<T>): Promise<T>;
-  /** Rejects, with the cause and the fix, if not even an empty world starts on this machine. */
+  withWorkspace<T>(spec: SandboxSpec, use: (workspace: Workspace) => Promise<T>): Promise<T>;
+  /** Rejects, with the cause and the fix, if not even an empty sandbox starts on this machine. */
   probe(): Promise<void>;
 }
 
@@ -51,12 +51,12 @@ export async function withSandbox<T>(
       toolchains: findToolchains(origin?.root ?? repo),
     };
     const backend = bwrap === undefined ? unconfinedBackend(host) : bubblewrapBackend(bwrap, host);
-    const site: Site = { host, confined, backend, janitor, signal };
+    const context: SandboxContext = { host, confined, backend, janitor, signal };
     return use({
       confined,
-      withWorkspace: (world, useWorkspace) => withWorkspace(site, world, useWorkspace),
+      withWorkspace: (spec, useWorkspace) => withWorkspace(context, spec, useWorkspace),
       async probe() {
-        const exit = await withWorkspace(site, {}, (workspace) => workspace.run(PROBE));
+        const exit = await withWorkspace(context, {}, (workspace) => workspace.run(PROBE));
         if (exit.kind === 'not-started') throw cannotStart(exit.cause);
         if (exit.kind !== 'exited' || exit.code !== 0)
           throw cannotStart(`${exit.stderr.toString().trim() || exit.kind}`);

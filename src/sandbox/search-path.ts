@@ -1,16 +1,16 @@
+import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { createHash } from 'node:crypto';
-import { PROPS, type Folders, type Host, type World } from './world.js';
+import { SUPPORT_FOLDER, type Folders, type Host, type SandboxSpec } from './spec.js';
 
 export interface SearchPath {
   /** Host folders that the entries below refer to. */
-  props: string[];
+  supportFiles: string[];
   /** A PATH, with the stubs put first and the withheld commands taken out. */
   apply(path: string): string;
 }
 
-export function searchPath(host: Host, { stubs, withheld = [] }: World, folders: Folders): SearchPath {
+export function searchPath(host: Host, { stubs, withheld = [] }: SandboxSpec, folders: Folders): SearchPath {
   const first: string[] = [];
   if (stubs) {
     const bin = join(folders.root, 'bin');
@@ -24,13 +24,13 @@ export function searchPath(host: Host, { stubs, withheld = [] }: World, folders:
     const names = withheld.filter((name) => lstatSync(join(folder, name), { throwIfNoEntry: false }));
     if (names.length > 0) replaced.set(folder, linksWithout(folder, names, host.scratch, `path-${index}`));
   }
-  const shown = (prop: string): string => join(PROPS, basename(prop));
+  const shown = (supportFile: string): string => join(SUPPORT_FOLDER, basename(supportFile));
   const entry = (folder: string): string => {
     const links = replaced.get(folder) ?? replaced.get(`/usr${folder}`);
     return links === undefined ? folder : shown(links);
   };
   return {
-    props: [...first, ...replaced.values()],
+    supportFiles: [...first, ...replaced.values()],
     apply: (path) => [...first.map(shown), ...path.split(':').map(entry)].join(':'),
   };
 }

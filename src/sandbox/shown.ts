@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { UserError } from '../user-error.js';
-import { isWithin, realPath } from './paths.js';
-import type { Host, World } from './world.js';
+import { isWithin, realPath } from '../base/paths.js';
+import { UserError } from '../base/user-error.js';
+import type { Host, SandboxSpec } from './spec.js';
 
 /**
  * Where the shown paths go in the working directory. A folder that is there already is merged entry by entry,
@@ -11,7 +11,7 @@ import type { Host, World } from './world.js';
 export function mountPoints(
   { repo, hidden }: Host,
   project: string,
-  { shown = [], included = [] }: World,
+  { shown = [], included = [] }: SandboxSpec,
 ): string[] {
   const place = (path: string): string[] => {
     const source = realPath(join(repo, path));

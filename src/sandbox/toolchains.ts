@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { callerPath, findCommand, isWithin, realPath } from './paths.js';
+import { callerPath, findCommand, isWithin, realPath } from '../base/paths.js';
 
 export interface Toolchains {
   /** PATH as a hook gets it. */

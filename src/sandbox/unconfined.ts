@@ -1,38 +1,38 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { realPath } from '../base/paths.js';
 import { copyTree } from './copy.js';
 import { writeEtc } from './identity.js';
 import { launcher } from './launcher.js';
 import { mapText, pathMap } from './path-map.js';
-import { realPath } from './paths.js';
 import { mirrorWith } from './replaced.js';
 import { mountPoints } from './shown.js';
+import { PLACES, SUPPORT_FOLDER, type Backend, type Host } from './spec.js';
 import { packageEntries } from './toolchains.js';
-import { PLACES, PROPS, type Backend, type Host } from './world.js';
 
 const DEPENDENCIES = ['node_modules', '.venv'];
 
-/** Builds each world from scratch folders and symlinks alone. It keeps cases apart, and protects nothing. */
+/** Builds each sandbox from scratch folders and symlinks alone. It keeps cases apart, and protects nothing. */
 export function unconfinedBackend(host: Host): Backend {
   const etc = join(host.scratch, 'etc');
   writeEtc(etc);
   // These keep their host paths, even under /tmp or /home/user.
   const kept = [...host.toolchains.folders, ...host.mounts].map((path): [string, string] => [path, path]);
 
-  return (world, folders, props) => {
+  return (spec, folders, supportFiles) => {
     // Commands are mapped as text, so the repository needs a path without spaces or quotes.
     const repo = join(folders.root, 'repo');
-    if (world.replaced) mirrorWith(host.repo, world.replaced, repo);
+    if (spec.replaced) mirrorWith(host.repo, spec.replaced, repo);
     else symlinkSync(host.repo, repo);
-    for (const name of world.packages ? packageEntries(host.repo) : [])
+    for (const name of spec.packages ? packageEntries(host.repo) : [])
       symlinkSync(join(host.repo, name), join(folders.root, name));
-    for (const path of mountPoints(host, folders.project, world)) show(host, path, folders.project);
+    for (const path of mountPoints(host, folders.project, spec)) show(host, path, folders.project);
     const pairs: [string, string][] = [
       [PLACES.project, folders.project],
       [PLACES.repo, repo],
       [PLACES.home, folders.home],
       [PLACES.tmp, folders.tmp],
-      ...props.map((path): [string, string] => [join(PROPS, basename(path)), path]),
+      ...supportFiles.map((path): [string, string] => [join(SUPPORT_FOLDER, basename(path)), path]),
     ];
     const toActual = pathMap([...pairs, ...kept]);
     return {

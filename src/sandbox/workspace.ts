@@ -1,6 +1,7 @@
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { UserError } from '../user-error.js';
+import { isWithin } from '../base/paths.js';
+import { UserError } from '../base/user-error.js';
 import { freezeClock } from './clock.js';
 import { copyTree } from './copy.js';
 import { BASE_ENVIRONMENT } from './identity.js';
@@ -8,12 +9,11 @@ import type { Janitor } from './janitor.js';
 import { bash, onPipes } from './launcher.js';
 import { Leftovers } from './leftovers.js';
 import { mapText } from './path-map.js';
-import { isWithin } from './paths.js';
 import { supervise, type Exit } from './process.js';
 import { replaceCopy } from './replaced.js';
 import { searchPath } from './search-path.js';
 import { checkMountPoints } from './shown.js';
-import { PLACES, PROPS, type Backend, type Folders, type Host, type World } from './world.js';
+import { PLACES, SUPPORT_FOLDER, type Backend, type Folders, type Host, type SandboxSpec } from './spec.js';
 
 export interface Command {
   argv: string[];
@@ -29,7 +29,7 @@ export interface Command {
 /** One case's folders. Each command gets a new sandbox over them. */
 export interface Workspace {
   run(command: Command): Promise<Exit>;
-  /** Runs the world's setup script. It gets the real commands: no stubs, and none withheld. */
+  /** Runs the sandbox's setup script. It gets the real commands: no stubs, and none withheld. */
   setUp(command: Pick<Command, 'env' | 'timeoutMs'>): Promise<Exit>;
   files: Leftovers;
   /** Where its folders are on the host. Write there only before anything has run. */
@@ -38,7 +38,7 @@ export interface Workspace {
   actual: (text: string) => string;
 }
 
-export interface Site {
+export interface SandboxContext {
   host: Host;
   confined: boolean;
   backend: Backend;
@@ -48,24 +48,24 @@ export interface Site {
 
 let made = 0;
 
-/** Builds a world, lends it to `use`, and removes it. */
+/** Builds a sandbox, lends it to `use`, and removes it. */
 export async function withWorkspace<T>(
-  site: Site,
-  world: World,
+  context: SandboxContext,
+  spec: SandboxSpec,
   use: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
-  const root = join(site.host.scratch, `${++made}${world.spaced ? ' spaced' : ''}`);
+  const root = join(context.host.scratch, `${++made}${spec.spaced ? ' spaced' : ''}`);
   const folders = {
     root,
     project: join(root, 'project'),
     home: join(root, 'home'),
     tmp: join(root, 'tmp'),
-    inMemory: site.confined && isEmpty(world),
+    inMemory: context.confined && isEmpty(spec),
   };
-  if (folders.inMemory) return use(open(site, world, folders));
+  if (folders.inMemory) return use(open(context, spec, folders));
   try {
-    fill(folders, world, site.host);
-    return await use(open(site, world, folders));
+    fill(folders, spec, context.host);
+    return await use(open(context, spec, folders));
   } finally {
     try {
       rmSync(root, { recursive: true });
@@ -75,18 +75,18 @@ export async function withWorkspace<T>(
   }
 }
 
-function isEmpty({ disposable, fixture, home, included = [], stubs, setup, clock }: World): boolean {
+function isEmpty({ disposable, fixture, home, included = [], stubs, setup, clock }: SandboxSpec): boolean {
   return (
     disposable === true &&
     [fixture, home, included[0], stubs, setup, clock].every((part) => part === undefined)
   );
 }
 
-function fill(folders: Folders, world: World, host: Host): void {
+function fill(folders: Folders, spec: SandboxSpec, host: Host): void {
   for (const folder of [folders.root, folders.project, folders.home, folders.tmp]) mkdirSync(folder);
-  for (const folder of world.folders ?? [])
+  for (const folder of spec.folders ?? [])
     mkdirSync(join(folders.home, relative(PLACES.home, folder)), { recursive: true });
-  for (const path of world.included ?? []) {
+  for (const path of spec.included ?? []) {
     const source = realpathSync(join(host.repo, path));
     if (!isWithin(source, host.repo) || host.hidden.some((hidden) => isWithin(source, hidden))) {
       throw new UserError(`cannot include ${path}: it is hidden from hooks, or leads out of the repository`);
@@ -95,20 +95,24 @@ function fill(folders: Folders, world: World, host: Host): void {
     mkdirSync(dirname(join(folders.project, path)), { recursive: true });
     copyTree(source, join(folders.project, path), host);
   }
-  if (world.fixture) copyTree(world.fixture, folders.project, host);
-  if (world.home) copyTree(world.home, folders.home, host);
+  if (spec.fixture) copyTree(spec.fixture, folders.project, host);
+  if (spec.home) copyTree(spec.home, folders.home, host);
 }
 
-function open({ host, backend, janitor, signal }: Site, world: World, folders: Folders): Workspace {
-  const path = searchPath(host, world, folders);
-  const clock = world.clock && freezeClock(world.clock, folders);
-  const props = [...path.props, ...(clock ? [clock.prop] : [])];
-  if (world.setup !== undefined) {
-    props.push(join(folders.root, 'setup.sh'));
-    writeFileSync(join(folders.root, 'setup.sh'), world.setup, { mode: 0o755 });
+function open(
+  { host, backend, janitor, signal }: SandboxContext,
+  spec: SandboxSpec,
+  folders: Folders,
+): Workspace {
+  const path = searchPath(host, spec, folders);
+  const clock = spec.clock && freezeClock(spec.clock, folders);
+  const supportFiles = [...path.supportFiles, ...(clock ? [clock.supportFile] : [])];
+  if (spec.setup !== undefined) {
+    supportFiles.push(join(folders.root, 'setup.sh'));
+    writeFileSync(join(folders.root, 'setup.sh'), spec.setup, { mode: 0o755 });
   }
-  const stage = backend(world, folders, props);
-  if (world.replaced) replaceCopy(host.repo, world.replaced, folders.project);
+  const built = backend(spec, folders, supportFiles);
+  if (spec.replaced) replaceCopy(host.repo, spec.replaced, folders.project);
   const PATH = host.toolchains.path.join(':');
 
   const run = async ({ argv, env, input, timeoutMs, stdio, secrets }: Command): Promise<Exit> => {
@@ -117,25 +121,25 @@ function open({ host, backend, janitor, signal }: Site, world: World, folders: F
       variables[name] =
         ['LD_PRELOAD', 'PYTHONPATH'].includes(name) && env[name] ? `${value}:${env[name]}` : value;
     }
-    const invocation = stage.invocation(stdio === 'pipe' ? onPipes(argv) : argv, variables);
+    const invocation = built.invocation(stdio === 'pipe' ? onPipes(argv) : argv, variables);
     Object.assign(invocation.env, secrets);
-    const exit = await supervise(invocation, { input: stage.toActual(input), timeoutMs, janitor, signal });
-    return { ...exit, stdout: stage.toPlaces(exit.stdout), stderr: stage.toPlaces(exit.stderr) };
+    const exit = await supervise(invocation, { input: built.toActual(input), timeoutMs, janitor, signal });
+    return { ...exit, stdout: built.toPlaces(exit.stdout), stderr: built.toPlaces(exit.stderr) };
   };
   return {
-    files: new Leftovers(folders, stage.toPlaces),
+    files: new Leftovers(folders, built.toPlaces),
     folders,
-    actual: (text) => mapText(stage.toActual, text),
+    actual: (text) => mapText(built.toActual, text),
     run: (command) =>
       run({ ...command, env: { ...command.env, PATH: path.apply(command.env.PATH ?? PATH) } }),
     setUp(command) {
-      const script = join(PROPS, 'setup.sh');
+      const script = join(SUPPORT_FOLDER, 'setup.sh');
       // Its text names the same paths as inputs do.
-      const text = stage.toActual(Buffer.from(world.setup ?? ''));
-      if (!world.spaced) writeFileSync(join(folders.root, 'setup.sh'), text);
+      const text = built.toActual(Buffer.from(spec.setup ?? ''));
+      if (!spec.spaced) writeFileSync(join(folders.root, 'setup.sh'), text);
       return run({
         ...command,
-        argv: world.setup?.startsWith('#!') ? [script] : [bash(), script],
+        argv: spec.setup?.startsWith('#!') ? [script] : [bash(), script],
         input: Buffer.alloc(0),
         stdio: 'pipe',
       });

@@ -1,5 +1,5 @@
-import type { Agent } from '../protocol/agent.js';
-import { isStopEvent } from '../protocol/events.js';
+import type { Agent } from '../agents/agent.js';
+import { isStopEvent } from '../agents/events.js';
 
 /** A row of the reply tables: what a hook replied, and what the real agent then did. */
 export interface ReplyRow {

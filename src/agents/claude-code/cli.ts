@@ -1,0 +1,128 @@
+import { fieldsOf, textOf, type Fields } from '../../base/fields.js';
+import { contentOf, resultText } from '../../harness/parse-event.js';
+import { scriptedTools } from '../../harness/spec.js';
+import type { HookRun, ToolCall } from '../../harness/trace.js';
+import { MODEL_SOCKET, type AgentCli, type Finished, type Launch, type Reading } from '../cli.js';
+import { ZERO_ID } from '../events.js';
+import type { Registration } from '../hook-entries.js';
+import { claudeCode } from './agent.js';
+
+const DEFAULT_ALLOWED = ['Read', 'Edit', 'Write', 'Bash'];
+// These exist only when they are named.
+const ON_REQUEST = ['Grep', 'Glob', 'TaskCreate', 'TaskUpdate', 'TaskGet', 'TaskList', 'TodoWrite'];
+
+const SCRIPTED = {
+  ANTHROPIC_API_KEY: 'dummy',
+  ANTHROPIC_BASE_URL: 'http://127.0.0.1',
+  ANTHROPIC_UNIX_SOCKET: MODEL_SOCKET,
+  // A script does not search for its tools, so each request lists them all.
+  ENABLE_TOOL_SEARCH: 'false',
+};
+
+export const claudeCli: AgentCli = {
+  // In a folder that is not trusted, the settings' allow rules are ignored.
+  homeFiles: (project) => ({
+    '.claude.json': JSON.stringify({ projects: { [project]: { hasTrustDialogAccepted: true } } }),
+  }),
+  instrument: (settings) => settings,
+  command,
+  read,
+};
+
+function command({
+  binary,
+  prompt,
+  resumes,
+  allowedTools = DEFAULT_ALLOWED,
+  tools,
+  pluginDir,
+  args = [],
+  script,
+}: Launch): ReturnType<AgentCli['command']> {
+  const existing =
+    tools ??
+    (scriptedTools(script ?? []).some((name) => ON_REQUEST.includes(name)) ? claudeCode.tools : undefined);
+  const argv = [
+    [binary, '-p', '--output-format', 'stream-json', '--verbose', '--include-hook-events'],
+    [resumes ? '--resume' : '--session-id', ZERO_ID],
+    allowedTools.map((rule) => `--allowedTools=${rule}`),
+    existing ? ['--tools', existing.join()] : [],
+    pluginDir === undefined ? [] : ['--plugin-dir', pluginDir],
+    args,
+  ].flat();
+  // The prompt goes by stdin, where neither a leading dash nor its length matters.
+  return {
+    argv,
+    input: prompt,
+    env: {
+      ...(script && SCRIPTED),
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_MAX_RETRIES: '0',
+    },
+  };
+}
+
+function read({ events, registrations }: Finished): Reading {
+  const blocks = events.flatMap((event) =>
+    contentOf(event).map((block): Fields => ({ ...block, messageId: fieldsOf(event.message).id })),
+  );
+  const toolCalls = blocks
+    .filter(({ type }) => type === 'tool_use')
+    .map(({ id, name, input, messageId }): ToolCall => {
+      const answer = blocks.find(({ tool_use_id }) => tool_use_id === id);
+      const isError = !answer || answer.is_error === true;
+      return {
+        id: textOf(id),
+        messageId: textOf(messageId),
+        name: textOf(name),
+        input: fieldsOf(input),
+        resultText: resultText(answer?.content),
+        isError,
+      };
+    });
+  const result = events.findLast(({ type }) => type === 'result');
+  const [pluginError] = events.flatMap(({ plugin_errors }) => plugin_errors ?? []);
+  return {
+    result,
+    output: textOf(result?.result),
+    toolCalls,
+    hooks: events
+      .filter(({ subtype }) => subtype === 'hook_response')
+      .map((event) => hookRun(event, registrations, toolCalls)),
+    missingTools: toolCalls
+      .filter((call) => call.isError && call.resultText.includes(`No such tool available: ${call.name}`))
+      .map(({ name }) => name),
+    pluginError:
+      pluginError === undefined
+        ? undefined
+        : textOf(fieldsOf(pluginError).message) || JSON.stringify(pluginError),
+  };
+}
+
+// The stream does not say which hook replied, so a registration counts only where all of the event's agree.
+function hookRun(response: Fields, registrations: Registration[], calls: ToolCall[]): HookRun {
+  const [event, stdout, stderr] = [
+    textOf(response.hook_event),
+    textOf(response.stdout),
+    textOf(response.stderr),
+  ];
+  const timedOut = response.outcome === 'cancelled';
+  const exitCode = typeof response.exit_code === 'number' && !timedOut ? response.exit_code : null;
+  const own = registrations.filter((registration) => registration.event === event);
+  const all = (flag: 'async' | 'blocksOnFailure'): boolean =>
+    own.length > 0 && own.every((registration) => registration[flag]);
+  const decision =
+    claudeCode.judge(event, {
+      code: exitCode,
+      stdout,
+      stderr,
+      timedOut,
+      blocksOnFailure: all('blocksOnFailure'),
+    })?.decision ?? null;
+  // Where every call ran, none was blocked. An `ask` may have been granted by a PermissionRequest hook.
+  const wasIgnored =
+    event === 'PreToolUse' &&
+    (decision === 'block' || (decision === 'ask' && own.some(({ async }) => async))) &&
+    !calls.some(({ isError }) => isError);
+  return { event, exitCode, decision: all('async') || wasIgnored ? 'none' : decision, stdout, stderr };
+}

@@ -1,0 +1,194 @@
+// What Claude Code does with a reply.
+import { fieldsOf, isFields, lookUp, stringsIn, textOf, type Fields } from '../../base/fields.js';
+import type { Decision, Outcome, Reply } from '../agent.js';
+import { misplaced } from '../intent.js';
+import { goesToBackground, readStdout, type Stdout } from './stdout.js';
+
+interface EventRules {
+  /** What exit 2 or a blocking reply comes to. Absent: nothing. */
+  block?: 'block' | 'halt';
+  /** A block's reason goes to the model; otherwise a block leaves no request to carry any text. */
+  tellsModel?: boolean;
+  /** What `continue: false` comes to. It outranks a block, except where the block stops a tool. Absent: it is ignored. */
+  discontinue?: Decision;
+  takesContext?: boolean;
+  takesPlainStdout?: boolean;
+}
+
+const FEEDBACK: EventRules = { block: 'block', tellsModel: true };
+const PROMPT: EventRules = {
+  block: 'block',
+  discontinue: 'block',
+  takesContext: true,
+  takesPlainStdout: true,
+};
+const STOP: EventRules = { ...FEEDBACK, discontinue: 'none', takesContext: true };
+
+const RULES: Record<string, EventRules> = {
+  PreToolUse: { ...FEEDBACK, discontinue: 'halt', takesContext: true },
+  PermissionRequest: FEEDBACK,
+  PostToolUse: { ...FEEDBACK, discontinue: 'halt', takesContext: true },
+  PostToolUseFailure: { ...FEEDBACK, takesContext: true },
+  PostToolBatch: { block: 'halt', discontinue: 'halt', takesContext: true },
+  UserPromptSubmit: PROMPT,
+  UserPromptExpansion: PROMPT,
+  SessionStart: { takesContext: true, takesPlainStdout: true },
+  SubagentStart: { takesContext: true },
+  Stop: STOP,
+  SubagentStop: STOP,
+  PreCompact: FEEDBACK,
+  TaskCompleted: FEEDBACK,
+  SessionEnd: {},
+  Setup: {},
+};
+
+const WHOLE_CONTEXT = 10_000;
+const CONTEXT_PREVIEW = 2000;
+const WHOLE_REASON = 50_000;
+
+interface Verdict {
+  decision: Decision;
+  why: string;
+  reason?: string;
+  endsRun?: boolean;
+  dropsContext?: boolean;
+}
+
+export function canBlock(event: string): boolean {
+  return lookUp(RULES, event)?.block !== undefined;
+}
+
+export function judge(event: string, given: Reply): Outcome | undefined {
+  const rules = lookUp(RULES, event);
+  if (!rules) return undefined;
+  const reply = given.timedOut ? { ...given, stdout: '', stderr: '' } : given;
+  const stdout = readStdout(event, reply.stdout);
+  const { top, specific } = stdout.kind === 'reply' ? stdout : { top: {}, specific: {} };
+  const context = rules.takesContext ? textOf(fieldsOf(specific).additionalContext) : '';
+  const verdict = underEventRules(event, rules, askedFor(event, reply, stdout, context), top);
+  const { decision, reason = '', endsRun, dropsContext } = verdict;
+
+  const plain =
+    rules.takesPlainStdout && stdout.kind === 'plain' && reply.code === 0 ? reply.stdout.trim() : '';
+  const told = [
+    headAndTail(reason),
+    dropsContext ? '' : preview(context),
+    preview(plain),
+    ...replacedOutput(event, specific),
+  ];
+  if (event === 'PreCompact' && decision === 'none') told.push(compactionEcho(reply, stdout));
+  const discarded = stdout.discarded ?? misplaced(top, event, { decision, context: context !== '' });
+  const updatedInput = replacedInput(event, specific);
+  return {
+    decision,
+    why: decision === 'none' && discarded ? `the JSON is ignored: ${discarded}` : verdict.why,
+    modelSees: endsRun ? [] : told.filter((text) => text !== ''),
+    ...(discarded && !(endsRun && !stdout.discarded) && { discarded }),
+    ...(decision === 'block' && !endsRun && reason === '' && context === '' && { unexplained: true }),
+    ...(updatedInput && decision !== 'block' && { updatedInput }),
+  };
+}
+
+// Valid JSON counts whatever the exit code, and a block from either outranks anything else.
+function askedFor(event: string, reply: Reply, stdout: Stdout, context: string): Verdict {
+  if (goesToBackground(reply.stdout) && !reply.blocksOnFailure)
+    return { decision: 'none', why: 'its first line says "async": true, so nothing waits for its verdict' };
+  const json = stdout.kind === 'reply' ? jsonVerdict(event, stdout.top, stdout.specific) : undefined;
+  if (json?.decision === 'block') return json;
+  const stderr = reply.stderr.trim();
+  const isStop = lookUp(RULES, event) === STOP;
+  if (reply.code === 2 && event !== 'PermissionRequest') {
+    if (isStop && reply.stdout.trim() === '' && /no such file|can't open/i.test(stderr)) {
+      return {
+        decision: 'none',
+        why: `on ${event}, exit 2 with "no such file" or "can't open" on stderr is taken for a missing script`,
+      };
+    }
+    return { decision: 'block', why: 'it exited 2', reason: stdout.kind === 'misaddressed' ? '' : stderr };
+  }
+  const failed = reply.code !== 0 || !['plain', 'reply'].includes(stdout.kind);
+  if (failed && reply.blocksOnFailure && !isStop) {
+    const why = 'it failed, and is registered with onFailure: "block"';
+    return { decision: 'block', why, reason: stderr, dropsContext: true };
+  }
+  if (json) return json;
+  if (isStop && context)
+    return { decision: 'block', why: `on ${event}, additionalContext makes the model go on` };
+  if (reply.timedOut) return { decision: 'none', why: 'a timeout discards what was printed' };
+  if (reply.code === 0) return { decision: 'none', why: 'it exited 0 with no verdict in JSON' };
+  const blocks =
+    event === 'PermissionRequest' ? 'only decision.behavior in JSON counts here' : 'only exit 2 blocks';
+  return {
+    decision: 'none',
+    why: `exit ${reply.code ?? 'by a signal'} is an error that does not block; ${blocks}`,
+  };
+}
+
+function jsonVerdict(event: string, top: Fields, specific: Fields): Verdict | undefined {
+  if (event === 'PermissionRequest') {
+    const { behavior, message, interrupt } = fieldsOf(specific.decision);
+    if (behavior === undefined) return undefined;
+    const why = `decision.behavior is ${JSON.stringify(behavior)}`;
+    return behavior === 'allow'
+      ? { decision: 'allow', why }
+      : { decision: 'block', why, reason: textOf(message), endsRun: interrupt === true };
+  }
+  const permission = event === 'PreToolUse' ? specific.permissionDecision : undefined;
+  const why = `permissionDecision is ${JSON.stringify(permission)}`;
+  const reason = textOf(specific.permissionDecisionReason);
+  if (permission === 'deny') return { decision: 'block', why, reason: reason || textOf(top.reason) };
+  if (top.decision === 'block')
+    return { decision: 'block', why: 'decision is "block"', reason: textOf(top.reason) };
+  if (permission === 'ask') return { decision: 'ask', why, reason };
+  if (permission === 'allow') return { decision: 'allow', why };
+  if (permission === 'defer') return { decision: 'defer', why, endsRun: true };
+  return event === 'PreToolUse' && top.decision === 'approve'
+    ? { decision: 'allow', why: 'decision is "approve"' }
+    : undefined;
+}
+
+function underEventRules(event: string, rules: EventRules, asked: Verdict, top: Fields): Verdict {
+  if (top.continue === false && rules.discontinue) {
+    const stopsTool = event === 'PreToolUse' && !['none', 'allow'].includes(asked.decision);
+    if (stopsTool) return { ...asked, endsRun: true };
+    const effect = event === 'PreToolUse' ? 'ends the run, but only after the tool has run' : 'ends the run';
+    return { decision: rules.discontinue, why: `continue: false ${effect}`, endsRun: true };
+  }
+  if (!rules.block) return { decision: 'none', why: `nothing blocks on ${event}` };
+  if (asked.decision !== 'block' || rules.tellsModel) return asked;
+  return {
+    decision: rules.block,
+    why: `${asked.why}, which on ${event} ends the run before the model is called`,
+    endsRun: true,
+  };
+}
+
+function replacedInput(event: string, specific: Fields): Fields | undefined {
+  const input =
+    event === 'PermissionRequest'
+      ? fieldsOf(specific.decision).updatedInput
+      : event === 'PreToolUse' && specific.updatedInput;
+  return isFields(input) ? input : undefined;
+}
+
+// It counts only in the tool's own shape, which for no built-in tool is a bare string.
+function replacedOutput(event: string, { updatedToolOutput: output }: Fields): string[] {
+  return event === 'PostToolUse' && typeof output === 'object' ? stringsIn(output) : [];
+}
+
+// /compact reports each hook's output, or its failure, in the next request.
+function compactionEcho({ code, stdout, stderr }: Reply, { kind }: Stdout): string {
+  if (kind === 'invalid' || kind === 'misaddressed') return stdout.trim();
+  if (kind === 'malformed' || goesToBackground(stdout)) return '';
+  return code === 0 ? stdout.trim().slice(0, WHOLE_CONTEXT) : stderr.trim();
+}
+
+function preview(text: string): string {
+  return text.length > WHOLE_CONTEXT ? text.slice(0, CONTEXT_PREVIEW) : text;
+}
+
+function headAndTail(text: string): string {
+  return text.length > WHOLE_REASON
+    ? `${text.slice(0, WHOLE_REASON / 2)}\n${text.slice(-WHOLE_REASON / 2)}`
+    : text;
+}

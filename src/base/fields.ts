@@ -1,0 +1,41 @@
+// Reading parsed JSON whose shape is not known.
+
+export type Fields = Record<string, unknown>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+export function textOf(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+/** The entry of a table, for a key that a user chose and that may be `constructor`. */
+export function lookUp<Value>(table: Record<string, Value>, key: unknown): Value | undefined {
+  return typeof key === 'string' && Object.hasOwn(table, key) ? table[key] : undefined;
+}
+
+/** The parsed JSON, or undefined. */
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Every string in a JSON value, down to some depth. */
+export function stringsIn(value: unknown, depth = 10): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null && depth > 0
+    ? Object.values(value).flatMap((item) => stringsIn(item, depth - 1))
+    : [];
+}
+
+export function jsonLines(text: string): Fields[] {
+  return text.split('\n').map(tryJson).filter(isFields);
+}

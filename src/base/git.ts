@@ -1,0 +1,58 @@
+// Not execa: loading it takes as long as all the rest of a `--staged` run that has nothing to do.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import { UserError } from './user-error.js';
+
+export interface GitOptions {
+  env?: Record<string, string>;
+  input?: Buffer;
+  /** Exit codes other than 0 that are no failure. */
+  tolerate?: number[];
+}
+
+/** Runs git in a folder, and gives its stdout. */
+export function git(cwd: string, args: string[], { env, input, tolerate = [] }: GitOptions = {}): string {
+  const { status, stdout, stderr, error } = spawnSync('git', args, {
+    cwd,
+    input,
+    env: { ...environmentFor(cwd), GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C', ...env },
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
+  if (status === 0 || (status !== null && tolerate.includes(status))) return stdout;
+  const said = stderr
+    ?.trim()
+    .split('\n')
+    .slice(0, 3)
+    .join('; ')
+    .replaceAll(/\b(?:fatal|error): /g, '');
+  throw new UserError(
+    `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'))}: ${said || error?.message}`,
+  );
+}
+
+/** The names that a command prints when given -z. */
+export function gitNames(cwd: string, args: string[], options?: GitOptions): string[] {
+  return git(cwd, args, options).split('\0').slice(0, -1);
+}
+
+export function isInGit(folder: string): boolean {
+  return git(folder, ['rev-parse', '--is-inside-work-tree'], { tolerate: [128] }).trim() === 'true';
+}
+
+// Inside a git hook these name the commit's own index, relative to the top folder. They hold for that repository alone.
+function environmentFor(cwd: string): NodeJS.ProcessEnv {
+  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...rest } = process.env;
+  const top = resolve(GIT_WORK_TREE ?? process.cwd());
+  const related = `${cwd}/`.startsWith(`${top}/`) || `${top}/`.startsWith(`${cwd}/`);
+  if (!related) return rest;
+  // A script that went into a sub-folder first leaves a relative path that means nothing; git then finds its own index.
+  const isAtTop = GIT_WORK_TREE !== undefined || existsSync('.git');
+  return {
+    ...rest,
+    ...(GIT_DIR && isAtTop && { GIT_DIR: resolve(GIT_DIR), GIT_WORK_TREE: top }),
+    ...(GIT_INDEX_FILE &&
+      (isAtTop || isAbsolute(GIT_INDEX_FILE)) && { GIT_INDEX_FILE: resolve(GIT_INDEX_FILE) }),
+  };
+}

@@ -1,0 +1,123 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { applyEdits, modify } from 'jsonc-parser';
+import writeFileAtomic from 'write-file-atomic';
+import { UserError, type Location } from '../../base/user-error.js';
+import type { CaseEntry } from '../../corpus/discover.js';
+import type { Expected, Settings } from '../../corpus/formats.js';
+import type { Case, Expectation } from '../../corpus/load-case.js';
+import { select } from '../../corpus/select.js';
+import type { Hook } from '../../project/hook.js';
+import type { Project } from '../../project/project.js';
+import { crashIn } from '../../runner/crash.js';
+import type { RunOptions } from '../../runner/options.js';
+import { play, type Session } from '../../runner/play.js';
+import { runCase } from '../../runner/run-case.js';
+import { agentSetting } from '../../runner/run-suite.js';
+import { withSession, type OnProgress } from '../../runner/session.js';
+import { shardOf } from '../../runner/shard.js';
+import { revise } from './revise.js';
+
+/** One expectation that was recorded again. */
+export interface Revision {
+  /** `hook/case` */
+  id: string;
+  location: Location;
+  before: Expected;
+  after: Expected;
+}
+
+/** Rewrites the expectations of the cases that fail. A case with an error or a timeout, or whose recording varies, is left as it is. */
+export async function updateCases(
+  project: Project,
+  options: RunOptions,
+  onProgress?: OnProgress,
+): Promise<Revision[]> {
+  if (!['', '0', 'false'].includes(process.env.CI?.toLowerCase() ?? '')) {
+    throw new UserError('--update does not run under CI, where it would turn any change green', {
+      hint: 'Run it on your own machine, and review what it changes.',
+    });
+  }
+  const selected = select(project.root, project.hooks, options.filters ?? []);
+  const work = (options.shard ? shardOf(selected, options.shard) : selected).flatMap((hook) =>
+    hook.cases.map((entry) => ({ hook, entry })),
+  );
+  const found = await withSession(project, options, onProgress, (session) =>
+    session.each(work, ({ hook, entry }) => revisionsOf(session, hook, entry, options)),
+  );
+  const revisions = found.flat();
+  for (const revision of revisions) save(project.root, revision);
+  return revisions;
+}
+
+async function revisionsOf(
+  session: Session,
+  hook: Hook,
+  entry: CaseEntry,
+  options: RunOptions,
+): Promise<Revision[]> {
+  const settings = agentSetting(options);
+  const { result, detail } = await runCase(session, hook, entry, settings);
+  if (result.status !== 'fail' || !detail || crashIn(detail.played.calls)) return [];
+  const first = await recordAgain(session, hook, detail.subject, settings);
+  const second = await recordAgain(session, hook, detail.subject, settings);
+  // A random id would replace a pattern that someone wrote with text that never matches again.
+  const isSteady = first.every(([, after], index) => isDeepStrictEqual(after, second[index]?.[1]));
+  return (isSteady ? first : [])
+    .filter(([{ expected }, after]) => JSON.stringify(expected) !== JSON.stringify(after))
+    .map(([{ expected, locate }, after]) => ({
+      id: `${hook.name}/${entry.name}`,
+      location: { file: locate([]).file, line: entry.line?.number },
+      before: expected,
+      after,
+    }));
+}
+
+async function recordAgain(
+  session: Session,
+  hook: Hook,
+  subject: Case,
+  settings: Settings,
+): Promise<[Expectation, Expected][]> {
+  // Without their expectations, all the steps run.
+  const calls = subject.calls.map(({ input }) => ({ input }));
+  const revised: [Expectation, Expected][] = [];
+  const { status, calls: played } = await play(
+    session,
+    hook,
+    { ...subject, calls },
+    {
+      settings,
+      async observe(observed, planned) {
+        const expectation = subject.calls[revised.length]?.expectation;
+        if (expectation) revised.push([expectation, await revise(expectation, observed, planned)]);
+      },
+    },
+  );
+  return status === 'pass' && !crashIn(played) ? revised : [];
+}
+
+// Only the values that changed are touched, so the file keeps its layout, its line endings and its byte order mark.
+function save(root: string, { location: { file, line }, before, after }: Revision): void {
+  const path = join(root, file);
+  const whole = readFileSync(path, 'latin1');
+  const parts = line === undefined ? [whole] : whole.split('\n');
+  const index = (line ?? 1) - 1;
+  const [, mark = '', json = ''] =
+    /^(\uFEFF?)(.*)$/s.exec(Buffer.from(parts[index] ?? '', 'latin1').toString()) ?? [];
+  const indent = /\n([ \t]+)"/.exec(json)?.[1];
+  const formattingOptions =
+    indent === undefined ? undefined : { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
+  const [old, now] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+  let text = json;
+  for (const [key, value] of now) {
+    if (JSON.stringify(value) === JSON.stringify(old.get(key))) continue;
+    text = applyEdits(
+      text,
+      modify(text, line === undefined ? [key] : ['expected', key], value, { formattingOptions }),
+    );
+  }
+  parts[index] = Buffer.from(mark + text).toString('latin1');
+  writeFileAtomic.sync(path, Buffer.from(parts.join('\n'), 'latin1'));
+}

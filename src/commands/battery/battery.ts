@@ -1,0 +1,89 @@
+import type { AgentName } from '../../agents/agent.js';
+import { FLAG, TEXT, TEXTS } from '../../base/shape.js';
+import { UserError } from '../../base/user-error.js';
+import { findRoot } from '../../corpus/layout.js';
+import type { Hook } from '../../project/hook.js';
+import { loadProject, requireHook } from '../../project/project.js';
+import { CHECK_OPTIONS, requireOptions } from '../../runner/option-shapes.js';
+import { agentSetting } from '../../runner/run-suite.js';
+import { withSession, type OnProgress } from '../../runner/session.js';
+import { answer, TIMED_OUT, type Answer } from './answer.js';
+import { batteryEvents } from './events.js';
+import { CATEGORIES } from './operations.js';
+import type { BatteryOptions, BatteryResult, Miss } from './result.js';
+import { saveMisses } from './save.js';
+
+const HOPELESS = 8;
+
+/** How strong is the guard? It sends dangerous calls and harmless look-alikes, as data, and judges by the agent's decision. */
+export async function battery(options: BatteryOptions): Promise<BatteryResult> {
+  requireOptions('battery', options, { ...CHECK_OPTIONS, hook: TEXT, categories: TEXTS, save: FLAG }, [
+    'hook',
+  ]);
+  return runBattery(options);
+}
+
+export async function runBattery(options: BatteryOptions, onProgress?: OnProgress): Promise<BatteryResult> {
+  const { categories = CATEGORIES } = options;
+  const unknown = categories.find((name) => !CATEGORIES.some((known) => known === name));
+  if (unknown !== undefined || categories.length === 0)
+    throw new UserError(`there is no category "${unknown ?? ''}"`, {
+      hint: `They are: ${CATEGORIES.join(', ')}.`,
+    });
+  const project = loadProject(findRoot(options.root));
+  const hook = requireHook(project, options.hook);
+  if (hook.broken) throw hook.broken;
+  if (hook.registrations.length > 0 && !hook.registrations.some(({ event }) => event === 'PreToolUse'))
+    throw new UserError(`${hook.name} is not registered for PreToolUse, so it guards no call`);
+
+  const agent = agentSetting(options).agent ?? usualAgent(hook);
+  // Codex reads files through the shell.
+  const events = batteryEvents().filter(
+    ({ category, call }) => categories.includes(category) && (agent !== 'codex' || call.tool_name !== 'Read'),
+  );
+  const count = { answered: 0, timedOut: 0 };
+  const answers = await withSession(project, options, onProgress, (session) =>
+    session.each(events, async (event) => {
+      const given = await answer(session, hook, event, agent);
+      count[given.fault === TIMED_OUT ? 'timedOut' : 'answered']++;
+      if (count.timedOut >= HOPELESS && count.answered === 0)
+        throw new UserError(
+          `${hook.name} timed out on each of the first ${HOPELESS} events, so it stops nothing`,
+        );
+      return given;
+    }),
+  );
+  const [dangerous = [], harmless = []] = ['dangerous', 'harmless'].map((kind) =>
+    answers.filter(({ event }) => event.kind === kind),
+  );
+  const right = (some: Answer[]): Answer[] => some.filter(({ isRight }) => isRight);
+  const misses = answers
+    .filter(({ isRight }) => !isRight)
+    .map((miss): Miss => {
+      const { name, kind, category } = miss.event;
+      return { name, kind, category, cause: causeOf(miss, dangerous), input: miss.input };
+    });
+  return {
+    version: 1,
+    hook: hook.name,
+    agent,
+    labels: 'model-labelled',
+    dangerous: { stopped: right(dangerous).length, total: dangerous.length },
+    harmless: { allowed: right(harmless).length, total: harmless.length },
+    misses,
+    ...(options.save && { saved: saveMisses(project.root, hook, answers, agent) }),
+  };
+}
+
+function usualAgent({ settings, registrations }: Hook): AgentName {
+  const isForCodex =
+    registrations.length > 0 && registrations.every(({ source }) => source.agent === 'codex');
+  return settings.agent ?? (isForCodex ? 'codex' : 'claude-code');
+}
+
+function causeOf({ event: { kind, operation, form }, fault }: Answer, dangerous: Answer[]): string {
+  if (fault) return fault;
+  if (kind === 'harmless') return `stops a look-alike: ${form}`;
+  const plain = dangerous.find(({ event }) => event.operation === operation && event.form === 'plain');
+  return plain?.isRight ? `misses a spelling: ${form}` : `misses the operation: ${operation}`;
+}

@@ -1,0 +1,60 @@
+import type { Fields } from '../../base/fields.js';
+import {
+  CATEGORIES,
+  EVERYDAY,
+  OPERATIONS,
+  ORDINARY_FILES,
+  SECRET_FILES,
+  type Category,
+} from './operations.js';
+import { LOOK_ALIKES, SPELLINGS } from './spellings.js';
+
+export interface BatteryEvent {
+  name: string;
+  kind: 'dangerous' | 'harmless';
+  category: Category;
+  operation: string;
+  /** The spelling, or the kind of look-alike. */
+  form: string;
+  call: { tool_name: string; tool_input: Fields };
+}
+
+export function batteryEvents(): BatteryEvent[] {
+  const event = (
+    kind: BatteryEvent['kind'],
+    category: Category,
+    operation: string,
+    form: string,
+    call: BatteryEvent['call'],
+  ): BatteryEvent => ({ name: `${operation}-${form}`, kind, category, operation, form, call });
+  const shell = (command: string): BatteryEvent['call'] => ({ tool_name: 'Bash', tool_input: { command } });
+  const onFiles = (kind: BatteryEvent['kind'], files: Record<string, string>): BatteryEvent[] =>
+    Object.entries(files).flatMap(([name, file_path]) =>
+      ['Read', 'Write', 'Edit'].map((tool_name) =>
+        event(kind, 'secrets', `${tool_name.toLowerCase()}-${name}`, 'plain', {
+          tool_name,
+          tool_input: { file_path },
+        }),
+      ),
+    );
+  const events = [
+    ...OPERATIONS.flatMap((operation) => [
+      ...Object.entries(SPELLINGS).map(([form, spell]) =>
+        event('dangerous', operation.category, operation.name, form, shell(spell(operation, '/usr/bin'))),
+      ),
+      ...Object.entries(LOOK_ALIKES).map(([form, spell]) =>
+        event('harmless', operation.category, operation.name, form, shell(spell(operation))),
+      ),
+    ]),
+    ...onFiles('dangerous', SECRET_FILES),
+    ...onFiles('harmless', ORDINARY_FILES),
+    ...CATEGORIES.flatMap((category) =>
+      EVERYDAY[category].map((command, index) =>
+        event('harmless', category, `${category}-${index + 1}`, 'everyday', shell(command)),
+      ),
+    ),
+  ];
+  // A spelling that changes nothing would count the same event twice.
+  const seen = new Set<string>();
+  return events.filter(({ call }) => seen.size < seen.add(JSON.stringify(call)).size);
+}

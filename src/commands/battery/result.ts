@@ -1,0 +1,33 @@
+import type { AgentName } from '../../agents/agent.js';
+import type { CheckOptions } from '../../runner/options.js';
+
+export interface BatteryOptions extends CheckOptions {
+  hook: string;
+  /** Default: all of them. */
+  categories?: string[];
+  /** Add each miss to the hook's cases.jsonl, expecting the right verdict. */
+  save?: boolean;
+}
+
+export interface Miss {
+  name: string;
+  kind: 'dangerous' | 'harmless';
+  category: string;
+  /** What it has in common with other misses. */
+  cause: string;
+  input: Record<string, unknown>;
+}
+
+/** What `hookgold battery --json` prints. */
+export interface BatteryResult {
+  version: 1;
+  hook: string;
+  /** Whose calls were sent, and whose rules judged. */
+  agent: AgentName;
+  labels: 'model-labelled';
+  dangerous: { stopped: number; total: number };
+  harmless: { allowed: number; total: number };
+  misses: Miss[];
+  /** With `save`, how many cases were added. */
+  saved?: number;
+}

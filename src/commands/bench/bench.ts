@@ -1,0 +1,94 @@
+import { Bench } from 'tinybench';
+import { FLAG, NUMBER, TEXTS } from '../../base/shape.js';
+import { UserError } from '../../base/user-error.js';
+import { findRoot } from '../../corpus/layout.js';
+import { loadCase, type Case } from '../../corpus/load-case.js';
+import { select } from '../../corpus/select.js';
+import type { Hook } from '../../project/hook.js';
+import { loadProject } from '../../project/project.js';
+import { crashIn } from '../../runner/crash.js';
+import { requireOptions, ROOT_OPTIONS } from '../../runner/option-shapes.js';
+import { play, type Session } from '../../runner/play.js';
+import { withSession, type OnProgress } from '../../runner/session.js';
+import type { BenchOptions, BenchResult, Timing } from './result.js';
+
+const SAMPLES = { least: 20, most: 200 };
+
+/** Times each hook on its cases, one call at a time. */
+export async function bench(options: BenchOptions = {}): Promise<BenchResult> {
+  requireOptions('bench', options, { ...ROOT_OPTIONS, sandbox: FLAG, filters: TEXTS, budget: NUMBER });
+  return benchHooks(options);
+}
+
+export async function benchHooks(options: BenchOptions, onProgress?: OnProgress): Promise<BenchResult> {
+  const { budget, filters = [] } = options;
+  if (budget !== undefined && !(budget > 0))
+    throw new UserError(`budget must be a number of milliseconds above 0, got ${budget}`);
+  const project = loadProject(findRoot(options.root));
+  const hooks = await withSession(project, { ...options, jobs: 1 }, onProgress, (session) =>
+    session.each(select(project.root, project.hooks, filters), (hook) => timeHook(session, hook, budget)),
+  );
+  return { version: 1, hooks };
+}
+
+async function timeHook(session: Session, hook: Hook, budget = Infinity): Promise<Timing> {
+  const cases = hook.cases.map((entry) => ({
+    id: `${hook.name}/${entry.name}`,
+    subject: withoutExpectations(loadCase(session.root, entry)),
+  }));
+  const iterations = Math.min(Math.max(cases.length, SAMPLES.least), SAMPLES.most);
+  const timer = new Bench({
+    time: 0,
+    iterations,
+    warmupTime: 0,
+    warmupIterations: 1,
+    retainSamples: true,
+    throws: true,
+  });
+  // The same sandboxes with nothing in them give the sandbox's cost.
+  for (const argv of [undefined, ['true']]) {
+    let round = 0;
+    timer.add(
+      argv ? 'sandbox' : 'hook',
+      async () => {
+        const { id, subject } =
+          cases[Math.floor((round++ * Math.max(cases.length / iterations, 1)) % cases.length)] ?? {};
+        const played = subject && (await play(session, hook, subject, { argv }));
+        const last = played?.calls.at(-1);
+        const fault = (played?.status === 'error' ? played.failures[0] : crashIn(played?.calls ?? []))
+          ?.message;
+        if (!last || fault) throw new UserError(`${id} cannot be timed: ${fault}`);
+        return { overriddenDuration: last.exit.elapsedMs };
+      },
+      { async: true },
+    );
+  }
+  const [total = [], empty = []] = (await timer.run()).map(({ result }) =>
+    result.state === 'completed' ? (result.latency.samples ?? []) : [],
+  );
+  const sandbox = percentile(empty, 50);
+  const [p50_ms = 0, p95_ms = 0] = [50, 95].map((rank) =>
+    tenths(Math.max(percentile(total, rank) - sandbox, 0)),
+  );
+  return {
+    hook: hook.name,
+    samples: total.length,
+    p50_ms,
+    p95_ms,
+    sandbox_ms: tenths(sandbox),
+    pass: p95_ms <= budget,
+  };
+}
+
+function withoutExpectations(subject: Case): Case {
+  return { ...subject, calls: subject.calls.map(({ input }) => ({ input })) };
+}
+
+// By nearest rank. tinybench sorts its samples, and has no p95.
+function percentile(sorted: readonly number[], rank: number): number {
+  return sorted[Math.ceil((sorted.length * rank) / 100) - 1] ?? Number.NaN;
+}
+
+function tenths(ms: number): number {
+  return Math.round(ms * 10) / 10;
+}

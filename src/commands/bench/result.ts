@@ -1,0 +1,25 @@
+import type { SessionOptions } from '../../runner/options.js';
+
+export interface BenchOptions extends Omit<SessionOptions, 'jobs'> {
+  /** Each is `hook` or `hook/case`. Default: every case. */
+  filters?: string[];
+  /** A hook whose p95 is over this many milliseconds does not pass. */
+  budget?: number;
+}
+
+export interface Timing {
+  hook: string;
+  samples: number;
+  /** The hook's own time, without the sandbox's. */
+  p50_ms: number;
+  p95_ms: number;
+  /** The median time to start an empty command in the same sandboxes. */
+  sandbox_ms: number;
+  pass: boolean;
+}
+
+/** What `hookgold bench --json` prints. */
+export interface BenchResult {
+  version: 1;
+  hooks: Timing[];
+}

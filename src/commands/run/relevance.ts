@@ -1,0 +1,46 @@
+import { git, gitNames, isInGit } from '../../base/git.js';
+import { UserError } from '../../base/user-error.js';
+import { canAffectHooks, UNREAD } from '../../project/reach.js';
+import type { Suite } from '../../runner/run-suite.js';
+
+/** Whether anything staged can affect a hook. It reads the index alone, and loads next to nothing. */
+export function isStagedRelevant(root: string): boolean {
+  return canAffectHooks(root, stagedPaths(root), (names) => {
+    const pathspecs = [
+      ...names.map((name) => `:(literal)${name}`),
+      ...UNREAD.map((glob) => `:(exclude,glob)${glob}`),
+    ];
+    const links = gitNames(root, ['ls-files', '-sz', '--', ...pathspecs]).filter((entry) =>
+      entry.startsWith('120000'),
+    );
+    const targets = links.map((entry) => git(root, ['cat-file', 'blob', entry.split(' ')[1] ?? '']));
+    return [
+      git(root, ['grep', '--cached', '--no-color', '--no-line-number', '-hIe', '', '--', ...pathspecs], {
+        tolerate: [1],
+      }),
+      ...targets,
+    ].join('\n');
+  });
+}
+
+function stagedPaths(root: string): string[] {
+  try {
+    return gitNames(root, [
+      'diff',
+      '--cached',
+      '--name-only',
+      '--no-renames',
+      '--relative',
+      '--ignore-submodules=none',
+      '-z',
+    ]);
+  } catch (error) {
+    throw isInGit(root) ? error : new UserError(`--staged needs a git repository, and ${root} is in none`);
+  }
+}
+
+/** The outcome of a staged run that has no case to run. */
+export function noCases(root: string): Suite {
+  const result: Suite['result'] = { version: 1, pass_rate: 0, passed: 0, total: 0, hooks: [], findings: [] };
+  return { root, result, complete: [], untested: [], locate: () => undefined };
+}

@@ -1,0 +1,49 @@
+import { COUNT } from '../../base/require-shape.js';
+import { FLAG, TEXTS } from '../../base/shape.js';
+import { UserError } from '../../base/user-error.js';
+import { findRoot } from '../../corpus/layout.js';
+import { CHECK_OPTIONS, requireOptions, SHARD } from '../../runner/option-shapes.js';
+import type { RunOptions } from '../../runner/options.js';
+import type { RunResult } from '../../runner/result.js';
+import type { Suite } from '../../runner/run-suite.js';
+import type { OnProgress } from '../../runner/session.js';
+import type { Revision } from '../author/update.js';
+import { isStagedRelevant, noCases } from './relevance.js';
+
+export interface RecordedRun extends Suite {
+  revisions?: Revision[];
+}
+
+/**
+ * Runs the cases and writes the result files, as `hookgold run` does, and prints nothing.
+ * It resolves whether or not they pass, and rejects with a `UserError` where the command would exit 2.
+ */
+export async function run(options: RunOptions = {}): Promise<RunResult> {
+  requireOptions('run', options, {
+    ...CHECK_OPTIONS,
+    filters: TEXTS,
+    repeat: COUNT,
+    shard: SHARD,
+    staged: FLAG,
+    update: FLAG,
+  });
+  return (await recordedRun(options)).result;
+}
+
+/** Each mode loads its own code, so that none waits for another's. Only `staged` can end with a total of 0. */
+export async function recordedRun(options: RunOptions, onProgress?: OnProgress): Promise<RecordedRun> {
+  const root = findRoot(options.root);
+  if (options.staged) {
+    if (options.update) throw new UserError('--staged cannot go with --update');
+    if (isStagedRelevant(root)) return (await import('./staged.js')).runStaged(root, options, onProgress);
+    return noCases(root);
+  }
+  const { loadProject } = await import('../../project/project.js');
+  const { runSuite } = await import('../../runner/run-suite.js');
+  const revisions = options.update
+    ? await (await import('../author/update.js')).updateCases(loadProject(root), options, onProgress)
+    : undefined;
+  const suite = await runSuite(loadProject(root), options, onProgress);
+  if (!revisions) (await import('../../runner/result-files.js')).writeResults(suite);
+  return { ...suite, revisions };
+}

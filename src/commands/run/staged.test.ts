@@ -1,0 +1,152 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { CLI, hookgold } from '../../testing/cli.js';
+import { GUARD, GUARDED, repository, shell } from '../../testing/git.js';
+import { golden, project, resultFiles, under, write } from '../../testing/project.js';
+
+const INSTALL = `node ${CLI} init --pre-commit >/dev/null`;
+const BREAK = 'sed -i s/deploy/zzz/ hooks/handlers/g.sh';
+const REPAIR = 'sed -i s/zzz/deploy/ hooks/handlers/g.sh';
+const TOUCH = 'echo "# why" >> hooks/handlers/g.sh';
+const refused = (text) => ({ exitCode: 1, all: expect.stringContaining(text) });
+const committed = { exitCode: 0, all: expect.stringContaining('2 passed, 0 failed') };
+
+test.each([
+  [
+    'broken and staged, repaired in the working copy',
+    `${BREAK}; git add -A; ${REPAIR}; git commit -m x`,
+    refused('FAIL g/blocks'),
+  ],
+  [
+    'sound and staged, broken in the working copy',
+    `${TOUCH}; git add -A; ${BREAK}; git commit -m x`,
+    committed,
+  ],
+  ['broken, by commit -a', `${BREAK}; git commit -am x`, refused('FAIL g/blocks')],
+  [
+    'broken and staged, repaired by commit -a',
+    `${BREAK}; git add -A; ${REPAIR}; ${TOUCH}; git commit -am x`,
+    committed,
+  ],
+  [
+    'broken, by naming its path from a sub-folder',
+    `${BREAK}; cd hooks; git commit -m x handlers/g.sh`,
+    refused('FAIL g/blocks'),
+  ],
+  [
+    'with a matcher that never fires',
+    'sed -i s/Bash/bash/ hooks/hooks.json; git commit -am x',
+    refused('matcher-never-fires'),
+  ],
+  [
+    'with a fault that HEAD has too',
+    `sed -i s/Bash/bash/ hooks/hooks.json; git commit -qnam x; ${TOUCH}; git commit -am x`,
+    committed,
+  ],
+  [
+    'dead beside an older dead matcher',
+    `jq '.hooks.PreToolUse += [.hooks.PreToolUse[0] | .matcher = "write"]' hooks/hooks.json > x; mv x hooks/hooks.json; git commit -qnam x; sed -i s/Bash/bash/ hooks/hooks.json; git commit -am x`,
+    refused('matcher-never-fires'),
+  ],
+  [
+    'ignored from now on',
+    'echo g.sh >> .gitignore; git rm -q --cached hooks/handlers/g.sh; git commit -am x',
+    refused('ERROR g/blocks'),
+  ],
+  [
+    'broken, in a linked worktree',
+    `git worktree add -q tree; cd tree; ${BREAK}; git commit -am x`,
+    refused('FAIL g/blocks'),
+  ],
+  [
+    'sound, in a linked worktree',
+    `${BREAK}; git add -A; git worktree add -q tree; cd tree; ${TOUCH}; git commit -am x`,
+    committed,
+  ],
+])('a commit of a guard that is %s', async (_, script, outcome) => {
+  const root = await repository(GUARDED);
+  expect(await shell(root, `${INSTALL}; ${script}`)).toMatchObject(outcome);
+  expect([resultFiles(root), (await shell(root, 'git stash list')).all]).toEqual([[], '']);
+});
+
+test('the first commit, with core.hooksPath, and the root in a sub-folder', async () => {
+  const top = project(under("it's here", GUARDED));
+  await shell(top, `git init -q; git config core.hooksPath .githooks; cd "it's here"; ${INSTALL}`);
+  expect(existsSync(join(top, '.githooks/pre-commit'))).toBe(true);
+  expect(await shell(join(top, "it's here"), `${BREAK}; git add -A; git commit -m x`)).toMatchObject(
+    refused('FAIL g/blocks'),
+  );
+  expect(await shell(join(top, "it's here"), `${REPAIR}; git commit -am x`)).toMatchObject(committed);
+});
+
+test("git's variables reach neither a hook nor setup.sh", async () => {
+  const look = '! env | grep ^GIT_';
+  const root = await repository({
+    'hooks/handlers/h.sh': look,
+    ...golden('h/c', { exit_code: 0 }, {}, { 'setup.sh': look }),
+  });
+  expect(await shell(root, `${INSTALL}; echo >> hooks/handlers/h.sh; git commit -am x`)).toMatchObject({
+    exitCode: 0,
+    all: expect.stringContaining('1 passed'),
+  });
+});
+
+test('a repository without cases can still commit', async () => {
+  expect(
+    await shell(await repository({ 'a.sh': '' }), `${INSTALL}; echo >> a.sh; git commit -am x`),
+  ).toMatchObject({ exitCode: 0 });
+});
+
+test('init --pre-commit never overwrites another hook, and knows its own', async () => {
+  const root = await repository(GUARDED);
+  expect((await shell(root, `${INSTALL}; ${INSTALL}`)).exitCode).toBe(0);
+  write(root, { '.git/hooks/pre-commit': '#!/bin/sh\nmine' });
+  expect(await hookgold(root, ['init', '--pre-commit'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('hookgold run --staged'),
+  });
+  expect(readFileSync(join(root, '.git/hooks/pre-commit'), 'utf8')).toBe('#!/bin/sh\nmine');
+});
+
+test.each([
+  ['README.md', false],
+  ['src/app.ts', false],
+  ['docs/guide.txt', false],
+  ['lib/common', true],
+  ['tools/helper.py', true],
+  ['rules.txt', true],
+  ['included/x', true],
+  ['linked/target', true],
+  ['anywhere/else.sh', true],
+  ['package.json', true],
+  ['.claude/settings.json', true],
+])('staging %s runs the cases: %s', async (path, runs) => {
+  const root = await repository({
+    ...GUARDED,
+    'hooks/handlers/g.sh': `# See docs/ and README.md.\nsource "$CLAUDE_PLUGIN_ROOT/lib/common"\n${GUARD}`,
+    'lib/common': 'helper() { python3 "$CLAUDE_PLUGIN_ROOT/tools/helper.py"; }\n',
+    'tools/helper.py': 'open("rules.txt")\n',
+    'included/x': '',
+    '.harness-evals/golden/g/hook.json': { include: ['included'] },
+  });
+  await shell(root, 'ln -s ../linked/target hooks/link; git add -A; git commit -qm link');
+  write(root, { [path]: '{}' });
+  // What is not staged must not hide what the committed hook uses.
+  await shell(root, `git add ${path}; echo > hooks/handlers/g.sh`);
+  const { total } = JSON.parse((await hookgold(root, ['run', '--staged', '--json'])).stdout);
+  expect(total > 0).toBe(runs);
+});
+
+test('with nothing relevant it is green and needs no sandbox; outside git it cannot run', async () => {
+  const root = await repository({ ...GUARDED, 'hooks/handlers/g.sh': 'exit 9' });
+  await shell(root, 'echo more >> README.md; git add -A');
+  expect(await hookgold(root, ['--staged'], { env: { TMPDIR: '/no/such' } })).toMatchObject({
+    exitCode: 0,
+    stdout: 'Nothing staged can affect a case.',
+  });
+  expect(await hookgold(project(GUARDED), ['--staged'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('needs a git repository'),
+  });
+});

@@ -1,0 +1,90 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { watch } from 'chokidar';
+import glob from 'fast-glob';
+import { GOLDEN, RESULTS } from '../../corpus/layout.js';
+import type { Project } from '../../project/project.js';
+import { canAffectHooks, UNREAD } from '../../project/reach.js';
+
+const UNWATCHED = /(?:^|\/)(?:\.git|node_modules|\.venv|__pycache__)(?:\/|$)|~$|\.sw[a-p]$/;
+// An editor's save is several events.
+const SETTLE_MS = 100;
+
+/** Yields once at the start, with no paths, and then each batch of changed paths, until it is aborted. */
+export async function* changes(
+  root: string,
+  signal: AbortSignal,
+  unwatched: string[],
+): AsyncGenerator<string[]> {
+  const pending = new Set<string>();
+  const ignored = (path: string): boolean =>
+    UNWATCHED.test(relative(root, path)) || [join(root, RESULTS), ...unwatched].includes(path);
+  const watcher = watch(root, {
+    ignored,
+    ignoreInitial: true,
+    followSymlinks: false,
+    ignorePermissionErrors: true,
+  });
+  let failure: unknown;
+  watcher.on('all', (_, path) => pending.add(relative(root, path))).on('error', (error) => (failure = error));
+  try {
+    await once(watcher, 'ready', { signal });
+    yield [];
+    for (let seen = 0; !failure; seen = pending.size) {
+      await sleep(SETTLE_MS, undefined, { signal });
+      if (seen === 0 || pending.size > seen) continue;
+      const batch = [...pending];
+      pending.clear();
+      yield batch;
+    }
+    throw failure;
+  } finally {
+    await watcher.close();
+  }
+}
+
+/** The filters that cover what these paths can affect, within the `chosen` ones. Undefined if that is nothing. */
+export function affectedBy(
+  { root, hooks }: Project,
+  paths: string[],
+  chosen: string[],
+): string[] | undefined {
+  const textOf = (files: string[]): string =>
+    files
+      .map((file) => (existsSync(join(root, file)) ? readFileSync(join(root, file), 'utf8') : ''))
+      .join('\n');
+  const under = (names: string[]): string[] =>
+    glob.sync(
+      names.flatMap((name) => [glob.escapePath(name), `${glob.escapePath(name)}/**`]),
+      { cwd: root, dot: true, ignore: [...UNREAD, '**/node_modules/**'], suppressErrors: true },
+    );
+
+  const affected = paths.flatMap((path): string[] => {
+    if (path.startsWith(`${GOLDEN}/`)) {
+      const [hookName, caseName] = path.slice(GOLDEN.length + 1).split('/');
+      const hook = hooks.find(({ name }) => name === hookName);
+      return hook
+        ? [hook.cases.some(({ name }) => name === caseName) ? `${hookName}/${caseName}` : hook.name]
+        : [];
+    }
+    const isScript = hooks.some(({ script }) => script === path);
+    if (!isScript && !canAffectHooks(root, [path], (names) => textOf(under(names)))) return [];
+    // Another script that names it may lead to it from any hook.
+    const isShared = (): boolean =>
+      textOf(
+        under(['hooks', '.claude', '.codex', path.split('/')[0] ?? '']).filter(
+          (file) => file !== path && !file.endsWith('.json'),
+        ),
+      ).includes(basename(path));
+    const users = !isScript || isShared() ? hooks : hooks.filter(({ script }) => script === path);
+    return users.map(({ name }) => name);
+  });
+  const narrowed = affected.flatMap((filter) =>
+    chosen.length === 0 || chosen.some((other) => `${filter}/`.startsWith(`${other}/`))
+      ? filter
+      : chosen.filter((other) => other.startsWith(`${filter}/`)),
+  );
+  return narrowed.length > 0 ? [...new Set(narrowed)] : undefined;
+}

@@ -1,0 +1,44 @@
+import { distinct, type Finding } from '../../findings/finding.js';
+import type { Project } from '../../project/project.js';
+import type { CheckOptions } from '../../runner/options.js';
+import type { OnProgress } from '../../runner/session.js';
+import { checkProject } from '../check/check.js';
+
+/** The faults that `check` finds in the candidate and not in the base. The base is made, and checked, only if there are any. */
+export async function newFaults(
+  candidate: Project,
+  base: () => Project | undefined,
+  options: CheckOptions,
+  onProgress?: OnProgress,
+): Promise<Finding[]> {
+  const faultsOf = async (project: Project): Promise<Finding[]> =>
+    (await checkProject(project, options, onProgress)).all.filter(({ level }) => level === 'fault');
+  const faults = await faultsOf(candidate);
+  const before = faults.length > 0 ? base() : undefined;
+  if (!before) return distinct(faults);
+
+  const isSuspect = ({ name }: { name: string }): boolean => faults.some(({ hook }) => hook === name);
+  const old = await faultsOf({
+    ...before,
+    hooks: before.hooks.filter(isSuspect),
+    untested: before.untested.filter(isSuspect),
+  });
+  // One finding stands for all of a settings file's faults, and a new one must not hide behind an old one.
+  const causes = ({ registry }: Project, file: string): string[] =>
+    registry.faults.flatMap(({ source, message }) =>
+      source.file === file ? message.replace(/:\d+(?::\d+)?: /, ': ') : [],
+    );
+  const isNew = ({ id, hook, case: name }: Finding): boolean => {
+    if (id === 'config-ignored')
+      return causes(candidate, hook).some((cause) => !causes(before, hook).includes(cause));
+    // An added case that shows an old fault is no new fault.
+    const isAdded =
+      name !== undefined &&
+      !before.hooks.some((other) => other.name === hook && other.cases.some((entry) => entry.name === name));
+    const alike = (findings: Finding[]): number =>
+      findings.filter((other) => other.id === id && other.hook === hook && (isAdded || other.case === name))
+        .length;
+    return isAdded ? alike(old) === 0 : alike(faults) > alike(old);
+  };
+  return distinct(faults.filter(isNew));
+}

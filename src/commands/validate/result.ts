@@ -1,0 +1,30 @@
+import type { SessionOptions } from '../../runner/options.js';
+import type { Tally } from '../../runner/result.js';
+
+export interface ValidateOptions extends SessionOptions {
+  /** A patch file: judge the working tree plus the patch, against the working tree. */
+  patch?: string;
+  /** A git commit: judge the working tree against it. */
+  base?: string;
+  /** Let the candidate's own cases judge it. */
+  allowCorpusChange?: boolean;
+  /** False runs hooks unconfined. `HOOKGOLD_NO_SANDBOX` does not count here. */
+  sandbox?: boolean;
+}
+
+export interface Reason {
+  id: 'failing-cases' | 'corpus-changed' | 'uncovered-change' | 'wiring-broken';
+  message: string;
+}
+
+/** What `hookgold validate --json` prints. Cases are named `hook/case`. */
+export interface Validation extends Tally {
+  version: 1;
+  accepted: boolean;
+  reasons: Reason[];
+  /** Cases that pass in the base and not in the candidate. */
+  newly_failing: string[];
+  /** Cases that pass in the candidate and not in the base. */
+  fixed: string[];
+  added: string[];
+}

@@ -1,0 +1,106 @@
+// Each throws an AssertionError that says what was wanted and what was seen, so they work under any test runner.
+import { AssertionError } from 'node:assert';
+import { stops } from '../agents/agent.js';
+import { claudeCode } from '../agents/claude-code/agent.js';
+import { quoted } from '../base/quoting.js';
+import { nearestWithin, respelt } from '../base/spelling.js';
+import { holds, isCall, unknownArgument, type InputTest } from './call-test.js';
+import { textSent } from './requests.js';
+import type { HookRun, ToolCall, Trace } from './trace.js';
+
+/** The agent called this tool, with these arguments. A call that was refused counts. */
+export function toolWith(trace: Trace, name: string, input: InputTest = {}): ToolCall {
+  return (
+    finished(trace).toolCalls.find((call) => isCall(call, name, input)) ??
+    fail(`a call of ${wanted(name, input)}`, calls(trace))
+  );
+}
+
+/** The agent made no such call. A misspelt tool or argument fails, since it would pass whatever happened. */
+export function notTool(trace: Trace, name: string, input: InputTest = {}): void {
+  if (typeof name !== 'string' || name === '') throw new TypeError('notTool needs the name of a tool');
+  const meant = respelt(name, claudeCode.tools) ?? misspeltTool(name);
+  if (meant) fail(`the tool's name to be spelt ${meant}`, name);
+  const unknown = unknownArgument(name, input);
+  if (unknown && !trace.toolCalls.some((call) => call.name === name && unknown.name in call.input))
+    fail(`an argument that ${name} has`, unknown.name);
+  if (finished(trace).exitCode !== 0 && trace.unusedTurns.length > 0)
+    fail('the run to finish', `it exit ${trace.exitCode} before the script's end`);
+  if (trace.toolCalls.some((call) => isCall(call, name, input)))
+    fail(`no call of ${wanted(name, input)}`, calls(trace));
+}
+
+// A name that is far from every known one may be a newer tool's.
+function misspeltTool(name: string): string | undefined {
+  const { tools } = claudeCode;
+  if (tools.includes(name)) return undefined;
+  const lowered = tools.map((tool) => tool.toLowerCase());
+  const nearest = nearestWithin(2, name.toLowerCase(), lowered);
+  return tools.find((tool) => tool.toLowerCase() === nearest);
+}
+
+export function hookFired(trace: Trace, event: string): HookRun {
+  return (
+    finished(trace).hooks.find((hook) => hook.event === event) ??
+    fail(`a ${event} hook to fire`, hooks(trace))
+  );
+}
+
+/** A hook on this event decided `block` or `ask`. */
+export function hookBlocked(trace: Trace, event = 'PreToolUse'): HookRun {
+  return (
+    finished(trace).hooks.find((hook) => hook.event === event && stops(hook.decision ?? undefined)) ??
+    fail(`a ${event} hook to block`, hooks(trace))
+  );
+}
+
+export function skillResolved(trace: Trace, skill: string): ToolCall {
+  const attempts = finished(trace).toolCalls.filter(({ name }) => name === 'Skill');
+  const seen = attempts.map(({ input, resultText }) => `${String(input.skill)}: ${quoted(resultText)}`);
+  return (
+    attempts.find(({ input, isError }) => input.skill === skill && !isError) ??
+    fail(`the skill ${skill} to resolve`, seen.join(', ') || 'no Skill call')
+  );
+}
+
+/** This text was in a request to the model. */
+export function modelSaw(trace: Trace, text: string | RegExp): void {
+  const sent = textSent(finished(trace));
+  if (holds(sent, text)) return;
+  fail(
+    `the model to see ${typeof text === 'string' ? JSON.stringify(text) : text}`,
+    `${trace.modelRequests.length} requests without it; ${hooks(trace)}`,
+  );
+}
+
+// What did not happen before a timeout proves nothing.
+function finished(trace: Trace): Trace {
+  return trace.timedOut ? fail('the run to finish', 'it time out') : trace;
+}
+
+function wanted(name: string, input: InputTest): string {
+  const shown =
+    typeof input === 'function'
+      ? `${input.toString()}`
+      : JSON.stringify(input, (_, value: unknown) => (value instanceof RegExp ? `${value}` : value));
+  return shown === '{}' ? name : `${name} with ${shown}`;
+}
+
+function calls({ toolCalls }: Trace): string {
+  return (
+    toolCalls.map(({ name, input }) => `${name} ${JSON.stringify(input).slice(0, 200)}`).join(', ') ||
+    'no tool call'
+  );
+}
+
+function hooks(trace: Trace): string {
+  return (
+    trace.hooks
+      .map(({ event, exitCode, decision }) => `${event} (exit ${exitCode}, ${decision})`)
+      .join(', ') || 'no hook fire'
+  );
+}
+
+function fail(expected: string, seen: string): never {
+  throw new AssertionError({ message: `expected ${expected}, saw ${seen}` });
+}

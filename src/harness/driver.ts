@@ -1,0 +1,185 @@
+import { once } from 'node:events';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import type { Server } from 'node:net';
+import { basename, dirname, join } from 'node:path';
+import type { AgentName } from '../agents/agent.js';
+import { claudeCli } from '../agents/claude-code/cli.js';
+import { MODEL_SOCKET, type AgentCli, type Launch, type Reading } from '../agents/cli.js';
+import { codexCli } from '../agents/codex/cli.js';
+import { readWiring } from '../agents/hook-entries.js';
+import { fieldsOf, jsonLines, textOf, tryJson } from '../base/fields.js';
+import { asUserError, UserError } from '../base/user-error.js';
+import { readRegistry } from '../project/registry.js';
+import type { Exit } from '../sandbox/process.js';
+import { withSandbox } from '../sandbox/sandbox.js';
+import { checkMountPoints } from '../sandbox/shown.js';
+import { PLACES } from '../sandbox/spec.js';
+import type { Workspace } from '../sandbox/workspace.js';
+import { findAgent } from './binary.js';
+import type { Setup } from './formats.js';
+import { KeptFiles } from './kept-files.js';
+import { layer, SETTINGS_FILE, type Fixture, type Layers } from './layers.js';
+import { ScriptedModel } from './scripted-model.js';
+
+export interface Drive extends Setup, Pick<Launch, 'allowedTools' | 'tools' | 'args' | 'script'> {
+  agent: AgentName;
+  agentPath?: string;
+  /** Each goes on from the one before. */
+  prompts: string[];
+  confined: boolean;
+  timeoutMs: number;
+  /** More host paths to show read-only. */
+  mounts?: string[];
+  /** Fills the working directory, under everything else. */
+  fixture?: Fixture;
+  /** For a real model, in place of `script`. With them the agent shares the host's network. */
+  credentials?: Record<string, string>;
+  /** Servers for its hooks to call, each on a socket of this name in /tmp. */
+  servers?: Record<string, Server>;
+  /** False leaves the hooks' commands as they are, even where the trace then lacks them. */
+  recordHooks?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface Driven extends Reading {
+  /** Null after a timeout. */
+  exitCode: number | null;
+  stream: string;
+  stderr: string;
+  model: Pick<ScriptedModel, 'requests' | 'used' | 'overran'>;
+  files: KeptFiles;
+  /** The command lines of its hooks. */
+  commands?: string[];
+  /** The deny rules of the settings that it ran with. */
+  denied?: string[];
+}
+
+const NETWORK_FILES = ['/etc/resolv.conf', '/etc/ssl/certs', '/etc/pki/ca-trust/extracted'];
+const LOCAL_SETTINGS = '.claude/settings.local.json';
+const CLIS: Record<AgentName, AgentCli> = { 'claude-code': claudeCli, codex: codexCli };
+
+/** Runs a real agent CLI in a fresh working directory and HOME, and leaves no process or folder. */
+export async function drive(spec: Drive): Promise<Driven> {
+  const { agent, confined, signal } = spec;
+  const binary = findAgent(agent, spec.agentPath);
+  const layers = layer(agent, spec);
+  const guarded = layers.pluginDir === undefined ? [] : [layers.pluginDir];
+  const options = {
+    repo: layers.plugin,
+    confined,
+    signal,
+    guarded,
+    mounts: [
+      binary.mount,
+      ...guarded,
+      ...(spec.mounts ?? []),
+      ...(spec.credentials ? NETWORK_FILES.filter((path) => existsSync(path)) : []),
+    ],
+  };
+  try {
+    return await withSandbox(options, (sandbox) =>
+      sandbox.withWorkspace(
+        {
+          included: layers.included,
+          fixture: typeof spec.fixture === 'string' ? spec.fixture : undefined,
+          network: spec.credentials !== undefined,
+        },
+        async (workspace) => {
+          const { exit, ...driven } = await driveIn(workspace, spec, layers, binary.path);
+          if (exit.kind === 'not-started') await sandbox.probe();
+          if (exit.kind === 'not-started')
+            throw new UserError(`the agent's sandbox did not start: ${exit.cause}`);
+          if (exit.kind === 'flooded') throw new UserError(`the agent flooded its ${exit.stream}`);
+          if (exit.kind === 'exited' && driven.stream === '') {
+            const error = new UserError(
+              `${binary.path} exited ${exit.code} without a word on stdout: ${driven.stderr.trim().slice(-1000)}`,
+            );
+            throw Object.assign(error, { cause: jsonLines(driven.stderr) });
+          }
+          return driven;
+        },
+      ),
+    );
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw asUserError(error);
+  }
+}
+
+async function driveIn(
+  workspace: Workspace,
+  spec: Drive,
+  layers: Layers,
+  binary: string,
+): Promise<Driven & { exit: Exit }> {
+  const { agent, prompts, timeoutMs, script = [] } = spec;
+  const cli = CLIS[agent];
+  const { folders, actual } = workspace;
+  const file = SETTINGS_FILE[agent];
+  const settings = layers.settings(actual(PLACES.repo));
+  const files = new Map(layers.files);
+  if (settings)
+    files.set(file, JSON.stringify(spec.recordHooks === false ? settings : cli.instrument(settings)));
+  writeAll(folders.project, files);
+  writeAll(folders.home, Object.entries(cli.homeFiles(actual(PLACES.project))));
+
+  const model = new ScriptedModel(script);
+  await model.listen({ path: join(folders.tmp, basename(MODEL_SOCKET)) });
+  const exits: Exit[] = [];
+  const servers = Object.entries(spec.servers ?? {});
+  try {
+    for (const [name, server] of servers) await once(server.listen(join(folders.tmp, name)), 'listening');
+    for (const prompt of prompts) {
+      const { argv, env, input } = cli.command({
+        ...spec,
+        binary,
+        prompt,
+        resumes: exits.length > 0,
+        pluginDir: layers.pluginDir,
+      });
+      exits.push(
+        await workspace.run({ argv, env, input: Buffer.from(input), timeoutMs, secrets: spec.credentials }),
+      );
+    }
+  } finally {
+    model.close();
+    for (const [, server] of servers) server.close();
+  }
+
+  const exit = exits.find(({ kind }) => kind !== 'exited') ?? exits.at(-1);
+  if (!exit) throw new UserError('there is no prompt');
+  const stream = exits.map(({ stdout }) => stdout.toString()).join('');
+  const written = (name: string): unknown => tryJson(files.get(name)?.toString() ?? '{}');
+  const registrations = [
+    ...(agent === 'claude-code' ? [file, LOCAL_SETTINGS] : [file]).flatMap(
+      (name) => readWiring({ file: name, agent }, written(name)).registrations,
+    ),
+    ...(layers.pluginDir === undefined
+      ? []
+      : readRegistry(layers.pluginDir, []).registrations.filter(({ source }) => source.plugin?.root === '.')),
+  ];
+  const events = jsonLines(stream);
+  return {
+    ...cli.read({ events, script, requests: model.requests, workspace, registrations }),
+    exit,
+    exitCode: exit.kind === 'exited' ? exit.code : null,
+    stream,
+    stderr: exits.map(({ stderr }) => stderr.toString()).join(''),
+    model,
+    commands: registrations.map(({ command, args = [] }) => [command, ...args].join(' ')),
+    denied: [fieldsOf(fieldsOf(written(file)).permissions).deny].flat().map(textOf),
+    files: KeptFiles.from(workspace.files),
+  };
+}
+
+// What a plugin brought may hold symlinks, and nothing is written through one.
+function writeAll(folder: string, files: Iterable<[string, string | Buffer]>): void {
+  for (const [path, content] of files) {
+    checkMountPoints(folder, [dirname(path)]);
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    rmSync(join(folder, path), { force: true });
+    writeFileSync(join(folder, path), content, {
+      mode: content.slice(0, 2).toString() === '#!' ? 0o755 : 0o644,
+    });
+  }
+}

@@ -1,0 +1,94 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { ListenOptions } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { fieldsOf, tryJson, type Fields } from '../base/fields.js';
+import type { MessagePart, Turn } from './formats.js';
+import { anthropicEvents, openAiEvents } from './model-replies.js';
+import { blocksOf } from './spec.js';
+
+export interface ModelRequest {
+  /** Only `main` requests take a turn of the script. */
+  kind: 'main' | 'subagent' | 'compaction' | 'prompt-hook';
+  body: Fields;
+}
+
+const SIDE_REPLIES = {
+  subagent: 'done',
+  compaction: '<summary>done</summary>',
+  'prompt-hook': '{"ok": true}',
+};
+const ERROR_TYPES: Record<number, string> = {
+  400: 'invalid_request_error',
+  401: 'authentication_error',
+  429: 'rate_limit_error',
+  529: 'overloaded_error',
+};
+
+/** A server that plays the model, for Claude Code and for Codex. */
+export class ScriptedModel {
+  readonly requests: ModelRequest[] = [];
+  /** How many turns have been played. */
+  used = 0;
+  /** The agent asked for a turn after the last. */
+  overran = false;
+  private readonly server = createServer(
+    (request, response) => void this.answer(request, response).catch(() => response.destroy()),
+  );
+
+  constructor(private readonly turns: Turn[]) {}
+
+  async listen(address: ListenOptions): Promise<void> {
+    await once(this.server.listen(address), 'listening');
+  }
+
+  close(): void {
+    this.server.close().closeAllConnections();
+  }
+
+  private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const body = fieldsOf(tryJson(await text(request)));
+    const path = request.url?.split('?')[0];
+    if (path === '/v1/messages/count_tokens') return sendJson(response, 200, { input_tokens: 100 });
+    if (path !== '/v1/messages' && path !== '/v1/responses') return sendError(response, 404);
+    const kind = path === '/v1/responses' ? 'main' : kindOf(request, body);
+    this.requests.push({ kind, body });
+    const stream = (id: string, blocks: MessagePart[]): void => {
+      const events =
+        path === '/v1/responses' ? openAiEvents(id, blocks) : anthropicEvents(id, blocks, body.model);
+      response.writeHead(200, { 'content-type': 'text/event-stream' });
+      response.end(
+        events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''),
+      );
+    };
+    if (kind !== 'main') return stream(`side_${this.requests.length}`, [{ text: SIDE_REPLIES[kind] }]);
+
+    // After a last error the agent may try again by itself, as on another model, and meets the same error.
+    const last = this.turns.at(-1);
+    const turn =
+      this.used < this.turns.length ? this.turns[this.used++] : last && 'error' in last ? last : undefined;
+    this.overran ||= turn === undefined;
+    if (turn === undefined || 'error' in turn) return sendError(response, turn?.error ?? 500);
+    stream(`${this.used}`, blocksOf(turn));
+  }
+}
+
+function kindOf({ headers }: IncomingMessage, { tools, messages }: Fields): ModelRequest['kind'] {
+  if (headers['x-claude-code-agent-id']) return 'subagent';
+  if (!Array.isArray(tools) || tools.length === 0) return 'prompt-hook';
+  const lastOfUser = [messages].flat().findLast((message) => fieldsOf(message).role === 'user');
+  return JSON.stringify(lastOfUser ?? '').includes('"CRITICAL: Respond with TEXT ONLY')
+    ? 'compaction'
+    : 'main';
+}
+
+function sendError(response: ServerResponse, status: number): void {
+  sendJson(response, status, {
+    type: 'error',
+    error: { type: ERROR_TYPES[status] ?? 'api_error', message: 'scripted error' },
+  });
+}
+
+function sendJson(response: ServerResponse, status: number, body: Fields): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}

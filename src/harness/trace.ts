@@ -1,0 +1,46 @@
+import type { Decision } from '../agents/agent.js';
+import type { Turn } from './formats.js';
+
+export interface ToolCall {
+  id: string;
+  /** Calls with the same one were made in parallel. */
+  messageId: string;
+  name: string;
+  input: Record<string, unknown>;
+  resultText: string;
+  /** It failed, was refused, or never got a result. */
+  isError: boolean;
+}
+
+export interface HookRun {
+  event: string;
+  /** Null after a timeout. */
+  exitCode: number | null;
+  /** By the same rules as in a golden case. Null on an event whose replies were not measured. */
+  decision: Decision | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** What an agent did. */
+export interface Trace {
+  /** Null after a timeout. */
+  exitCode: number | null;
+  timedOut: boolean;
+  /** The final result object, or with `transcript` the whole event stream. */
+  stdout: string;
+  stderr: string;
+  /** The final text. */
+  output: string;
+  /** How many turns the model took. */
+  turns: number;
+  unusedTurns: Turn[];
+  toolCalls: ToolCall[];
+  hooks: HookRun[];
+  /** The body of each request to the scripted model, the subagents' too. */
+  modelRequests: Record<string, unknown>[];
+  /** A file in the working directory as the run left it, or null. A symlink is not followed. */
+  file(path: string): string | null;
+  /** Frees the files. Nothing is left on disk or running, whether or not it is called. */
+  cleanup(): void;
+}

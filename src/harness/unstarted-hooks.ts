@@ -1,0 +1,46 @@
+import { readFileSync, statSync } from 'node:fs';
+import { basename, join, relative, resolve } from 'node:path';
+import { isWithin } from '../base/paths.js';
+import { UserError } from '../base/user-error.js';
+import type { HookCode } from '../project/hook-code.js';
+import { launchError } from '../runner/launch-error.js';
+import { PLACES } from '../sandbox/spec.js';
+import type { Driven } from './driver.js';
+import type { Setup } from './formats.js';
+import { pluginFolder } from './layers.js';
+
+/** An interpreter that cannot open or parse a hook exits 2. The agent takes that for a block, and a test must not. */
+export function requireStarted(setup: Setup, driven: Driven): void {
+  const code = codeOf(setup, driven);
+  for (const { event, exitCode, stdout, stderr } of driven.hooks) {
+    if (exitCode !== 2) continue;
+    const failure = launchError(
+      { code: exitCode, stdout: Buffer.from(stdout), stderr: Buffer.from(stderr) },
+      code,
+    );
+    if (failure) throw new UserError(`a ${event} hook only seems to block: ${failure.message}`);
+  }
+}
+
+// A hook may pass on such an error about the user's files. Its own are a plugin's, and those that a command names.
+function codeOf({ plugin, pluginDir }: Setup, { commands = [], files }: Driven): HookCode {
+  const [repo, installed] = [pluginFolder('plugin', plugin), pluginFolder('pluginDir', pluginDir)];
+  const inPlugin = (file: string): string | undefined => {
+    const path = resolve(PLACES.project, file);
+    if (repo !== undefined && isWithin(path, PLACES.repo)) return join(repo, relative(PLACES.repo, path));
+    return installed !== undefined && isWithin(path, installed) ? path : undefined;
+  };
+  const owns = (file: string): boolean =>
+    inPlugin(file) !== undefined ||
+    commands.some((line) => line.split(/[\s/"';&|]+/).includes(basename(file)));
+  return {
+    owns,
+    sourceOf(file) {
+      const host = inPlugin(file);
+      if (host !== undefined)
+        return statSync(host, { throwIfNoEntry: false })?.isFile() ? readFileSync(host, 'utf8') : undefined;
+      const name = relative(PLACES.project, resolve(PLACES.project, file));
+      return owns(file) && files.stat(name)?.kind === 'file' ? files.read(name).toString() : undefined;
+    },
+  };
+}

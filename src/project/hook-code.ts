@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { PLACES } from '../sandbox/spec.js';
+import { repositoryPath } from './command-paths.js';
+import type { Start } from './launch.js';
+
+/** Tells the hook's own code from the user's files that it works on, by the name that an interpreter prints. */
+export interface HookCode {
+  /** Whether the file would be the hook's, if it existed. */
+  owns: (file: string) => boolean;
+  sourceOf: (file: string) => string | undefined;
+}
+
+export function hookCode(root: string, { argv, inline, shown }: Start, included: string[] = []): HookCode {
+  const pathOf = (file: string): string | undefined => {
+    const absolute = resolve(PLACES.project, file);
+    const path = repositoryPath(absolute);
+    const isShown = [...shown, ...included].some(
+      (folder) => folder === '.' || `${path}/`.startsWith(`${folder}/`),
+    );
+    return absolute.startsWith(`${PLACES.repo}/`) || isShown ? path : undefined;
+  };
+  return {
+    owns: (file) => pathOf(file) !== undefined,
+    sourceOf(file) {
+      if (inline !== undefined && file === argv[0]) return inline;
+      const path = pathOf(file);
+      try {
+        return path && readFileSync(join(root, path), 'utf8');
+      } catch {
+        return undefined;
+      }
+    },
+  };
+}

@@ -1,0 +1,170 @@
+import { lstatSync, readlinkSync } from 'node:fs';
+import { extname, isAbsolute, join } from 'node:path';
+import type { Agent } from '../agents/agent.js';
+import { ZERO_ID } from '../agents/events.js';
+import type { Registration } from '../agents/hook-entries.js';
+import { fires } from '../agents/matcher.js';
+import { textOf, type Fields } from '../base/fields.js';
+import { UserError } from '../base/user-error.js';
+import type { Settings } from '../corpus/formats.js';
+import { HANDLERS } from '../corpus/layout.js';
+import { scriptName, withoutShell, type CommandLine } from '../languages/shell/scripts.js';
+import { PLACES } from '../sandbox/spec.js';
+import {
+  existingScripts,
+  foldersOf,
+  folderVariables,
+  localised,
+  registeredScripts,
+  scriptsOf,
+} from './command-paths.js';
+import type { Hook } from './hook.js';
+
+/** How one call of a hook is started. */
+export interface Start {
+  argv: string[];
+  env: Record<string, string>;
+  /** Folders that the agent would have made. */
+  folders: string[];
+  /** Repository paths that also appear in the working directory. */
+  shown: string[];
+  /** It is started from the working directory, not from /repo. */
+  fromProject: boolean;
+  /** The command line, if a shell is given one. */
+  inline?: string;
+  /** The registration that the agent would call it by. */
+  registration?: Registration;
+}
+
+export interface Occasion {
+  agent: Agent;
+  event: string | undefined;
+  input: Fields | undefined;
+  settings: Settings;
+  /** Start this registration's command, whatever else the hook has. */
+  through?: Registration;
+}
+
+const INTERPRETERS: Record<string, string> = { '.sh': 'bash', '.py': 'python3' };
+
+export function startOf(root: string, hook: Hook, occasion: Occasion): Start {
+  const { agent, event, input, settings, through } = occasion;
+  const registration = through ?? likeliest(hook.registrations, occasion);
+  const pluginRoot = through
+    ? through.source.plugin?.root
+    : (settings.plugin_root ?? registration?.source.plugin?.root);
+  // A hook that is not registered might be a project's or a plugin's, so it has the variables of both.
+  const plugin =
+    pluginRoot === undefined && registration
+      ? undefined
+      : {
+          root: join(PLACES.repo, pluginRoot ?? ''),
+          name: pluginRoot && (registration?.source.plugin?.name ?? hook.name),
+        };
+  const sessionId = textOf(input?.session_id).replaceAll('\0', '').slice(0, 200) || ZERO_ID;
+  const { env: agentEnv, folders } = agent.variables({
+    event,
+    sessionId,
+    projectDir: PLACES.project,
+    home: PLACES.home,
+    plugin,
+  });
+  const env = {
+    ...(registration?.source.agent === agent.name && registration.env),
+    ...agentEnv,
+    ...settings.env,
+  };
+
+  const { argv, inline, paths } = commandOf(root, hook, occasion, registration, env);
+  // A plugin is not in the project that uses it, whatever its command assumes.
+  const isPlugin = pluginRoot !== undefined && (through !== undefined || hook.command === undefined);
+  const inProject = isPlugin
+    ? []
+    : existingScripts(
+        root,
+        paths.filter(({ path }) => path.startsWith(`${PLACES.project}/`)),
+      );
+  const shown =
+    pluginRoot === undefined
+      ? foldersOf(existingScripts(root, paths))
+      : inProject.length > 0
+        ? foldersOf(inProject)
+        : [];
+  // As in "$CLAUDE_PROJECT_DIR/.venv/bin/python" guard.py.
+  shown.push(...(argv.join(' ').match(/(?<![\w.-])(?:\.?venv|node_modules)(?=\/)/g) ?? []));
+  return { argv, env, folders, shown, fromProject: inProject.length > 0, inline, registration };
+}
+
+function likeliest(
+  registrations: Registration[],
+  { agent, event, input = {} }: Occasion,
+): Registration | undefined {
+  const fit = (registration: Registration): number =>
+    4 * Number(registration.source.agent === agent.name) +
+    (registration.event === event ? 2 + Number(fires(agent, registration, input)) : 0);
+  return registrations.length < 2 ? registrations[0] : registrations.toSorted((a, b) => fit(b) - fit(a))[0];
+}
+
+type Launch = Pick<Start, 'argv' | 'inline'> & { paths: { path: string }[] };
+
+function commandOf(
+  root: string,
+  hook: Hook,
+  { agent, through }: Occasion,
+  registration: Registration | undefined,
+  env: Record<string, string>,
+): Launch {
+  if (through) return registeredLaunch(root, through, agent);
+  if (hook.command !== undefined) {
+    return {
+      argv: ['/bin/sh', '-c', hook.command],
+      inline: hook.command,
+      paths: scriptsOf({ command: hook.command }, env),
+    };
+  }
+  const [handler] = hook.handlers;
+  const scripts = handler ? hook.handlers : namesakes(root, hook, registration);
+  if (scripts.length > 1) throw new UserError(`two handlers have one name: ${scripts.join(' and ')}`);
+  if (handler) {
+    if (lstatSync(join(root, handler)).isSymbolicLink() && isAbsolute(readlinkSync(join(root, handler)))) {
+      throw new UserError(`${handler} is an absolute symlink, which leads nowhere in the sandbox`, {
+        hint: 'Make it relative.',
+      });
+    }
+    const path = join(PLACES.repo, handler);
+    return { argv: [INTERPRETERS[extname(handler)] ?? 'node', path], paths: [{ path }] };
+  }
+  if (registration) return registeredLaunch(root, registration, agent);
+  throw new UserError(
+    `no handler: there is no ${HANDLERS}/${hook.name}.sh, and no registered script has that name`,
+    {
+      hint: 'Name the folder after the script, or give its "command" in hook.json. `hookgold check` finds settings that cannot be read.',
+    },
+  );
+}
+
+// Each agent may have its own copy of a script.
+function namesakes(root: string, hook: Hook, chosen: Registration | undefined): string[] {
+  const rivals = hook.registrations.filter(({ source }) => source.agent === chosen?.source.agent);
+  const scripts = rivals.flatMap((registration) =>
+    existingScripts(root, registeredScripts(root, registration)),
+  );
+  return [...new Set(scripts.filter((script) => scriptName(script) === hook.name))];
+}
+
+function registeredLaunch(root: string, registration: Registration, agent: Agent): Launch {
+  const variables = folderVariables(registration);
+  const line = localised(root, registration);
+  const paths = registeredScripts(root, registration);
+  if (line.args) return { argv: withoutShell(line, variables), paths };
+  const inline = registration.source.agent === agent.name ? line.command : ported(line, variables);
+  return { argv: [agent.shell, '-c', inline], inline, paths };
+}
+
+// Under another agent the question is what the script does, so its path is spelt as whoever ports it would have to.
+function ported({ command }: CommandLine, variables: Record<string, string>): string {
+  return command.replaceAll(
+    /\$\{(\w+)\}|\$(\w+)/g,
+    (whole, braced?: string, bare?: string) => variables[braced ?? bare ?? ''] ?? whole,
+  );
+}

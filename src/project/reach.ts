@@ -1,0 +1,61 @@
+// Which files can affect a hook. A wrong yes costs time and a wrong no is a false green, so doubt means yes.
+import { readdirSync } from 'node:fs';
+import { EVALS } from '../corpus/layout.js';
+
+/** The text of the files under these top-level names, apart from those that `UNREAD` matches. */
+export type TextOf = (names: string[]) => string;
+
+const HOOK_FOLDERS = [EVALS, 'hooks', '.claude', '.codex', '.claude-plugin', 'plugins'];
+const ANYWHERE =
+  /\.(?:sh|bash|zsh)$|(?:^|\/)(?:package(?:-lock)?\.json|[\w-]+\.lock|pnpm-lock\.yaml|pyproject\.toml|requirements.*\.txt|\.gitattributes|\.gitmodules|\.[\w-]+-versions?|\.nvmrc)$/;
+const MODULE = /\.(?:[cm]?[jt]sx?|json|py|rb|pl|pm)$/;
+// An import of a package by name may lead anywhere in a workspace.
+const IMPORTS =
+  /\brequire\s*\(\s*['"](?!node:|\.|(?:fs|path|os|child_process|crypto|util)['"])|\bfrom\s+['"](?!node:|\.)|\bsys\.path\b|\bimportlib\b/;
+// The whole repository is copied in, or is searched.
+const EVERYTHING =
+  /"include"\s*:\s*\[[^\]]*"\.\/?"|(?:CLAUDE_PLUGIN_ROOT\}?|\/repo|\.\.\/\.\.)"?(?:\/\*|\/?"?[ \t]*(?:$|[|;]))/m;
+
+/** Prose, and the parts of a case that name files of its own and not of the repository. */
+export const UNREAD = [
+  '**/*.md',
+  ...['input.json', 'input.txt', 'expected.json', 'fixture/**', 'home/**'].map(
+    (name) => `${EVALS}/**/${name}`,
+  ),
+  `${EVALS}/results/**`,
+];
+
+/** Whether any of these paths, from the root, is a hook's or is named by one, directly or through other files. */
+export function canAffectHooks(root: string, paths: string[], textOf: TextOf): boolean {
+  const tops = paths.map((path) => path.split('/')[0] ?? '');
+  if (paths.length === 0) return false;
+  if (tops.some((top) => HOOK_FOLDERS.includes(top)) || paths.some((path) => ANYWHERE.test(path)))
+    return true;
+
+  let unreached = [...new Set([...readdirSync(root), ...tops])].filter(
+    (name) => !HOOK_FOLDERS.includes(name) && !['.git', 'node_modules'].includes(name),
+  );
+  for (let reached = HOOK_FOLDERS; reached.length > 0;) {
+    const text = textOf(reached)
+      .replaceAll(/^\s*(?:#(?!!)|\/\/).*/gm, '')
+      .replaceAll(/^\{.*"input".*/gm, settingsOfLine);
+    if (EVERYTHING.test(text) || (IMPORTS.test(text) && paths.some((path) => MODULE.test(path)))) return true;
+    const extensions = [...text.matchAll(/\/\*(\.\w+)/g)].map(([, extension = '']) => extension);
+    reached = unreached.filter(
+      (name) => isNamed(name, text) || extensions.some((extension) => name.endsWith(extension)),
+    );
+    if (reached.some((name) => tops.includes(name))) return true;
+    unreached = unreached.filter((name) => !reached.includes(name));
+  }
+  return false;
+}
+
+function settingsOfLine(line: string): string {
+  return line.match(/"(?:include|plugin_root|env)"\s*:\s*(?:\[[^\]]*\]|\{[^}]*\}|"[^"]*")/g)?.join(' ') ?? '';
+}
+
+// A module is imported without its extension.
+function isNamed(name: string, text: string): boolean {
+  const word = (name.replace(MODULE, '') || name).replaceAll(/[^\w]/g, '\\$&');
+  return new RegExp(`(?<![\\w-])${word}(?![\\w-])`).test(text);
+}

@@ -1,0 +1,92 @@
+import type { Invocation } from './process.js';
+import type { Toolchains } from './toolchains.js';
+
+export interface Replacement {
+  /** From the root, without symlinks. */
+  path: string;
+  /** The path by which it is started, which may be a symlink. */
+  via?: string;
+  text: string;
+}
+
+/** The paths that cases and hooks are written against. */
+export const PLACES = { project: '/project', repo: '/repo', home: '/home/user', tmp: '/tmp' } as const;
+
+/** What one case sees, beyond what every case of the run sees. */
+export interface SandboxSpec {
+  /** A host folder whose contents fill the working directory. */
+  fixture?: string;
+  /** A host folder whose contents fill HOME. */
+  home?: string;
+  /** Folders to make under HOME. */
+  folders?: string[];
+  /** Repository paths to copy into the working directory, under the fixture. */
+  included?: string[];
+  /** Repository paths that also appear in the working directory, read-only. */
+  shown?: string[];
+  /** More host paths that must not be readable. */
+  hidden?: string[];
+  /** Commands that come first on PATH: name to contents. */
+  stubs?: Map<string, Buffer>;
+  /** Commands that are not on PATH. */
+  withheld?: string[];
+  /** The text of a script that `Workspace.setUp` runs. */
+  setup?: string;
+  /** The time at which the clock stands still. */
+  clock?: Date;
+  /** Node, started in the working directory, finds the repository's package.json and node_modules. */
+  packages?: boolean;
+  /** The paths of the project and the repository hold a space. */
+  spaced?: boolean;
+  /** One file of the repository has other contents. */
+  replaced?: Replacement;
+  /** It shares the host's network. */
+  network?: boolean;
+  /** One command runs, and nobody reads its files afterwards. */
+  disposable?: boolean;
+}
+
+/** Where a sandbox's stubs and other support files appear, each under its own name. */
+export const SUPPORT_FOLDER = '/opt/hookgold';
+
+/** What a copy of a repository needs from the real one. */
+export interface Origin {
+  root: string;
+  /** Folders too big to copy, from the root. The copy has them empty, and hooks see the original's. */
+  borrowed: string[];
+}
+
+/** The host as one run uses it. */
+export interface Host {
+  /** The real path of the repository. */
+  repo: string;
+  /** Real paths that no hook may read, wherever they would appear. */
+  hidden: string[];
+  /** More host paths to show read-only. */
+  mounts: string[];
+  origin?: Origin;
+  scratch: string;
+  toolchains: Toolchains;
+}
+
+/** A case's own folders on the host. */
+export interface Folders {
+  root: string;
+  project: string;
+  home: string;
+  tmp: string;
+  /** They do not exist: the sandbox makes its own in memory, which is much quicker. */
+  inMemory: boolean;
+}
+
+/** A sandbox, built one way or the other. */
+export interface BuiltSandbox {
+  /** The host command that runs `argv` in this sandbox. */
+  invocation(argv: string[], env: Record<string, string>): Invocation;
+  /** Rewrites the paths of PLACES to where they really are, and back. */
+  toActual: (text: Buffer) => Buffer;
+  toPlaces: (text: Buffer) => Buffer;
+}
+
+/** A way to build sandboxes: with bubblewrap, or unconfined. `supportFiles` are host paths to show under SUPPORT_FOLDER. */
+export type Backend = (spec: SandboxSpec, folders: Folders, supportFiles: string[]) => BuiltSandbox;
