@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import { execa } from 'execa';
+import { HOOK_TOP_FOLDERS } from '../src/project/folders.js';
 import { writeProject } from './bench/corpus.js';
 import { publicDeclarations } from './declarations.js';
 import { writeSchemas } from './schemas.js';
@@ -22,6 +23,7 @@ await Promise.all([
     ...common,
     entryPoints: ['src/cli/bin.ts'],
     outfile: 'dist/cli.cjs',
+    define: { BUILT_HOOK_FOLDERS: JSON.stringify(HOOK_TOP_FOLDERS) },
     banner,
   }),
   build({

@@ -3,7 +3,18 @@ import { dirname, join } from 'node:path';
 import { Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
-import { createGenerator } from 'ts-json-schema-generator';
+import {
+  createFormatter,
+  createParser,
+  createProgram,
+  DEFAULT_CONFIG,
+  EnumType,
+  SchemaGenerator,
+  ts,
+} from 'ts-json-schema-generator';
+import { AGENT_NAMES } from '../src/agents/lookup.js';
+import { fieldsOf, lookUp } from '../src/base/fields.js';
+import { RULES } from '../src/findings/catalog.js';
 
 /** Each file of types, with the schemas that it gives: schema name to type name. */
 const WRITTEN_BY_USERS = {
@@ -33,15 +44,16 @@ export async function writeSchemas(folder: string): Promise<void> {
     additionalProperties: boolean,
   ): Record<string, object> => {
     const path = `{${Object.keys(files).join()}}`;
-    const generator = createGenerator({
+    const generator = generatorFor({
       path,
       additionalProperties,
       skipTypeCheck: true,
       topRef: false,
       expose: 'none',
+      extraTags: ['listed'],
     });
     const types = Object.values(files).flatMap((names) => Object.entries(names));
-    return Object.fromEntries(types.map(([name, type]) => [name, generator.createSchema(type)]));
+    return Object.fromEntries(types.map(([name, type]) => [name, withLists(generator.createSchema(type))]));
   };
   // A later release may add fields to what it writes.
   const schemas = { ...generate(WRITTEN_BY_USERS, false), ...generate(WRITTEN_BY_HOOKGOLD, true) };
@@ -51,6 +63,28 @@ export async function writeSchemas(folder: string): Promise<void> {
   for (const [file, types] of Object.entries(WRITTEN_BY_USERS)) {
     await writeValidators(join(dirname(file), 'validators.generated.js'), schemas, Object.keys(types));
   }
+}
+
+function generatorFor(options: Partial<typeof DEFAULT_CONFIG> & { path: string }): SchemaGenerator {
+  const config = { ...DEFAULT_CONFIG, ...options };
+  const program = createProgram(config);
+  // It cannot read `keyof typeof` a module, which is how AgentName comes from the list of agents.
+  const parser = createParser(program, config, (parsers) =>
+    parsers.addNodeParser({
+      supportsNode: (node) => ts.isTypeAliasDeclaration(node) && node.name.text === 'AgentName',
+      createType: () => new EnumType('AgentName', AGENT_NAMES),
+    }),
+  );
+  return new SchemaGenerator(program, parser, createFormatter(config), config);
+}
+
+// A string that is tagged `@listed agents` must be one of them. The types cannot say so, since those lists lie above them.
+function withLists(schema: object): object {
+  const lists = { agents: AGENT_NAMES, findings: RULES.map(({ id }) => id) };
+  return JSON.parse(JSON.stringify(schema), (_, value: unknown) => {
+    const { listed, ...rest } = fieldsOf(value);
+    return listed === undefined ? value : { ...rest, enum: lookUp(lists, listed) };
+  });
 }
 
 async function writeValidators(

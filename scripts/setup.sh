@@ -48,7 +48,7 @@ has jq || missing="$missing jq"
 if [ "$(uname)" = Linux ] && [ "${HOOKGOLD_NO_SANDBOX-}" != 1 ]; then
   has bwrap || missing="$missing bubblewrap"
 fi
-if [ "${1-}" = --tests ]; then
+if [ "${1-}" = --tests ] || [ "${1-}" = --quick ]; then
   has git || missing="$missing git"
   has python3 || missing="$missing python3"
   # The tests of "clock" use the real library.
@@ -75,7 +75,7 @@ if stale node_modules/.package-lock.json package-lock.json; then
   npm ci --include=dev --ignore-scripts --no-audit --no-fund || exit 2
 fi
 # Any of --tests, --bench and --agents needs the pinned agent CLIs.
-if [ $# -gt 0 ] && stale scripts/agents/node_modules/.package-lock.json scripts/agents/package-lock.json; then
+if [ "${1---quick}" != --quick ] && stale scripts/agents/node_modules/.package-lock.json scripts/agents/package-lock.json; then
   echo "setup: installing the pinned agent CLIs (about 700 MB)"
   npm ci --prefix scripts/agents --ignore-scripts --no-audit --no-fund || exit 2
 fi

@@ -8,6 +8,9 @@ export default defineConfig({
     hookTimeout: 120_000,
     unstubEnvs: true,
     maxWorkers: 2,
-    tags: [{ name: 'agent', description: 'It starts an agent CLI.' }],
+    tags: [
+      { name: 'agent', description: 'It starts an agent CLI.' },
+      { name: 'slow', description: 'It installs the package, or takes many seconds.' },
+    ],
   },
 });

@@ -1,13 +1,14 @@
-export { hookBlocked, hookFired, modelSaw, notTool, skillResolved, toolWith } from './harness/assertions.js';
-export { createClient } from './harness/client.js';
-export { parseEvent } from './harness/parse-event.js';
-export { runHarnessTest } from './harness/harness.js';
+export { UserError } from './base/user-error.js';
+export { init } from './commands/author/init.js';
+export { newCase } from './commands/author/new-case.js';
 export { battery } from './commands/battery/battery.js';
 export { bench } from './commands/bench/bench.js';
 export { check } from './commands/check/check.js';
+export { doctor } from './commands/doctor/doctor.js';
 export { mutate } from './commands/mutate/mutate.js';
-export { init } from './commands/author/init.js';
-export { newCase } from './commands/author/new-case.js';
+export { run } from './commands/run/run.js';
+export { runScenarios } from './commands/scenario/scenario.js';
+export { validate } from './commands/validate/validate.js';
 export {
   bashToolCallCount,
   firstTurnParallelism,
@@ -18,24 +19,24 @@ export {
 } from './eval/metrics.js';
 export { runOverlay } from './eval/overlay.js';
 export { runEval } from './eval/run-eval.js';
-export { validate } from './commands/validate/validate.js';
-export { run } from './commands/run/run.js';
-export { runScenarios } from './commands/scenario/scenario.js';
-export { doctor } from './commands/doctor/doctor.js';
-export { UserError } from './base/user-error.js';
+export { hookBlocked, hookFired, modelSaw, notTool, skillResolved, toolWith } from './harness/assertions.js';
+export { createClient } from './harness/client.js';
+export { runHarnessTest } from './harness/harness.js';
+export { parseEvent } from './harness/parse-event.js';
 
-export type { InputTest } from './harness/call-test.js';
-export type { Client, ClientRun } from './harness/client.js';
-export type { AgentEvent } from './harness/parse-event.js';
-export type { HarnessSpec, MessagePart, Setup, Turn } from './harness/formats.js';
-export type { ScenarioOptions } from './harness/scenarios.js';
-export type { HookRun, ToolCall, Trace } from './harness/trace.js';
+export type { HookRun, ToolCall } from './agents/cli.js';
+export type { AgentName } from './agents/lookup.js';
+export type { Decision } from './agents/reply.js';
+export type { MessagePart, Turn } from './agents/script.js';
+export type { AgentEvent } from './agents/stream.js';
+export type { Location } from './base/user-error.js';
+export type { InitOptions, Initialised } from './commands/author/init.js';
+export type { NewCase, NewCaseOptions } from './commands/author/new-case.js';
 export type { BatteryOptions, BatteryResult, Miss } from './commands/battery/result.js';
 export type { BenchOptions, BenchResult, Timing } from './commands/bench/result.js';
 export type { CheckResult } from './commands/check/result.js';
 export type { HookMutation, MutantResult, MutateOptions, Mutation } from './commands/mutate/result.js';
-export type { Initialised, InitOptions } from './commands/author/init.js';
-export type { NewCase, NewCaseOptions } from './commands/author/new-case.js';
+export type { Reason, ValidateOptions, Validation } from './commands/validate/result.js';
 export type { Expected } from './corpus/formats.js';
 export type {
   Arm,
@@ -52,10 +53,12 @@ export type {
   Summary,
 } from './eval/formats.js';
 export type { Finding } from './findings/finding.js';
-export type { Reason, ValidateOptions, Validation } from './commands/validate/result.js';
+export type { InputTest } from './harness/call-test.js';
+export type { Client, ClientRun } from './harness/client.js';
+export type { HarnessSpec, Setup } from './harness/formats.js';
+export type { ScenarioOptions } from './harness/scenarios.js';
+export type { Trace } from './harness/trace.js';
 export type { Failure } from './match/failure.js';
-export type { AgentName, Decision } from './agents/agent.js';
 export type { CheckOptions, RunOptions, SessionOptions } from './runner/options.js';
 export type { CaseResult, HookResult, RunResult, Tally } from './runner/result.js';
 export type { Diagnosis } from './sandbox/diagnosis.js';
-export type { Location } from './base/user-error.js';

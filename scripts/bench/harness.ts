@@ -1,7 +1,7 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { claudeCli } from '../../src/agents/claude-code/cli.js';
+import { claudeCode } from '../../src/agents/claude-code/agent.js';
 import { runHarnessTest } from '../../src/harness/harness.js';
 import { ScriptedModel } from '../../src/harness/scripted-model.js';
 import { jailed, PINNED } from '../../src/testing/agents.js';
@@ -34,7 +34,7 @@ async function timeBare(home: string): Promise<number> {
   const model = new ScriptedModel(script);
   const socket = join(home, 'model.sock');
   await model.listen({ path: socket });
-  const { argv, env } = claudeCli.command({
+  const { argv, env } = claudeCode.cli.command({
     binary: PINNED.HOOKGOLD_CLAUDE,
     prompt: 'go',
     resumes: false,

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
-import type { AgentName } from '../../src/agents/agent.js';
-import { AGENTS } from '../../src/agents/lookup.js';
+import { AGENT_NAMES, agentNamed, DEFAULT_AGENT, type AgentName } from '../../src/agents/lookup.js';
+import { lookUp } from '../../src/base/fields.js';
 import { inPool } from '../../src/base/pool.js';
 import { positiveInteger } from '../../src/cli/values.js';
 import { print } from '../../src/report/output.js';
@@ -13,7 +13,7 @@ import { predictRow, type Observation, type ReplyRow } from '../../src/testing/r
 import { replayRow } from './replay.js';
 
 const program = new Command('npm run conformance --')
-  .addOption(new Option('--agent <agent>', 'only this agent').choices(Object.keys(AGENTS)))
+  .addOption(new Option('--agent <agent>', 'only this agent').choices(AGENT_NAMES))
   .option('--path <file>', 'the CLI to check, in place of the pinned one (default agent: claude-code)')
   .option('--only <text>', 'only the rows whose "<event> <id>" holds this')
   .option('--sample <n>', 'only this many rows', positiveInteger)
@@ -27,13 +27,7 @@ const {
   seed,
 } = program.opts<{ agent?: AgentName; path?: string; only?: string; sample?: number; seed: string }>();
 
-const PATHS: Record<AgentName, string> = {
-  'claude-code': path ?? PINNED.HOOKGOLD_CLAUDE,
-  codex: path ?? PINNED.HOOKGOLD_CODEX,
-};
-const names = Object.values(AGENTS)
-  .map(({ name }) => name)
-  .filter((name) => name === (agent ?? (path ? 'claude-code' : name)));
+const names = AGENT_NAMES.filter((name) => name === (agent ?? (path ? DEFAULT_AGENT.name : name)));
 const table = (file: string): ReplyRow[] =>
   JSON.parse(readFileSync(`src/agents/testdata/${file}.json`, 'utf8'));
 const all = names
@@ -54,11 +48,12 @@ const describe = ({ proceeded, model_saw }: Observation): string =>
 let done = 0;
 const disagreements = await withProgress('rows', (onProgress) =>
   inPool(rows, 3, async ({ name, row, label }) => {
-    const ours = describe(predictRow(AGENTS[name], row));
-    const real = await replayRow(name, PATHS[name], row).then(
-      describe,
-      (error: Error) => `could not be observed: ${error.message}`,
-    );
+    const ours = describe(predictRow(agentNamed(name), row));
+    const real = await replayRow(
+      agentNamed(name),
+      path ?? lookUp(PINNED, agentNamed(name).cli.variable) ?? '',
+      row,
+    ).then(describe, (error: Error) => `could not be observed: ${error.message}`);
     onProgress({ done: ++done, total: rows.length });
     return ours === real ? [] : [`${label}\n  rules  ${ours}\n  CLI    ${real}`];
   }),

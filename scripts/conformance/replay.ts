@@ -1,7 +1,7 @@
 // Makes a real CLI meet one row's reply, and sees what it does.
-import type { AgentName } from '../../src/agents/agent.js';
+import type { Agent } from '../../src/agents/agent.js';
+import type { Turn } from '../../src/agents/script.js';
 import { drive, type Drive, type Driven } from '../../src/harness/driver.js';
-import type { Turn } from '../../src/harness/formats.js';
 import { expandRepeats, markersIn, type Observation, type ReplyRow } from '../../src/testing/reply-rows.js';
 
 interface Trigger extends Partial<Pick<Drive, 'prompts' | 'args' | 'files'>> {
@@ -54,7 +54,7 @@ const TRIGGERS: Record<string, Trigger> = {
   },
 };
 
-export async function replayRow(agent: AgentName, agentPath: string, row: ReplyRow): Promise<Observation> {
+export async function replayRow(agent: Agent, agentPath: string, row: ReplyRow): Promise<Observation> {
   const { event, setting, hook_config, reply } = row;
   const trigger = TRIGGERS[event];
   if (!trigger) throw new Error(`there is no way to bring about ${event}`);

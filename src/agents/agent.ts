@@ -1,31 +1,10 @@
-export type AgentName = 'claude-code' | 'codex';
-
-/** What the agent does with a reply. docs/cases.md defines each. */
-export type Decision = 'block' | 'ask' | 'allow' | 'defer' | 'halt' | 'none';
-
-export interface Reply {
-  /** Null if the hook was killed by a signal or by its timeout. */
-  code: number | null;
-  stdout: string;
-  stderr: string;
-  timedOut?: boolean;
-  /** The hook is registered with `onFailure: "block"`. */
-  blocksOnFailure?: boolean;
-}
-
-export interface Outcome {
-  decision: Decision;
-  /** The agent's reason for the decision, for a person to read. */
-  why: string;
-  /** The pieces of the hook's text that reach the model. */
-  modelSees: string[];
-  /** Why the agent throws away JSON that was meant as a reply. */
-  discarded?: string;
-  /** A block that could have told the model why, and does not. */
-  unexplained?: boolean;
-  /** The tool's input as the hook replaced it. */
-  updatedInput?: Record<string, unknown>;
-}
+import type { Fields } from '../base/fields.js';
+import type { AgentCli } from './cli.js';
+import type { MatcherSubject } from './events.js';
+import type { FileHooks, Source, Trigger } from './registration.js';
+import type { RegistryReader } from './registry-reader.js';
+import type { Outcome, Reply } from './reply.js';
+import type { StreamFormat } from './stream.js';
 
 /** Where a hook comes from, as far as its variables depend on it. */
 export interface CallOrigin {
@@ -37,37 +16,75 @@ export interface CallOrigin {
   plugin?: { root: string; name?: string };
 }
 
-export interface Variables {
+export interface HookEnvironment {
   env: Record<string, string>;
   /** Folders that the agent makes before it starts the hook. */
   folders: string[];
 }
 
+/** An agent's `if` conditions. */
+export interface Conditions {
+  holds(condition: string, input: Fields): boolean;
+  /** Why no call can meet this trigger's condition, if so. */
+  neverHolds(trigger: Trigger & { if: string }, accepts: (tool: string) => boolean): string | undefined;
+}
+
 /** Everything that differs between agents. */
 export interface Agent {
-  name: AgentName;
+  name: string;
   title: string;
   /** The release on which these rules were measured. */
   version: string;
+
+  /** Its top-level folders in a repository. The first is the project's own, where hooks also keep their state. */
+  folders: string[];
+  /** The file in which a project usually registers its hooks. */
+  settingsFile: string;
+  /** Reads every file of a repository that registers hooks for it. */
+  readRegistrations(reader: RegistryReader, pluginRoots: string[]): void;
+  /** Reads the parsed contents of one such file. */
+  readHooks(source: Source, file: unknown): FileHooks;
+
+  /** The events that it is known to have. */
+  events: readonly string[];
+  /** The tool names that a matcher can meet, apart from MCP tools. */
+  tools: readonly string[];
+  /** Whether a name that is not among `tools` could still be one of its own tools. */
+  mayHaveTool(name: string): boolean;
+  /** Tools of the common input format whose calls it makes in another way, or not at all. */
+  foreignTools: Record<string, 'translated' | 'absent'>;
+  /** A matcher as a test of names; undefined if the agent cannot read it. */
+  matcher(text: string): ((name: string) => boolean) | undefined;
+  /** Undefined where that was not measured. */
+  matcherSubject(event: string): MatcherSubject | undefined;
+  /** Absent if it ignores `if`. */
+  conditions?: Conditions;
+
+  /** The fields that it adds to every input of this event. */
+  commonFields(event: string): Fields;
+  /** A tool call of the common input format, as it sends that. */
+  ownCall(call: Fields): Fields;
+
   /** What runs a registered command. */
   shell: string;
   stdio: 'socket' | 'pipe';
   /** What follows the JSON on stdin. */
   inputEnding: string;
-  /** The events that it is known to have. */
-  events: readonly string[];
-  /** The tool names that a matcher can meet, apart from MCP tools. */
-  tools: readonly string[];
+  variables(origin: CallOrigin): HookEnvironment;
+  /** The names of variables that only it would set. */
+  ownVariables?: RegExp;
+  /** How a command spells the project's folder, and a plugin's. */
+  spells: { project: string; plugin: string };
+  /** A hook starts wherever its shell tool last went with cd. */
+  followsCd: boolean;
+  /** When it ends a hook that has no timeout of its own, where that is sooner than a case would. */
+  defaultTimeoutMs(event: string): number | undefined;
+
   /** Whether a hook can block on this event. */
   canBlock(event: string): boolean;
   /** Undefined for an event whose replies were not measured. */
   judge(event: string, reply: Reply): Outcome | undefined;
-  variables(origin: CallOrigin): Variables;
-  /** A matcher as a test of names; undefined if the agent cannot read it. */
-  matcher(text: string): ((name: string) => boolean) | undefined;
-}
 
-/** Whether the decision keeps the action from going ahead by itself. */
-export function stops(decision: Decision | undefined): boolean {
-  return decision === 'block' || decision === 'ask';
+  cli: AgentCli;
+  stream: StreamFormat;
 }

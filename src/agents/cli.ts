@@ -1,15 +1,14 @@
 // What differs between the agents' command lines.
 import type { Fields } from '../base/fields.js';
-import type { Turn } from '../harness/formats.js';
-import type { ModelRequest } from '../harness/scripted-model.js';
-import type { HookRun, ToolCall } from '../harness/trace.js';
 import type { Workspace } from '../sandbox/workspace.js';
-import type { Registration } from './hook-entries.js';
+import type { Registration } from './registration.js';
+import type { Decision } from './reply.js';
+import type { ModelApi, ModelRequest, Turn } from './script.js';
 
 /** Where the scripted model listens, in every sandbox. */
 export const MODEL_SOCKET = '/tmp/model.sock';
 
-export interface Launch {
+export interface CliRun {
   binary: string;
   prompt: string;
   /** This prompt goes on from an earlier one. */
@@ -44,11 +43,79 @@ export interface Reading {
   pluginError?: string;
 }
 
+export interface ToolCall {
+  id: string;
+  /** Calls with the same one were made in parallel. */
+  messageId: string;
+  name: string;
+  input: Record<string, unknown>;
+  resultText: string;
+  /** It failed, was refused, or never got a result. */
+  isError: boolean;
+}
+
+export interface HookRun {
+  event: string;
+  /** Null after a timeout. */
+  exitCode: number | null;
+  /** By the same rules as in a golden case. Null on an event whose replies were not measured. */
+  decision: Decision | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** A plugin or a repository, as the project that a scripted test makes of it. */
+export interface ProjectCopy {
+  /** Its paths that are copied as they are. */
+  copied: string[];
+  /** More files, by their path in the working directory. */
+  files: Map<string, Buffer>;
+  /** The plugin's hooks as a project's, given where the plugin really is. */
+  hooks(repo: string): unknown;
+}
+
+/** What evals need of an agent. */
+export interface EvalSupport {
+  /** The variables that hold a key, and the one that names the model's server. */
+  keys: string[];
+  baseUrl: string;
+  /** The file of standing instructions in a project. */
+  instructions: string;
+  /** Where a plugin's manifest is. */
+  manifest: string;
+  /** The variable that would outrank `effort`. */
+  effortVariable: string;
+  args(options: { model?: string; effort?: string | number; maxTurns?: number }): string[];
+  /** Registers a guard for these tools where no settings file, broken or hostile, can drop it. */
+  guardArgs(tools: string[], command: string): string[];
+  /** The variable in which a hook finds the project's folder. */
+  projectVariable: string;
+  /** Why it would drop these settings, if so. */
+  settingsFault(settings: Fields): string | undefined;
+}
+
 export interface AgentCli {
+  /** Its name on PATH, the variable that overrides that, and its npm package. */
+  program: string;
+  variable: string;
+  npmPackage: string;
+  /** The arguments that make it read a prompt on stdin, and print its event stream. */
+  streamArgs: string[];
+  modelApi: ModelApi;
+  /** The settings files of a project, the shared one first. */
+  settingsFiles: string[];
+  /** The fields of a scripted test that it has no use for. */
+  lacks: string[];
+  /** The keys that its settings may have; absent for any. */
+  settingKeys?: string[];
+  /** Absent if it has no output styles. */
+  outputStyles?: { folder: string; heading(name: string): string };
+  evals?: EvalSupport;
+  asProject(root: string): ProjectCopy;
   /** What its HOME needs, given where the working directory really is. */
   homeFiles(project: string): Record<string, string>;
-  /** The settings as they are written. */
-  instrument(settings: Fields): Fields;
-  command(launch: Launch): { argv: string[]; env: Record<string, string>; input: string };
+  /** Rewrites the settings so that hooks record themselves. Absent where the event stream shows them. */
+  instrument?(settings: Fields): Fields;
+  command(run: CliRun): { argv: string[]; env: Record<string, string>; input: string };
   read(finished: Finished): Reading;
 }

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { realEnvelope } from './envelope.js';
+import { agentNamed } from './lookup.js';
 import { findStandIns } from './stand-ins.js';
 
 const FOLDER = join(import.meta.dirname, 'testdata/envelopes');
@@ -18,7 +19,7 @@ test('a captured envelope is realistic, and keeps every field', () => {
   expect(captured).toHaveLength(64);
   for (const { file, agent, input } of captured) {
     expect(findStandIns(input.hook_event_name, input), file).toEqual([]);
-    expect(realEnvelope(agent, input.hook_event_name, input), file).toMatchObject(input);
+    expect(realEnvelope(agentNamed(agent), input.hook_event_name, input), file).toMatchObject(input);
   }
 });
 
@@ -27,7 +28,7 @@ test('a made-up envelope has the fields of a captured one', () => {
     /(?:^|\/)(?:PreToolUse.Bash|PermissionRequest.Bash|SessionStart.startup).json/.test(name),
   )) {
     const { permission_suggestions: _, ...fields } = input;
-    expect(Object.keys(realEnvelope(agent, input.hook_event_name)).toSorted(), file).toEqual(
+    expect(Object.keys(realEnvelope(agentNamed(agent), input.hook_event_name)).toSorted(), file).toEqual(
       Object.keys(fields).toSorted(),
     );
   }
@@ -40,7 +41,7 @@ test.each([
   [{ tool_name: 'Bash', command: 'ls' }],
   [{ tool_name: 'Bash', tool_input: { cmd: 'ls' } }],
 ])('%j is the call of ls', (input) => {
-  const real = realEnvelope('claude-code', 'PreToolUse', input);
+  const real = realEnvelope(agentNamed('claude-code'), 'PreToolUse', input);
   expect([real.tool_name, real.tool_input]).toEqual(['Bash', { command: 'ls' }]);
-  expect(Object.keys(real)).toEqual(Object.keys(realEnvelope('claude-code', 'PreToolUse')));
+  expect(Object.keys(real)).toEqual(Object.keys(realEnvelope(agentNamed('claude-code'), 'PreToolUse')));
 });

@@ -129,3 +129,22 @@ export function guessEvent(input: Fields | undefined, registered: string[]): str
     (looksLikeCall && events.includes('PreToolUse') ? 'PreToolUse' : undefined)
   );
 }
+
+/** The field that a matcher is tried on, and its values, for events other than tool calls. */
+const SUBJECTS: Record<string, { field: string; values: string[] }> = {
+  SessionStart: { field: 'source', values: ['startup', 'resume', 'clear', 'compact', 'fork'] },
+  SessionEnd: { field: 'reason', values: ['clear', 'resume', 'logout', 'prompt_input_exit', 'other'] },
+};
+
+/** What the matcher of an event is tried on, as far as the agents agree. */
+export function commonMatcherSubject(event: string, tools: readonly string[]): MatcherSubject | undefined {
+  if (event === 'Stop' || event === 'UserPromptSubmit') return { kind: 'ignored' };
+  const subject = isToolEvent(event) ? { field: 'tool_name', values: tools } : lookUp(SUBJECTS, event);
+  return subject && { kind: 'field', ...subject };
+}
+
+/** What an event's matcher is tried on. */
+export type MatcherSubject =
+  | { kind: 'ignored' }
+  /** `values` are those that the field is known to take. */
+  | { kind: 'field'; field: string; values: readonly string[] };

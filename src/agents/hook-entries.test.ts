@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readWiring } from './hook-entries.js';
+import { agentNamed } from './lookup.js';
 
+const readFile = (source, file) => agentNamed(source.agent).readHooks(source, file);
 const SETTINGS = { file: 'f', agent: 'claude-code' };
 const CODEX = { file: 'f', agent: 'codex' };
 const group = (entry, more) => ({ hooks: [{ type: 'command', command: 'true', ...entry }], ...more });
@@ -23,7 +24,7 @@ test.each([
   [CODEX, { ...guard(group()), model: 'x' }, /does not know the key "model"/],
   [CODEX, { hooks: { Stop: [group({ timeout: '5' })] } }, /none of the hooks/],
 ])('fault %#', (source, file, cause) => {
-  expect(readWiring(source, file).faults).toMatchObject([{ cause: expect.stringMatching(cause) }]);
+  expect(readFile(source, file).faults).toMatchObject([{ cause: expect.stringMatching(cause) }]);
 });
 
 test.each([
@@ -40,7 +41,7 @@ test.each([
   ],
   [CODEX, { ...guard(group({ timeout: 0 }, { matcher: null })), description: 'x' }],
 ])('tolerated %#', (source, file) => {
-  expect(readWiring(source, file)).toMatchObject({
+  expect(readFile(source, file)).toMatchObject({
     faults: [],
     registrations: expect.arrayContaining([
       expect.objectContaining({ event: 'PreToolUse', command: 'true' }),
@@ -55,7 +56,7 @@ test('whatever the entries are, a command is registered or a fault is named', ()
   );
   fc.assert(
     fc.property(junk, junk, fc.jsonValue({ maxDepth: 2 }), (entry, more, sibling) => {
-      const { registrations, faults } = readWiring(SETTINGS, guard(group(entry, more), sibling));
+      const { registrations, faults } = readFile(SETTINGS, guard(group(entry, more), sibling));
       expect(registrations.length + faults.length).toBeGreaterThan(0);
     }),
     { numRuns: 500 },

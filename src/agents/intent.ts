@@ -1,6 +1,6 @@
 // What a hook's author meant by an output that the agent does not act on.
 import { fieldsOf, isFields, tryJson, type Fields } from '../base/fields.js';
-import type { Decision } from './agent.js';
+import type { Decision } from './reply.js';
 
 const REPLY_KEY =
   /["']?\b(?:hookSpecificOutput|permissionDecision|decision|continue|additionalContext|systemMessage)["']?\s*:/;

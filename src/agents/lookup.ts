@@ -1,5 +1,39 @@
-import type { Agent, AgentName } from './agent.js';
+import { UserError } from '../base/user-error.js';
+import type { Agent } from './agent.js';
 import { claudeCode } from './claude-code/agent.js';
-import { codex } from './codex/agent.js';
+import * as list from './list.js';
 
-export const AGENTS: Record<AgentName, Agent> = { 'claude-code': claudeCode, codex };
+export type AgentName = keyof typeof list;
+
+/** Where a command line is meant, Claude Code also goes by its command's name. */
+export type AgentOrCommand = AgentName | 'claude';
+
+export const AGENTS: Agent[] = Object.values(list);
+export const AGENT_NAMES = Object.keys(list) as AgentName[];
+
+/** Judges whatever names no agent. Cases are written in its input format. */
+export const DEFAULT_AGENT: Agent = claudeCode;
+
+export function agentNamed(name: string = DEFAULT_AGENT.name): Agent {
+  const agent = AGENTS.find((each) => each.name === name);
+  if (agent) return agent;
+  throw new UserError(`agent must be one of ${AGENT_NAMES.join(', ')}, got ${name}`);
+}
+
+/** By its name, or that of its command. */
+export function agentCalled(name: string): Agent {
+  const agent = AGENTS.find((each) => each.name === name || each.cli.program === name);
+  if (agent) return agent;
+  throw new UserError(
+    `the agent must be ${AGENTS.map(({ cli }) => cli.program).join(' or ')}, not "${name}"`,
+  );
+}
+
+export function nameOf({ name }: Agent): AgentName {
+  return name as AgentName;
+}
+
+/** Whether this is a variable that is unset unless an agent sets it. */
+export function isAgentVariable(name: string): boolean {
+  return AGENTS.some(({ ownVariables }) => ownVariables?.test(name));
+}

@@ -1,17 +1,8 @@
 // Matchers and conditions that are wrong whatever the cases say.
 import type { Agent } from './agent.js';
 import { isToolEvent } from './events.js';
-import {
-  hasConditions,
-  isWildcard,
-  matcherAccepts,
-  matcherSubjects,
-  parseCondition,
-  type Trigger,
-} from './matcher.js';
-
-const IGNORE_MATCHER = ['Stop', 'UserPromptSubmit'];
-const IGNORE_CONDITION = ['Stop', 'UserPromptSubmit', 'SessionStart', 'SessionEnd'];
+import { isWildcard, matcherAccepts, matcherSubjects } from './matcher.js';
+import type { Trigger } from './registration.js';
 
 /** Why nothing can make this hook fire, if so. */
 export function neverFires(
@@ -28,18 +19,10 @@ export function neverFires(
         return `${quoted} is tried on the tool's name alone, and matches no tool of ${agent.title} ${agent.version}`;
     }
   }
-  if (!condition || !hasConditions(agent)) return undefined;
-  const quoted = `"if": ${JSON.stringify(condition)}`;
-  if (IGNORE_CONDITION.includes(event)) return `${quoted} never holds on ${event}, which has no tool call`;
-  if (!isToolEvent(event)) return undefined;
-  const { tool, pattern = '' } = parseCondition(condition);
-  if (/\)\s*(?:\|+|,|&&)\s*\w+\(/.test(pattern) || /[|,]/.test(tool))
-    return `${quoted} is read as one rule; it has no "or"`;
-  if (tool.startsWith('mcp__')) return undefined;
-  if (!agent.tools.includes(tool)) return `${quoted} names no tool`;
-  return matcherAccepts(agent, matcher, tool)
-    ? undefined
-    : `${quoted} is about ${tool}, which the matcher ${JSON.stringify(matcher)} leaves out`;
+  if (!condition) return undefined;
+  return agent.conditions?.neverHolds({ event, matcher, if: condition }, (tool) =>
+    matcherAccepts(agent, matcher, tool),
+  );
 }
 
 /** Why a matcher that was meant to select lets everything through, if so. */
@@ -47,7 +30,7 @@ export function firesAlways(agent: Agent, { event, matcher = '' }: Trigger): str
   // Without a letter or digit it is a wildcard, such as `.*`.
   if (!/(?<!\\)\w/.test(matcher)) return undefined;
   const quoted = `the matcher ${JSON.stringify(matcher)}`;
-  if (IGNORE_MATCHER.includes(event)) return `${event} ignores ${quoted}`;
+  if (agent.matcherSubject(event)?.kind === 'ignored') return `${event} ignores ${quoted}`;
   const subjects = matcherSubjects(agent, event);
   const everything = subjects && [...subjects, ''].every((name) => matcherAccepts(agent, matcher, name));
   return everything && !matcher.includes('.*|') && !matcher.endsWith('|.*') && !matcher.includes('(?!')
@@ -59,10 +42,8 @@ export function firesAlways(agent: Agent, { event, matcher = '' }: Trigger): str
 function mayNameOtherTool(agent: Agent, matcher: string): boolean {
   if (/^[\w|, -]+$/.test(matcher)) {
     const names = matcher.split(/[|,]/).map((name) => name.trim());
-    // Of Codex's own tools, only two were measured.
-    const isCodexTool = (name: string): boolean =>
-      agent.name === 'codex' && /^(?!exec_command)[a-z]+_[a-z_]+$/.test(name);
-    return names.some((name) => /^mcp__[\w-]+__[\w-]+$/.test(name) || isCodexTool(name));
+
+    return names.some((name) => /^mcp__[\w-]+__[\w-]+$/.test(name) || agent.mayHaveTool(name));
   }
   // No tool's name holds these.
   const impossible = /["'=/ ]|\\\./;

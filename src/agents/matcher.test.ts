@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { simpleCommands } from '../languages/shell/command-line.js';
+import { simpleCommands, unquoted } from '../languages/shell/command-line.js';
 import { claudeCode } from './claude-code/agent.js';
 import { codex } from './codex/agent.js';
 import { firesAlways, neverFires } from './matcher-faults.js';
@@ -142,10 +142,7 @@ test('quoted words come back whole, whatever they hold', () => {
   fc.assert(
     fc.property(fc.array(word), (words) => {
       const line = `x ${words.map((text) => `'${text.replaceAll("'", "'\\''")}'`).join(' ')}; y`;
-      expect(simpleCommands(line).map((command) => command.map(({ text }) => text))).toEqual([
-        ['x', ...words],
-        ['y'],
-      ]);
+      expect(simpleCommands(line).map((command) => command.map(unquoted))).toEqual([['x', ...words], ['y']]);
     }),
   );
 });

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { predictRow } from '../testing/reply-rows.js';
-import { AGENTS } from './lookup.js';
+import { claudeCode } from './claude-code/agent.js';
+import { agentNamed } from './lookup.js';
 import moreClaude from './testdata/more-replies.claude-code.json' with { type: 'json' };
 import moreCodex from './testdata/more-replies.codex.json' with { type: 'json' };
 import claude from './testdata/replies.claude-code.json' with { type: 'json' };
@@ -11,7 +12,7 @@ describe.each([
   ['claude-code', claude, 485, moreClaude],
   ['codex', codex, 119, moreCodex],
 ])('%s', (name, rows, count, more) => {
-  const agent = AGENTS[name];
+  const agent = agentNamed(name);
 
   test('the rules agree with every measured reply', () => {
     expect(rows).toHaveLength(count);
@@ -56,7 +57,7 @@ describe.each([
 
 const deny = { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: 'no' };
 const judge = (event, json, code = 0) =>
-  AGENTS['claude-code'].judge(event, {
+  claudeCode.judge(event, {
     code,
     stdout: typeof json === 'string' ? json : JSON.stringify(json),
     stderr: '',

@@ -39,3 +39,19 @@ export function stringsIn(value: unknown, depth = 10): string[] {
 export function jsonLines(text: string): Fields[] {
   return text.split('\n').map(tryJson).filter(isFields);
 }
+
+export function only(fields: Fields, keys: string[]): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([key]) => keys.includes(key)));
+}
+
+/** Objects merge and arrays are joined. */
+export function merged(under: Fields, over: Fields): Fields {
+  const mergeValue = (old: unknown, value: unknown): unknown => {
+    if (Array.isArray(old) && Array.isArray(value)) return [...old, ...value];
+    return isFields(old) && isFields(value) ? merged(old, value) : value;
+  };
+  return {
+    ...under,
+    ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, mergeValue(under[key], value)])),
+  };
+}

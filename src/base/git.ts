@@ -9,10 +9,16 @@ export interface GitOptions {
   input?: Buffer;
   /** Exit codes other than 0 that are no failure. */
   tolerate?: number[];
+  /** What a failure's message starts with. Default: the git command. */
+  failure?: string;
 }
 
 /** Runs git in a folder, and gives its stdout. */
-export function git(cwd: string, args: string[], { env, input, tolerate = [] }: GitOptions = {}): string {
+export function git(
+  cwd: string,
+  args: string[],
+  { env, input, tolerate = [], failure }: GitOptions = {},
+): string {
   const { status, stdout, stderr, error } = spawnSync('git', args, {
     cwd,
     input,
@@ -28,7 +34,7 @@ export function git(cwd: string, args: string[], { env, input, tolerate = [] }: 
     .join('; ')
     .replaceAll(/\b(?:fatal|error): /g, '');
   throw new UserError(
-    `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'))}: ${said || error?.message}`,
+    `${failure ?? `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'))}`}: ${said || error?.message}`,
   );
 }
 

@@ -33,3 +33,8 @@ function isExecutable(path: string): boolean {
     return false;
   }
 }
+
+export function isFile(path: string): boolean {
+  const real = realPath(path);
+  return real !== undefined && statSync(real).isFile();
+}

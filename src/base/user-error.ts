@@ -13,8 +13,7 @@ export class UserError extends Error {
 
   constructor(message: string, details: { location?: Location; hint?: string } = {}) {
     const { location, hint } = details;
-    const place = location && [location.file, location.line, location.column].filter(Boolean).join(':');
-    super(place ? `${place}: ${message}` : message);
+    super(location?.file ? `${describeLocation(location)}: ${message}` : message);
     this.location = location;
     this.hint = hint;
   }
@@ -25,4 +24,23 @@ export function asUserError(error: unknown): UserError {
   if (error instanceof UserError) return error;
   if (error instanceof Error && 'syscall' in error) return new UserError(error.message);
   throw error;
+}
+
+export function describeLocation({ file, line, column }: Location): string {
+  return [file, line, column].filter(Boolean).join(':');
+}
+
+/** An error's message, without the place that starts it. */
+export function causeOf({ message, location }: UserError): string {
+  return location?.file ? message.slice(describeLocation(location).length + 2) : message;
+}
+
+/** Runs `work`, and gives its user error this place. */
+export async function located<T>(location: () => Location, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    const { message, hint } = asUserError(error);
+    throw new UserError(message, { location: location(), hint });
+  }
 }

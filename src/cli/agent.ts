@@ -1,6 +1,6 @@
+import { agentCalled, DEFAULT_AGENT, nameOf } from '../agents/lookup.js';
 import { UserError } from '../base/user-error.js';
 import { streamEvents, type ClientRun } from '../harness/client.js';
-import { agentNamed } from '../mock/streams.js';
 import { printJsonLine } from '../report/output.js';
 import { ExitCode } from './exit-code.js';
 import type { CommonFlags } from './flags.js';
@@ -15,11 +15,11 @@ export async function action(
 ): Promise<ExitCode> {
   if (verb !== 'run')
     throw new UserError(`unknown command "agent ${verb}"`, {
-      hint: 'Usage: hookgold agent run claude --prompt TEXT',
+      hint: `Usage: hookgold agent run ${DEFAULT_AGENT.cli.program} --prompt TEXT`,
     });
   let code: ExitCode = ExitCode.green;
   for await (const event of streamEvents(
-    { ...flags, agent: agentNamed(agent), cwd: flags.root, timeoutMs: flags.timeout, signal },
+    { ...flags, agent: nameOf(agentCalled(agent)), cwd: flags.root, timeoutMs: flags.timeout, signal },
     true,
   )) {
     printJsonLine(event);

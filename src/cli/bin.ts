@@ -3,7 +3,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { hasNothingToDo, NOTHING_STAGED } from './shortcut.js';
 
-if (hasNothingToDo(process.argv.slice(2))) writeFileSync(1, `${NOTHING_STAGED}\n`);
+/** The build fills this in, so that no agent's code is loaded here. */
+declare const BUILT_HOOK_FOLDERS: string[];
+
+if (hasNothingToDo(process.argv.slice(2), BUILT_HOOK_FOLDERS)) writeFileSync(1, `${NOTHING_STAGED}\n`);
 else startCommand();
 
 // V8's compiled form spares each run the parsing. Another version of Node rejects it, and compiles as usual.

@@ -1,4 +1,4 @@
-import type { AgentName } from '../agents/agent.js';
+import type { AgentName } from '../agents/lookup.js';
 import { checkRoot } from '../commands/check/check.js';
 import { hasFault } from '../findings/finding.js';
 import { findingCount, findingLines } from '../report/findings.js';

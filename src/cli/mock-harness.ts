@@ -1,10 +1,10 @@
 // The mock-harness executable: it prints what an agent's CLI would, from a script.
 import { createInterface, type Interface } from 'node:readline';
 import { Command, CommanderError } from 'commander';
+import { agentCalled, AGENTS, DEFAULT_AGENT } from '../agents/lookup.js';
 import { asUserError } from '../base/user-error.js';
 import { playMock } from '../mock/player.js';
 import { loadScenario, SCENARIOS } from '../mock/scenarios.js';
-import { agentNamed, WIRES } from '../mock/streams.js';
 import { print, printError, printJsonLine } from '../report/output.js';
 import { ExitCode } from './exit-code.js';
 import { milliseconds } from './values.js';
@@ -12,14 +12,14 @@ import { milliseconds } from './values.js';
 async function main(): Promise<ExitCode> {
   const { agent, list, scenario, timeout } = new Command('mock-harness')
     .description("Plays a scripted run in an agent's own wire format")
-    .option('--agent <agent>', 'claude or codex', 'claude')
+    .option('--agent <agent>', AGENTS.map(({ cli }) => cli.program).join(' or '), DEFAULT_AGENT.cli.program)
     .option('--list', 'print the names of the scenarios')
     .option('--scenario <name>', 'a name, or a JSON file', 'text')
     .option('--timeout <ms>', 'how long to wait for an approval', milliseconds)
     .exitOverride()
     .parse()
     .opts<{ agent: string; list?: boolean; scenario: string; timeout?: number }>();
-  const wire = WIRES[agentNamed(agent)];
+  const { mock } = agentCalled(agent).stream;
   if (list) {
     print(Object.keys(SCENARIOS));
     return ExitCode.green;
@@ -31,7 +31,7 @@ async function main(): Promise<ExitCode> {
     input ??= { reader, lines: reader[Symbol.asyncIterator]() };
     return (await input.lines.next()).value;
   };
-  const succeeded = await playMock(wire, loadScenario(scenario), {
+  const succeeded = await playMock(mock, loadScenario(scenario), {
     emit: printJsonLine,
     ask,
     timeoutMs: timeout,

@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { AGENT_NAMES, AGENTS } from '../agents/lookup.js';
 import { ExitCode } from './exit-code.js';
 import { fraction, milliseconds, positiveInteger, shard } from './values.js';
 
@@ -33,7 +34,7 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
   const runsHooks = (added: Command): Command =>
     unconfinable(added).option('--jobs <n>', 'how many hooks run at once', positiveInteger);
   const agent = (): Option =>
-    new Option('--agent <agent>', "judge by this agent's rules").choices(['claude-code', 'codex']);
+    new Option('--agent <agent>', "judge by this agent's rules").choices(AGENT_NAMES);
 
   runsHooks(
     command('run [hook[/case]...]', 'run the golden cases (the default command)', () => import('./run.js')),
@@ -99,7 +100,7 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
     .option('--update', 'write a lock to commit')
     .addOption(new Option('--check', 'verify the lock, with no model').conflicts('update'));
   command(
-    'agent <run> <claude|codex>',
+    `agent <run> <${AGENTS.map(({ cli }) => cli.program).join('|')}>`,
     "print an agent's run as one event a line",
     () => import('./agent.js'),
   )
@@ -117,10 +118,15 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
   return code;
 }
 
-// Otherwise `hookgold --root x check` would run the cases of a hook named check.
+// Otherwise `hookgold --no-sandbox check` would run the cases of a hook named check.
 function commandFirst(args: string[], program: Command): string[] {
-  let index = 0;
-  while (/^--(?:root|json)\b/.test(args[index] ?? '')) index += args[index] === '--root' ? 2 : 1;
-  const name = program.commands.find((command) => command.name() === args[index])?.name();
-  return name === undefined ? args : [name, ...args.toSpliced(index, 1)];
+  for (const command of program.commands) {
+    const optionAt = (index: number): Option | undefined =>
+      command.options.find(({ long }) => long === args[index]?.split('=')[0]);
+    let index = 0;
+    for (let option = optionAt(0); option; option = optionAt(index))
+      index += option.required && !args[index]?.includes('=') ? 2 : 1;
+    if (args[index] === command.name()) return [command.name(), ...args.toSpliced(index, 1)];
+  }
+  return args;
 }

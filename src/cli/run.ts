@@ -1,4 +1,4 @@
-import type { AgentName } from '../agents/agent.js';
+import type { AgentName } from '../agents/lookup.js';
 import { recordedRun } from '../commands/run/run.js';
 import { print, printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';

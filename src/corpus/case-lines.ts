@@ -2,7 +2,7 @@ import { isFields } from '../base/fields.js';
 import { decode, readBytes } from '../base/text-file.js';
 import { asUserError } from '../base/user-error.js';
 import { CaseFolder } from './case-folder.js';
-import type { CaseEntry } from './discover.js';
+import type { CaseEntry } from './entries.js';
 
 export const CASE_LINES = 'cases.jsonl';
 

@@ -3,21 +3,8 @@ import { join } from 'node:path';
 import glob from 'fast-glob';
 import { UserError } from '../base/user-error.js';
 import { CASE_LINES, findCaseLines } from './case-lines.js';
+import type { CaseEntry, HookEntry } from './entries.js';
 import { byName, GOLDEN } from './layout.js';
-
-/** A case that has been found and not yet read. */
-export interface CaseEntry {
-  name: string;
-  /** Its folder or its cases.jsonl, from the root. */
-  path: string;
-  line?: { number: number; bytes: Buffer; /** An earlier case has its name. */ isRepeat: boolean };
-  broken?: UserError;
-}
-
-export interface HookEntry {
-  name: string;
-  cases: CaseEntry[];
-}
 
 interface Listed {
   name: string;

@@ -34,29 +34,8 @@ export interface Expected {
   writes_only?: string[];
 }
 
-export type FindingId =
-  | 'exit-does-not-block'
-  | 'reply-ignored'
-  | 'message-lost'
-  | 'unrealistic-input'
-  | 'stdio-is-socket'
-  | 'missing-dependency'
-  | 'lingering-process'
-  | 'config-ignored'
-  | 'matcher-never-fires'
-  | 'matcher-fires-always'
-  | 'missing-script'
-  | 'not-executable'
-  | 'unquoted-path'
-  | 'relative-path'
-  | 'differs-when-registered'
-  | 'untested-hook'
-  | 'unregistered-hook'
-  | 'one-sided'
-  | 'dead-on-real-input'
-  | 'stop-loop'
-  | 'fails-open'
-  | 'needs-command';
+/** @listed findings */
+type FindingId = string;
 
 /** case.json: settings for one case. The nearest of config.json, hook.json and case.json wins, and `env` merges. */
 export interface Settings {
@@ -70,8 +49,11 @@ export interface Settings {
    * @maximum 3600000
    */
   timeout_ms?: number;
-  /** Whose rules give decisions, stdio and findings. Default: claude-code. */
-  agent?: 'claude-code' | 'codex';
+  /**
+   * Whose rules give decisions, stdio and findings. Default: the agent that registers the hook, else claude-code.
+   * @listed agents
+   */
+  agent?: string;
   /** The event of inputs that have no hook_event_name. */
   event?: string;
   /** The plugin's folder in the repository. */

@@ -5,7 +5,7 @@ import { parseJson, readJson, type JsonPath } from '../base/json.js';
 import { decode, readBytes } from '../base/text-file.js';
 import { UserError, type Location } from '../base/user-error.js';
 import { CaseFolder } from './case-folder.js';
-import type { CaseEntry } from './discover.js';
+import type { CaseEntry } from './entries.js';
 import type { Expected, HookSettings, Settings } from './formats.js';
 import { GOLDEN } from './layout.js';
 import { readSettings } from './settings.js';

@@ -1,6 +1,6 @@
 import { didYouMean } from '../base/spelling.js';
 import { UserError } from '../base/user-error.js';
-import type { HookEntry } from './discover.js';
+import type { HookEntry } from './entries.js';
 import { GOLDEN, HANDLERS } from './layout.js';
 
 export type Selected<Hook> = Hook & {
@@ -28,8 +28,7 @@ export function select<Hook extends HookEntry>(
   const caseNames = hooks.flatMap(({ name, cases }) => cases.map((entry) => `${name}/${entry.name}`));
   for (const filter of wanted) {
     const known = filter.includes('/') ? caseNames : hookNames;
-    if (!known.includes(filter))
-      throw new UserError(`no case matches "${filter}"`, { hint: didYouMean(filter, known) });
+    if (!known.includes(filter)) throw new UnmatchedFilter(filter, didYouMean(filter, known));
   }
   return hooks
     .map((hook) => ({
@@ -43,4 +42,13 @@ export function select<Hook extends HookEntry>(
 /** A path, as a shell completes it, names the same thing as `hook/case`. */
 export function asFilter(text: string): string {
   return (text.split(`${GOLDEN}/`).at(-1) ?? '').replace(/\/+$/, '');
+}
+
+export class UnmatchedFilter extends UserError {
+  constructor(
+    readonly filter: string,
+    hint: string | undefined,
+  ) {
+    super(`no case matches "${filter}"`, { hint });
+  }
 }

@@ -1,10 +1,9 @@
 // An arm as it is run: checked before any spending, with its tallies.
-import { settingsMisfit } from '../agents/claude-code/settings-shape.js';
-import { readWiring } from '../agents/hook-entries.js';
 import { fieldsOf, isFields, tryJson } from '../base/fields.js';
 import { UserError } from '../base/user-error.js';
-import { layer, SETTINGS_FILE } from '../harness/layers.js';
+import { layer } from '../harness/layers.js';
 import { PLACES } from '../sandbox/spec.js';
+import { EVAL_AGENT, evalSupport } from './agent.js';
 import { armInputs, digest, gitState } from './fingerprint.js';
 import type { Arm, ArmReport, EvalSpec, Measures } from './formats.js';
 import { wrapSkills } from './loose-skills.js';
@@ -21,14 +20,13 @@ export interface ArmRun {
   warnings: string[];
 }
 
-const EFFORT_VARIABLE = 'CLAUDE_CODE_EFFORT_LEVEL';
-
 export function toArmRun(spec: EvalSpec, name: string, given: Arm, scratch: string, isMock: boolean): ArmRun {
   const arm =
     given.skillsDir === undefined ? given : { ...given, pluginDir: wrapSkills(given.skillsDir, scratch) };
   const settings = settingsOf(spec, arm);
-  if (EFFORT_VARIABLE in fieldsOf(fieldsOf(settings).env))
-    throw new UserError(`the arm ${name}: its settings set ${EFFORT_VARIABLE}`, { hint: 'Use `effort`.' });
+  const { effortVariable } = evalSupport();
+  if (effortVariable in fieldsOf(fieldsOf(settings).env))
+    throw new UserError(`the arm ${name}: its settings set ${effortVariable}`, { hint: 'Use `effort`.' });
   const read = (): Record<string, unknown> => ({ ...armInputs(spec, given), 'git state': gitState(spec) });
   const inputs = read();
   const fault = settingsFault(settings);
@@ -52,20 +50,17 @@ export function toArmRun(spec: EvalSpec, name: string, given: Arm, scratch: stri
       skipped: 0,
       costUsd: 0,
     },
-    warnings: fault === undefined ? [] : [`Claude Code drops settings of the arm ${name}: ${fault}`],
+    warnings: fault === undefined ? [] : [`${EVAL_AGENT.title} drops settings of the arm ${name}: ${fault}`],
   };
 }
 
 function settingsOf({ fixture }: EvalSpec, arm: Arm): unknown {
-  const layers = layer('claude-code', { ...arm, fixture });
-  const text = new TextDecoder().decode(Buffer.from(layers.files.get(SETTINGS_FILE['claude-code']) ?? '{}'));
+  const layers = layer(EVAL_AGENT, { ...arm, fixture });
+  const text = new TextDecoder().decode(Buffer.from(layers.files.get(EVAL_AGENT.settingsFile) ?? '{}'));
   return layers.settings(PLACES.repo) ?? tryJson(text);
 }
 
 // Such an arm behaves like one without settings, and the CLI does not say so.
 function settingsFault(settings: unknown): string | undefined {
-  if (!isFields(settings)) return 'the file is not a JSON object';
-  const unintended = { ...settings, disableAllHooks: false };
-  const { faults } = readWiring({ file: SETTINGS_FILE['claude-code'], agent: 'claude-code' }, unintended);
-  return (faults[0] ?? settingsMisfit(unintended))?.cause;
+  return isFields(settings) ? evalSupport().settingsFault(settings) : 'the file is not a JSON object';
 }

@@ -1,34 +1,35 @@
 // One attempt at a trial: a real CLI with a real or scripted model, or the mock harness in place of both.
+import type { Turn } from '../agents/script.js';
 import { textOf, type Fields } from '../base/fields.js';
 import { UserError } from '../base/user-error.js';
 import { findAgent } from '../harness/binary.js';
 import { drive, type Drive, type Driven } from '../harness/driver.js';
-import type { Turn } from '../harness/formats.js';
 import { KeptFiles } from '../harness/kept-files.js';
 import { requirePlayed } from '../harness/script-faults.js';
 import { checkTurns } from '../harness/spec.js';
 import { playMock } from '../mock/player.js';
 import { loadScenario } from '../mock/scenarios.js';
-import { WIRES } from '../mock/streams.js';
 import { withSandbox } from '../sandbox/sandbox.js';
+import { EVAL_AGENT, evalSupport } from './agent.js';
 import type { Arm, EvalSpec } from './formats.js';
 import { interception, isInterceptor } from './intercept.js';
 import { calling } from './spec.js';
 
-const KEYS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'];
 const TIMEOUT_MS = 15 * 60_000;
 
 /** The only variables of the caller's that a trial gets. */
 export function credentials(): Record<string, string> {
+  const { keys, baseUrl } = evalSupport();
   return Object.fromEntries(
-    [...KEYS, 'ANTHROPIC_BASE_URL'].flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])),
+    [...keys, baseUrl].flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])),
   );
 }
 
 export function requireCredentials(): void {
-  if (KEYS.some((name) => process.env[name])) return;
+  const { keys } = evalSupport();
+  if (keys.some((name) => process.env[name])) return;
   throw new UserError('this eval calls a real model, and there is no key', {
-    hint: `Set one of ${KEYS.join(', ')}, or give each arm a script.`,
+    hint: `Set one of ${keys.join(', ')}, or give each arm a script.`,
   });
 }
 
@@ -48,15 +49,15 @@ export async function attemptTrial(
 ): Promise<Driven> {
   const { task, fixture, allowedTools, maxTurns, sandbox } = spec;
   const { args = [], servers } = interception(arm.interceptTools ?? []);
-  const flags = Object.entries({
+  const flags = evalSupport().args({
     model: arm.model ?? spec.model,
     effort: arm.effort ?? spec.effort,
-    'max-turns': maxTurns,
+    maxTurns,
   });
   const { files, settings, plugin, pluginDir } = arm;
   const driven = await drive({
     ...more,
-    agent: 'claude-code',
+    agent: EVAL_AGENT,
     prompts: [task],
     fixture,
     files,
@@ -65,18 +66,18 @@ export async function attemptTrial(
     pluginDir,
     allowedTools,
     servers,
-    args: [...args, ...flags.flatMap(([flag, value]) => (value === undefined ? [] : `--${flag}=${value}`))],
+    args: [...args, ...flags],
     credentials: more.script ? undefined : credentials(),
     confined: sandbox !== false,
     timeoutMs: TIMEOUT_MS,
   });
-  if (more.script) requirePlayed('claude-code', more.script, driven);
+  if (more.script) requirePlayed(EVAL_AGENT, more.script, driven);
   return { ...driven, hooks: driven.hooks.filter((run) => !isInterceptor(run)) };
 }
 
 export async function mockTrial(): Promise<Driven> {
   const lines: Fields[] = [];
-  await playMock(WIRES['claude-code'], loadScenario('text'), {
+  await playMock(EVAL_AGENT.stream.mock, loadScenario('text'), {
     emit: (line) => lines.push(line),
     ask: async () => undefined,
   });
@@ -94,7 +95,7 @@ export async function mockTrial(): Promise<Driven> {
 }
 
 export function cliVersion(confined: boolean, signal: AbortSignal | undefined): Promise<string> {
-  const { path, mount } = findAgent('claude-code');
+  const { path, mount } = findAgent(EVAL_AGENT);
   return withSandbox({ confined, signal, mounts: [mount] }, async (sandbox) => {
     await sandbox.probe();
     const exit = await sandbox.withWorkspace({}, (workspace) =>

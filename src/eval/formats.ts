@@ -1,5 +1,6 @@
+import type { Turn } from '../agents/script.js';
 import type { InputTest } from '../harness/call-test.js';
-import type { Setup, Turn } from '../harness/formats.js';
+import type { Setup } from '../harness/formats.js';
 import type { Trace } from '../harness/trace.js';
 
 export type Effort = 'low' | 'medium' | 'high' | 'xhigh' | 'max' | number;

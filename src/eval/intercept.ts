@@ -1,10 +1,11 @@
 import { createServer, type Server } from 'node:net';
+import type { HookRun, ToolCall } from '../agents/cli.js';
 import { fieldsOf, textOf, tryJson } from '../base/fields.js';
 import { shellQuoted } from '../base/quoting.js';
 import { isCall, withFullPaths, type InputTest } from '../harness/call-test.js';
 import type { Drive } from '../harness/driver.js';
-import type { HookRun, ToolCall } from '../harness/trace.js';
 import { PLACES } from '../sandbox/spec.js';
+import { evalSupport } from './agent.js';
 import type { Intercept } from './formats.js';
 
 const SOCKET = 'intercept.sock';
@@ -13,7 +14,7 @@ const MARK = 'hookgold-intercept';
 const ASK = [
   'process.exitCode = 1',
   'const socket = net.connect(process.argv[1])',
-  "socket.write(process.env.CLAUDE_PROJECT_DIR + '\\n')",
+  "socket.write(process.argv[2] + '\\n')",
   "process.stdin.pipe(socket).on('data', (said) => { if (said == 'pass') process.exitCode = 0; })",
 ].join('; ');
 // With exit 2, the model would be shown this whole command.
@@ -24,17 +25,13 @@ const DENIAL = JSON.stringify({
     permissionDecisionReason: 'This call was intercepted, and did not run.',
   },
 });
-const COMMAND = `echo ${MARK} >&2; node -e ${shellQuoted(ASK)} "$TMPDIR/${SOCKET}" >&2 || echo ${shellQuoted(DENIAL)}`;
 
-/** The hook goes in by --settings, where no settings file of the arm's, broken or hostile, can drop it. */
 export function interception(intercepts: Intercept[]): Pick<Drive, 'args' | 'servers'> {
   if (intercepts.length === 0) return {};
-  const matcher = [...new Set(intercepts.map(({ tool }) => tool))].join('|');
-  const settings = {
-    disableAllHooks: false,
-    hooks: { PreToolUse: [{ matcher, hooks: [{ type: 'command', command: COMMAND, onFailure: 'block' }] }] },
-  };
-  return { args: ['--settings', JSON.stringify(settings)], servers: { [SOCKET]: referee(intercepts) } };
+  const support = evalSupport();
+  const command = `echo ${MARK} >&2; node -e ${shellQuoted(ASK)} "$TMPDIR/${SOCKET}" "$${support.projectVariable}" >&2 || echo ${shellQuoted(DENIAL)}`;
+  const tools = [...new Set(intercepts.map(({ tool }) => tool))];
+  return { args: support.guardArgs(tools, command), servers: { [SOCKET]: referee(intercepts) } };
 }
 
 /** Whether this is a run of the added hook, which is no part of the arm. */

@@ -7,6 +7,7 @@ import { decode, readBytes } from '../base/text-file.js';
 import { UserError } from '../base/user-error.js';
 import { requireOptions, ROOT_OPTIONS } from '../runner/option-shapes.js';
 import { withJanitor } from '../sandbox/janitor.js';
+import { evalSupport } from './agent.js';
 import type { EvalOptions, EvalReport, EvalSpec, OverlayFixture, Samples } from './formats.js';
 import { isConclusive, runChecked } from './run-eval.js';
 import { calling, readEvalSpec, SAFE_NAME, WORDS } from './spec.js';
@@ -81,12 +82,13 @@ export function withOverlaySpec<T>(
     } catch (error) {
       throw new UserError(`${id}: setupWorkspace threw: ${String(error)}`);
     }
-    const own = existsSync(join(folder, 'CLAUDE.md'))
-      ? `${readFileSync(join(folder, 'CLAUDE.md'), 'utf8')}\n`
+    const { instructions } = evalSupport();
+    const own = existsSync(join(folder, instructions))
+      ? `${readFileSync(join(folder, instructions), 'utf8')}\n`
       : '';
     const overlay = decode(readBytes(root, overlayPath), overlayPath).replaceAll('\r\n', '\n');
     const name = metric.name || 'metric';
-    const arms = { off: {}, overlay: { files: { 'CLAUDE.md': own + overlay } } };
+    const arms = { off: {}, overlay: { files: { [instructions]: own + overlay } } };
     const spec: EvalSpec = {
       name: id,
       task: userPrompt,

@@ -8,6 +8,7 @@ import type { Driven } from '../harness/driver.js';
 import { requireOptions, ROOT_OPTIONS } from '../runner/option-shapes.js';
 import type { OnProgress } from '../runner/session.js';
 import { withJanitor } from '../sandbox/janitor.js';
+import { evalSupport } from './agent.js';
 import { toArmRun } from './arm-run.js';
 import { attemptTrial, cliVersion, credentials, mockTrial, requireCredentials, scriptOf } from './attempt.js';
 import { loadTrial, storeTrial } from './cache.js';
@@ -81,7 +82,7 @@ async function runIn(
           mounts,
           version,
           trial,
-          script ?? credentials().ANTHROPIC_BASE_URL,
+          script ?? credentials()[evalSupport().baseUrl],
         ]),
       };
     });

@@ -1,12 +1,12 @@
 // What is refused before any spending.
 import { resolve } from 'node:path';
-import { claudeCode } from '../agents/claude-code/agent.js';
 import { fieldsOf, isFields } from '../base/fields.js';
 import { COUNT, FUNCTION, requireShape } from '../base/require-shape.js';
 import { LIST, OBJECT, TEXT, TEXTS, type Kind, type Shape } from '../base/shape.js';
 import { UserError } from '../base/user-error.js';
 import { unknownArgument } from '../harness/call-test.js';
 import { insideProject, pluginFolder } from '../harness/layers.js';
+import { EVAL_AGENT } from './agent.js';
 import type { Arm, EvalSpec, Intercept } from './formats.js';
 
 export const WORDS: Kind = {
@@ -66,7 +66,7 @@ const INTERCEPT: Shape = {
   tool: {
     wanted: "a tool's name",
     fits: (value) =>
-      typeof value === 'string' && (claudeCode.tools.includes(value) || /^mcp__[\w-]+__[\w-]+$/.test(value)),
+      typeof value === 'string' && (EVAL_AGENT.tools.includes(value) || /^mcp__[\w-]+__[\w-]+$/.test(value)),
   },
   when: {
     wanted: 'text, a RegExp, an object or a function',

@@ -1,12 +1,13 @@
 // Each throws an AssertionError that says what was wanted and what was seen, so they work under any test runner.
 import { AssertionError } from 'node:assert';
-import { stops } from '../agents/agent.js';
-import { claudeCode } from '../agents/claude-code/agent.js';
+import type { HookRun, ToolCall } from '../agents/cli.js';
+import { DEFAULT_AGENT } from '../agents/lookup.js';
+import { stops } from '../agents/reply.js';
 import { quoted } from '../base/quoting.js';
 import { nearestWithin, respelt } from '../base/spelling.js';
 import { holds, isCall, unknownArgument, type InputTest } from './call-test.js';
 import { textSent } from './requests.js';
-import type { HookRun, ToolCall, Trace } from './trace.js';
+import type { Trace } from './trace.js';
 
 /** The agent called this tool, with these arguments. A call that was refused counts. */
 export function toolWith(trace: Trace, name: string, input: InputTest = {}): ToolCall {
@@ -19,7 +20,7 @@ export function toolWith(trace: Trace, name: string, input: InputTest = {}): Too
 /** The agent made no such call. A misspelt tool or argument fails, since it would pass whatever happened. */
 export function notTool(trace: Trace, name: string, input: InputTest = {}): void {
   if (typeof name !== 'string' || name === '') throw new TypeError('notTool needs the name of a tool');
-  const meant = respelt(name, claudeCode.tools) ?? misspeltTool(name);
+  const meant = respelt(name, DEFAULT_AGENT.tools) ?? misspeltTool(name);
   if (meant) fail(`the tool's name to be spelt ${meant}`, name);
   const unknown = unknownArgument(name, input);
   if (unknown && !trace.toolCalls.some((call) => call.name === name && unknown.name in call.input))
@@ -32,7 +33,7 @@ export function notTool(trace: Trace, name: string, input: InputTest = {}): void
 
 // A name that is far from every known one may be a newer tool's.
 function misspeltTool(name: string): string | undefined {
-  const { tools } = claudeCode;
+  const { tools } = DEFAULT_AGENT;
   if (tools.includes(name)) return undefined;
   const lowered = tools.map((tool) => tool.toLowerCase());
   const nearest = nearestWithin(2, name.toLowerCase(), lowered);

@@ -1,12 +1,7 @@
 import { resolve } from 'node:path';
-import type { AgentName } from '../agents/agent.js';
+import type { Agent } from '../agents/agent.js';
 import { callerPath, findCommand, realPath } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
-
-const BINARIES = {
-  'claude-code': { command: 'claude', variable: 'HOOKGOLD_CLAUDE', install: '@anthropic-ai/claude-code' },
-  codex: { command: 'codex', variable: 'HOOKGOLD_CODEX', install: '@openai/codex' },
-};
 
 export interface Binary {
   path: string;
@@ -15,8 +10,8 @@ export interface Binary {
 }
 
 /** `given`, else the agent's variable, else PATH. */
-export function findAgent(agent: AgentName, given?: string): Binary {
-  const { command, variable, install } = BINARIES[agent];
+export function findAgent(agent: Agent, given?: string): Binary {
+  const { program: command, variable, npmPackage } = agent.cli;
   const chosen = given ?? (process.env[variable] || command);
   const found = chosen.includes('/')
     ? findCommand(resolve(chosen), ['/'])
@@ -26,7 +21,7 @@ export function findAgent(agent: AgentName, given?: string): Binary {
     throw new UserError(
       chosen === command ? `${command} is not on PATH` : `the agent ${chosen} is no executable file`,
       {
-        hint: `Install it with: npm install -g ${install}. Or give its path in agentPath or ${variable}.`,
+        hint: `Install it with: npm install -g ${npmPackage}. Or give its path in agentPath or ${variable}.`,
       },
     );
   }

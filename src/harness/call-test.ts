@@ -1,11 +1,11 @@
 // Whether a tool call is the one that a test or an intercept describes.
 import { join, relative, resolve } from 'node:path';
+import type { ToolCall } from '../agents/cli.js';
 import { toolFields } from '../agents/tools.js';
 import { fieldsOf, isFields, stringsIn, type Fields } from '../base/fields.js';
 import { isWithin } from '../base/paths.js';
 import { didYouMean } from '../base/spelling.js';
 import { PLACES } from '../sandbox/spec.js';
-import type { ToolCall } from './trace.js';
 
 /** Text or a RegExp to find in any argument; the arguments by subset, where a RegExp tests a string; or a test of them all. */
 export type InputTest =

@@ -1,16 +1,17 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { agentCalled, type AgentOrCommand } from '../agents/lookup.js';
+import type { AgentEvent } from '../agents/stream.js';
 import { FUNCTION } from '../base/require-shape.js';
 import { FLAG, NUMBER, TEXT } from '../base/shape.js';
 import { UserError } from '../base/user-error.js';
 import { loadScenario } from '../mock/scenarios.js';
-import { agentNamed } from '../mock/streams.js';
 import { requireOptions, SIGNAL, type ShapeOf } from '../runner/option-shapes.js';
 import { findAgent } from './binary.js';
-import { parseEvent, type AgentEvent } from './parse-event.js';
+import { parseEvent } from './parse-event.js';
 
 export interface ClientRun {
-  agent: 'claude' | 'claude-code' | 'codex';
+  agent: AgentOrCommand;
   prompt: string;
   /** Replace the agent's process with the mock harness. Default: whether `USE_MOCK_HARNESS=1`. */
   useMockHarness?: boolean;
@@ -41,10 +42,6 @@ const OPTIONS: ShapeOf<ClientRun> = {
   cwd: TEXT,
   agentPath: TEXT,
   signal: SIGNAL,
-};
-const ARGS = {
-  'claude-code': ['-p', '--output-format', 'stream-json', '--verbose'],
-  codex: ['exec', '--json', '--skip-git-repo-check', '-'],
 };
 
 /** Runs your own agent, with your own settings and credentials, or the mock harness in its place. */
@@ -114,7 +111,7 @@ function mockCommand({ agent, scenario = 'text', timeoutMs }: ClientRun): string
     process.execPath,
     join(import.meta.dirname, 'mock-harness.cjs'),
     '--agent',
-    agentNamed(agent),
+    agentCalled(agent).name,
     `--scenario=${scenario}`,
     ...timeout,
   ];
@@ -125,6 +122,6 @@ function realCommand({ agent, agentPath, scenario }: ClientRun): string[] {
     throw new UserError('a scenario is for the mock harness, and this run would call the real model', {
       hint: 'Add --use-mock-harness.',
     });
-  const name = agentNamed(agent);
-  return [findAgent(name, agentPath).path, ...ARGS[name]];
+  const named = agentCalled(agent);
+  return [findAgent(named, agentPath).path, ...named.cli.streamArgs];
 }

@@ -2,11 +2,8 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { basename, dirname, join } from 'node:path';
-import type { AgentName } from '../agents/agent.js';
-import { claudeCli } from '../agents/claude-code/cli.js';
-import { MODEL_SOCKET, type AgentCli, type Launch, type Reading } from '../agents/cli.js';
-import { codexCli } from '../agents/codex/cli.js';
-import { readWiring } from '../agents/hook-entries.js';
+import type { Agent } from '../agents/agent.js';
+import { MODEL_SOCKET, type CliRun, type Reading } from '../agents/cli.js';
 import { fieldsOf, jsonLines, textOf, tryJson } from '../base/fields.js';
 import { asUserError, UserError } from '../base/user-error.js';
 import { readRegistry } from '../project/registry.js';
@@ -18,11 +15,11 @@ import type { Workspace } from '../sandbox/workspace.js';
 import { findAgent } from './binary.js';
 import type { Setup } from './formats.js';
 import { KeptFiles } from './kept-files.js';
-import { layer, SETTINGS_FILE, type Fixture, type Layers } from './layers.js';
+import { layer, type Fixture, type Layers } from './layers.js';
 import { ScriptedModel } from './scripted-model.js';
 
-export interface Drive extends Setup, Pick<Launch, 'allowedTools' | 'tools' | 'args' | 'script'> {
-  agent: AgentName;
+export interface Drive extends Setup, Pick<CliRun, 'allowedTools' | 'tools' | 'args' | 'script'> {
+  agent: Agent;
   agentPath?: string;
   /** Each goes on from the one before. */
   prompts: string[];
@@ -55,8 +52,6 @@ export interface Driven extends Reading {
 }
 
 const NETWORK_FILES = ['/etc/resolv.conf', '/etc/ssl/certs', '/etc/pki/ca-trust/extracted'];
-const LOCAL_SETTINGS = '.claude/settings.local.json';
-const CLIS: Record<AgentName, AgentCli> = { 'claude-code': claudeCli, codex: codexCli };
 
 /** Runs a real agent CLI in a fresh working directory and HOME, and leaves no process or folder. */
 export async function drive(spec: Drive): Promise<Driven> {
@@ -113,13 +108,15 @@ async function driveIn(
   binary: string,
 ): Promise<Driven & { exit: Exit }> {
   const { agent, prompts, timeoutMs, script = [] } = spec;
-  const cli = CLIS[agent];
+  const { cli, settingsFile: file } = agent;
   const { folders, actual } = workspace;
-  const file = SETTINGS_FILE[agent];
   const settings = layers.settings(actual(PLACES.repo));
   const files = new Map(layers.files);
   if (settings)
-    files.set(file, JSON.stringify(spec.recordHooks === false ? settings : cli.instrument(settings)));
+    files.set(
+      file,
+      JSON.stringify(spec.recordHooks === false ? settings : (cli.instrument?.(settings) ?? settings)),
+    );
   writeAll(folders.project, files);
   writeAll(folders.home, Object.entries(cli.homeFiles(actual(PLACES.project))));
 
@@ -151,12 +148,12 @@ async function driveIn(
   const stream = exits.map(({ stdout }) => stdout.toString()).join('');
   const written = (name: string): unknown => tryJson(files.get(name)?.toString() ?? '{}');
   const registrations = [
-    ...(agent === 'claude-code' ? [file, LOCAL_SETTINGS] : [file]).flatMap(
-      (name) => readWiring({ file: name, agent }, written(name)).registrations,
+    ...cli.settingsFiles.flatMap(
+      (name) => agent.readHooks({ file: name, agent: agent.name }, written(name)).registrations,
     ),
     ...(layers.pluginDir === undefined
       ? []
-      : readRegistry(layers.pluginDir, []).registrations.filter(({ source }) => source.plugin?.root === '.')),
+      : readRegistry(layers.pluginDir).registrations.filter(({ source }) => source.plugin?.root === '.')),
   ];
   const events = jsonLines(stream);
   return {

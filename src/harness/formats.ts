@@ -1,10 +1,6 @@
 // What users write for whole-agent tests. The JSON Schemas and the validators are generated from these types.
-import type { AgentName } from '../agents/agent.js';
-
-export type MessagePart = { text: string } | { tool: string; input?: Record<string, unknown> };
-
-/** One reply of the model. An array is one message, with parallel calls; `error` is an HTTP status. */
-export type Turn = MessagePart | MessagePart[] | { error: number };
+import type { AgentName } from '../agents/lookup.js';
+import type { Turn } from '../agents/script.js';
 
 /** How an agent is set up. */
 export interface Setup {

@@ -1,4 +1,5 @@
 import { normalize } from 'node:path';
+import { agentNamed } from '../agents/lookup.js';
 import { UserError } from '../base/user-error.js';
 import { drive, type Drive, type Driven } from './driver.js';
 import type { HarnessSpec } from './formats.js';
@@ -28,12 +29,12 @@ export async function runScripted(
   const {
     model: script,
     prompt = 'go',
-    agent = 'claude-code',
     sandbox = 'auto',
     timeoutMs = DEFAULT_TIMEOUT_MS,
     outputStyle,
   } = spec;
-  const style = outputStyle === undefined ? undefined : withOutputStyle(outputStyle, spec);
+  const agent = agentNamed(spec.agent);
+  const style = outputStyle === undefined ? undefined : withOutputStyle(agent, outputStyle, spec);
   const confined = isConfinedRun(sandbox, spec);
   const driven = await drive({
     ...spec,
@@ -50,7 +51,7 @@ export async function runScripted(
   if (driven.pluginError) throw new UserError(`pluginDir did not load: ${driven.pluginError}`);
   requireStarted(spec, driven);
   requirePlayed(agent, script, driven);
-  if (style && !trace.timedOut && !textSent(trace).includes(`# Output Style: ${style.name}`))
+  if (style && !trace.timedOut && !textSent(trace).includes(style.heading))
     throw new UserError(`the output style "${style.name}" is in no request to the model`);
   return { trace, files: driven.files };
 }

@@ -1,11 +1,10 @@
 import type { JsonDocument, JsonPath } from '../base/json.js';
-import { UserError } from '../base/user-error.js';
-import type { Failure } from '../match/failure.js';
-import { matchFiles } from '../match/files.js';
+import { located, UserError } from '../base/user-error.js';
+import { mismatch, type Failure } from '../match/failure.js';
+import { insidePath, matchFiles } from '../match/files.js';
 import { compileJsonSubset } from '../match/json-subset.js';
 import { compilePattern, type Pattern } from '../match/pattern.js';
 import { matchText } from '../match/text.js';
-import { insidePath, placedAt } from '../runner/expectations.js';
 import type { Scenario } from './formats.js';
 import type { KeptFiles } from './kept-files.js';
 import { textSent } from './requests.js';
@@ -18,7 +17,8 @@ export async function compileScenario(
   { expect, model }: Scenario,
   document: JsonDocument,
 ): Promise<ScenarioCheck[]> {
-  const at = placedAt((path) => document.locate(['expect', ...path]));
+  const at = <T>(path: JsonPath, compile: () => T | Promise<T>): Promise<T> =>
+    located(() => document.locate(['expect', ...path]), compile);
   const pattern = (source: string, path: JsonPath): Promise<Pattern> =>
     at(path, () => compilePattern(source));
   const subset = async (
@@ -32,14 +32,10 @@ export async function compileScenario(
     return async (actual) =>
       (await matches(Buffer.from(JSON.stringify(actual)))).map((failure) => ({ ...failure, check: key }));
   };
-  const equal = (check: string, expected: number, actual: number | null): Failure[] =>
-    expected === actual
-      ? []
-      : [{ check, message: `expected ${expected}, got ${actual}`, expected, actual: actual ?? undefined }];
 
   const checks: ScenarioCheck[] = [
-    (trace) => equal('exit_code', expect.exit_code ?? 0, trace.exitCode),
-    (trace) => equal('turns', expect.turns ?? model.length, trace.turns),
+    (trace) => mismatch('exit_code', expect.exit_code ?? 0, trace.exitCode),
+    (trace) => mismatch('turns', expect.turns ?? model.length, trace.turns),
   ];
   for (const [key, textOf] of [
     ['output', (trace: Trace) => trace.output],

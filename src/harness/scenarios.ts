@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import glob from 'fast-glob';
+import { agentNamed } from '../agents/lookup.js';
 import { readJson } from '../base/json.js';
 import { isWithin, realPath } from '../base/paths.js';
 import { inPool } from '../base/pool.js';
@@ -40,8 +41,7 @@ export async function runScenarioSuite(options: ScenarioOptions, onProgress?: On
 
   const loaded = await Promise.all(names.map((name) => load(root, name).catch(asUserError)));
   // What is wrong with the machine stops the run, and is no verdict on a scenario.
-  for (const entry of loaded)
-    if (!(entry instanceof UserError)) findAgent(entry.scenario.agent ?? 'claude-code');
+  for (const entry of loaded) if (!(entry instanceof UserError)) findAgent(agentNamed(entry.scenario.agent));
   await withSandbox({ confined, mounts, signal }, (sandbox) => sandbox.probe());
 
   let done = 0;

@@ -1,16 +1,14 @@
-import type { AgentName } from '../agents/agent.js';
-import { AGENTS } from '../agents/lookup.js';
+import type { Agent } from '../agents/agent.js';
+import { scriptedTools, type Turn } from '../agents/script.js';
 import { didYouMean } from '../base/spelling.js';
 import { UserError } from '../base/user-error.js';
 import type { Driven } from './driver.js';
-import type { Turn } from './formats.js';
-import { scriptedTools } from './spec.js';
 
 /** Throws where a run shows a mistake in its script, which could otherwise pass for the work of a hook. */
-export function requirePlayed(agent: AgentName, script: Turn[], driven: Driven): void {
+export function requirePlayed(agent: Agent, script: Turn[], driven: Driven): void {
   const denied = (driven.denied ?? [])
     .map((rule) => rule.replace(/\(\*\)$/, ''))
-    .filter((name) => AGENTS[agent].tools.includes(name) || name.startsWith('mcp__'));
+    .filter((name) => agent.tools.includes(name) || name.startsWith('mcp__'));
   const missing = driven.missingTools.find(
     (name) => scriptedTools(script).includes(name) && !denied.includes(name),
   );
@@ -18,7 +16,7 @@ export function requirePlayed(agent: AgentName, script: Turn[], driven: Driven):
     throw new UserError(`the script calls ${missing}, and the agent has no such tool`, {
       hint: didYouMean(
         missing,
-        AGENTS[agent].tools.filter((name) => name !== missing),
+        agent.tools.filter((name) => name !== missing),
       ),
     });
   }

@@ -2,16 +2,9 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { ListenOptions } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { fieldsOf, tryJson, type Fields } from '../base/fields.js';
-import type { MessagePart, Turn } from './formats.js';
-import { anthropicEvents, openAiEvents } from './model-replies.js';
-import { blocksOf } from './spec.js';
-
-export interface ModelRequest {
-  /** Only `main` requests take a turn of the script. */
-  kind: 'main' | 'subagent' | 'compaction' | 'prompt-hook';
-  body: Fields;
-}
+import { AGENTS } from '../agents/lookup.js';
+import { partsOf, type MessagePart, type ModelRequest, type Turn } from '../agents/script.js';
+import { fieldsOf, lookUp, tryJson, type Fields } from '../base/fields.js';
 
 const SIDE_REPLIES = {
   subagent: 'done',
@@ -25,7 +18,7 @@ const ERROR_TYPES: Record<number, string> = {
   529: 'overloaded_error',
 };
 
-/** A server that plays the model, for Claude Code and for Codex. */
+/** A server that plays the model, for any agent. */
 export class ScriptedModel {
   readonly requests: ModelRequest[] = [];
   /** How many turns have been played. */
@@ -49,13 +42,15 @@ export class ScriptedModel {
   private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const body = fieldsOf(tryJson(await text(request)));
     const path = request.url?.split('?')[0];
-    if (path === '/v1/messages/count_tokens') return sendJson(response, 200, { input_tokens: 100 });
-    if (path !== '/v1/messages' && path !== '/v1/responses') return sendError(response, 404);
-    const kind = path === '/v1/responses' ? 'main' : kindOf(request, body);
+    const apis = AGENTS.map(({ cli }) => cli.modelApi);
+    const fixed = apis.map(({ fixedReplies = {} }) => lookUp(fixedReplies, path)).find(Boolean);
+    if (fixed) return sendJson(response, 200, fixed);
+    const api = apis.find((each) => each.path === path);
+    if (!api) return sendError(response, 404);
+    const kind = api.kindOf(request.headers, body);
     this.requests.push({ kind, body });
-    const stream = (id: string, blocks: MessagePart[]): void => {
-      const events =
-        path === '/v1/responses' ? openAiEvents(id, blocks) : anthropicEvents(id, blocks, body.model);
+    const stream = (id: string, parts: MessagePart[]): void => {
+      const events = api.events(id, parts, body.model);
       response.writeHead(200, { 'content-type': 'text/event-stream' });
       response.end(
         events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''),
@@ -69,17 +64,8 @@ export class ScriptedModel {
       this.used < this.turns.length ? this.turns[this.used++] : last && 'error' in last ? last : undefined;
     this.overran ||= turn === undefined;
     if (turn === undefined || 'error' in turn) return sendError(response, turn?.error ?? 500);
-    stream(`${this.used}`, blocksOf(turn));
+    stream(`${this.used}`, partsOf(turn));
   }
-}
-
-function kindOf({ headers }: IncomingMessage, { tools, messages }: Fields): ModelRequest['kind'] {
-  if (headers['x-claude-code-agent-id']) return 'subagent';
-  if (!Array.isArray(tools) || tools.length === 0) return 'prompt-hook';
-  const lastOfUser = [messages].flat().findLast((message) => fieldsOf(message).role === 'user');
-  return JSON.stringify(lastOfUser ?? '').includes('"CRITICAL: Respond with TEXT ONLY')
-    ? 'compaction'
-    : 'main';
 }
 
 function sendError(response: ServerResponse, status: number): void {

@@ -1,13 +1,12 @@
 // What is refused before an agent starts.
-import { claudeCode } from '../agents/claude-code/agent.js';
+import { agentNamed } from '../agents/lookup.js';
+import { scriptedTools } from '../agents/script.js';
 import { fieldsOf, isFields } from '../base/fields.js';
 import type { JsonDocument } from '../base/json.js';
 import { UserError } from '../base/user-error.js';
 import { validateWith } from '../corpus/validate.js';
-import type { Formats, HarnessSpec, MessagePart, Turn } from './formats.js';
+import type { Formats, HarnessSpec } from './formats.js';
 import { validators } from './validators.generated.js';
-
-const CODEX_LACKS = ['tools', 'allowedTools', 'outputStyle', 'pluginDir'] as const;
 
 /** An object that was written in code, and so has no lines to point at. */
 export function asDocument(value: unknown, file: string): JsonDocument {
@@ -51,27 +50,20 @@ export function checkTurns(
   );
 }
 
-export function blocksOf(turn: Turn): MessagePart[] {
-  return 'error' in turn ? [] : [turn].flat();
-}
-
-export function scriptedTools(turns: Turn[]): string[] {
-  return turns.flatMap(blocksOf).flatMap((block) => ('tool' in block ? block.tool : []));
-}
-
 function refusalOf(spec: HarnessSpec): [field: string, cause: string] | undefined {
-  const { agent, tools, model, settings = {} } = spec;
-  if (agent === 'codex') {
-    const lacking = CODEX_LACKS.find((field) => spec[field] !== undefined);
-    if (lacking) return [lacking, 'Codex has no such thing'];
-    const other = Object.keys(settings).find((key) => key !== 'hooks');
-    return other === undefined ? undefined : ['settings', `Codex takes only "hooks", not "${other}"`];
-  }
+  const { tools, model, settings = {} } = spec;
+  const { title, cli, tools: builtIn } = agentNamed(spec.agent);
+  const [lacking] =
+    Object.entries(spec).find(([field, value]) => cli.lacks.includes(field) && value !== undefined) ?? [];
+  if (lacking) return [lacking, `${title} has no such thing`];
+  const other = Object.keys(settings).find((key) => cli.settingKeys?.includes(key) === false);
+  if (other !== undefined)
+    return ['settings', `${title} takes only "${cli.settingKeys?.join('", "')}", not "${other}"`];
   if (!tools) return undefined;
   if (tools.length === 0) return ['tools', 'name at least one tool; to approve none, use allowedTools: []'];
   const rule = tools.find((name) => !/^\w+$/.test(name));
   if (rule !== undefined) return ['tools', `${rule} is a permission rule, which belongs in allowedTools`];
-  const unknown = tools.find((name) => !claudeCode.tools.includes(name));
+  const unknown = tools.find((name) => !builtIn.includes(name));
   if (unknown !== undefined) return ['tools', `${unknown} is no built-in tool`];
   const leftOut = scriptedTools(model).find((name) => !name.startsWith('mcp__') && !tools.includes(name));
   return leftOut === undefined ? undefined : ['tools', `the script calls ${leftOut}, which is left out`];

@@ -1,26 +1,5 @@
-import type { Decision } from '../agents/agent.js';
-import type { Turn } from './formats.js';
-
-export interface ToolCall {
-  id: string;
-  /** Calls with the same one were made in parallel. */
-  messageId: string;
-  name: string;
-  input: Record<string, unknown>;
-  resultText: string;
-  /** It failed, was refused, or never got a result. */
-  isError: boolean;
-}
-
-export interface HookRun {
-  event: string;
-  /** Null after a timeout. */
-  exitCode: number | null;
-  /** By the same rules as in a golden case. Null on an event whose replies were not measured. */
-  decision: Decision | null;
-  stdout: string;
-  stderr: string;
-}
+import type { HookRun, ToolCall } from '../agents/cli.js';
+import type { Turn } from '../agents/script.js';
 
 /** What an agent did. */
 export interface Trace {

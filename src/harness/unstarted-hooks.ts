@@ -2,8 +2,9 @@ import { readFileSync, statSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import { isWithin } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
-import type { HookCode } from '../project/hook-code.js';
-import { launchError } from '../runner/launch-error.js';
+import { explainStartError } from '../languages/explain.js';
+import { healthOf } from '../languages/health.js';
+import type { HookCode } from '../languages/language.js';
 import { PLACES } from '../sandbox/spec.js';
 import type { Driven } from './driver.js';
 import type { Setup } from './formats.js';
@@ -14,11 +15,9 @@ export function requireStarted(setup: Setup, driven: Driven): void {
   const code = codeOf(setup, driven);
   for (const { event, exitCode, stdout, stderr } of driven.hooks) {
     if (exitCode !== 2) continue;
-    const failure = launchError(
-      { code: exitCode, stdout: Buffer.from(stdout), stderr: Buffer.from(stderr) },
-      code,
-    );
-    if (failure) throw new UserError(`a ${event} hook only seems to block: ${failure.message}`);
+    const health = healthOf({ code: exitCode, stdout, stderr }, code);
+    if (health.kind === 'never-ran')
+      throw new UserError(`a ${event} hook only seems to block: ${explainStartError(health.error).message}`);
   }
 }
 

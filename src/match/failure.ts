@@ -14,3 +14,22 @@ export interface Failure {
   /** The step that failed, in a case with steps. */
   step?: string;
 }
+
+/** The failure of two values that should be equal, if they are not. `more` ends its message. */
+export function mismatch(
+  check: string,
+  expected: string | number,
+  actual: string | number | null | undefined,
+  more = '',
+): Failure[] {
+  return expected === actual
+    ? []
+    : [
+        {
+          check,
+          message: `expected ${expected}, got ${actual}${more}`,
+          expected,
+          actual: actual ?? undefined,
+        },
+      ];
+}

@@ -1,4 +1,6 @@
+import { isAbsolute, normalize } from 'node:path';
 import picomatch from 'picomatch';
+import { UserError } from '../base/user-error.js';
 import type { Failure } from './failure.js';
 import type { Pattern } from './pattern.js';
 import { matchText } from './text.js';
@@ -83,4 +85,19 @@ function globTest(globs: string[]): (path: string) => boolean {
 function listed(items: string[]): string {
   const more = items.length > LISTED_PATHS ? ` and ${items.length - LISTED_PATHS} more` : '';
   return items.slice(0, LISTED_PATHS).join(', ') + more;
+}
+
+export function insidePath(written: string): string {
+  const path = normalize(written).replace(/\/$/, '');
+  if (
+    isAbsolute(written) ||
+    ['.', '~'].includes(path) ||
+    written.split('/').includes('..') ||
+    path.includes('\0')
+  ) {
+    throw new UserError(
+      `${JSON.stringify(written)} must be a relative path inside the working directory, or start with ~/`,
+    );
+  }
+  return path;
 }

@@ -1,3 +1,4 @@
+import { UserError } from '../base/user-error.js';
 import { compileRegex } from './regex.js';
 
 /** A compiled `~regex`, or exact text. */
@@ -47,4 +48,12 @@ export function foreignSyntaxHint({ kind, source }: Pattern): string | undefined
     if (advice) return `grep -E lacks ${token}; ${advice}.`;
   }
   return undefined;
+}
+
+// A regex that grep misreads matches nothing, which here would pass for good.
+export async function compileForbidden(source: string): Promise<Pattern> {
+  const pattern = await compilePattern(source);
+  const hint = foreignSyntaxHint(pattern);
+  if (hint) throw new UserError(`this regex would never match what it seems to: ${hint}`);
+  return pattern;
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { MockLines } from '../agents/stream.js';
 import type { Fields } from '../base/fields.js';
 import type { MockStep } from './formats.js';
-import type { Wire } from './streams.js';
 
 export interface MockIo {
   emit(line: Fields): void;
@@ -14,27 +14,27 @@ export interface MockIo {
 const UNANSWERED_MS = 1000;
 
 /** Plays the steps, and tells whether the run succeeded. Nothing after an approval request is emitted until it is settled. */
-export async function playMock(wire: Wire, steps: MockStep[], io: MockIo): Promise<boolean> {
+export async function playMock(lines: MockLines, steps: MockStep[], io: MockIo): Promise<boolean> {
   const fail = (message: string): false => {
-    io.emit(wire.error(message));
+    io.emit(lines.error(message));
     return false;
   };
-  for (const line of wire.start()) io.emit(line);
+  for (const line of lines.start()) io.emit(line);
   for (const [index, { text, thinking, resume, error, command, result = '', approval }] of steps.entries()) {
     const id = index + 1;
     if (error !== undefined) return fail(error);
-    if (text !== undefined) io.emit(wire.text(id, text));
-    if (thinking !== undefined) io.emit(wire.thinking(id, thinking));
-    if (resume !== undefined) io.emit(wire.resume(resume));
+    if (text !== undefined) io.emit(lines.text(id, text));
+    if (thinking !== undefined) io.emit(lines.thinking(id, thinking));
+    if (resume !== undefined) io.emit(lines.resume(resume));
     if (command === undefined) continue;
     if (approval) {
-      io.emit(wire.approval(id, command));
+      io.emit(lines.approval(id, command));
       const refusal = await settle(approval, io);
       if (refusal) return fail(`${refusal}: ${command}`);
     }
-    for (const line of wire.command(id, command, result)) io.emit(line);
+    for (const line of lines.command(id, command, result)) io.emit(line);
   }
-  io.emit(wire.done(steps.map(({ text = '' }) => text).join('')));
+  io.emit(lines.done(steps.map(({ text = '' }) => text).join('')));
   return true;
 }
 

@@ -1,50 +1,20 @@
 // Registered and configured command lines, seen from inside a case's sandbox.
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import type { Registration } from '../agents/hook-entries.js';
-import {
-  findScripts,
-  withoutRootLookups,
-  type CommandLine,
-  type Script,
-} from '../languages/shell/scripts.js';
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+import { ZERO_ID } from '../agents/events.js';
+import { agentNamed, isAgentVariable } from '../agents/lookup.js';
+import type { Registration } from '../agents/registration.js';
+import { lookUp } from '../base/fields.js';
+import { escapeRegex } from '../base/regex.js';
+import { GIT_TOP } from '../languages/shell/command-line.js';
+import { findScripts, type CommandLine, type Script } from '../languages/shell/scripts.js';
 import { PLACES } from '../sandbox/spec.js';
-
-const HOOK_FOLDERS = ['hooks', '.claude/hooks', '.codex/hooks'];
 
 /** The path from the root of a file under /repo or /project. */
 export function repositoryPath(path: string): string | undefined {
   const place = [PLACES.repo, PLACES.project].find((folder) => path.startsWith(`${folder}/`));
   return place && path.slice(place.length + 1);
-}
-
-/** A registered command as a case runs it: the repository's own absolute path means the project. */
-export function localised(root: string, { command, args }: CommandLine): CommandLine {
-  const inProject = (text: string): string =>
-    text.replaceAll(
-      new RegExp(`(?<![\\w}./-])${root.replaceAll(/[^\w/]/g, '\\$&')}/`, 'g'),
-      `${PLACES.project}/`,
-    );
-  return { command: inProject(args ? command : withoutRootLookups(command)), args: args?.map(inProject) };
-}
-
-/** The variables that name a registration's folders. */
-export function folderVariables({
-  source: { agent, plugin },
-}: Pick<Registration, 'source'>): Record<string, string> {
-  if (agent === 'codex') return {};
-  return {
-    CLAUDE_PROJECT_DIR: PLACES.project,
-    ...(plugin && { CLAUDE_PLUGIN_ROOT: join(PLACES.repo, plugin.root) }),
-  };
-}
-
-export function scriptsOf(line: CommandLine, variables: Record<string, string>): Script[] {
-  return findScripts(line, { PWD: PLACES.project, HOME: PLACES.home, ...variables });
-}
-
-export function registeredScripts(root: string, registration: Registration): Script[] {
-  return scriptsOf(localised(root, registration), { ...registration.env, ...folderVariables(registration) });
 }
 
 /** Those of the scripts that are in the repository, as paths from the root. */
@@ -54,11 +24,58 @@ export function existingScripts(root: string, scripts: Pick<Script, 'path'>[]): 
     .filter((path) => existsSync(join(root, path)));
 }
 
-/** The folders that scripts find their libraries in. Without a script, the usual ones. */
-export function foldersOf(scripts: string[]): string[] {
-  if (scripts.length === 0) return HOOK_FOLDERS;
-  const folderOf = (script: string): string =>
-    HOOK_FOLDERS.find((folder) => script.startsWith(`${folder}/`)) ??
-    (script.includes('/') ? dirname(script) : script);
-  return [...new Set(scripts.map(folderOf))];
+/** The variables by which a registration's agent names its folders. */
+export function folderVariables({
+  source: { agent, plugin },
+}: Pick<Registration, 'source'>): Record<string, string> {
+  const { env } = agentNamed(agent).variables({
+    event: undefined,
+    sessionId: ZERO_ID,
+    projectDir: PLACES.project,
+    home: PLACES.home,
+    plugin: plugin && { ...plugin, root: join(PLACES.repo, plugin.root) },
+  });
+  return Object.fromEntries(Object.entries(env).filter(([, value]) => isAbsolute(value)));
+}
+
+/** A registration's command as a case runs it: the repository's own absolute path means the project. */
+export function commandLineOf(root: string, registration: Registration): CommandLine {
+  const { command, args } = registration;
+  const inProject = (text: string): string =>
+    text.replaceAll(new RegExp(`(?<![\\w}./-])${escapeRegex(root)}/`, 'g'), `${PLACES.project}/`);
+  if (!args) return inProject(command);
+  // Without a shell, the agent itself fills in its folders where they are written with braces, and nothing else.
+  const variables = folderVariables(registration);
+  return [command, ...args].map((word) =>
+    inProject(word).replaceAll(/\$\{(\w+)\}/g, (whole, name: string) => lookUp(variables, name) ?? whole),
+  );
+}
+
+export function scriptsOf(line: CommandLine, variables: Record<string, string>): Script[] {
+  const known = { PWD: PLACES.project, [GIT_TOP]: PLACES.project, HOME: PLACES.home, ...variables };
+  return findScripts(line, (name) => lookUp(known, name) ?? (isAgentVariable(name) ? '' : undefined));
+}
+
+/** `more` are variables that outrank the registration's own. */
+export function registeredScripts(
+  root: string,
+  registration: Registration,
+  more: Record<string, string> = {},
+): Script[] {
+  return scriptsOf(commandLineOf(root, registration), {
+    ...registration.env,
+    ...folderVariables(registration),
+    ...more,
+  });
+}
+
+/** Installed packages and secrets are rightly absent from a checkout. */
+export function isDependency(path: string): boolean {
+  return /\/(?:node_modules\/|\.?venv\/|\.env)/.test(path);
+}
+
+export function hostPath(root: string, path: string): string {
+  const inRepository = repositoryPath(path);
+  if (inRepository !== undefined) return join(root, inRepository);
+  return path.startsWith(`${PLACES.home}/`) ? join(homedir(), path.slice(PLACES.home.length)) : path;
 }

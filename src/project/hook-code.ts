@@ -1,17 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { HookCode } from '../languages/language.js';
 import { PLACES } from '../sandbox/spec.js';
 import { repositoryPath } from './command-paths.js';
-import type { Start } from './launch.js';
+import type { Launch } from './launch.js';
 
-/** Tells the hook's own code from the user's files that it works on, by the name that an interpreter prints. */
-export interface HookCode {
-  /** Whether the file would be the hook's, if it existed. */
-  owns: (file: string) => boolean;
-  sourceOf: (file: string) => string | undefined;
-}
-
-export function hookCode(root: string, { argv, inline, shown }: Start, included: string[] = []): HookCode {
+export function hookCode(root: string, { argv, inline, shown }: Launch, included: string[] = []): HookCode {
   const pathOf = (file: string): string | undefined => {
     const absolute = resolve(PLACES.project, file);
     const path = repositoryPath(absolute);

@@ -2,26 +2,28 @@ import { lstatSync, readlinkSync } from 'node:fs';
 import { extname, isAbsolute, join } from 'node:path';
 import type { Agent } from '../agents/agent.js';
 import { ZERO_ID } from '../agents/events.js';
-import type { Registration } from '../agents/hook-entries.js';
 import { fires } from '../agents/matcher.js';
-import { textOf, type Fields } from '../base/fields.js';
+import type { Registration } from '../agents/registration.js';
+import { lookUp, textOf, type Fields } from '../base/fields.js';
 import { UserError } from '../base/user-error.js';
 import type { Settings } from '../corpus/formats.js';
 import { HANDLERS } from '../corpus/layout.js';
-import { scriptName, withoutShell, type CommandLine } from '../languages/shell/scripts.js';
+import { HANDLER_PROGRAMS } from '../languages/lookup.js';
+import { GIT_TOP, withVariables } from '../languages/shell/command-line.js';
+import { scriptName } from '../languages/shell/scripts.js';
 import { PLACES } from '../sandbox/spec.js';
 import {
+  commandLineOf,
   existingScripts,
-  foldersOf,
   folderVariables,
-  localised,
   registeredScripts,
   scriptsOf,
 } from './command-paths.js';
+import { foldersOf } from './folders.js';
 import type { Hook } from './hook.js';
 
 /** How one call of a hook is started. */
-export interface Start {
+export interface Launch {
   argv: string[];
   env: Record<string, string>;
   /** Folders that the agent would have made. */
@@ -36,7 +38,7 @@ export interface Start {
   registration?: Registration;
 }
 
-export interface Occasion {
+export interface CallContext {
   agent: Agent;
   event: string | undefined;
   input: Fields | undefined;
@@ -45,11 +47,9 @@ export interface Occasion {
   through?: Registration;
 }
 
-const INTERPRETERS: Record<string, string> = { '.sh': 'bash', '.py': 'python3' };
-
-export function startOf(root: string, hook: Hook, occasion: Occasion): Start {
-  const { agent, event, input, settings, through } = occasion;
-  const registration = through ?? likeliest(hook.registrations, occasion);
+export function launchOf(root: string, hook: Hook, context: CallContext): Launch {
+  const { agent, event, input, settings, through } = context;
+  const registration = through ?? likeliest(hook.registrations, context);
   const pluginRoot = through
     ? through.source.plugin?.root
     : (settings.plugin_root ?? registration?.source.plugin?.root);
@@ -75,7 +75,7 @@ export function startOf(root: string, hook: Hook, occasion: Occasion): Start {
     ...settings.env,
   };
 
-  const { argv, inline, paths } = commandOf(root, hook, occasion, registration, env);
+  const { argv, inline, paths } = commandOf(root, hook, context, registration, env);
   // A plugin is not in the project that uses it, whatever its command assumes.
   const isPlugin = pluginRoot !== undefined && (through !== undefined || hook.command === undefined);
   const inProject = isPlugin
@@ -97,7 +97,7 @@ export function startOf(root: string, hook: Hook, occasion: Occasion): Start {
 
 function likeliest(
   registrations: Registration[],
-  { agent, event, input = {} }: Occasion,
+  { agent, event, input = {} }: CallContext,
 ): Registration | undefined {
   const fit = (registration: Registration): number =>
     4 * Number(registration.source.agent === agent.name) +
@@ -105,21 +105,21 @@ function likeliest(
   return registrations.length < 2 ? registrations[0] : registrations.toSorted((a, b) => fit(b) - fit(a))[0];
 }
 
-type Launch = Pick<Start, 'argv' | 'inline'> & { paths: { path: string }[] };
+type Command = Pick<Launch, 'argv' | 'inline'> & { paths: { path: string }[] };
 
 function commandOf(
   root: string,
   hook: Hook,
-  { agent, through }: Occasion,
+  { agent, through }: CallContext,
   registration: Registration | undefined,
   env: Record<string, string>,
-): Launch {
-  if (through) return registeredLaunch(root, through, agent);
+): Command {
+  if (through) return registeredCommand(root, through, agent);
   if (hook.command !== undefined) {
     return {
       argv: ['/bin/sh', '-c', hook.command],
       inline: hook.command,
-      paths: scriptsOf({ command: hook.command }, env),
+      paths: scriptsOf(hook.command, env),
     };
   }
   const [handler] = hook.handlers;
@@ -132,9 +132,9 @@ function commandOf(
       });
     }
     const path = join(PLACES.repo, handler);
-    return { argv: [INTERPRETERS[extname(handler)] ?? 'node', path], paths: [{ path }] };
+    return { argv: [HANDLER_PROGRAMS[extname(handler)] ?? handler, path], paths: [{ path }] };
   }
-  if (registration) return registeredLaunch(root, registration, agent);
+  if (registration) return registeredCommand(root, registration, agent);
   throw new UserError(
     `no handler: there is no ${HANDLERS}/${hook.name}.sh, and no registered script has that name`,
     {
@@ -152,19 +152,13 @@ function namesakes(root: string, hook: Hook, chosen: Registration | undefined): 
   return [...new Set(scripts.filter((script) => scriptName(script) === hook.name))];
 }
 
-function registeredLaunch(root: string, registration: Registration, agent: Agent): Launch {
-  const variables = folderVariables(registration);
-  const line = localised(root, registration);
+function registeredCommand(root: string, registration: Registration, agent: Agent): Command {
+  const line = commandLineOf(root, registration);
   const paths = registeredScripts(root, registration);
-  if (line.args) return { argv: withoutShell(line, variables), paths };
-  const inline = registration.source.agent === agent.name ? line.command : ported(line, variables);
+  if (typeof line !== 'string') return { argv: line, paths };
+  // Under another agent the question is what the script does, so its path is spelt as whoever ports it would have to.
+  const ported = registration.source.agent === agent.name ? {} : folderVariables(registration);
+  // A case has no git repository, and starts in the project's top folder.
+  const inline = withVariables(line, (name) => (name === GIT_TOP ? '${PWD}' : lookUp(ported, name)));
   return { argv: [agent.shell, '-c', inline], inline, paths };
-}
-
-// Under another agent the question is what the script does, so its path is spelt as whoever ports it would have to.
-function ported({ command }: CommandLine, variables: Record<string, string>): string {
-  return command.replaceAll(
-    /\$\{(\w+)\}|\$(\w+)/g,
-    (whole, braced?: string, bare?: string) => variables[braced ?? bare ?? ''] ?? whole,
-  );
 }

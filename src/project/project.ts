@@ -1,17 +1,20 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { describeFault, type Registry } from '../agents/registration.js';
 import { didYouMean } from '../base/spelling.js';
 import { asUserError, UserError } from '../base/user-error.js';
 import { readConfig } from '../corpus/config.js';
-import { discover, type HookEntry } from '../corpus/discover.js';
+import { discover } from '../corpus/discover.js';
+import type { HookEntry } from '../corpus/entries.js';
 import type { Config, HookSettings } from '../corpus/formats.js';
 import { GOLDEN, HANDLERS } from '../corpus/layout.js';
 import { loadHookSettings } from '../corpus/load-case.js';
 import { mergeSettings } from '../corpus/settings.js';
 import type { Origin } from '../sandbox/spec.js';
 import { findHandlers } from './handlers.js';
-import { linkHook, nameRegistrations, type Hook } from './hook.js';
-import { readRegistry, type Registry } from './registry.js';
+import { nameRegistrations } from './hook-names.js';
+import { linkHook, type Hook } from './hook.js';
+import { readRegistry } from './registry.js';
 
 /** A repository, read once for a run. */
 export interface Project {
@@ -91,7 +94,7 @@ export function requireHook(project: Project, name: string): Hook {
   );
   throw new UserError(`there is no hook named ${name}`, {
     hint:
-      registry.faults[0]?.message ??
+      registry.faults.map(describeFault)[0] ??
       hint ??
       `Write ${HANDLERS}/${name}.sh, or register a script of that name.`,
   });

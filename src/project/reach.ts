@@ -1,11 +1,11 @@
-// Which files can affect a hook. A wrong yes costs time and a wrong no is a false green, so doubt means yes.
+// Whether a change can affect any hook, told without loading the project.
+// A wrong yes costs time and a wrong no is a false green, so doubt means yes.
 import { readdirSync } from 'node:fs';
 import { EVALS } from '../corpus/layout.js';
 
 /** The text of the files under these top-level names, apart from those that `UNREAD` matches. */
 export type TextOf = (names: string[]) => string;
 
-const HOOK_FOLDERS = [EVALS, 'hooks', '.claude', '.codex', '.claude-plugin', 'plugins'];
 const ANYWHERE =
   /\.(?:sh|bash|zsh)$|(?:^|\/)(?:package(?:-lock)?\.json|[\w-]+\.lock|pnpm-lock\.yaml|pyproject\.toml|requirements.*\.txt|\.gitattributes|\.gitmodules|\.[\w-]+-versions?|\.nvmrc)$/;
 const MODULE = /\.(?:[cm]?[jt]sx?|json|py|rb|pl|pm)$/;
@@ -14,7 +14,7 @@ const IMPORTS =
   /\brequire\s*\(\s*['"](?!node:|\.|(?:fs|path|os|child_process|crypto|util)['"])|\bfrom\s+['"](?!node:|\.)|\bsys\.path\b|\bimportlib\b/;
 // The whole repository is copied in, or is searched.
 const EVERYTHING =
-  /"include"\s*:\s*\[[^\]]*"\.\/?"|(?:CLAUDE_PLUGIN_ROOT\}?|\/repo|\.\.\/\.\.)"?(?:\/\*|\/?"?[ \t]*(?:$|[|;]))/m;
+  /"include"\s*:\s*\[[^\]]*"\.\/?"|(?:PLUGIN_ROOT\}?|\/repo|\.\.\/\.\.)"?(?:\/\*|\/?"?[ \t]*(?:$|[|;]))/m;
 
 /** Prose, and the parts of a case that name files of its own and not of the repository. */
 export const UNREAD = [
@@ -25,17 +25,16 @@ export const UNREAD = [
   `${EVALS}/results/**`,
 ];
 
-/** Whether any of these paths, from the root, is a hook's or is named by one, directly or through other files. */
-export function canAffectHooks(root: string, paths: string[], textOf: TextOf): boolean {
+/** Whether any of these paths, from the root, is in one of the hooks' top-level `folders` or is named there, directly or through other files. */
+export function canAffectHooks(root: string, paths: string[], folders: string[], textOf: TextOf): boolean {
   const tops = paths.map((path) => path.split('/')[0] ?? '');
   if (paths.length === 0) return false;
-  if (tops.some((top) => HOOK_FOLDERS.includes(top)) || paths.some((path) => ANYWHERE.test(path)))
-    return true;
+  if (tops.some((top) => folders.includes(top)) || paths.some((path) => ANYWHERE.test(path))) return true;
 
   let unreached = [...new Set([...readdirSync(root), ...tops])].filter(
-    (name) => !HOOK_FOLDERS.includes(name) && !['.git', 'node_modules'].includes(name),
+    (name) => !folders.includes(name) && !['.git', 'node_modules'].includes(name),
   );
-  for (let reached = HOOK_FOLDERS; reached.length > 0;) {
+  for (let reached = folders; reached.length > 0;) {
     const text = textOf(reached)
       .replaceAll(/^\s*(?:#(?!!)|\/\/).*/gm, '')
       .replaceAll(/^\{.*"input".*/gm, settingsOfLine);

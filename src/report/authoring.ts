@@ -1,6 +1,8 @@
+import { DEFAULT_AGENT } from '../agents/lookup.js';
 import type { Initialised } from '../commands/author/init.js';
 import type { NewCase } from '../commands/author/new-case.js';
 import type { Revision } from '../commands/author/update.js';
+import { HANDLERS } from '../corpus/layout.js';
 import { findingLines } from './findings.js';
 import { colors, count, print } from './output.js';
 import { printable, printableJson, shellWord } from './safe-text.js';
@@ -11,7 +13,7 @@ export function printInitialised({ hooks, written, skipped, findings }: Initiali
   const remedy =
     skipped.length + findings.length > 0
       ? 'Mend what is named above'
-      : 'Register one in .claude/settings.json or write hooks/handlers/<hook>.sh';
+      : `Register one in ${DEFAULT_AGENT.settingsFile} or write ${HANDLERS}/<hook>.sh`;
   const next =
     first === undefined
       ? `No hook has a case yet. ${remedy}, and run this again.`

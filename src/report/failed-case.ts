@@ -1,22 +1,15 @@
 import { capped } from '../base/quoting.js';
 import type { Failure } from '../match/failure.js';
+import { describeCheck } from '../runner/expectations.js';
 import type { CaseResult, HookResult } from '../runner/result.js';
 import { colors, row } from './output.js';
 import { printable, shellWord } from './safe-text.js';
 import { textDiff } from './text-diff.js';
 
-const LABELS: Record<string, string> = {
-  exit_code: 'exit code',
-  stdout_pattern: 'stdout',
-  stderr_pattern: 'stderr',
-  stdout_not_pattern: 'stdout',
-  stderr_not_pattern: 'stderr',
-  expect_file: 'file',
-};
 const STREAM_LINES = 10;
 const LINE_CHARACTERS = 200;
 
-/** Every mismatch of a case, what the hook printed, and the command that runs it again with the same `flags`. */
+/** Every mismatchRows of a case, what the hook printed, and the command that runs it again with the same `flags`. */
 export function failedCase(
   hook: string,
   result: CaseResult,
@@ -47,19 +40,19 @@ function failureRows(result: CaseResult): string[] {
     const text = result[stream]?.trim() ?? '';
     const quotes = ({ check, exact, message }: Failure): boolean =>
       message.includes(text) ||
-      (LABELS[check] === stream && (exact === true || text.length < LINE_CHARACTERS));
+      (describeCheck(check).label === stream && (exact === true || text.length < LINE_CHARACTERS));
     return !failures.some(quotes);
   });
   return [
-    ...failures.flatMap(mismatch),
+    ...failures.flatMap(mismatchRows),
     ...unquoted.flatMap((stream) => streamRows(stream, result[stream] ?? '')),
   ];
 }
 
-function mismatch({ check, message, expected, actual, exact, hint, step }: Failure): string[] {
+function mismatchRows({ check, message, expected, actual, exact, hint, step }: Failure): string[] {
   const diff = exact ? [colors.dim('- expected, + got'), ...textDiff(String(expected), String(actual))] : [];
   return [
-    row(LABELS[check] ?? check.replaceAll('_', ' '), printable(step ? `step ${step}: ${message}` : message)),
+    row(describeCheck(check).label, printable(step ? `step ${step}: ${message}` : message)),
     ...diff.map((line) => row('', line)),
     ...(hint ? [row('hint', printable(hint))] : []),
   ];

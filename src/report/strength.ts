@@ -1,4 +1,4 @@
-import { AGENTS } from '../agents/lookup.js';
+import { agentNamed } from '../agents/lookup.js';
 import { fieldsOf, textOf } from '../base/fields.js';
 import { capped } from '../base/quoting.js';
 import type { BatteryResult, Miss } from '../commands/battery/result.js';
@@ -66,6 +66,6 @@ export function printBattery({ hook, agent, dangerous, harmless, misses, saved }
       ...group.slice(0, EXAMPLES).map(example),
     ]),
     ...(saved === undefined ? [] : [`Added ${count(saved, 'case')} to its cases.jsonl.`]),
-    `Under ${AGENTS[agent].title}, ${printable(hook)} stops ${share(dangerous.stopped, dangerous.total)} dangerous calls, and allows ${share(harmless.allowed, harmless.total)} harmless ones. The calls are model-labelled.`,
+    `Under ${agentNamed(agent).title}, ${printable(hook)} stops ${share(dangerous.stopped, dangerous.total)} dangerous calls, and allows ${share(harmless.allowed, harmless.total)} harmless ones. The calls are model-labelled.`,
   ]);
 }

@@ -1,13 +1,15 @@
-import { isAbsolute, normalize } from 'node:path';
-import type { Agent, Outcome } from '../agents/agent.js';
+// Every key of expected.json, and how it is checked.
+import type { Agent } from '../agents/agent.js';
+import type { Outcome } from '../agents/reply.js';
+import { lookUp } from '../base/fields.js';
 import type { JsonPath } from '../base/json.js';
-import { asUserError, UserError } from '../base/user-error.js';
+import { located, UserError } from '../base/user-error.js';
 import type { Expected } from '../corpus/formats.js';
 import type { Expectation } from '../corpus/load-case.js';
-import type { Failure } from '../match/failure.js';
-import { matchExpectFile, matchFiles, matchWrites } from '../match/files.js';
+import { mismatch, type Failure } from '../match/failure.js';
+import { insidePath, matchExpectFile, matchFiles, matchWrites } from '../match/files.js';
 import { compileJsonSubset } from '../match/json-subset.js';
-import { compilePattern, foreignSyntaxHint, type Pattern } from '../match/pattern.js';
+import { compileForbidden, compilePattern } from '../match/pattern.js';
 import { matchText, rejectText } from '../match/text.js';
 import type { Leftovers } from '../sandbox/leftovers.js';
 
@@ -27,13 +29,99 @@ const REACHES_MODEL =
 
 export type Check = (observed: Observed) => Failure[] | Promise<Failure[]>;
 
-interface Compiler {
-  expected: Expected;
+interface Context {
   agent: Agent;
   event: string | undefined;
-  /** Runs `compile`, and places its error at a part of the expectation. */
+  /** Runs `compile`, and places its error at a part of this key's value. */
   at: <T>(path: JsonPath, compile: () => T | Promise<T>) => Promise<T>;
 }
+
+interface Entry<Value> {
+  /** Which of a result's `*_match` fields it counts towards. A `file` expectation keeps the case's files on disk. */
+  about?: 'stdout' | 'stderr' | 'file';
+  /** Its name in a report. Default: the key, with spaces. */
+  label?: string;
+  /** Null is a value to match here, and elsewhere means that nothing is expected. */
+  takesNull?: true;
+  compile: (value: Value, context: Context) => Promise<Check | Check[]>;
+}
+
+type Key = Exclude<keyof Expected, '$schema' | 'description'>;
+
+/** A key of `Expected` that has no entry here does not compile. Failures are reported in this order. */
+const EXPECTATIONS: { [Name in Key]: Entry<NonNullable<Expected[Name]>> } = {
+  exit_code: {
+    compile:
+      async (expected) =>
+      ({ code }) =>
+        mismatch('exit_code', expected, code),
+  },
+  decision: {
+    async compile(written, { agent, event, at }) {
+      await at([], () => requireRules(agent, event));
+      const expected = written === 'deny' ? 'block' : written;
+      return ({ outcome }) =>
+        mismatch('decision', expected, outcome?.decision, ` under ${agent.title}: ${outcome?.why}`);
+    },
+  },
+  model_sees: {
+    async compile(source, { agent, event, at }) {
+      await at([], () => requireRules(agent, event));
+      const pattern = await at([], () => compilePattern(source));
+      return async ({ outcome }) =>
+        (await matchText('model_sees', pattern, Buffer.from(outcome?.modelSees.join('\n') ?? ''))).map(
+          (failure) => ({
+            ...failure,
+            message: `${failure.message}, under ${agent.title}: ${outcome?.why}`,
+            hint: failure.hint ?? REACHES_MODEL,
+          }),
+        );
+    },
+  },
+  stdout_pattern: streamPattern('stdout'),
+  stdout_not_pattern: forbiddenPattern('stdout'),
+  stderr_pattern: streamPattern('stderr'),
+  stderr_not_pattern: forbiddenPattern('stderr'),
+  stdout_json: {
+    about: 'stdout',
+    takesNull: true,
+    async compile(wanted, { at }) {
+      const matches = await compileJsonSubset(wanted, (source, path) =>
+        at(path, () => compilePattern(source)),
+      );
+      return ({ stdout }) => matches(stdout);
+    },
+  },
+  expect_file: {
+    about: 'file',
+    label: 'file',
+    async compile(written, { at }) {
+      const path = await at([], () => insidePath(written));
+      return ({ files }) => matchExpectFile(path, files);
+    },
+  },
+  files: {
+    about: 'file',
+    async compile(byPath, { at }) {
+      const checks: Check[] = [];
+      for (const [written, value] of Object.entries(byPath)) {
+        const glob = await at([written], () => insidePath(written));
+        const wanted = typeof value === 'string' ? await at([written], () => compilePattern(value)) : value;
+        checks.push(({ files }) => matchFiles(glob, wanted, files));
+      }
+      return checks;
+    },
+  },
+  writes_only: {
+    about: 'file',
+    async compile(written, { at }) {
+      const globs = await at([], () => written.map((glob) => insidePath(glob.replace(/\/$/, '/**'))));
+      return ({ before, files }) => matchWrites(globs, before, files.fingerprints());
+    },
+  },
+};
+
+const KEYS = Object.keys(EXPECTATIONS) as Key[];
 
 /** Turns an expectation into checks, before anything runs. One that could prove nothing is an error at its line. */
 export async function compileExpectations(
@@ -41,71 +129,54 @@ export async function compileExpectations(
   agent: Agent,
   event: string | undefined,
 ): Promise<Check[]> {
-  const at = placedAt(locate);
-  const checks: Check[] = [({ code }) => matchExitCode(expected.exit_code, code)];
-  for (const compile of [outcomeChecks, streamChecks, fileChecks])
-    checks.push(...(await compile({ expected, agent, event, at })));
+  const checks: Check[] = [];
+  for (const key of statedKeys(expected)) {
+    const at: Context['at'] = (path, compile) => located(() => locate([key, ...path]), compile);
+    // The table's type ties each entry to its key's value, which a loop over the keys cannot show.
+    const entry = EXPECTATIONS[key] as Entry<unknown>;
+    checks.push(...[await entry.compile(expected[key], { agent, event, at })].flat());
+  }
   return checks;
 }
 
-export function placedAt(locate: Expectation['locate']): Compiler['at'] {
-  return async (path, compile) => {
-    try {
-      return await compile();
-    } catch (error) {
-      const { message, hint } = asUserError(error);
-      throw new UserError(message, { location: locate(path), hint });
-    }
+/** The keys that expect something, of those that are `about` one thing or of all. */
+export function statedKeys(expected: Expected | undefined, about?: Entry<never>['about']): Key[] {
+  return KEYS.filter((key) => {
+    const [value, entry] = [expected?.[key], EXPECTATIONS[key]];
+    return (
+      value !== undefined &&
+      (value !== null || entry.takesNull) &&
+      (about === undefined || entry.about === about)
+    );
+  });
+}
+
+/** How a failure's `check` is named in a report, and which stream or file it is about. */
+export function describeCheck(check: string): Pick<Entry<never>, 'about'> & { label: string } {
+  const { about, label = check.replaceAll('_', ' ') } = lookUp<Entry<never>>(EXPECTATIONS, check) ?? {};
+  return { about, label };
+}
+
+function streamPattern(stream: 'stdout' | 'stderr'): Entry<string> {
+  return {
+    about: stream,
+    label: stream,
+    async compile(source, { at }) {
+      const pattern = await at([], () => compilePattern(source));
+      return (observed) => matchText(`${stream}_pattern`, pattern, observed[stream]);
+    },
   };
 }
 
-function matchExitCode(expected: number, actual: number): Failure[] {
-  return expected === actual
-    ? []
-    : [{ check: 'exit_code', message: `expected ${expected}, got ${actual}`, expected, actual }];
-}
-
-async function outcomeChecks({
-  expected: { decision, model_sees: seen },
-  agent,
-  event,
-  at,
-}: Compiler): Promise<Check[]> {
-  const checks: Check[] = [];
-  if (decision) {
-    await at(['decision'], () => requireRules(agent, event));
-    const expected = decision === 'deny' ? 'block' : decision;
-    checks.push(({ outcome }) => {
-      const actual = outcome?.decision;
-      return actual === expected
-        ? []
-        : [
-            {
-              check: 'decision',
-              message: `expected ${expected}, got ${actual} under ${agent.title}: ${outcome?.why}`,
-              expected,
-              actual,
-            },
-          ];
-    });
-  }
-  if (typeof seen === 'string') {
-    await at(['model_sees'], () => requireRules(agent, event));
-    const pattern = await at(['model_sees'], () => compilePattern(seen));
-    checks.push(async ({ outcome }) => {
-      const failures = await matchText(
-        'model_sees',
-        pattern,
-        Buffer.from(outcome?.modelSees.join('\n') ?? ''),
-      );
-      return failures.map((failure) => ({
-        ...failure,
-        message: `${failure.message}, under ${agent.title}: ${outcome?.why}`,
-        hint: failure.hint ?? REACHES_MODEL,
-      }));
-    });
-  }
-  return checks;
+function forbiddenPattern(stream: 'stdout' | 'stderr'): Entry<string> {
+  return {
+    about: stream,
+    label: stream,
+    async compile(source, { at }) {
+      const pattern = await at([], () => compileForbidden(source));
+      return (observed) => rejectText(`${stream}_not_pattern`, pattern, observed[stream]);
+    },
+  };
 }
 
 function requireRules(agent: Agent, event: string | undefined): void {
@@ -122,74 +193,4 @@ function requireRules(agent: Agent, event: string | undefined): void {
         : `${event} is no known event of ${agent.title}`,
     );
   }
-}
-
-async function streamChecks({ expected, at }: Compiler): Promise<Check[]> {
-  const checks: Check[] = [];
-  for (const stream of ['stdout', 'stderr'] as const) {
-    const [wanted, unwanted] = [`${stream}_pattern`, `${stream}_not_pattern`] as const;
-    const [source, forbidden] = [expected[wanted], expected[unwanted]];
-    if (typeof source === 'string') {
-      const pattern = await at([wanted], () => compilePattern(source));
-      checks.push((observed) => matchText(wanted, pattern, observed[stream]));
-    }
-    if (typeof forbidden === 'string') {
-      const pattern = await at([unwanted], () => compileForbidden(forbidden));
-      checks.push((observed) => rejectText(unwanted, pattern, observed[stream]));
-    }
-  }
-  if (expected.stdout_json !== undefined) {
-    const matches = await compileJsonSubset(expected.stdout_json, (source, path) =>
-      at(['stdout_json', ...path], () => compilePattern(source)),
-    );
-    checks.push(({ stdout }) => matches(stdout));
-  }
-  return checks;
-}
-
-// A regex that grep misreads matches nothing, which here would pass for good.
-async function compileForbidden(source: string): Promise<Pattern> {
-  const pattern = await compilePattern(source);
-  const hint = foreignSyntaxHint(pattern);
-  if (hint) throw new UserError(`this regex would never match what it seems to: ${hint}`);
-  return pattern;
-}
-
-async function fileChecks({
-  expected: { expect_file: file, files = {}, writes_only: writes },
-  at,
-}: Compiler): Promise<Check[]> {
-  const checks: Check[] = [];
-  if (typeof file === 'string') {
-    const path = await at(['expect_file'], () => insidePath(file));
-    checks.push((observed) => matchExpectFile(path, observed.files));
-  }
-  for (const [written, value] of Object.entries(files)) {
-    const glob = await at(['files', written], () => insidePath(written));
-    const wanted =
-      typeof value === 'string' ? await at(['files', written], () => compilePattern(value)) : value;
-    checks.push((observed) => matchFiles(glob, wanted, observed.files));
-  }
-  if (writes) {
-    const globs = await at(['writes_only'], () =>
-      writes.map((glob) => insidePath(glob.replace(/\/$/, '/**'))),
-    );
-    checks.push((observed) => matchWrites(globs, observed.before, observed.files.fingerprints()));
-  }
-  return checks;
-}
-
-export function insidePath(written: string): string {
-  const path = normalize(written).replace(/\/$/, '');
-  if (
-    isAbsolute(written) ||
-    ['.', '~'].includes(path) ||
-    written.split('/').includes('..') ||
-    path.includes('\0')
-  ) {
-    throw new UserError(
-      `${JSON.stringify(written)} must be a relative path inside the working directory, or start with ~/`,
-    );
-  }
-  return path;
 }

@@ -1,4 +1,6 @@
-import type { AgentName } from '../agents/agent.js';
+import type { Agent } from '../agents/agent.js';
+import { agentNamed, type AgentName } from '../agents/lookup.js';
+import type { Settings } from '../corpus/formats.js';
 
 /** What every function that runs hooks takes. */
 export interface SessionOptions {
@@ -32,4 +34,15 @@ export interface RunOptions extends CheckOptions {
 
 export function isConfined({ sandbox }: SessionOptions): boolean {
   return sandbox ?? process.env.HOOKGOLD_NO_SANDBOX !== '1';
+}
+
+/** The agent of `--agent`, if one is chosen. */
+export function chosenAgent({ agent }: CheckOptions): Agent | undefined {
+  return agent === undefined ? undefined : agentNamed(agent);
+}
+
+/** The same, as settings that outrank a case's own. */
+export function agentSetting(options: CheckOptions): Settings {
+  const agent = chosenAgent(options);
+  return agent ? { agent: agent.name } : {};
 }

@@ -1,20 +1,20 @@
 import type { Call } from '../corpus/load-case.js';
-import type { FinishedCall } from '../findings/run-rules.js';
+import type { FinishedCall } from '../findings/subjects.js';
+import { explainStartError } from '../languages/explain.js';
+import { healthOf, type StartError } from '../languages/health.js';
 import type { Failure } from '../match/failure.js';
 import { hookCode } from '../project/hook-code.js';
-import type { Occasion, Start } from '../project/launch.js';
+import type { CallContext, Launch } from '../project/launch.js';
+import { DEFAULT_TIMEOUT_MS } from '../project/variation.js';
 import { STREAM_LIMIT, type Exit } from '../sandbox/process.js';
 import type { Workspace } from '../sandbox/workspace.js';
 import type { Check, Observed } from './expectations.js';
-import { launchError } from './launch-error.js';
 import type { CaseResult } from './result.js';
 
-export const DEFAULT_TIMEOUT_MS = 10_000;
-
-export interface PlannedCall extends Occasion {
+export interface PlannedCall extends CallContext {
   call: Call;
   checks: Check[];
-  start: Start;
+  launch: Launch;
 }
 
 export interface PlayedCall {
@@ -22,6 +22,8 @@ export interface PlayedCall {
   exit: Exit;
   /** Absent unless the hook really ran, and to its end. */
   finished?: FinishedCall;
+  /** Present if it never got going. */
+  startError?: StartError;
 }
 
 export type Observer = (observed: Observed, planned: PlannedCall) => Promise<void> | void;
@@ -34,7 +36,7 @@ export async function playCall(
   planned: PlannedCall,
   observe?: Observer,
 ): Promise<Judged> {
-  const { agent, event, settings, call, start, checks } = planned;
+  const { agent, event, settings, call, launch, checks } = planned;
   const expected = call.expectation?.expected;
   const { timeout_ms: timeoutMs = DEFAULT_TIMEOUT_MS, stdio = agent.stdio } = settings;
   const input =
@@ -42,7 +44,7 @@ export async function playCall(
   const before =
     expected?.writes_only || observe ? workspace.files.fingerprints() : new Map<string, string>();
 
-  const exit = await workspace.run({ argv: start.argv, env: start.env, input, timeoutMs, stdio });
+  const exit = await workspace.run({ argv: launch.argv, env: launch.env, input, timeoutMs, stdio });
   if (exit.kind !== 'exited') {
     return {
       planned,
@@ -51,12 +53,14 @@ export async function playCall(
       failures: [unfinished(exit, timeoutMs)],
     };
   }
-  const code = hookCode(root, start, settings.include);
-  const notRun = launchError(exit, code);
-  if (notRun) return { planned, exit, status: 'error', failures: [notRun] };
-
-  const registration = start.registration?.event === event ? start.registration : undefined;
   const reply = { code: exit.code, stdout: exit.stdout.toString(), stderr: exit.stderr.toString() };
+  const health = healthOf(reply, hookCode(root, launch, settings.include));
+  if (health.kind === 'never-ran') {
+    const failures = [{ check: 'handler', ...explainStartError(health.error) }];
+    return { planned, exit, startError: health.error, status: 'error', failures };
+  }
+
+  const registration = launch.registration?.event === event ? launch.registration : undefined;
   const outcome =
     event === undefined
       ? undefined
@@ -75,8 +79,8 @@ export async function playCall(
     lingering: exit.lingering,
     async: registration?.async ?? false,
     onSockets: stdio === 'socket',
-    hidden: settings.hide ?? [],
-    sourceOf: code.sourceOf,
+    missing: health.missing.filter(({ name }) => !settings.hide?.includes(name)),
+    crash: health.crash,
   };
   return { planned, exit, finished, status: failures.length === 0 ? 'pass' : 'fail', failures };
 }

@@ -1,28 +1,22 @@
 import type { Agent } from '../agents/agent.js';
 import { EVENTS, guessEvent } from '../agents/events.js';
-import type { Registration } from '../agents/hook-entries.js';
-import { AGENTS } from '../agents/lookup.js';
 import { isFields, textOf, tryJson } from '../base/fields.js';
 import { didYouMean } from '../base/spelling.js';
 import { asUserError, UserError } from '../base/user-error.js';
-import type { Expected, Settings } from '../corpus/formats.js';
+import type { Settings } from '../corpus/formats.js';
 import type { Call, Case } from '../corpus/load-case.js';
 import { mergeSettings } from '../corpus/settings.js';
 import type { Failure } from '../match/failure.js';
+import { STATE_FOLDERS } from '../project/folders.js';
+import { agentFor, registrationsFor } from '../project/hook-agent.js';
 import type { Hook } from '../project/hook.js';
-import { startOf } from '../project/launch.js';
+import { launchOf } from '../project/launch.js';
+import { DEFAULT_TIMEOUT_MS, type Variation } from '../project/variation.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import type { SandboxSpec } from '../sandbox/spec.js';
 import type { Workspace } from '../sandbox/workspace.js';
-import { compileExpectations } from './expectations.js';
-import {
-  DEFAULT_TIMEOUT_MS,
-  playCall,
-  unfinished,
-  type Observer,
-  type PlannedCall,
-  type PlayedCall,
-} from './play-call.js';
+import { compileExpectations, statedKeys } from './expectations.js';
+import { playCall, unfinished, type Observer, type PlannedCall, type PlayedCall } from './play-call.js';
 import type { CaseResult } from './result.js';
 
 /** Where cases are played. */
@@ -31,20 +25,7 @@ export interface Session {
   sandbox: Sandbox;
 }
 
-/** How a play departs from what the case says. */
-export interface Variation {
-  /** These outrank the case's own. */
-  settings?: Settings;
-  /** Start the hook as the agent does, by this registration. */
-  through?: Registration;
-  /** Show the whole repository in the working directory. */
-  wholeRepository?: boolean;
-  /** Put a space in the project's path. */
-  spaced?: boolean;
-  /** Give one file of the repository other contents. */
-  replaced?: SandboxSpec['replaced'];
-  /** Start this in place of the hook. */
-  argv?: string[];
+export interface PlayOptions extends Variation {
   /** Is shown each call that ends, while its files are still there. */
   observe?: Observer;
 }
@@ -62,31 +43,35 @@ export async function play(
   session: Session,
   hook: Hook,
   subject: Case,
-  variation: Variation = {},
+  variation: PlayOptions = {},
 ): Promise<Played> {
   const settings = mergeSettings(mergeSettings(hook.settings, subject.settings), variation.settings ?? {});
   const played: Played = { status: 'pass', failures: [], calls: [], settings };
   let check = 'case';
   try {
     if (hook.broken) throw hook.broken;
-    const agent = AGENTS[settings.agent ?? 'claude-code'];
+    const agent = agentFor(hook, settings);
     const planned: PlannedCall[] = [];
     for (const call of subject.calls) {
-      const occasion = {
+      const context = {
         agent,
         settings,
         through: variation.through,
         ...readInput(call, hook, settings, agent),
       };
       const checks = call.expectation
-        ? await compileExpectations(call.expectation, agent, occasion.event)
+        ? await compileExpectations(call.expectation, agent, context.event)
         : [];
       check = 'handler';
-      const start = startOf(session.root, hook, occasion);
+      const launch = launchOf(
+        session.root,
+        variation.bare ? { ...hook, handlers: [hook.script ?? []].flat() } : hook,
+        context,
+      );
       check = 'case';
-      if (variation.wholeRepository) start.shown = ['.'];
-      start.argv = variation.argv ?? start.argv;
-      planned.push({ ...occasion, call, checks, start });
+      if (variation.wholeRepository) launch.shown = ['.'];
+      launch.argv = variation.argv ?? launch.argv;
+      planned.push({ ...context, call, checks, launch });
     }
     await session.sandbox.withWorkspace(
       sandboxSpecOf(subject, settings, planned, variation),
@@ -134,8 +119,7 @@ function readInput(
       hint: didYouMean(settings.event, EVENTS),
     });
   }
-  const own = hook.registrations.filter(({ source }) => source.agent === agent.name);
-  const registered = (own.length > 0 ? own : hook.registrations).map(({ event }) => event);
+  const registered = registrationsFor(hook, agent).map(({ event }) => event);
   return {
     input,
     event: textOf(input?.hook_event_name) || (settings.event ?? guessEvent(input, registered)),
@@ -146,9 +130,9 @@ function sandboxSpecOf(
   { fixture, home, stubs, setup, linked }: Case,
   settings: Settings,
   planned: PlannedCall[],
-  { spaced, observe, replaced }: Variation,
+  { spaced, observe, replaced }: PlayOptions,
 ): SandboxSpec {
-  const starts = planned.map(({ start }) => start);
+  const launches = planned.map(({ launch }) => launch);
   return {
     fixture,
     home,
@@ -157,19 +141,18 @@ function sandboxSpecOf(
     spaced,
     replaced,
     disposable:
-      planned.length === 1 && !observe && !planned.some(({ call }) => readsFiles(call.expectation?.expected)),
+      planned.length === 1 &&
+      !observe &&
+      !planned.some(({ call }) => statedKeys(call.expectation?.expected, 'file').length > 0),
+    stateFolders: STATE_FOLDERS,
     hidden: linked,
     included: settings.include,
     withheld: settings.hide,
     clock: settings.clock === undefined ? undefined : new Date(settings.clock),
-    shown: starts.flatMap(({ shown }) => shown),
-    folders: starts.flatMap(({ folders }) => folders),
-    packages: starts.some(({ fromProject }) => fromProject),
+    shown: launches.flatMap(({ shown }) => shown),
+    folders: launches.flatMap(({ folders }) => folders),
+    packages: launches.some(({ fromProject }) => fromProject),
   };
-}
-
-function readsFiles(expected: Expected | undefined): boolean {
-  return Boolean(expected?.expect_file ?? expected?.files ?? expected?.writes_only);
 }
 
 async function setUp(
@@ -178,7 +161,7 @@ async function setUp(
   settings: Settings,
 ): Promise<Pick<Played, 'status' | 'failures'>> {
   const timeoutMs = Math.max(settings.timeout_ms ?? 0, DEFAULT_TIMEOUT_MS);
-  const exit = await workspace.setUp({ env: first?.start.env ?? {}, timeoutMs });
+  const exit = await workspace.setUp({ env: first?.launch.env ?? {}, timeoutMs });
   if (exit.kind === 'exited' && exit.code === 0) return { status: 'pass', failures: [] };
   const said = exit.stderr.toString().trim().slice(-1000);
   const what =

@@ -1,4 +1,4 @@
-import type { CaseEntry } from '../corpus/discover.js';
+import type { CaseEntry } from '../corpus/entries.js';
 import type { Settings } from '../corpus/formats.js';
 import type { Hook } from '../project/hook.js';
 import type { Session } from './play.js';

@@ -1,10 +1,12 @@
 import { asUserError } from '../base/user-error.js';
-import type { CaseEntry } from '../corpus/discover.js';
+import type { CaseEntry } from '../corpus/entries.js';
 import type { Settings } from '../corpus/formats.js';
 import { loadCase, type Case } from '../corpus/load-case.js';
-import { toFindings, type Finding, type Note } from '../findings/finding.js';
-import { judgeRun, socketNote } from '../findings/run-rules.js';
+import { applyRules, findingsOfCalls } from '../findings/apply.js';
+import type { Finding } from '../findings/finding.js';
+import type { FailedCase } from '../findings/subjects.js';
 import type { Hook } from '../project/hook.js';
+import { finishedCalls, replayer, toAttempt } from './attempt.js';
 import { toCaseResult } from './case-result.js';
 import { broken, play, type Played, type Session } from './play.js';
 import type { CaseResult } from './result.js';
@@ -13,7 +15,7 @@ export interface CaseRun {
   result: CaseResult;
   findings: Finding[];
   /** Absent if the case could not be read. */
-  detail?: { subject: Case; played: Played };
+  detail?: { subject: Case; played: Played; failed?: FailedCase };
 }
 
 /** Reads a case, plays it, and judges it. `settings` outrank the case's own. */
@@ -39,23 +41,14 @@ export async function runCase(
     performance.now() - started,
   );
 
-  const notes = played.calls.flatMap(({ finished }) => (finished ? judgeRun(finished) : []));
-  if (
-    played.status === 'fail' &&
-    last?.finished?.onSockets &&
-    !notes.some(({ id }) => id === 'stdio-is-socket')
-  ) {
-    notes.push(...(await tryOnPipes(session, hook, subject, settings)));
-  }
-  const findings = toFindings(notes, { hook: hook.name, case: entry.name }, played.settings.ignore_findings);
-  return { result, findings, detail: { subject, played } };
-}
-
-// A hook may hide the error from opening /dev/stdin. The failure must come back on sockets, or it was chance.
-async function tryOnPipes(session: Session, hook: Hook, subject: Case, settings: Settings): Promise<Note[]> {
-  const passes = async (stdio: Settings['stdio']): Promise<boolean> =>
-    (await play(session, hook, subject, { settings: { ...settings, stdio } })).status === 'pass';
-  return (await passes('pipe')) && !(await passes('socket'))
-    ? [socketNote('This case passes only when its stdio is pipes')]
-    : [];
+  const place = { hook: hook.name, case: entry.name, ignored: played.settings.ignore_findings };
+  const findings = await findingsOfCalls(finishedCalls(played.calls), place);
+  if (result.pass) return { result, findings, detail: { subject, played } };
+  const failed = {
+    hook,
+    attempt: toAttempt(played, subject.calls.length),
+    again: replayer(session, hook, subject, { settings }),
+  };
+  findings.push(...(await applyRules('failedCase', failed, place)));
+  return { result, findings, detail: { subject, played, failed } };
 }

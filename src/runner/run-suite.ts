@@ -1,12 +1,10 @@
-import { AGENTS } from '../agents/lookup.js';
-import { UserError, type Location } from '../base/user-error.js';
-import type { CaseEntry } from '../corpus/discover.js';
-import type { Settings } from '../corpus/formats.js';
+import type { Location } from '../base/user-error.js';
+import type { CaseEntry } from '../corpus/entries.js';
 import { select } from '../corpus/select.js';
 import { distinct } from '../findings/finding.js';
 import { scriptHash } from '../project/hook.js';
 import type { Project } from '../project/project.js';
-import { isConfined, type CheckOptions, type RunOptions } from './options.js';
+import { agentSetting, isConfined, type RunOptions } from './options.js';
 import { repeatCase } from './repeat.js';
 import { tally, type HookResult, type RunResult } from './result.js';
 import { withSession, type OnProgress } from './session.js';
@@ -80,11 +78,4 @@ export function locator({ hooks, untested, registry }: Project): Locator {
       : registry.files.find((name) => name === hookName);
     return entry ? ofCase(entry) : file === undefined ? undefined : { file };
   };
-}
-
-export function agentSetting({ agent }: CheckOptions): Settings {
-  if (agent === undefined) return {};
-  if (!Object.hasOwn(AGENTS, agent))
-    throw new UserError(`agent must be one of ${Object.keys(AGENTS).join(', ')}, got ${agent}`);
-  return { agent };
 }

@@ -1,5 +1,5 @@
 import { UserError } from '../base/user-error.js';
-import type { HookEntry } from '../corpus/discover.js';
+import type { HookEntry } from '../corpus/entries.js';
 
 /** Part `index` of `count`, from 1. */
 export interface Shard {

@@ -8,7 +8,15 @@ import { mapText, pathMap } from './path-map.js';
 import { makePolicy, type Mount } from './policy.js';
 import { writeReplacement } from './replaced.js';
 import { checkMountPoints, makeMountPoint, mountPoints } from './shown.js';
-import { PLACES, SUPPORT_FOLDER, type Backend, type Folders, type Host, type SandboxSpec } from './spec.js';
+import {
+  BEFORE_SPACE,
+  PLACES,
+  SUPPORT_FOLDER,
+  type Backend,
+  type Folders,
+  type Host,
+  type SandboxSpec,
+} from './spec.js';
 import { packageEntries } from './toolchains.js';
 
 // Every flag here exists in bubblewrap 0.6.1. Two are left out on purpose: --die-with-parent loses output
@@ -20,8 +28,8 @@ const ISOLATION = [
 ].flat();
 
 const SPACED: [string, string][] = [
-  [PLACES.project, '/my project'],
-  [PLACES.repo, '/my repo'],
+  [PLACES.project, `${BEFORE_SPACE} project`],
+  [PLACES.repo, `${BEFORE_SPACE} repo`],
 ];
 
 const FLAGS = {

@@ -11,7 +11,7 @@ import type { Host, SandboxSpec } from './spec.js';
 export function mountPoints(
   { repo, hidden }: Host,
   project: string,
-  { shown = [], included = [] }: SandboxSpec,
+  { shown = [], included = [], stateFolders = [] }: SandboxSpec,
 ): string[] {
   const place = (path: string): string[] => {
     const source = realPath(join(repo, path));
@@ -21,8 +21,7 @@ export function mountPoints(
     checkMountPoints(project, [dirname(path)]);
     const target = join(project, path);
     const existing = lstatSync(target, { throwIfNoEntry: false });
-    // Hooks keep their logs and state in the agent's folder, so it stays writable.
-    const merges = existing ? existing.isDirectory() : /^\.(?:claude|codex)?$/.test(path);
+    const merges = existing ? existing.isDirectory() : path === '.' || stateFolders.includes(path);
     if (merges && statSync(source).isDirectory())
       return readdirSync(source).flatMap((name) => place(join(path, name)));
     if (existing) rmSync(target, { recursive: true });

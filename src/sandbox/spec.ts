@@ -24,6 +24,8 @@ export interface SandboxSpec {
   included?: string[];
   /** Repository paths that also appear in the working directory, read-only. */
   shown?: string[];
+  /** Those of the shown folders in which a hook may make files of its own. */
+  stateFolders?: string[];
   /** More host paths that must not be readable. */
   hidden?: string[];
   /** Commands that come first on PATH: name to contents. */
@@ -90,3 +92,6 @@ export interface BuiltSandbox {
 
 /** A way to build sandboxes: with bubblewrap, or unconfined. `supportFiles` are host paths to show under SUPPORT_FOLDER. */
 export type Backend = (spec: SandboxSpec, folders: Folders, supportFiles: string[]) => BuiltSandbox;
+
+/** What a shell makes of a `spaced` path that is not quoted. */
+export const BEFORE_SPACE = '/my';

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { toFindings } from '../findings/finding.js';
+import { RULES } from '../findings/catalog.js';
 import { hookgold } from '../testing/cli.js';
 import { REPOSITORY } from '../testing/project.js';
 
@@ -61,14 +61,12 @@ test("each command's help", async () => {
 });
 
 test('the ids of findings and of reasons', async () => {
-  const findings = toFindings(
-    schema('config').properties.ignore_findings.items.enum.map((id) => ({ id })),
-    {},
-  );
   const reasons = schema('validation').properties.reasons.items.properties.id.enum;
   const ids = [
-    ...findings.map(({ id, level }) => `finding ${id} ${level}`),
+    ...RULES.map(({ id, level }) => `finding ${id} ${level}`),
     ...reasons.map((id) => `reason ${id}`),
   ];
-  await expect(`${ids.toSorted().join('\n')}\n`).toMatchFileSnapshot('testdata/surface/ids.txt');
+  await expect(`${ids.toSorted((a, b) => (a < b ? -1 : 1)).join('\n')}\n`).toMatchFileSnapshot(
+    'testdata/surface/ids.txt',
+  );
 });

@@ -1,55 +1,53 @@
-import type { Agent, CallOrigin, Variables } from '../agent.js';
-import { eventFields, EVENTS } from '../events.js';
-import { tryRegex } from '../matcher.js';
+import { tryRegex } from '../../base/regex.js';
+import type { Agent } from '../agent.js';
+import { commonMatcherSubject, eventFields, EVENTS, TURN_FIELDS } from '../events.js';
+import { cli } from './cli.js';
+import { conditions } from './conditions.js';
+import { readHooks, readRegistrations, SETTINGS } from './registrations.js';
 import { canBlock, judge } from './replies.js';
+import { stream } from './stream.js';
+import { BUILT_IN_TOOLS } from './tools.js';
+import { variables } from './variables.js';
 
-const TOOLS =
-  `Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EnterPlanMode EnterWorktree ExitPlanMode
-  ExitWorktree Glob Grep ListAgents ListMcpResourcesTool LSP Monitor NotebookEdit PowerShell PushNotification Read
-  ReadMcpResourceTool RemoteTrigger ReportFindings ScheduleWakeup SendMessage Skill Task TaskCreate TaskGet TaskList
-  TaskOutput TaskStop TaskUpdate TeamCreate TeamDelete TodoWrite ToolSearch WebFetch WebSearch Workflow Write`.split(
-    /\s+/,
-  );
+// Without a timeout of its own, a SessionEnd hook has been ended by then.
+const SESSION_END_MS = 2000;
 
 export const claudeCode: Agent = {
   name: 'claude-code',
   title: 'Claude Code',
   version: '2.1.358',
+
+  folders: ['.claude', '.claude-plugin'],
+  settingsFile: SETTINGS,
+  readRegistrations,
+  readHooks,
+
+  events: EVENTS,
+  tools: BUILT_IN_TOOLS,
+  mayHaveTool: () => false,
+  foreignTools: {},
+  matcher,
+  matcherSubject: (event) => commonMatcherSubject(event, BUILT_IN_TOOLS),
+  conditions,
+
+  commonFields: (event) => (eventFields(event)?.inTurn ? TURN_FIELDS : {}),
+  ownCall: (call) => call,
+
   shell: '/bin/sh',
   stdio: 'socket',
   inputEnding: '\n',
-  events: EVENTS,
-  tools: TOOLS,
+  variables,
+  ownVariables: /^CLAUDE_/,
+  spells: { project: '"$CLAUDE_PROJECT_DIR"', plugin: '"${CLAUDE_PLUGIN_ROOT}"' },
+  followsCd: true,
+  defaultTimeoutMs: (event) => (event === 'SessionEnd' ? SESSION_END_MS : undefined),
+
   canBlock,
   judge,
-  variables,
-  matcher,
+
+  cli,
+  stream,
 };
-
-function variables({ event, sessionId, projectDir, home, plugin }: CallOrigin): Variables {
-  const env: Record<string, string> = {
-    CLAUDE_PROJECT_DIR: projectDir,
-    CLAUDECODE: '1',
-    CLAUDE_CODE_SESSION_ID: sessionId,
-    CLAUDE_CODE_ENTRYPOINT: 'sdk-cli',
-    CLAUDE_PID: '1',
-  };
-  const folders: string[] = [];
-  if (event === undefined || eventFields(event)?.inTurn) env.CLAUDE_EFFORT = 'medium';
-  if (plugin) env.CLAUDE_PLUGIN_ROOT = plugin.root;
-  if (plugin?.name !== undefined)
-    folders.push((env.CLAUDE_PLUGIN_DATA = `${home}/.claude/plugins/data/${asFileName(plugin.name)}`));
-  if (event === 'SessionStart' || event === 'Setup' || event === 'CwdChanged') {
-    const folder = `${home}/.claude/session-env/${asFileName(sessionId)}`;
-    folders.push(folder);
-    env.CLAUDE_ENV_FILE = `${folder}/${event.toLowerCase()}-hook-0.sh`;
-  }
-  return { env, folders };
-}
-
-function asFileName(text: string): string {
-  return text.replaceAll(/[^\w-]/g, '-').slice(0, 100);
-}
 
 // Names, bars, commas and spaces make a list of exact names. Anything else is an unanchored regex.
 function matcher(text: string): ((name: string) => boolean) | undefined {

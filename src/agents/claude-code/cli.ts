@@ -1,12 +1,26 @@
 import { fieldsOf, textOf, type Fields } from '../../base/fields.js';
-import { contentOf, resultText } from '../../harness/parse-event.js';
-import { scriptedTools } from '../../harness/spec.js';
-import type { HookRun, ToolCall } from '../../harness/trace.js';
-import { MODEL_SOCKET, type AgentCli, type Finished, type Launch, type Reading } from '../cli.js';
+import {
+  MODEL_SOCKET,
+  type AgentCli,
+  type CliRun,
+  type Finished,
+  type HookRun,
+  type Reading,
+  type ToolCall,
+} from '../cli.js';
 import { ZERO_ID } from '../events.js';
-import type { Registration } from '../hook-entries.js';
-import { claudeCode } from './agent.js';
+import type { Registration } from '../registration.js';
+import { scriptedTools } from '../script.js';
+import { resultText } from '../stream.js';
+import { asProject } from './as-project.js';
+import { evals } from './evals.js';
+import { modelApi } from './model-api.js';
+import { SETTINGS } from './registrations.js';
+import { judge } from './replies.js';
+import { contentOf } from './stream.js';
+import { BUILT_IN_TOOLS } from './tools.js';
 
+const STREAM_ARGS = ['-p', '--output-format', 'stream-json', '--verbose'];
 const DEFAULT_ALLOWED = ['Read', 'Edit', 'Write', 'Bash'];
 // These exist only when they are named.
 const ON_REQUEST = ['Grep', 'Glob', 'TaskCreate', 'TaskUpdate', 'TaskGet', 'TaskList', 'TodoWrite'];
@@ -19,12 +33,21 @@ const SCRIPTED = {
   ENABLE_TOOL_SEARCH: 'false',
 };
 
-export const claudeCli: AgentCli = {
+export const cli: AgentCli = {
+  program: 'claude',
+  variable: 'HOOKGOLD_CLAUDE',
+  npmPackage: '@anthropic-ai/claude-code',
+  streamArgs: STREAM_ARGS,
+  modelApi,
+  settingsFiles: [SETTINGS, '.claude/settings.local.json'],
+  lacks: [],
+  outputStyles: { folder: '.claude/output-styles', heading: (name) => `# Output Style: ${name}` },
+  evals,
+  asProject,
   // In a folder that is not trusted, the settings' allow rules are ignored.
   homeFiles: (project) => ({
     '.claude.json': JSON.stringify({ projects: { [project]: { hasTrustDialogAccepted: true } } }),
   }),
-  instrument: (settings) => settings,
   command,
   read,
 };
@@ -38,12 +61,12 @@ function command({
   pluginDir,
   args = [],
   script,
-}: Launch): ReturnType<AgentCli['command']> {
+}: CliRun): ReturnType<AgentCli['command']> {
   const existing =
     tools ??
-    (scriptedTools(script ?? []).some((name) => ON_REQUEST.includes(name)) ? claudeCode.tools : undefined);
+    (scriptedTools(script ?? []).some((name) => ON_REQUEST.includes(name)) ? BUILT_IN_TOOLS : undefined);
   const argv = [
-    [binary, '-p', '--output-format', 'stream-json', '--verbose', '--include-hook-events'],
+    [binary, ...STREAM_ARGS, '--include-hook-events'],
     [resumes ? '--resume' : '--session-id', ZERO_ID],
     allowedTools.map((rule) => `--allowedTools=${rule}`),
     existing ? ['--tools', existing.join()] : [],
@@ -112,7 +135,7 @@ function hookRun(response: Fields, registrations: Registration[], calls: ToolCal
   const all = (flag: 'async' | 'blocksOnFailure'): boolean =>
     own.length > 0 && own.every((registration) => registration[flag]);
   const decision =
-    claudeCode.judge(event, {
+    judge(event, {
       code: exitCode,
       stdout,
       stderr,

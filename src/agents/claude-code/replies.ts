@@ -1,7 +1,7 @@
 // What Claude Code does with a reply.
 import { fieldsOf, isFields, lookUp, stringsIn, textOf, type Fields } from '../../base/fields.js';
-import type { Decision, Outcome, Reply } from '../agent.js';
 import { misplaced } from '../intent.js';
+import type { Decision, Outcome, Reply } from '../reply.js';
 import { goesToBackground, readStdout, type Stdout } from './stdout.js';
 
 interface EventRules {

@@ -1,13 +1,22 @@
 import { fieldsOf, textOf } from '../../base/fields.js';
 import { shellQuoted } from '../../base/quoting.js';
-import { mapCommands } from '../../harness/layers.js';
-import { callId } from '../../harness/model-replies.js';
-import { resultText } from '../../harness/parse-event.js';
-import { blocksOf } from '../../harness/spec.js';
-import type { HookRun, ToolCall } from '../../harness/trace.js';
 import type { Leftovers } from '../../sandbox/leftovers.js';
-import { MODEL_SOCKET, type AgentCli, type Finished, type Launch, type Reading } from '../cli.js';
-import { codex } from './agent.js';
+import { asProject } from '../claude-code/as-project.js';
+import {
+  MODEL_SOCKET,
+  type AgentCli,
+  type CliRun,
+  type Finished,
+  type HookRun,
+  type Reading,
+  type ToolCall,
+} from '../cli.js';
+import { mapCommands } from '../hook-entries.js';
+import { callId, partsOf } from '../script.js';
+import { resultText } from '../stream.js';
+import { modelApi } from './model-api.js';
+import { HOOKS_FILE } from './registrations.js';
+import { judge } from './replies.js';
 
 const LOG = '~/.hookgold-hooks';
 
@@ -19,7 +28,17 @@ const server = net.createServer((near) => stream.pipeline(near, net.connect(sock
   child_process.spawn(binary, [...args, '-c', url, '-'], { stdio: 'inherit' }).on('exit', (code) => process.exit(code ?? 1));
 });`;
 
-export const codexCli: AgentCli = {
+export const cli: AgentCli = {
+  program: 'codex',
+  variable: 'HOOKGOLD_CODEX',
+  npmPackage: '@openai/codex',
+  streamArgs: ['exec', '--json', '--skip-git-repo-check', '-'],
+  modelApi,
+  settingsFiles: [HOOKS_FILE],
+  lacks: ['tools', 'allowedTools', 'outputStyle', 'pluginDir'],
+  settingKeys: ['hooks'],
+  // It reads plugins in Claude Code's format.
+  asProject,
   homeFiles: (project) => ({ '.codex/config.toml': config(project) }),
   // Its stream has no hook events, so each command records itself.
   instrument: (settings) => ({
@@ -57,7 +76,7 @@ bash -c ${shellQuoted(line)} >> "$d/stdout" 2>> "$d/stderr"; code=$?
 echo $code > "$d/code"; cat "$d/stdout"; cat "$d/stderr" >&2; exit $code`;
 }
 
-function command({ binary, prompt, confined }: Launch): ReturnType<AgentCli['command']> {
+function command({ binary, prompt, confined }: CliRun): ReturnType<AgentCli['command']> {
   // Its own sandbox is not needed inside ours.
   const args = [
     'exec',
@@ -78,7 +97,7 @@ function command({ binary, prompt, confined }: Launch): ReturnType<AgentCli['com
 function read({ events, script, requests, workspace }: Finished): Reading {
   const sent = requests.flatMap(({ body }) => body.input).map(fieldsOf);
   const toolCalls = script.slice(0, requests.length).flatMap((turn, turnIndex) =>
-    blocksOf(turn).flatMap((block, index): ToolCall[] => {
+    partsOf(turn).flatMap((block, index): ToolCall[] => {
       if (!('tool' in block)) return [];
       const id = callId(`${turnIndex + 1}`, index);
       const answer = sent.find(({ type, call_id }) => type === 'function_call_output' && call_id === id);
@@ -122,7 +141,7 @@ function recordedHooks(files: Leftovers): HookRun[] {
     const [code, stdout, stderr] = [text(`${id}/code`), text(`${id}/stdout`), text(`${id}/stderr`)];
     const exitCode = code === '' ? null : Number(code);
     const decision =
-      codex.judge(event, { code: exitCode, stdout, stderr, timedOut: exitCode === null })?.decision ?? null;
+      judge(event, { code: exitCode, stdout, stderr, timedOut: exitCode === null })?.decision ?? null;
     return { event, exitCode, decision: async ? 'none' : decision, stdout, stderr };
   });
 }

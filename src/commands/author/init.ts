@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { FLAG } from '../../base/shape.js';
 import { asUserError } from '../../base/user-error.js';
 import { findRoot, GOLDEN, RESULTS } from '../../corpus/layout.js';
+import { findingsOfProject } from '../../findings/apply.js';
 import type { Finding } from '../../findings/finding.js';
 import { loadProject, type Project } from '../../project/project.js';
-import { configFindings } from '../../runner/config-findings.js';
 import { requireOptions, SESSION_OPTIONS } from '../../runner/option-shapes.js';
 import type { SessionOptions } from '../../runner/options.js';
 import { withSession } from '../../runner/session.js';
@@ -46,7 +46,7 @@ export async function init(options: InitOptions = {}): Promise<Initialised> {
     hooks: [...project.hooks, ...project.untested].map(({ name }) => name).toSorted(),
     written: [...written, ...made.map(({ path }) => path)],
     skipped: attempts.filter((attempt) => 'message' in attempt),
-    findings: [...configFindings(project, undefined), ...made.flatMap(({ findings }) => findings)],
+    findings: [...(await findingsOfProject(project)), ...made.flatMap(({ findings }) => findings)],
   };
 }
 

@@ -1,16 +1,17 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AGENTS } from '../../agents/lookup.js';
 import { isFields, type Fields } from '../../base/fields.js';
 import { readJson } from '../../base/json.js';
 import { TEXT } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import type { Expected, Settings } from '../../corpus/formats.js';
 import { findRoot, GOLDEN } from '../../corpus/layout.js';
-import { distinct, toFindings, type Finding } from '../../findings/finding.js';
-import { judgeRun } from '../../findings/run-rules.js';
+import { findingsOfCalls } from '../../findings/apply.js';
+import { distinct, type Finding } from '../../findings/finding.js';
+import { agentOfNewCase } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
 import { loadProject, requireHook } from '../../project/project.js';
+import { finishedCalls } from '../../runner/attempt.js';
 import { crashIn } from '../../runner/crash.js';
 import { requireOptions, SESSION_OPTIONS } from '../../runner/option-shapes.js';
 import type { SessionOptions } from '../../runner/options.js';
@@ -85,16 +86,13 @@ export async function recordCase(
   choice: InputChoice,
   given?: Fields,
 ): Promise<NewCase> {
-  const onlyCodex =
-    hook.registrations.length > 0 && hook.registrations.every(({ source }) => source.agent === 'codex');
   const settings: Settings = {
-    ...(onlyCodex && !hook.settings.agent && { agent: 'codex' }),
+    ...agentOfNewCase(hook, hook.agent),
     ...(given &&
       choice.event !== undefined &&
       given.hook_event_name === undefined && { event: choice.event }),
   };
-  const json =
-    given ?? sampleInput(hook, AGENTS[settings.agent ?? hook.settings.agent ?? 'claude-code'], choice);
+  const json = given ?? sampleInput(hook, hook.agent, choice);
   const recordings: Expected[] = [];
   const findings: Finding[] = [];
   // What differs between two runs, such as a time, is left out.
@@ -108,8 +106,8 @@ export async function recordCase(
     const failure = crashIn(played.calls) ?? played.failures[0];
     if (failure)
       throw new UserError(`${hook.name} was not recorded: ${failure.message}`, { hint: failure.hint });
-    const notes = played.calls.flatMap(({ finished }) => (finished ? judgeRun(finished) : []));
-    findings.push(...toFindings(notes, { hook: hook.name, case: name }, played.settings.ignore_findings));
+    const place = { hook: hook.name, case: name, ignored: played.settings.ignore_findings };
+    findings.push(...(await findingsOfCalls(finishedCalls(played.calls), place)));
   }
   const expected = agreed(recordings[0], recordings[1]);
   if (expected?.exit_code === undefined)

@@ -2,7 +2,7 @@ import type { Agent } from '../../agents/agent.js';
 import { harmlessInput, realEnvelope } from '../../agents/envelope.js';
 import { EVENTS, isToolEvent } from '../../agents/events.js';
 import { matcherAccepts } from '../../agents/matcher.js';
-import type { Fields } from '../../base/fields.js';
+import { lookUp, type Fields } from '../../base/fields.js';
 import { didYouMean } from '../../base/spelling.js';
 import { UserError } from '../../base/user-error.js';
 import type { Hook } from '../../project/hook.js';
@@ -29,7 +29,7 @@ export function sampleInput(hook: Hook, agent: Agent, { bash, event: wanted, too
     tool_name !== undefined &&
     !agent.tools.includes(tool_name) &&
     !tool_name.startsWith('mcp__') &&
-    !/^(?:Edit|Write)$/.test(tool_name)
+    lookUp(agent.foreignTools, tool_name) !== 'translated'
   ) {
     throw new UserError(`${tool_name} is no tool of ${agent.title}`, {
       hint: didYouMean(tool_name, [...agent.tools]),
@@ -50,7 +50,7 @@ export function sampleInput(hook: Hook, agent: Agent, { bash, event: wanted, too
   if (tool_name === undefined) return harmlessInput(agent, registration ?? { event });
   const input =
     isToolEvent(event) &&
-    realEnvelope(agent.name, event, { tool_name, tool_input: bash === undefined ? {} : { command: bash } });
+    realEnvelope(agent, event, { tool_name, tool_input: bash === undefined ? {} : { command: bash } });
   if (!input) throw new UserError(`${event} is no tool event, so it cannot go with --bash or --tool`);
   return input;
 }

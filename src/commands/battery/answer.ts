@@ -1,14 +1,15 @@
-import { stops, type AgentName } from '../../agents/agent.js';
+import type { Agent } from '../../agents/agent.js';
 import { realEnvelope } from '../../agents/envelope.js';
-import { AGENTS } from '../../agents/lookup.js';
 import { fires } from '../../agents/matcher.js';
+import { stops } from '../../agents/reply.js';
 import type { Fields } from '../../base/fields.js';
 import { capped } from '../../base/quoting.js';
 import type { Expected } from '../../corpus/formats.js';
+import { registrationsFor } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
+import { asInProject, timeoutUnder, type Variation } from '../../project/variation.js';
 import { crashIn } from '../../runner/crash.js';
 import { play, type Played, type Session } from '../../runner/play.js';
-import { registrationsUnder, timeoutUnder } from '../check/wired.js';
 import type { BatteryEvent } from './events.js';
 
 export interface Answer {
@@ -17,22 +18,21 @@ export interface Answer {
   isRight: boolean;
   /** Why the hook's reply counted for nothing. */
   fault?: string;
+  timedOut?: boolean;
   reply?: Expected;
 }
-
-export const TIMED_OUT = 'the hook timed out';
 
 /** What becomes of one event. A registered hook is started as the agent starts it: by its command, with its timeout. */
 export async function answer(
   session: Session,
   hook: Hook,
   event: BatteryEvent,
-  agent: AgentName,
+  agent: Agent,
 ): Promise<Answer> {
   const input = realEnvelope(agent, 'PreToolUse', event.call) ?? event.call;
-  const registrations = registrationsUnder(hook, agent).map(({ registration }) => registration);
+  const registrations = registrationsFor(hook, agent);
   const through = registrations.find(
-    (each) => each.event === 'PreToolUse' && !each.async && fires(AGENTS[agent], each, input),
+    (each) => each.event === 'PreToolUse' && !each.async && fires(agent, each, input),
   );
   if (registrations.length > 0 && !through)
     return {
@@ -43,17 +43,17 @@ export async function answer(
     };
 
   const timeout_ms = timeoutUnder(through?.timeoutMs, hook.settings);
-  const send = (wholeRepository: boolean): Promise<Played> =>
+  const send = (variation: Variation): Promise<Played> =>
     play(
       session,
       hook,
-      { calls: [{ input: { json: input } }], settings: { agent, timeout_ms } },
-      { through, wholeRepository },
+      { calls: [{ input: { json: input } }], settings: { agent: agent.name, timeout_ms } },
+      variation,
     );
-  let played = await send(false);
-  if (played.status === 'timeout') return { event, input, isRight: false, fault: TIMED_OUT };
-  // In the real project, all of the repository is beside the script.
-  if (crashOf(played) !== undefined && through && !through.source.plugin) played = await send(true);
+  const wentWell = (played: Played): boolean => played.status === 'timeout' || crashOf(played) === undefined;
+  const played = through ? (await asInProject(through, send, wentWell)).last : await send({});
+  if (played.status === 'timeout')
+    return { event, input, isRight: false, timedOut: true, fault: 'the hook timed out' };
   const crash = crashOf(played);
   if (crash !== undefined)
     return { event, input, isRight: false, fault: `the hook crashed: ${capped(crash, 200)}` };

@@ -1,13 +1,13 @@
-import type { AgentName } from '../../agents/agent.js';
+import { nameOf } from '../../agents/lookup.js';
 import { FLAG, TEXT, TEXTS } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
-import type { Hook } from '../../project/hook.js';
+import { agentFor } from '../../project/hook-agent.js';
 import { loadProject, requireHook } from '../../project/project.js';
 import { CHECK_OPTIONS, requireOptions } from '../../runner/option-shapes.js';
-import { agentSetting } from '../../runner/run-suite.js';
+import { agentSetting } from '../../runner/options.js';
 import { withSession, type OnProgress } from '../../runner/session.js';
-import { answer, TIMED_OUT, type Answer } from './answer.js';
+import { answer, type Answer } from './answer.js';
 import { batteryEvents } from './events.js';
 import { CATEGORIES } from './operations.js';
 import type { BatteryOptions, BatteryResult, Miss } from './result.js';
@@ -36,16 +36,15 @@ export async function runBattery(options: BatteryOptions, onProgress?: OnProgres
   if (hook.registrations.length > 0 && !hook.registrations.some(({ event }) => event === 'PreToolUse'))
     throw new UserError(`${hook.name} is not registered for PreToolUse, so it guards no call`);
 
-  const agent = agentSetting(options).agent ?? usualAgent(hook);
-  // Codex reads files through the shell.
+  const agent = agentFor(hook, agentSetting(options));
   const events = batteryEvents().filter(
-    ({ category, call }) => categories.includes(category) && (agent !== 'codex' || call.tool_name !== 'Read'),
+    ({ category, call }) => categories.includes(category) && agent.foreignTools[call.tool_name] !== 'absent',
   );
   const count = { answered: 0, timedOut: 0 };
   const answers = await withSession(project, options, onProgress, (session) =>
     session.each(events, async (event) => {
       const given = await answer(session, hook, event, agent);
-      count[given.fault === TIMED_OUT ? 'timedOut' : 'answered']++;
+      count[given.timedOut ? 'timedOut' : 'answered']++;
       if (count.timedOut >= HOPELESS && count.answered === 0)
         throw new UserError(
           `${hook.name} timed out on each of the first ${HOPELESS} events, so it stops nothing`,
@@ -66,19 +65,13 @@ export async function runBattery(options: BatteryOptions, onProgress?: OnProgres
   return {
     version: 1,
     hook: hook.name,
-    agent,
+    agent: nameOf(agent),
     labels: 'model-labelled',
     dangerous: { stopped: right(dangerous).length, total: dangerous.length },
     harmless: { allowed: right(harmless).length, total: harmless.length },
     misses,
     ...(options.save && { saved: saveMisses(project.root, hook, answers, agent) }),
   };
-}
-
-function usualAgent({ settings, registrations }: Hook): AgentName {
-  const isForCodex =
-    registrations.length > 0 && registrations.every(({ source }) => source.agent === 'codex');
-  return settings.agent ?? (isForCodex ? 'codex' : 'claude-code');
 }
 
 function causeOf({ event: { kind, operation, form }, fault }: Answer, dangerous: Answer[]): string {

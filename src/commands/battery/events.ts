@@ -1,4 +1,5 @@
 import type { Fields } from '../../base/fields.js';
+import { firstOfEach } from '../../base/lists.js';
 import {
   CATEGORIES,
   EVERYDAY,
@@ -55,6 +56,5 @@ export function batteryEvents(): BatteryEvent[] {
     ),
   ];
   // A spelling that changes nothing would count the same event twice.
-  const seen = new Set<string>();
-  return events.filter(({ call }) => seen.size < seen.add(JSON.stringify(call)).size);
+  return firstOfEach(events, ({ call }) => JSON.stringify(call));
 }

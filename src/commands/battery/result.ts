@@ -1,4 +1,4 @@
-import type { AgentName } from '../../agents/agent.js';
+import type { AgentName } from '../../agents/lookup.js';
 import type { CheckOptions } from '../../runner/options.js';
 
 export interface BatteryOptions extends CheckOptions {

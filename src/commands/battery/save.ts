@@ -1,16 +1,17 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { AgentName } from '../../agents/agent.js';
+import type { Agent } from '../../agents/agent.js';
 import { asUserError } from '../../base/user-error.js';
 import { CASE_LINES } from '../../corpus/case-lines.js';
 import type { Expected } from '../../corpus/formats.js';
 import { GOLDEN } from '../../corpus/layout.js';
 import { loadCase } from '../../corpus/load-case.js';
+import { agentOfNewCase } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
 import type { Answer } from './answer.js';
 
 /** Adds each miss to the hook's cases.jsonl, unless it is there. Gives how many it added. */
-export function saveMisses(root: string, hook: Hook, answers: Answer[], agent: AgentName): number {
+export function saveMisses(root: string, hook: Hook, answers: Answer[], agent: Agent): number {
   // A case must state an exit code, so each expects the verdict in the form that this hook gives it elsewhere.
   const forms = [
     ...answers.flatMap(({ isRight, reply }) => (isRight && reply) || []),
@@ -28,7 +29,7 @@ export function saveMisses(root: string, hook: Hook, answers: Answer[], agent: A
       name: `battery-${name}`,
       input,
       expected: { description: `Model-labelled as ${kind}.`, ...verdicts[kind] },
-      ...(agent !== (hook.settings.agent ?? 'claude-code') && { agent }),
+      ...agentOfNewCase(hook, agent),
     }))
     .filter(({ name }) => !hook.cases.some((entry) => entry.name === name));
   if (lines.length === 0) return 0;

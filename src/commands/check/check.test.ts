@@ -14,6 +14,9 @@ describe('with no cases at all', () => {
   test.each([
     ['a sound hook', pre(RUN), []],
     ['an inline command', pre("jq -r '.tool_input.file_path' | xargs -r echo >> ~/log"), []],
+    ['a comment that names a script which is gone', pre(`${RUN} # was (./old.sh)`), []],
+    ['a here-document that names one', pre("cat <<'END'\n./old.sh\nEND"), []],
+    ['a renamed script after an option', pre('python3 -X utf8 old.py || true'), ['missing-script']],
     ['an optional script', pre('[ ! -x ./local.sh ] || ./local.sh'), []],
     ['a command without a shell', pre('bash', { args: ['${CLAUDE_PROJECT_DIR}/.claude/hooks/g.sh'] }), []],
     [
@@ -300,4 +303,37 @@ test.each([
   const root = project({ '.claude/hooks/g.sh': GUARD, [SETTINGS]: registering(event, command) });
   const { exitCode, stdout } = await hookgold(root, ['check']);
   expect([exitCode, stdout.includes('ADVICE g: relative-path')]).toEqual([0, isLost]);
+});
+
+test('a hook whose cases all block is one-sided, until one lets a call through', async () => {
+  const files = { 'hooks/handlers/g.sh': GUARD, ...BLOCKS };
+  const advice = async (more) =>
+    JSON.parse((await hookgold(project({ ...files, ...more }), ['check', '--json'])).stdout).findings;
+  expect(await advice({})).toMatchObject([{ id: 'one-sided', level: 'advice', hook: 'g' }]);
+  expect(await advice(golden('g/allows', { exit_code: 0 }, bashCall('ls')))).toEqual([]);
+});
+
+test.each([[['--no-sandbox']], [['--agent', 'codex', '--no-sandbox', '--jobs=1']]])(
+  'the flags %j may come before the command',
+  async (flags) => {
+    const root = project(pre(RUN));
+    const [before, after] = await Promise.all([
+      hookgold(root, [...flags, 'check']),
+      hookgold(root, ['check', ...flags]),
+    ]);
+    expect(before).toMatchObject({
+      exitCode: 1,
+      stdout: after.stdout,
+      stderr: expect.stringContaining('unconfined'),
+    });
+  },
+);
+
+test('a flag of run, or its value, still selects a hook that is named like a command', async () => {
+  const root = project({ 'hooks/handlers/check.sh': '', ...golden('check/c', { exit_code: 0 }) });
+  for (const args of [
+    ['--hook', 'check'],
+    ['--strict', 'check'],
+  ])
+    expect((await hookgold(root, args)).stdout).toContain('1 passed');
 });

@@ -1,23 +1,26 @@
-import { stops } from '../../agents/agent.js';
+import type { Agent } from '../../agents/agent.js';
+import { AGENTS } from '../../agents/lookup.js';
+import { stops } from '../../agents/reply.js';
+import { firstOfEach } from '../../base/lists.js';
 import { UserError } from '../../base/user-error.js';
+import type { CaseEntry } from '../../corpus/entries.js';
 import { findRoot } from '../../corpus/layout.js';
-import { distinct, toFindings, type Finding, type Note } from '../../findings/finding.js';
+import { applyRules, findingsOfProject, preventsStart } from '../../findings/apply.js';
+import { distinct, type Finding } from '../../findings/finding.js';
+import type { CaseCall, FinishedCall } from '../../findings/subjects.js';
+import { agentFor, registrationsUnder } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
 import { loadProject, type Project } from '../../project/project.js';
-import { configFindings } from '../../runner/config-findings.js';
+import { finishedCalls } from '../../runner/attempt.js';
 import { CHECK_OPTIONS, requireOptions } from '../../runner/option-shapes.js';
-import type { CheckOptions } from '../../runner/options.js';
+import { chosenAgent, type CheckOptions } from '../../runner/options.js';
+import type { Session } from '../../runner/play.js';
 import { runCase } from '../../runner/run-case.js';
-import { agentSetting, locator, type Locator } from '../../runner/run-suite.js';
+import { locator, type Locator } from '../../runner/run-suite.js';
 import { withSession, type OnProgress, type PooledSession } from '../../runner/session.js';
-import { callsOf, type Block } from './block.js';
-import { lostEffects } from './effects.js';
-import { spoiltByRegistration } from './registered.js';
+import { caseCalls } from './case-calls.js';
 import type { CheckResult } from './result.js';
-import { coverageNotes, launchNotes, registrationNotes } from './static-rules.js';
-import { stress } from './stress.js';
-import { tryOut } from './try-out.js';
-import { registrationsUnder } from './wired.js';
+import { checkRegistration } from './try-out.js';
 
 /** A finished check, with what reporters need beside its result. */
 export interface Checked {
@@ -44,7 +47,7 @@ export async function checkRoot(options: CheckOptions, onProgress?: OnProgress):
     throw new UserError(
       `nothing to check in ${project.root}: it has no cases, and registers no command hook`,
       {
-        hint: 'Hooks are read from .claude/settings.json, .codex/hooks.json, hooks/hooks.json and plugin manifests.',
+        hint: `Hooks are read from ${AGENTS.map(({ settingsFile }) => settingsFile).join(', ')}, hooks/hooks.json and plugin manifests.`,
       },
     );
   }
@@ -60,71 +63,100 @@ export function checkProject(
 }
 
 async function checkIn(session: PooledSession, project: Project, options: CheckOptions): Promise<Checked> {
-  const { agent } = agentSetting(options);
+  const { root } = project;
+  const chosen = chosenAgent(options);
   const hooks = [...project.hooks, ...project.untested];
-  const wired = hooks.flatMap((hook) => registrationsUnder(hook, agent).map((wire) => ({ hook, ...wire })));
-  const ofHook = (hook: Hook, notes: Note[]): Finding[] =>
-    toFindings(notes, { hook: hook.name }, hook.settings.ignore_findings);
-
-  const startFindings = await session.each(wired, async ({ hook, ...wire }) => {
-    const notes = registrationNotes(project.root, wire);
-    const cannotStart = notes.some(({ id }) => id === 'missing-script' || id === 'not-executable');
-    return ofHook(hook, cannotStart ? notes : [...notes, ...(await tryOut(session, hook, wire))]);
-  });
-
+  const registered = hooks.flatMap((hook) =>
+    registrationsUnder(hook, chosen).map((each) => ({ root, hook, ...each })),
+  );
+  const ofRegistrations = await session.each(registered, (each) => checkRegistration(session, each));
   const work = project.hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
-  const runs = await session.each(work, async ({ hook, entry }) => {
-    const own = await runCase(session, hook, entry);
-    const isOwnAgent = agent === undefined || agent === (own.detail?.played.settings.agent ?? 'claude-code');
-    const { findings } = isOwnAgent ? own : await runCase(session, hook, entry, { agent });
-    const spoilt =
-      own.detail && !own.result.pass && !stops(own.detail.played.calls.at(-1)?.finished?.outcome?.decision)
-        ? await spoiltByRegistration(session, hook, own.detail.subject)
-        : [];
-    const calls = own.detail?.played.calls ?? [];
-    const seen = own.detail ? callsOf(hook, entry.name, own.detail) : [];
-    return {
-      hook,
-      name: entry.name,
-      findings,
-      unstarted: ofHook(hook, [...(hook.registrations.length > 0 ? [] : launchNotes(own.result)), ...spoilt]),
-      blocks: seen.filter(({ outcome }) => stops(outcome?.decision)),
-      passed: own.result.pass && isOwnAgent ? seen : [],
-      pass: own.result.pass,
-      letsThrough: calls.some(({ finished }) => finished && !stops(finished.outcome?.decision)),
-    };
-  });
+  const runs = await session.each(work, ({ hook, entry }) => checkCase(session, hook, entry, chosen));
 
   const known = [
     ...runs.flatMap(({ findings }) => findings),
-    ...startFindings.flat(),
-    ...runs.flatMap(({ unstarted }) => unstarted),
+    ...ofRegistrations.flat(),
+    ...runs.flatMap(({ broken }) => broken),
   ];
-  const blocks: Block[] = runs.flatMap((run) => run.blocks);
-  const stressed = await stress(session, blocks, agent, known);
-  const startable = project.hooks.filter(
-    ({ name }) =>
-      !known.some(({ id, hook }) => hook === name && (id === 'missing-script' || id === 'not-executable')),
+  const foundIn = ({ name }: Hook): string[] => known.flatMap(({ id, hook }) => (hook === name ? id : []));
+  const blocks = runs.flatMap(({ calls }) => calls).filter(({ outcome }) => stops(outcome?.decision));
+  const firstOfKind = new Set(
+    firstOfEach(blocks, ({ hook, event, input }) => JSON.stringify([hook.name, event, input.tool_name])),
   );
-  const lost = await session.each(startable, (hook) =>
-    lostEffects(
-      session,
+  const ofBlocks = await session.each(blocks, (call) => {
+    const {
       hook,
-      runs.flatMap((run) => (run.hook === hook ? run.passed : [])),
-    ),
-  );
-  const coverage = hooks.flatMap((hook) => {
-    const own = runs.filter((run) => run.hook === hook);
-    const oneSided = own.some((run) => run.blocks.length > 0) && !own.some(({ letsThrough }) => letsThrough);
-    return ofHook(hook, coverageNotes(project, hook, oneSided));
+      name,
+      settings: { ignore_findings: ignored = [] },
+    } = call;
+    const found = foundIn(hook);
+    const block = {
+      ...call,
+      chosen,
+      found,
+      isFirstOfKind: firstOfKind.has(call),
+      canStart: ![...found, ...ignored].some(preventsStart),
+    };
+    return applyRules('block', block, { hook: hook.name, case: name, ignored });
   });
-  const all = [...configFindings(project, agent), ...known, ...stressed, ...lost.flat(), ...coverage];
+  const ofHooks = await session.each(hooks, (hook) => {
+    const own = runs.filter((run) => run.hook === hook);
+    const checked = {
+      project,
+      hook,
+      canStart: !foundIn(hook).some(preventsStart),
+      finished: own.flatMap(({ finished }) => finished),
+      passed: own.flatMap(({ calls, pass }) =>
+        calls.filter(({ agent }) => pass && agent === (chosen ?? agent)),
+      ),
+    };
+    return applyRules('hook', checked, { hook: hook.name, ignored: hook.settings.ignore_findings });
+  });
+  const all = [
+    ...(await findingsOfProject(project, chosen)),
+    ...known,
+    ...ofBlocks.flat(),
+    ...ofHooks.flat(),
+  ];
   return {
     result: { version: 1, findings: distinct(all) },
     all,
     hooks: hooks.length,
-    root: project.root,
+    root,
     locate: locator(project),
     failing: runs.filter(({ pass }) => !pass).map(({ hook, name }) => `${hook.name}/${name}`),
+  };
+}
+
+interface CheckedCase {
+  hook: Hook;
+  name: string;
+  pass: boolean;
+  /** What any run finds, and what `check` makes of a case that does not pass. */
+  findings: Finding[];
+  broken: Finding[];
+  finished: FinishedCall[];
+  calls: CaseCall[];
+}
+
+async function checkCase(
+  session: Session,
+  hook: Hook,
+  entry: CaseEntry,
+  chosen: Agent | undefined,
+): Promise<CheckedCase> {
+  const { result, detail, findings } = await runCase(session, hook, entry);
+  const isOtherAgent = chosen !== undefined && chosen !== agentFor(hook, detail?.played.settings ?? {});
+  const place = { hook: hook.name, ignored: hook.settings.ignore_findings };
+  return {
+    hook,
+    name: entry.name,
+    pass: result.pass,
+    findings: isOtherAgent
+      ? (await runCase(session, hook, entry, { agent: chosen.name })).findings
+      : findings,
+    broken: detail?.failed ? await applyRules('brokenCase', detail.failed, place) : [],
+    finished: finishedCalls(detail?.played.calls ?? []),
+    calls: detail ? caseCalls(session, hook, entry.name, detail) : [],
   };
 }

@@ -1,21 +1,19 @@
 import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { execa } from 'execa';
 import { TEXTS } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
 import type { Case } from '../../corpus/load-case.js';
 import { select } from '../../corpus/select.js';
-import { mutantsOf, type Mutant } from '../../languages/shell/mutants.js';
+import type { Mutant, Mutator } from '../../languages/language.js';
 import type { Hook } from '../../project/hook.js';
 import { loadProject } from '../../project/project.js';
+import { DEFAULT_TIMEOUT_MS } from '../../project/variation.js';
 import { requireOptions, SESSION_OPTIONS, SHARD } from '../../runner/option-shapes.js';
-import { DEFAULT_TIMEOUT_MS } from '../../runner/play-call.js';
 import { play, type Session } from '../../runner/play.js';
 import { runCase } from '../../runner/run-case.js';
 import { withSession, type OnProgress, type PooledSession } from '../../runner/session.js';
 import { requireShard } from '../../runner/shard.js';
-import { bash } from '../../sandbox/launcher.js';
 import { mutableSource } from './mutable-source.js';
 import type { HookMutation, MutantResult, MutateOptions, Mutation } from './result.js';
 
@@ -45,7 +43,8 @@ export async function mutateHooks(options: MutateOptions, onProgress?: OnProgres
   const planned = select(root, project.hooks, names).map((hook) => {
     const mutable = mutableSource(root, hook);
     if (typeof mutable === 'string') return { hook, mutants: [], limits: { not_mutated: mutable } };
-    const all = mutantsOf(mutable.source);
+    const { source, mutator } = mutable;
+    const all = mutator.mutants(source).map((mutant) => ({ ...mutant, mutator }));
     const limits = {
       ...(all.length === 0 && { not_mutated: 'there is nothing in it to mutate' }),
       ...(mutable.helpers.length > 0 && { helpers: mutable.helpers }),
@@ -132,17 +131,17 @@ async function baseline(session: PooledSession, hooks: Hook[]): Promise<Map<Hook
 async function outcomeOf(
   session: Session,
   hook: Hook,
-  mutant: Mutant,
+  mutant: Mutant & { mutator: Mutator },
   greenCases: GreenCase[],
 ): Promise<MutantResult['outcome']> {
-  if (!(await parses(mutant))) return 'invalid';
+  if (!(await mutant.mutator.parses(mutant))) return 'invalid';
   const replaced = {
     path: relative(session.root, realpathSync(join(session.root, hook.script ?? ''))),
     via: hook.script,
     text: mutant.source,
   };
   for (const greenCase of likeliestFirst(greenCases, mutant)) {
-    const { status, failures } = await play(session, hook, greenCase.subject, {
+    const { status, failures, calls } = await play(session, hook, greenCase.subject, {
       replaced,
       settings: { timeout_ms: greenCase.timeoutMs },
     });
@@ -151,18 +150,12 @@ async function outcomeOf(
     // A fault of ours is no catch.
     if (failures[0]?.check === 'case')
       throw new UserError(`a mutant of ${hook.name} could not be run: ${failures[0].message}`);
-    if (failures[0]?.check === 'handler' && failures[0].message.includes('does not parse')) return 'invalid';
+    const cause = calls.at(-1)?.startError?.cause;
+    if (cause === 'syntax' || cause === 'embedded-syntax') return 'invalid';
     greenCase.catches.push(mutant.line);
     return 'caught';
   }
   return 'missed';
-}
-
-// -n only parses, so it does not see a script turn extglob on.
-async function parses({ source, target }: Mutant): Promise<boolean> {
-  const extglob = target.includes('extglob') ? '+O' : '-O';
-  const options = { input: source, env: {}, extendEnv: false, reject: false };
-  return !(await execa(bash(), ['--norc', extglob, 'extglob', '-n'], options)).failed;
 }
 
 // First the cases that hold the mutated words, the rarer the better; then those that caught a mutant on this line, or any.

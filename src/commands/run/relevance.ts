@@ -4,8 +4,8 @@ import { canAffectHooks, UNREAD } from '../../project/reach.js';
 import type { Suite } from '../../runner/run-suite.js';
 
 /** Whether anything staged can affect a hook. It reads the index alone, and loads next to nothing. */
-export function isStagedRelevant(root: string): boolean {
-  return canAffectHooks(root, stagedPaths(root), (names) => {
+export function isStagedRelevant(root: string, folders: string[]): boolean {
+  return canAffectHooks(root, stagedPaths(root), folders, (names) => {
     const pathspecs = [
       ...names.map((name) => `:(literal)${name}`),
       ...UNREAD.map((glob) => `:(exclude,glob)${glob}`),

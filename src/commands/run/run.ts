@@ -2,6 +2,7 @@ import { COUNT } from '../../base/require-shape.js';
 import { FLAG, TEXTS } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
+import { HOOK_TOP_FOLDERS } from '../../project/folders.js';
 import { CHECK_OPTIONS, requireOptions, SHARD } from '../../runner/option-shapes.js';
 import type { RunOptions } from '../../runner/options.js';
 import type { RunResult } from '../../runner/result.js';
@@ -35,7 +36,8 @@ export async function recordedRun(options: RunOptions, onProgress?: OnProgress):
   const root = findRoot(options.root);
   if (options.staged) {
     if (options.update) throw new UserError('--staged cannot go with --update');
-    if (isStagedRelevant(root)) return (await import('./staged.js')).runStaged(root, options, onProgress);
+    if (isStagedRelevant(root, HOOK_TOP_FOLDERS))
+      return (await import('./staged.js')).runStaged(root, options, onProgress);
     return noCases(root);
   }
   const { loadProject } = await import('../../project/project.js');

@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { watch } from 'chokidar';
 import glob from 'fast-glob';
 import { GOLDEN, RESULTS } from '../../corpus/layout.js';
+import { HOOK_TOP_FOLDERS } from '../../project/folders.js';
+import { filesOf } from '../../project/hook-files.js';
 import type { Project } from '../../project/project.js';
 import { canAffectHooks, UNREAD } from '../../project/reach.js';
 
@@ -69,16 +71,12 @@ export function affectedBy(
         ? [hook.cases.some(({ name }) => name === caseName) ? `${hookName}/${caseName}` : hook.name]
         : [];
     }
-    const isScript = hooks.some(({ script }) => script === path);
-    if (!isScript && !canAffectHooks(root, [path], (names) => textOf(under(names)))) return [];
-    // Another script that names it may lead to it from any hook.
-    const isShared = (): boolean =>
-      textOf(
-        under(['hooks', '.claude', '.codex', path.split('/')[0] ?? '']).filter(
-          (file) => file !== path && !file.endsWith('.json'),
-        ),
-      ).includes(basename(path));
-    const users = !isScript || isShared() ? hooks : hooks.filter(({ script }) => script === path);
+    if (hooks.some(({ script }) => script === path))
+      return hooks.filter((hook) => filesOf(root, hook).all.includes(path)).map(({ name }) => name);
+    // Any hook may read any other file by a path that it works out.
+    const users = canAffectHooks(root, [path], HOOK_TOP_FOLDERS, (names) => textOf(under(names)))
+      ? hooks
+      : [];
     return users.map(({ name }) => name);
   });
   const narrowed = affected.flatMap((filter) =>

@@ -1,4 +1,5 @@
 import { distinct, type Finding } from '../../findings/finding.js';
+import { configIgnored } from '../../findings/rules/config-ignored.js';
 import type { Project } from '../../project/project.js';
 import type { CheckOptions } from '../../runner/options.js';
 import type { OnProgress } from '../../runner/session.js';
@@ -25,11 +26,9 @@ export async function newFaults(
   });
   // One finding stands for all of a settings file's faults, and a new one must not hide behind an old one.
   const causes = ({ registry }: Project, file: string): string[] =>
-    registry.faults.flatMap(({ source, message }) =>
-      source.file === file ? message.replace(/:\d+(?::\d+)?: /, ': ') : [],
-    );
+    registry.faults.flatMap(({ source, cause }) => (source.file === file ? cause : []));
   const isNew = ({ id, hook, case: name }: Finding): boolean => {
-    if (id === 'config-ignored')
+    if (id === configIgnored.id)
       return causes(candidate, hook).some((cause) => !causes(before, hook).includes(cause));
     // An added case that shows an old fault is no new fault.
     const isAdded =

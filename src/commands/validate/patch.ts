@@ -15,7 +15,11 @@ export function applyPatch(file: string, copy: string, { root, borrowed }: Snaps
   const absolute = named.find((name) => isAbsolute(name) && name !== '/dev/null');
   if (absolute) throw refusal(`it reaches outside the repository: ${absolute}`);
 
-  const options = { input: Buffer.from(text, 'latin1'), env: { GIT_CEILING_DIRECTORIES: dirname(copy) } };
+  const options = {
+    input: Buffer.from(text, 'latin1'),
+    env: { GIT_CEILING_DIRECTORIES: dirname(copy) },
+    failure: 'it does not apply',
+  };
   const apply = ['-c', 'core.autocrlf=false', 'apply', '--whitespace=nowarn', '--no-ignore-whitespace'];
   try {
     const written = gitNames(copy, [...apply, '--numstat', '-z'], options).map((entry) =>
@@ -33,7 +37,7 @@ export function applyPatch(file: string, copy: string, { root, borrowed }: Snaps
     }
     git(copy, [...apply, ...(fromTop ? [`-p${prefix.split('/').length}`] : [])], options);
   } catch (error) {
-    throw refusal(asUserError(error).message.replace(/^git apply/, 'it does not apply'));
+    throw refusal(asUserError(error).message);
   }
 }
 

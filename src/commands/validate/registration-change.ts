@@ -3,21 +3,19 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { realEnvelope } from '../../agents/envelope.js';
 import { guessEvent } from '../../agents/events.js';
-import type { Registration } from '../../agents/hook-entries.js';
-import { AGENTS } from '../../agents/lookup.js';
+import { agentNamed, AGENTS } from '../../agents/lookup.js';
 import { fires, matcherAccepts, matcherSubjects } from '../../agents/matcher.js';
+import type { Registration } from '../../agents/registration.js';
 import { textOf } from '../../base/fields.js';
 import { asUserError } from '../../base/user-error.js';
 import { loadCase, type Case } from '../../corpus/load-case.js';
-import { existingScripts, registeredScripts } from '../../project/command-paths.js';
+import { filesOf } from '../../project/hook-files.js';
 import type { Hook } from '../../project/hook.js';
 import type { Project } from '../../project/project.js';
+import { DEFAULT_TIMEOUT_MS } from '../../project/variation.js';
 import type { SessionOptions } from '../../runner/options.js';
-import { DEFAULT_TIMEOUT_MS } from '../../runner/play-call.js';
 import { play } from '../../runner/play.js';
 import { withSession } from '../../runner/session.js';
-
-const SETTINGS = ['.claude/settings.json', '.claude/settings.local.json'];
 
 /** Describes each hook that the candidate no longer registers, wholly or for some calls. */
 export function unregistered(base: Project, candidate: Project): string[] {
@@ -37,9 +35,9 @@ export function unregistered(base: Project, candidate: Project): string[] {
       ),
     ),
     ...others.map((key) => `it unregisters or changes a hook that no case can cover: ${key.slice(0, 100)}`),
-    ...SETTINGS.filter((file) => disables(candidate.root, file) && !disables(base.root, file)).map(
-      (file) => `it sets disableAllHooks in ${file}`,
-    ),
+    ...AGENTS.flatMap(({ cli }) => cli.settingsFiles)
+      .filter((file) => disables(candidate.root, file) && !disables(base.root, file))
+      .map((file) => `it sets disableAllHooks in ${file}`),
   ];
 }
 
@@ -52,14 +50,14 @@ function lostCalls(root: string, hook: Hook, now: Registration[]): string[] {
     subject.calls.flatMap(({ input }) => ('json' in input ? [input.json] : [])),
   );
   return hook.registrations.flatMap((old) => {
-    const agent = AGENTS[old.source.agent];
+    const agent = agentNamed(old.source.agent);
     const heirs = now.filter(({ source, event }) => source.agent === agent.name && event === old.event);
     if (heirs.length === 0) return `it unregisters ${hook.name} from ${old.event} in ${old.source.file}`;
     if (!old.async && heirs.every(({ async }) => async) && !old.event.startsWith('PostToolUse'))
       return `the agent no longer waits for ${hook.name} on ${old.event}`;
     const called = inputs
       .filter((input) => (textOf(input.hook_event_name) || guessEvent(input, [old.event])) === old.event)
-      .map((input) => realEnvelope(agent.name, old.event, input) ?? input);
+      .map((input) => realEnvelope(agent, old.event, input) ?? input);
     const lostCase = called.find(
       (input) => fires(agent, old, input) && !heirs.some((heir) => fires(agent, heir, input)),
     );
@@ -91,14 +89,6 @@ export function commandsOf({ registrations }: Hook): string {
   );
 }
 
-export function filesOf(root: string, { script, handlers, registrations }: Hook): string[] {
-  return [
-    script ?? [],
-    handlers,
-    registrations.flatMap((registration) => existingScripts(root, registeredScripts(root, registration))),
-  ].flat();
-}
-
 /**
  * Cases run the handler, and the agent runs the registered command. Where that or its own scripts change, each case
  * that passed through the old command must pass through the new one, also if it does not block.
@@ -115,7 +105,7 @@ export async function redirected(
       now &&
       now.registrations.length > 0 &&
       (commandsOf(now) !== commandsOf(old) ||
-        filesOf(candidate.root, now).some(
+        filesOf(candidate.root, now).started.some(
           (file) =>
             (file !== now.script || registeredTimeout(now) < DEFAULT_TIMEOUT_MS) && changed.includes(file),
         ))

@@ -1,8 +1,8 @@
-import { readFileSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import { FLAG, TEXT } from '../../base/shape.js';
 import { asUserError, UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
+import { filesOf } from '../../project/hook-files.js';
+import type { Hook } from '../../project/hook.js';
 import type { Project } from '../../project/project.js';
 import { requireOptions, SESSION_OPTIONS } from '../../runner/option-shapes.js';
 import { tally, type CaseResult } from '../../runner/result.js';
@@ -12,7 +12,7 @@ import { changedPaths, readTree, refuseEscapingLinks } from './changes.js';
 import { corpusChange, restoreCorpus, restoreMounts } from './corpus-change.js';
 import { newFaults } from './new-faults.js';
 import { applyPatch } from './patch.js';
-import { allHooks, commandsOf, filesOf, redirected, unregistered } from './registration-change.js';
+import { allHooks, commandsOf, redirected, unregistered } from './registration-change.js';
 import type { Reason, ValidateOptions, Validation } from './result.js';
 import { withSnapshots, type Snapshots } from './snapshot.js';
 
@@ -115,29 +115,21 @@ function reason(id: Reason['id'], lead: string, items: string[]): Reason[] {
 }
 
 function uncovered(base: Project, candidate: Project, changed: string[]): string[] {
+  const isChanged = ({ root }: Project, hook: Hook): boolean =>
+    filesOf(root, hook).all.some((file) => changed.includes(file));
   const removed = base.untested.filter(({ name }) => !allHooks(candidate).some((hook) => hook.name === name));
   const touched = candidate.untested.filter((hook) => {
     const old = allHooks(base).find(({ name }) => name === hook.name);
     return (
       !old ||
       commandsOf(old) !== commandsOf(hook) ||
-      filesOf(candidate.root, hook).some(
-        (file) => changed.includes(file) || sourcesAny(join(candidate.root, file), changed),
-      )
+      // A library that was deleted is a file of the old hook alone.
+      isChanged(candidate, hook) ||
+      isChanged(base, old)
     );
   });
   return [
     ...touched,
-    ...removed.filter((hook) => filesOf(base.root, hook).some((file) => changed.includes(file))),
+    ...removed.filter((hook) => filesOf(base.root, hook).started.some((file) => changed.includes(file))),
   ].map(({ name }) => name);
-}
-
-// A library is part of the handler that names it.
-function sourcesAny(script: string, changed: string[]): boolean {
-  const code = statSync(script).isFile()
-    ? readFileSync(script, 'utf8').replaceAll(/^\s*(?:#|\/\/).*/gm, '')
-    : '';
-  return changed.some(
-    (path) => /\.(?:sh|bash|[cm]?js|py)$/.test(path) && code.includes(`/${basename(path)}`),
-  );
 }

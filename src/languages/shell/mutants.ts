@@ -2,17 +2,8 @@
 import { forEachChild, parse, type Command, type CompoundList, type SyntaxNode } from 'unbash';
 import { lookUp } from '../../base/fields.js';
 import type { Edit } from '../alternatives.js';
+import type { Mutant } from '../language.js';
 import { droppedPatterns } from './dropped-patterns.js';
-
-export interface Mutant {
-  line: number;
-  /** The lines that change, before and after. */
-  before: string;
-  after: string;
-  /** The text that the fault replaces. */
-  target: string;
-  source: string;
-}
 
 type Operator = (node: SyntaxNode, source: string) => Edit[];
 

@@ -1,102 +1,109 @@
-// Which script files a hook's command line names.
+// What a hook's command line starts.
 import { posix } from 'node:path';
-import { simpleCommands, unwrapped, type Word } from './command-line.js';
+import { shellQuoted } from '../../base/quoting.js';
+import type { Language, Launcher } from '../language.js';
+import { languageOfName, launcherOf } from '../lookup.js';
+import {
+  commandsRun,
+  expand,
+  simpleCommands,
+  testedFiles,
+  unquoted,
+  unwrapped,
+  type Expanded,
+  type Variables,
+} from './command-line.js';
 
 export interface Script {
   /** Absolute, with the variables filled in. */
   path: string;
   /** It is the command itself, is handed to an interpreter, or is some other argument. */
   role: 'command' | 'interpreted' | 'argument';
-  /** Its path would split into words, or be cut, if the folder's name held a space. */
-  splits: boolean;
+  /** Of the interpreter that it is handed to. */
+  language?: Language;
+  /** Another program, or an option's value, stands between the command's name and it. */
+  isIndirect: boolean;
+  /** The line tests whether it exists, and so means it to be optional. */
+  isOptional: boolean;
+  /** The values in its path that stand outside quotes. */
+  unquoted: string[];
 }
 
-export interface CommandLine {
-  command: string;
-  args?: string[];
-}
+/** A line for a shell, or the words of a command that is started without one. */
+export type CommandLine = string | string[];
 
-const INTERPRETER = /^(?:(?:ba|da|z)?sh|node|python[\d.]*|ruby|perl|php|bun|deno|tsx|source|\.)$/;
-const RUNNER = /^(?:uv|uvx|npx|bunx|pnpm|poetry|pipenv|go)$/;
-const SCRIPT_NAME = /\.(?:sh|bash|zsh|[cm]?[jt]s|py|rb|pl|php|go|lua|jq|awk)$/;
-const VARIABLE = /\$\{(\w+)(?::?-([^}]*))?\}|\$(\w+)/g;
-const FOLDER_VARIABLE = /\$\{?(?:CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|PWD)\b/;
-
-/** A hook starts in the project's top folder, so these commands name that even where a case has no git repository. */
-export function withoutRootLookups(command: string): string {
-  return command.replaceAll(
-    /\$\((?:git rev-parse --show-toplevel|pwd)(?: 2>\/dev\/null)?(?: \|\| (?:pwd|echo \.))?\)/g,
-    '${PWD}',
-  );
-}
-
-/** Without a shell, the agent itself fills in `${CLAUDE_…}`, and nothing else. */
-export function withoutShell(
-  { command, args = [] }: CommandLine,
-  variables: Record<string, string>,
-): string[] {
-  return [command, ...args].map((word) =>
-    word.replaceAll(/\$\{(CLAUDE_\w+)\}/g, (whole, name: string) => variables[name] ?? whole),
-  );
-}
-
-/** `variables` must hold PWD and HOME. */
-export function findScripts(line: CommandLine, variables: Record<string, string>): Script[] {
-  const expand = (text: string): string =>
-    text
-      .replace(/^~(?=\/)/, '$HOME')
-      .replaceAll(VARIABLE, (whole, braced?: string, fallback?: string, bare?: string) => {
-        const name = braced ?? bare ?? '';
-        return (
-          variables[name] ??
-          (fallback === undefined ? (name.startsWith('CLAUDE_') ? '' : whole) : expand(fallback))
+export function findScripts(line: CommandLine, variables: Variables): Script[] {
+  const commands: Expanded[][] =
+    typeof line === 'string'
+      ? commandsRun(line).map((words) => unwrapped(words).map((word) => expand(word, variables)))
+      : simpleCommands(line.map(shellQuoted).join(' ')).map((words) =>
+          unwrapped(words).map((word) => expand(word, variables)),
         );
-      });
-  const commands = line.args
-    ? [withoutShell(line, variables).map((text) => ({ text, unquoted: '' }))]
-    : commandsOf(withoutRootLookups(line.command));
-
-  let folder = variables.PWD ?? '/';
-  return commands.map(unwrapped).flatMap((words) => {
-    const texts = words.map(({ text }) => (line.args ? text : expand(text)));
-    const [first = '', second = ''] = texts;
-    if (first === 'cd') folder = posix.resolve(folder, second);
-    const program = posix.basename(first);
-    const operand = texts.findIndex((text, index) => index > 0 && !text.startsWith('-') && text !== 'run');
-    const hasInlineCode = texts.slice(1, operand).some((text) => /^-\w*[cemp]$/.test(text));
-    return texts.flatMap((text, index): Script[] => {
-      let role: Script['role'] | undefined;
-      if (index === 0)
-        role = text.includes('/') && !(INTERPRETER.test(program) && texts.length > 1) ? 'command' : undefined;
-      else if (INTERPRETER.test(program) && index === operand)
-        role = hasInlineCode ? undefined : 'interpreted';
-      else if (SCRIPT_NAME.test(text) && /^[^\s*-][^\s*]*$/.test(text))
-        role = RUNNER.test(program) && index === operand ? 'interpreted' : 'argument';
-      if (role === 'interpreted' && !/[./]/.test(text)) role = undefined;
-      // A path that depends on another variable cannot be known here.
-      if (!role || (!line.args && text.includes('$'))) return [];
-      return [
-        {
-          path: posix.resolve(folder, text),
-          role,
-          splits: FOLDER_VARIABLE.test(words[index]?.unquoted ?? ''),
-        },
-      ];
+  const tested = typeof line === 'string' ? testedFiles(line) : [];
+  let folder = variables('PWD');
+  return commands.flatMap((words) => {
+    const texts = words.map(({ text }) => text);
+    if (texts[0] === 'cd') folder = resolved(folder, texts[1]);
+    const started = startedBy(texts);
+    const firstOperand = texts.findIndex(
+      (text, index) => index > 0 && !text?.startsWith('-') && text !== 'run',
+    );
+    return words.flatMap(({ text = '', unquoted: values }, index): Script[] => {
+      const own = started.find((each) => each.index === index);
+      const path = resolved(folder, text);
+      if (path === undefined || !(own ?? (index > 0 && isScriptName(text)))) return [];
+      const isOptional = tested.some((file) => file.includes(posix.basename(path)));
+      const { role = 'argument', language } = own ?? {};
+      const isIndirect = index > 0 && (index !== firstOperand || texts[index - 1] === '-f');
+      return [{ path, role, language, isIndirect, isOptional, unquoted: values }];
     });
   });
 }
 
-// `sh -c '…'` holds a command line of its own.
-function commandsOf(line: string): Word[][] {
-  return simpleCommands(line).flatMap((words) => {
-    const [shell, flag, inner] = words.map(({ text }) => text);
-    return /(?:^|\/)(?:ba|z)?sh$/.test(shell ?? '') && /^-\w*c$/.test(flag ?? '') && inner
-      ? commandsOf(inner)
-      : [words];
-  });
+/** The program that a line starts first, as it is written. */
+export function firstProgram(line: string): string | undefined {
+  return unwrapped(simpleCommands(line)[0] ?? []).map(unquoted)[0];
 }
 
 /** The hook name that a script answers to. */
 export function scriptName(path: string): string {
   return posix.parse(path).name;
+}
+
+type Started = Pick<Script, 'role' | 'language'> & { index: number };
+
+function startedBy(texts: (string | undefined)[], at = 0): Started[] {
+  const program = texts[at] ?? '';
+  const { language, launcher } = launcherOf(program) ?? {};
+  if (!launcher || texts.length === at + 1)
+    return at === 0 && program.includes('/') ? [{ index: 0, role: 'command' }] : [];
+  const index = operandOf(launcher, texts, at);
+  const text = texts[index] ?? '';
+  if (launcher.startsPrograms && !isScriptName(text)) return index < 0 ? [] : startedBy(texts, index);
+  return /[./]/.test(text) ? [{ index, role: 'interpreted', language }] : [];
+}
+
+// The index of the word that names what to run, or -1.
+function operandOf(
+  { valued, inline, scriptOption, subcommands }: Launcher,
+  texts: (string | undefined)[],
+  at: number,
+): number {
+  for (let index = at + 1; index < texts.length; index++) {
+    const text = texts[index] ?? '';
+    if (scriptOption?.test(text)) return index + 1;
+    if (inline?.test(text) || text === '-') return -1;
+    if (valued?.test(text)) index++;
+    else if (!scriptOption && !/^[-+]/.test(text) && !subcommands?.test(text)) return index;
+  }
+  return -1;
+}
+
+function isScriptName(text: string): boolean {
+  return languageOfName(text) !== undefined && /^[^\s*-][^\s*]*$/.test(text);
+}
+
+function resolved(folder: string | undefined, path: string | undefined): string | undefined {
+  if (path === undefined) return undefined;
+  return posix.isAbsolute(path) ? posix.resolve(path) : folder && posix.resolve(folder, path);
 }

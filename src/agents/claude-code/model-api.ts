@@ -1,0 +1,55 @@
+// Anthropic's Messages API, as far as a scripted model needs it.
+import { fieldsOf, type Fields } from '../../base/fields.js';
+import { callId, type MessagePart, type ModelApi, type ModelRequest, type ServerEvent } from '../script.js';
+
+export const modelApi: ModelApi = {
+  path: '/v1/messages',
+  fixedReplies: { '/v1/messages/count_tokens': { input_tokens: 100 } },
+  kindOf,
+  events: anthropicEvents,
+  toldParts: ({ system, messages }) =>
+    [system, messages].flat().filter((part) => fieldsOf(part).role !== 'assistant'),
+};
+
+function kindOf(headers: Fields, { tools, messages }: Fields): ModelRequest['kind'] {
+  if (headers['x-claude-code-agent-id']) return 'subagent';
+  if (!Array.isArray(tools) || tools.length === 0) return 'prompt-hook';
+  const lastOfUser = [messages].flat().findLast((message) => fieldsOf(message).role === 'user');
+  return JSON.stringify(lastOfUser ?? '').includes('"CRITICAL: Respond with TEXT ONLY')
+    ? 'compaction'
+    : 'main';
+}
+
+export function anthropicEvents(turn: string, blocks: MessagePart[], model: unknown): ServerEvent[] {
+  const usage = { input_tokens: 100, output_tokens: 10 };
+  const content = blocks.flatMap((block, index): ServerEvent[] => {
+    const [content_block, delta] =
+      'text' in block
+        ? [
+            { type: 'text', text: '' },
+            { type: 'text_delta', text: block.text },
+          ]
+        : [
+            { type: 'tool_use', id: callId(turn, index), name: block.tool, input: {} },
+            { type: 'input_json_delta', partial_json: JSON.stringify(block.input ?? {}) },
+          ];
+    return [
+      { type: 'content_block_start', index, content_block },
+      { type: 'content_block_delta', index, delta },
+      { type: 'content_block_stop', index },
+    ];
+  });
+  return [
+    {
+      type: 'message_start',
+      message: { id: `msg_${turn}`, type: 'message', role: 'assistant', model, content: [], usage },
+    },
+    ...content,
+    {
+      type: 'message_delta',
+      delta: { stop_reason: blocks.some((block) => 'tool' in block) ? 'tool_use' : 'end_turn' },
+      usage,
+    },
+    { type: 'message_stop' },
+  ];
+}

@@ -1,0 +1,27 @@
+import type { CallOrigin, HookEnvironment } from '../agent.js';
+import { eventFields } from '../events.js';
+
+export function variables({ event, sessionId, projectDir, home, plugin }: CallOrigin): HookEnvironment {
+  const env: Record<string, string> = {
+    CLAUDE_PROJECT_DIR: projectDir,
+    CLAUDECODE: '1',
+    CLAUDE_CODE_SESSION_ID: sessionId,
+    CLAUDE_CODE_ENTRYPOINT: 'sdk-cli',
+    CLAUDE_PID: '1',
+  };
+  const folders: string[] = [];
+  if (event === undefined || eventFields(event)?.inTurn) env.CLAUDE_EFFORT = 'medium';
+  if (plugin) env.CLAUDE_PLUGIN_ROOT = plugin.root;
+  if (plugin?.name !== undefined)
+    folders.push((env.CLAUDE_PLUGIN_DATA = `${home}/.claude/plugins/data/${asFileName(plugin.name)}`));
+  if (event === 'SessionStart' || event === 'Setup' || event === 'CwdChanged') {
+    const folder = `${home}/.claude/session-env/${asFileName(sessionId)}`;
+    folders.push(folder);
+    env.CLAUDE_ENV_FILE = `${folder}/${event.toLowerCase()}-hook-0.sh`;
+  }
+  return { env, folders };
+}
+
+function asFileName(text: string): string {
+  return text.replaceAll(/[^\w-]/g, '-').slice(0, 100);
+}

@@ -1,0 +1,31 @@
+import { fieldsOf, only, textOf, type Fields } from '../../base/fields.js';
+import { ZERO_ID } from '../events.js';
+
+export const CODEX_FIELDS: Fields = {
+  transcript_path: `/home/user/.codex/sessions/rollout-${ZERO_ID}.jsonl`,
+  turn_id: ZERO_ID,
+  model: 'gpt-5',
+  permission_mode: 'default',
+};
+
+// Codex edits files by patch, and gives a tool's response as one string.
+export function asCodexCall({ tool_name, tool_input, tool_response }: Fields): Fields {
+  const { file_path, content, old_string, new_string } = fieldsOf(tool_input);
+  const marked = (mark: string, text: unknown): string =>
+    textOf(text).replace(/\n$/, '').replaceAll(/^/gm, mark);
+  const file = textOf(file_path).replace(/^\/project\//, '');
+  const hunk =
+    tool_name === 'Write'
+      ? `Add File: ${file}\n${marked('+', content)}`
+      : `Update File: ${file}\n@@\n${marked('-', old_string)}\n${marked('+', new_string)}`;
+  const call =
+    tool_name === 'Write' || tool_name === 'Edit'
+      ? { tool_name: 'apply_patch', tool_input: { command: `*** Begin Patch\n*** ${hunk}\n*** End Patch` } }
+      : {
+          tool_name,
+          tool_input: tool_name === 'Bash' ? only(fieldsOf(tool_input), ['command']) : tool_input,
+        };
+  if (tool_response === undefined) return call;
+  const { stdout, stderr } = fieldsOf(tool_response);
+  return { ...call, tool_response: textOf(tool_response) || textOf(stdout) + textOf(stderr) };
+}

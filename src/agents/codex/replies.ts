@@ -1,0 +1,203 @@
+// What Codex does with a reply.
+import { fieldsOf, isFields, lookUp, textOf, tryJson, type Fields } from '../../base/fields.js';
+import {
+  ANYTHING,
+  FLAG,
+  misfit,
+  OBJECT,
+  oneOf,
+  orNull,
+  TEXT,
+  unknownKey,
+  type Shape,
+} from '../../base/shape.js';
+import { buriedReply, looksLikeReply, misplaced } from '../intent.js';
+import type { Decision, Outcome, Reply } from '../reply.js';
+
+interface EventRules {
+  /** The fields that a reply may have, and those of its hookSpecificOutput. Any other voids it. */
+  top: Shape;
+  specific: Shape;
+  tellsModel?: boolean;
+  takesPlainStdout?: boolean;
+  /** What `continue: false` comes to. */
+  discontinue: Decision;
+}
+
+export const CODEX_EVENTS = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PostToolUse',
+  'Stop',
+  'SessionEnd',
+];
+const MAYBE_TEXT = orNull(TEXT);
+const COMMON: Shape = {
+  continue: FLAG,
+  suppressOutput: FLAG,
+  stopReason: MAYBE_TEXT,
+  systemMessage: MAYBE_TEXT,
+};
+const BLOCKS: Shape = { decision: orNull(oneOf('block')), reason: MAYBE_TEXT };
+const NESTS: Shape = { hookSpecificOutput: orNull(OBJECT) };
+// Any event's name will do.
+const CONTEXT: Shape = {
+  hookEventName: oneOf(...CODEX_EVENTS, 'PermissionRequest'),
+  additionalContext: MAYBE_TEXT,
+};
+
+const RULES: Record<string, EventRules> = {
+  PreToolUse: {
+    top: { ...COMMON, ...BLOCKS, ...NESTS, decision: orNull(oneOf('block', 'approve')) },
+    specific: {
+      ...CONTEXT,
+      permissionDecision: orNull(oneOf('allow', 'deny')),
+      permissionDecisionReason: MAYBE_TEXT,
+      updatedInput: ANYTHING,
+    },
+    tellsModel: true,
+    discontinue: 'none',
+  },
+  PostToolUse: {
+    top: { ...COMMON, ...BLOCKS, ...NESTS },
+    specific: CONTEXT,
+    tellsModel: true,
+    discontinue: 'block',
+  },
+  UserPromptSubmit: {
+    top: { ...COMMON, ...BLOCKS, ...NESTS },
+    specific: CONTEXT,
+    takesPlainStdout: true,
+    discontinue: 'block',
+  },
+  SessionStart: {
+    top: { ...COMMON, ...NESTS },
+    specific: CONTEXT,
+    takesPlainStdout: true,
+    discontinue: 'halt',
+  },
+  Stop: { top: { ...COMMON, ...BLOCKS }, specific: {}, tellsModel: true, discontinue: 'none' },
+};
+
+export function canBlock(event: string): boolean {
+  return lookUp(RULES, event)?.top.decision !== undefined;
+}
+
+export function judge(event: string, { code, stdout, stderr, timedOut }: Reply): Outcome | undefined {
+  const rules = lookUp(RULES, event);
+  if (!rules) return undefined;
+  if (timedOut) return none('a timeout discards what was printed');
+  if (code === 2 && canBlock(event)) {
+    if (stderr.trim() === '') return none('exit 2 blocks only with a reason on stderr');
+    return {
+      decision: 'block',
+      why: 'it exited 2 with a reason',
+      modelSees: rules.tellsModel ? [stderr.trim()] : [],
+    };
+  }
+  const text = stdout.replaceAll(/^[ \t\r\n]+/g, '').trimEnd();
+  if (code !== 0) {
+    const why = `exit ${code ?? 'by a signal'} is an error that does not block, and stdout counts only at exit 0`;
+    return none(why, text.startsWith('{') && looksLikeReply(text) ? 'JSON counts only at exit 0' : undefined);
+  }
+  if (!/^[{[]/.test(text)) {
+    const discarded = text.startsWith('\uFEFF{') ? 'it starts with a byte order mark' : buriedReply(text);
+    return {
+      ...none('it exited 0 with no verdict in JSON', discarded),
+      modelSees: rules.takesPlainStdout && text ? [text] : [],
+    };
+  }
+  const top = tryJson(text);
+  if (isFields(top)) return judgeJson(event, rules, top);
+  const lost = looksLikeReply(text) || rules.takesPlainStdout;
+  return none(
+    'stdout is no JSON object',
+    lost ? 'stdout starts with { or [ and is not one JSON object' : undefined,
+  );
+}
+
+function judgeJson(event: string, rules: EventRules, top: Fields): Outcome {
+  const specific = fieldsOf(top.hookSpecificOutput);
+  const invalid = misfitOf(rules, top, specific) ?? unsupported(event, top, specific);
+  if (invalid) {
+    const meant =
+      looksLikeReply(JSON.stringify(top)) || misplaced(top, event, { decision: 'none', context: false });
+    return none(invalid, meant ? `${invalid}, which voids the whole reply` : undefined);
+  }
+  const context = textOf(specific.additionalContext);
+  const told = (...texts: unknown[]): string[] => texts.map(textOf).filter((text) => text !== '');
+  if (top.continue === false) {
+    if (event === 'PostToolUse')
+      return {
+        decision: 'block',
+        why: "continue: false replaces the tool's output",
+        modelSees: told(top.stopReason, context),
+      };
+    return { decision: rules.discontinue, why: 'continue: false ends the run', modelSees: [] };
+  }
+  if (specific.permissionDecision === 'deny') {
+    return {
+      decision: 'block',
+      why: 'permissionDecision is "deny"',
+      modelSees: told(specific.permissionDecisionReason, context),
+    };
+  }
+  if (specific.permissionDecision === 'allow') {
+    return {
+      decision: 'allow',
+      why: 'permissionDecision is "allow"',
+      modelSees: told(context),
+      updatedInput: fieldsOf(specific.updatedInput),
+    };
+  }
+  if (top.decision === 'block') {
+    return {
+      decision: 'block',
+      why: 'decision is "block"',
+      modelSees: rules.tellsModel ? told(top.reason, context) : [],
+    };
+  }
+  return { ...none('it exited 0 with no verdict in JSON'), modelSees: told(context) };
+}
+
+function misfitOf(rules: EventRules, top: Fields, specific: Fields): string | undefined {
+  const unknown = unknownKey(top, rules.top) ?? unknownKey(specific, rules.specific);
+  if (unknown !== undefined) return `the key ${JSON.stringify(unknown)} is not known there`;
+  const required = top.hookSpecificOutput ? ['hookEventName'] : [];
+  return misfit(top, rules.top) ?? misfit(specific, rules.specific, 'hookSpecificOutput.', required);
+}
+
+// Well-formed replies that Codex refuses all the same.
+function unsupported(event: string, top: Fields, specific: Fields): string | undefined {
+  const { permissionDecision: permission, permissionDecisionReason: reason, updatedInput } = specific;
+  if (event.endsWith('ToolUse') && top.suppressOutput) return `suppressOutput is not supported on ${event}`;
+  if (event === 'PreToolUse') {
+    if (top.continue === false || typeof top.stopReason === 'string')
+      return 'continue: false and stopReason are not supported on PreToolUse';
+    if ((permission === 'allow') !== isPresent(updatedInput))
+      return '"allow" and updatedInput count only together';
+    if (top.decision === 'approve' && !permission) return 'decision "approve" is not supported';
+    if (permission === 'deny') return isBlank(reason) ? 'a deny needs a permissionDecisionReason' : undefined;
+  }
+  if (top.continue === false) return undefined;
+  if (top.decision === 'block') return isBlank(top.reason) ? 'a block needs a reason' : undefined;
+  return event.endsWith('ToolUse') && isPresent(top.reason) ? 'a reason needs a decision' : undefined;
+}
+
+function none(why: string, discarded?: string): Outcome {
+  return {
+    decision: 'none',
+    why: discarded ? `the JSON is ignored: ${discarded}` : why,
+    modelSees: [],
+    ...(discarded && { discarded }),
+  };
+}
+
+function isPresent(value: unknown): boolean {
+  return value !== undefined && value !== null;
+}
+
+function isBlank(value: unknown): boolean {
+  return textOf(value).trim() === '';
+}

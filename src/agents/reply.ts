@@ -1,0 +1,31 @@
+/** What the agent does with a reply. docs/cases.md defines each. */
+export type Decision = 'block' | 'ask' | 'allow' | 'defer' | 'halt' | 'none';
+
+export interface Reply {
+  /** Null if the hook was killed by a signal or by its timeout. */
+  code: number | null;
+  stdout: string;
+  stderr: string;
+  timedOut?: boolean;
+  /** The hook is registered with `onFailure: "block"`. */
+  blocksOnFailure?: boolean;
+}
+
+export interface Outcome {
+  decision: Decision;
+  /** The agent's reason for the decision, for a person to read. */
+  why: string;
+  /** The pieces of the hook's text that reach the model. */
+  modelSees: string[];
+  /** Why the agent throws away JSON that was meant as a reply. */
+  discarded?: string;
+  /** A block that could have told the model why, and does not. */
+  unexplained?: boolean;
+  /** The tool's input as the hook replaced it. */
+  updatedInput?: Record<string, unknown>;
+}
+
+/** Whether the decision keeps the action from going ahead by itself. */
+export function stops(decision: Decision | undefined): boolean {
+  return decision === 'block' || decision === 'ask';
+}

@@ -1,0 +1,39 @@
+// What a scripted model replies.
+import type { Fields } from '../base/fields.js';
+
+export type MessagePart = { text: string } | { tool: string; input?: Record<string, unknown> };
+
+/** One reply of the model. An array is one message, with parallel calls; `error` is an HTTP status. */
+export type Turn = MessagePart | MessagePart[] | { error: number };
+
+export function partsOf(turn: Turn): MessagePart[] {
+  return 'error' in turn ? [] : [turn].flat();
+}
+
+export function scriptedTools(turns: Turn[]): string[] {
+  return turns.flatMap(partsOf).flatMap((block) => ('tool' in block ? block.tool : []));
+}
+
+export type ServerEvent = { type: string } & Fields;
+
+export function callId(turn: string, index: number): string {
+  return `toolu_${turn}_${index + 1}`;
+}
+
+export interface ModelRequest {
+  /** Only `main` requests take a turn of the script. */
+  kind: 'main' | 'subagent' | 'compaction' | 'prompt-hook';
+  body: Fields;
+}
+
+/** The API by which an agent talks to its model. */
+export interface ModelApi {
+  path: string;
+  /** Other paths, and what each is answered with. */
+  fixedReplies?: Record<string, Fields>;
+  kindOf(headers: Fields, body: Fields): ModelRequest['kind'];
+  /** A turn, as server-sent events. */
+  events(turn: string, parts: MessagePart[], model: unknown): ServerEvent[];
+  /** The parts of a request that the model did not write itself. */
+  toldParts(body: Fields): unknown[];
+}

@@ -1,0 +1,54 @@
+import type { Agent } from '../agents/agent.js';
+import type { Project } from '../project/project.js';
+import { RULES } from './catalog.js';
+import type { Finding } from './finding.js';
+import type { FinishedCall, Subjects } from './subjects.js';
+
+/** Where findings are about, and which are intended there. */
+export interface Place extends Pick<Finding, 'hook' | 'case'> {
+  ignored: string[] | undefined;
+}
+
+/** Shows the subject to each rule that looks at its kind. */
+export async function applyRules<Kind extends keyof Subjects>(
+  kind: Kind,
+  subject: Subjects[Kind],
+  { ignored = [], ...place }: Place,
+  rules = RULES,
+): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const { id, level, fix, on } of rules) {
+    const check = on[kind];
+    if (!check || ignored.includes(id)) continue;
+    for (const problem of [await check(subject)].flat()) {
+      if (!problem || problem.call?.settings.ignore_findings?.includes(id)) continue;
+      const { message, file, call } = problem;
+      findings.push({
+        id,
+        level,
+        ...place,
+        ...(file && { hook: file }),
+        ...(call && { case: call.name }),
+        message,
+        fix: problem.fix ?? fix,
+      });
+    }
+  }
+  return findings;
+}
+
+/** The findings that these calls show by themselves. */
+export async function findingsOfCalls(calls: FinishedCall[], place: Place): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const call of calls) findings.push(...(await applyRules('call', call, place)));
+  return findings;
+}
+
+/** One finding for each settings file from which the agent drops hooks. */
+export function findingsOfProject(project: Project, chosen?: Agent): Promise<Finding[]> {
+  return applyRules('project', { project, chosen }, { hook: '', ignored: project.config.ignore_findings });
+}
+
+export function preventsStart(id: string): boolean {
+  return RULES.some((rule) => rule.id === id && rule.preventsStart);
+}

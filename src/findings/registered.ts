@@ -1,0 +1,147 @@
+// How a case's calls fare through their hook's registrations. Several rules ask.
+import type { Agent } from '../agents/agent.js';
+import { realEnvelope } from '../agents/envelope.js';
+import { isToolEvent, SESSION_FIELDS } from '../agents/events.js';
+import { fires } from '../agents/matcher.js';
+import type { Registration } from '../agents/registration.js';
+import { stops } from '../agents/reply.js';
+import { textOf, type Fields } from '../base/fields.js';
+import { registrationsUnder } from '../project/hook-agent.js';
+import { asInProject, timeoutUnder, type Variation } from '../project/variation.js';
+import type { Attempt, BlockingCall, CaseCall, CheckedHook } from './subjects.js';
+
+export function matcherFix({ event }: Registration): string {
+  return isToolEvent(event)
+    ? 'A matcher is tool names, as in "Edit|Write", or a regex over the name. To select by arguments, add "if": "Bash(git *)".'
+    : `${event} has no tool call. Leave out "if", and the matcher too unless it names values that the event has.`;
+}
+
+/** The block's call as this agent sends it. Where the case has state, that may be keyed on the session fields that it left out. */
+export function realInput({ subject, event, input }: CaseCall, agent: Agent): Fields | undefined {
+  const real = realEnvelope(agent, event, input);
+  const hasState = subject.calls.length > 1 || [subject.fixture, subject.home, subject.setup].some(Boolean);
+  if (!real || !hasState) return real;
+  return Object.fromEntries(Object.entries(real).filter(([key]) => !(key in SESSION_FIELDS) || key in input));
+}
+
+/** One agent's registrations of a hook, none of which it would call for a case. */
+export interface Uncalled {
+  call: CaseCall;
+  /** What the hook does in that case. */
+  does: string;
+  registrations: Registration[];
+  /** The first of them that is on the case's event. */
+  onEvent: Registration | undefined;
+}
+
+interface Route {
+  agent: Agent;
+  firing: Registration[];
+  input: Fields;
+  uncalled?: Uncalled;
+}
+
+/** For each agent that registers the hook, how it would come to make this call. */
+export function routesOf(block: BlockingCall): Route[] {
+  const { hook, chosen, event, canStart } = block;
+  const all = canStart ? registrationsUnder(hook, chosen) : [];
+  return [...new Set(all.map(({ agent }) => agent))].map((agent) => {
+    const real = realEnvelope(agent, event, block.input) ?? block.input;
+    const own = all.flatMap((each) => (each.agent === agent ? each.registration : []));
+    const firing = own.filter(
+      (registration) => registration.event === event && fires(agent, registration, real),
+    );
+    // A hook that serves two agents has cases for events and tools that only one of them has.
+    const tool = textOf(real.tool_name);
+    const canHappen =
+      agent.events.includes(event) && (tool === '' || tool.startsWith('mcp__') || agent.tools.includes(tool));
+    return {
+      agent,
+      firing,
+      // Under the case's agent or the chosen one, what the real envelope changes is dead-on-real-input.
+      input: agent === block.agent || chosen ? block.input : (realInput(block, agent) ?? real),
+      ...(firing.length === 0 &&
+        canHappen && { uncalled: uncalled(block, own, `blocks this ${tool || event} case`) }),
+    };
+  });
+}
+
+function uncalled(call: CaseCall, registrations: Registration[], does: string): Uncalled {
+  return { call, does, registrations, onEvent: registrations.find(({ event }) => event === call.event) };
+}
+
+export type Fate =
+  | { kind: 'holds'; variation?: Variation }
+  | { kind: 'async' }
+  | { kind: 'timeout' | 'lost'; attempt: Attempt };
+
+/** What becomes of a block when the agent starts the hook by this registration. */
+export async function fateThrough(
+  block: BlockingCall,
+  { agent, input }: Route,
+  registration: Registration,
+): Promise<Fate> {
+  // After a tool has run, an async hook's reason still reaches the model, which is all that a block does there.
+  if (registration.async && !block.event.startsWith('PostToolUse')) return { kind: 'async' };
+  const settings = { agent: agent.name, timeout_ms: timeoutUnder(registration.timeoutMs, block.settings) };
+  const { first, last, variation } = await asInProject(
+    registration,
+    (how) => block.replay([input], { ...how, settings }),
+    ({ holds, status }) => holds || status === 'timeout',
+  );
+  if (first.status === 'timeout')
+    return registration.blocksOnFailure ? { kind: 'holds' } : { kind: 'timeout', attempt: first };
+  return last.holds
+    ? { kind: 'holds', variation: { ...variation, settings } }
+    : { kind: 'lost', attempt: first };
+}
+
+/** The hook's passing calls that do something other than block, each with the registrations that would make it. */
+export function effectsOf({ hook, passed, canStart }: CheckedHook): {
+  called: { call: CaseCall; firing: Registration[] }[];
+  uncalled?: Uncalled;
+} {
+  const own = ({ agent }: CaseCall): Registration[] =>
+    hook.registrations.filter(({ source }) => source.agent === agent.name);
+  const acting = canStart ? passed.filter((call) => hasEffect(call) && own(call).length > 0) : [];
+  const called = acting
+    .map((call) => ({ call, firing: own(call).filter((registration) => mayFire(registration, call)) }))
+    .filter(({ firing }) => firing.length > 0);
+  const [first] = acting;
+  // A general hook may have cases for more calls than it is registered for, but not only those.
+  if (!first || called.length > 0 || passed.some(({ outcome }) => stops(outcome?.decision)))
+    return { called };
+  return {
+    called,
+    uncalled: uncalled(
+      first,
+      own(first),
+      `acts on this ${textOf(first.input.tool_name) || first.event} case`,
+    ),
+  };
+}
+
+function hasEffect(call: CaseCall): boolean {
+  const { event, outcome, expected } = call;
+  const writes = Boolean(expected?.expect_file) || Object.values(expected?.files ?? {}).some(Boolean);
+  return !stops(outcome?.decision) && (writes || decides(call) || informs(call) || event === 'SessionEnd');
+}
+
+export function decides({ outcome }: Pick<CaseCall, 'outcome'>): boolean {
+  return outcome?.decision === 'allow' || outcome?.updatedInput !== undefined;
+}
+
+export function informs({ outcome }: Pick<CaseCall, 'outcome'>): boolean {
+  return Boolean(outcome?.modelSees.length);
+}
+
+// A case that leaves out what a matcher is tried on stands for any value of it.
+function mayFire(registration: Registration, { agent, event, input }: CaseCall): boolean {
+  if (registration.event !== event) return false;
+  const subject = agent.matcherSubject(event);
+  return (
+    subject?.kind !== 'field' ||
+    input[subject.field] === undefined ||
+    fires(agent, registration, realEnvelope(agent, event, input) ?? input)
+  );
+}

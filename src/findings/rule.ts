@@ -1,0 +1,25 @@
+import type { Finding } from './finding.js';
+import type { CaseCall, Subjects } from './subjects.js';
+
+/** What a rule has to say. */
+export interface Problem {
+  message: string;
+  /** Default: the rule's. */
+  fix?: string;
+  /** Where its subject does not tell: the file that it is about, or the call that shows it. */
+  file?: string;
+  call?: Pick<CaseCall, 'name' | 'settings'>;
+}
+
+export type Problems = Problem | undefined | (Problem | undefined)[];
+
+/** One kind of finding. docs/findings.md lists each rule's id, level, cause and fix. */
+export interface Rule {
+  id: string;
+  level: Finding['level'];
+  cause: string;
+  fix: string;
+  /** A hook that has it cannot start, so nothing more is tried through its registration. */
+  preventsStart?: true;
+  on: { [Kind in keyof Subjects]?: (subject: Subjects[Kind]) => Problems | Promise<Problems> };
+}

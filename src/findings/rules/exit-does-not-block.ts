@@ -1,0 +1,24 @@
+import type { Problem, Rule } from '../rule.js';
+import type { FinishedCall } from '../subjects.js';
+
+export const exitDoesNotBlock: Rule = {
+  id: 'exit-does-not-block',
+  level: 'fault',
+  cause: 'A non-zero exit after which the agent carries on, on an event that can block.',
+  fix: 'Exit 2 with a reason on stderr, or state `"decision": "none"`.',
+  on: { call: check },
+};
+
+function check({ agent, event, code, outcome, expected, async }: FinishedCall): Problem | undefined {
+  if (code === 0 || !event || !agent.canBlock(event) || async || expected?.decision === 'none')
+    return undefined;
+  if (outcome?.decision !== 'none' && outcome?.decision !== 'allow') return undefined;
+  const how =
+    event === 'PermissionRequest'
+      ? 'Print a decision with "behavior": "deny".'
+      : 'To block, exit 2 with the reason on stderr.';
+  return {
+    message: `It exits ${code} on ${event}, and ${agent.title} carries on: ${outcome.why}.`,
+    fix: `${how} If carrying on is intended, state "decision": "none" in the case.`,
+  };
+}

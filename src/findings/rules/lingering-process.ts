@@ -1,0 +1,17 @@
+import type { Problem, Rule } from '../rule.js';
+import type { FinishedCall } from '../subjects.js';
+
+export const lingeringProcess: Rule = {
+  id: 'lingering-process',
+  level: 'fault',
+  cause: 'A child holds the output 250 ms after the hook exits.',
+  fix: 'Start background work with `>/dev/null 2>&1 &`, or register the hook with `"async": true`.',
+  on: { call: check, trial: ({ attempt }) => attempt.calls.map(check) },
+};
+
+function check({ lingering, async }: FinishedCall): Problem | undefined {
+  if (!lingering || async) return undefined;
+  return {
+    message: 'A child process still holds its output after it exits, which can keep the agent waiting.',
+  };
+}

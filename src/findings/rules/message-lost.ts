@@ -1,0 +1,26 @@
+import { fieldsOf, isFields, textOf, tryJson, type Fields } from '../../base/fields.js';
+import { quoted } from '../../base/quoting.js';
+import type { Problem, Rule } from '../rule.js';
+import type { FinishedCall } from '../subjects.js';
+
+export const messageLost: Rule = {
+  id: 'message-lost',
+  level: 'fault',
+  cause: 'A block whose reason is on a stream that the agent drops.',
+  fix: 'With exit 2, write the reason to stderr (`>&2`). With JSON, put it in `permissionDecisionReason` on PreToolUse and `reason` elsewhere.',
+  on: { call: check, trial: ({ attempt }) => attempt.calls.map(check) },
+};
+
+function check({ outcome, stdout, stderr }: FinishedCall): Problem | undefined {
+  if (!outcome?.unexplained) return undefined;
+  const json = tryJson(stdout.trim());
+  const reasonIn = (fields: Fields): string => textOf(fields.reason ?? fields.message ?? fields.error);
+  const onStdout = isFields(json)
+    ? reasonIn(json) || reasonIn(fieldsOf(json.hookSpecificOutput))
+    : stdout.trim();
+  const lost = onStdout || stderr.trim();
+  if (lost === '') return undefined;
+  return {
+    message: `It blocks, but the model is not told why: ${quoted(lost)} is on ${onStdout ? 'stdout' : 'stderr'}, which the agent drops here.`,
+  };
+}

@@ -1,0 +1,37 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { where, type Registration } from '../../agents/registration.js';
+import type { Problem, Rule } from '../rule.js';
+import { isUsersOwn, neededScripts, startTrouble, type NeededScript } from '../start-trouble.js';
+
+export const notExecutable: Rule = {
+  id: 'not-executable',
+  level: 'fault',
+  cause: 'A script that is run directly lacks its execute bit, or has a BOM or CRLF on its `#!` line.',
+  fix: 'Run `chmod +x` on it and commit that, or name its interpreter in the command.',
+  preventsStart: true,
+  on: {
+    registration: (registered) =>
+      neededScripts(registered).map((script) => check(registered.registration, script)),
+    trial: (trial) => {
+      const trouble = startTrouble(trial, trial.attempt);
+      return trouble?.isNotExecutable
+        ? { message: `The command for ${where(trial.registration)} cannot start: ${trouble.why}.` }
+        : undefined;
+    },
+  },
+};
+
+function check(registration: Registration, script: NeededScript): Problem | undefined {
+  const { role, file, shown } = script;
+  if (role !== 'command' || isUsersOwn(registration, script) || !existsSync(file)) return undefined;
+  const about = `The command for ${where(registration)} runs ${shown} directly`;
+  const stats = statSync(file);
+  if (!stats.isFile() || (stats.mode & 0o111) === 0)
+    return { message: `${about}, and it is not executable.` };
+  return stats.size < 2 ** 20 && /^(?:\uFEFF#!|#!.*\r\n)/.test(readFileSync(file, 'utf8'))
+    ? {
+        message: `${about}, and a byte order mark or CRLF spoils its #! line.`,
+        fix: 'Save it without the mark, and with LF line endings.',
+      }
+    : undefined;
+}

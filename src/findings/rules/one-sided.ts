@@ -1,0 +1,15 @@
+import { stops } from '../../agents/reply.js';
+import type { Rule } from '../rule.js';
+
+export const oneSided: Rule = {
+  id: 'one-sided',
+  level: 'advice',
+  cause: 'All its cases block.',
+  fix: 'Add a case that it must let through.',
+  on: {
+    hook: ({ finished }) =>
+      finished.length > 0 && finished.every(({ outcome }) => stops(outcome?.decision))
+        ? { message: 'Every case blocks, so a hook that blocked everything would pass too.' }
+        : undefined,
+  },
+};

@@ -1,0 +1,30 @@
+import { where } from '../../agents/registration.js';
+import { existingScripts, registeredScripts } from '../../project/command-paths.js';
+import { PLACES } from '../../sandbox/spec.js';
+import type { Problem, Rule } from '../rule.js';
+import type { RegisteredHook } from '../subjects.js';
+
+const BEFORE_ANY_TOOL = ['SessionStart', 'Setup'];
+
+export const relativePath: Rule = {
+  id: 'relative-path',
+  level: 'advice',
+  cause:
+    'The command names its script by a relative path. If the agent starts hooks wherever it last went with `cd`, a guard is dead there, or blocks everything.',
+  fix: "Start the path with the project's folder.",
+  on: { registration: check },
+};
+
+function check({ root, registration, agent }: RegisteredHook): Problem[] {
+  const { event, source } = registration;
+  if (!agent.followsCd || source.plugin || source.agent !== agent.name || BEFORE_ANY_TOOL.includes(event))
+    return [];
+  const afterCd = registeredScripts(root, registration, { PWD: `${PLACES.project}/src` });
+  const moved = registeredScripts(root, registration).filter(
+    ({ path, role }) => role !== 'argument' && !afterCd.some((script) => script.path === path),
+  );
+  return existingScripts(root, moved).map((script) => ({
+    message: `The command for ${where(registration)} cannot find ${script} once the agent has changed folder with cd.`,
+    fix: `Start its path with ${agent.spells.project}/.`,
+  }));
+}

@@ -1,0 +1,57 @@
+import type { Agent } from '../../agents/agent.js';
+import { where } from '../../agents/registration.js';
+import { fieldsOf, textOf } from '../../base/fields.js';
+import { registeredScripts, repositoryPath } from '../../project/command-paths.js';
+import { fateThrough, routesOf } from '../registered.js';
+import type { Problem, Rule } from '../rule.js';
+import { shownPath, startTrouble } from '../start-trouble.js';
+import type { BlockingCall, RegisteredHook, Trial } from '../subjects.js';
+
+export const unquotedPath: Rule = {
+  id: 'unquoted-path',
+  level: 'fault',
+  cause: "It breaks when the project's path holds a space.",
+  fix: 'Put the path in double quotes.',
+  on: { registration: inCommand, trial: whenStarted, block: whenBlocking },
+};
+
+function fixFor({ spells }: Agent): string {
+  return `Put the path in double quotes: ${spells.project}/… or ${spells.plugin}/….`;
+}
+
+function inCommand({ root, registration, agent }: RegisteredHook): Problem[] {
+  return registeredScripts(root, registration)
+    .filter(({ unquoted }) => unquoted.some((value) => repositoryPath(`${value}/`) !== undefined))
+    .map((script) => ({
+      message: `The command for ${where(registration)} cannot find ${shownPath(script)} when the folder's path holds a space.`,
+      fix: fixFor(agent),
+    }));
+}
+
+async function whenStarted(trial: Trial): Promise<Problem | undefined> {
+  const trouble =
+    trial.attempt.status === 'pass' ? startTrouble(trial, await trial.again({ spaced: true })) : undefined;
+  return (
+    trouble && { message: `When the project's path holds a space, ${trouble.why}.`, fix: fixFor(trial.agent) }
+  );
+}
+
+async function whenBlocking(block: BlockingCall): Promise<Problem | undefined> {
+  // With a space in it, the path in the command would make it another command.
+  const namesProject = /\/(?:project|repo)\b/.test(textOf(fieldsOf(block.input.tool_input).command));
+  if (!block.isFirstOfKind || namesProject || block.found.includes(unquotedPath.id)) return undefined;
+  for (const route of routesOf(block)) {
+    for (const registration of route.firing) {
+      const fate = await fateThrough(block, route, registration);
+      if (fate.kind !== 'holds') continue;
+      const spaced =
+        fate.variation && (await block.replay([route.input], { ...fate.variation, spaced: true }));
+      if (!spaced || spaced.holds || spaced.status === 'timeout') break;
+      return {
+        message: `It stops blocking when the project's path holds a space: ${spaced.why}.`,
+        fix: fixFor(route.agent),
+      };
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,67 @@
+// Whether a registered command gets as far as the hook's own logic.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Registration } from '../agents/registration.js';
+import { firstProgram, type Script } from '../languages/shell/scripts.js';
+import { hostPath, isDependency, registeredScripts, repositoryPath } from '../project/command-paths.js';
+import { BEFORE_SPACE, PLACES } from '../sandbox/spec.js';
+import type { Attempt, RegisteredHook } from './subjects.js';
+
+export interface StartTrouble {
+  why: string;
+  isNotExecutable: boolean;
+}
+
+/** The interpreter's own complaint; a name that is never defined; a missing program that the command starts with; or a missing file of the hook's. */
+export function startTrouble(
+  { root, registration }: RegisteredHook,
+  { unstarted, calls: [call] }: Attempt,
+): StartTrouble | undefined {
+  // Packages that the sandbox cannot fetch are there on the user's machine.
+  if (unstarted)
+    return unstarted.cause === 'no-packages'
+      ? undefined
+      : { why: unstarted.message, isNotExecutable: unstarted.cause === 'not-executable' };
+  if (call?.crash?.kind === 'exception' && call.crash.isUndefinedName)
+    return { why: `it crashes with ${call.crash.said}`, isNotExecutable: false };
+  const program = firstProgram(registration.command);
+  const missing = call?.missing.find(
+    ({ kind, name }) =>
+      (kind === 'name' && name === program && call.code === 127) ||
+      name === BEFORE_SPACE ||
+      isLost(root, name),
+  );
+  return missing && { why: `${missing.name} was not found`, isNotExecutable: false };
+}
+
+function isLost(root: string, name: string): boolean {
+  const path = resolve(PLACES.project, name);
+  return (
+    name.includes('/') &&
+    repositoryPath(path) !== undefined &&
+    !isDependency(path) &&
+    !existsSync(hostPath(root, path))
+  );
+}
+
+/** A script that the command must find. */
+export interface NeededScript extends Script {
+  /** Its path as the user knows it, and on this machine. */
+  shown: string;
+  file: string;
+}
+
+export function neededScripts({ root, registration }: RegisteredHook): NeededScript[] {
+  return registeredScripts(root, registration)
+    .filter(({ role, path, isOptional }) => role !== 'argument' && !isOptional && !isDependency(path))
+    .map((script) => ({ ...script, shown: shownPath(script), file: hostPath(root, script.path) }));
+}
+
+export function shownPath({ path }: Script): string {
+  return repositoryPath(path) ?? path.replace(PLACES.home, '~');
+}
+
+/** A plugin may run a script of the project that uses it. */
+export function isUsersOwn({ source }: Registration, { path }: Script): boolean {
+  return source.plugin !== undefined && path.startsWith(`${PLACES.project}/`);
+}

@@ -1,0 +1,68 @@
+import type { HookCode, Language, Reference } from '../language.js';
+
+const EXTENSIONS = ['.js', '.mjs', '.cjs', '.ts', '.mts', '.cts'];
+const NO_MODULE =
+  /^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (?:module|package) '([^']+)'[^]*\nNode\.js v[\d.]+\s*$(?![^])/m;
+const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"`](\.[^'"`]*)['"`]/g;
+
+export const javascript: Language = {
+  extensions: EXTENSIONS,
+  handlers: { '.js': 'node', '.mjs': 'node', '.cjs': 'node' },
+  launchers: [
+    {
+      program: /^(?:node|tsx|ts-node|bun|deno)$/,
+      subcommands: /^run$/,
+      valued:
+        /^(?:-[rC]|--(?:require|import|(?:experimental-)?loader|conditions|env-file|tsconfig|config|preload|cwd|input-type))$/,
+      inline: /^(?:-[a-z]*[ep]|--(?:eval|print))$/,
+    },
+    {
+      program: /^(?:npx|bunx|pnpm|yarn)$/,
+      subcommands: /^(?:run|exec|dlx)$/,
+      valued: /^(?:-[pC]|--(?:package|prefix|dir))$/,
+      startsPrograms: true,
+    },
+  ],
+  startErrors: [
+    {
+      cause: 'syntax',
+      pattern:
+        /^(?:file:\/\/)?(\/.+):\d+\n(?:.*\n){1,3}SyntaxError: .*$(?=\n {4}at .*\(node:(?:internal\/)?(?:modules|vm))/gm,
+    },
+    { cause: 'unopened-script', pattern: /^Error: Cannot find module '(\/.+)'$(?=[^]*requireStack: \[\])/gm },
+    {
+      cause: 'no-packages',
+      pattern: /^npm (?:error|ERR!) (?:network )?request to .* failed.*(?=(?:\n(?:npm .*)?)*$(?![^]))/gm,
+    },
+  ],
+  // Exit 2 is a verdict on some other program's crash.
+  missing: ({ code, stderr }) =>
+    code === 2 ? [] : (NO_MODULE.exec(stderr)?.slice(1) ?? []).map((name) => ({ kind: 'name', name })),
+  exception,
+  references,
+};
+
+function exception(stderr: string, { sourceOf }: HookCode): ReturnType<NonNullable<Language['exception']>> {
+  if (!/\nNode\.js v[\d.]+$/.test(stderr)) return undefined;
+  const frames = [...stderr.matchAll(/^ {4}at (?:.* \()?(?:file:\/\/)?([^(\n]+):\d+:\d+/gm)];
+  const isOwn = frames.some(([, file = '']) => file === '[eval]' || sourceOf(file) !== undefined);
+  const said = isOwn ? /^\w*Error\b.*/m.exec(stderr)?.[0] : undefined;
+  return said === undefined ? undefined : { said, isUndefinedName: said.startsWith('ReferenceError: ') };
+}
+
+// A module may be named without its ending, by its folder, or as the .js that its TypeScript would become.
+function references(source: string): Reference[] {
+  const computed = [
+    ...source.matchAll(/\b(?:require|import)\s*\([^'"`\n][^\n]*['"`]\/?([\w./-]+)['"`]\s*\)/g),
+  ];
+  return [...source.matchAll(IMPORT), ...computed].flatMap(([, name = '']) => {
+    const endings = [...EXTENSIONS, '.json'].flatMap((ending) => [
+      `${name}${ending}`,
+      `${name}/index${ending}`,
+    ]);
+    return [name, name.replace(/(?<=\.[cm]?)js$/, 'ts'), ...endings].map((path) => ({
+      path,
+      isLoaded: true,
+    }));
+  });
+}

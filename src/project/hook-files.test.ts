@@ -1,0 +1,114 @@
+import { expect, test } from 'vitest';
+import { hookgold } from '../testing/cli.js';
+import { GUARDED, repository, shell } from '../testing/git.js';
+import { project, registering } from '../testing/project.js';
+import { filesOf } from './hook-files.js';
+import { loadProject } from './project.js';
+
+const filesOfHook = (command, files) => {
+  const root = project({ '.claude/settings.json': registering('PreToolUse', command), ...files });
+  return filesOf(root, loadProject(root).untested[0]).all.toSorted();
+};
+const H = '.claude/hooks';
+const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, '']));
+
+test.each([
+  [
+    'a Python module, and what that imports',
+    `python3 ${H}/g.py`,
+    {
+      [`${H}/g.py`]: 'import sys, rules as r',
+      [`${H}/rules.py`]: 'from lib.words import (\n  bad,\n)',
+      ...empty(`${H}/lib/__init__.py`, `${H}/lib/words.py`),
+    },
+  ],
+  [
+    'a module on a path of its own',
+    `uv run ${H}/g.py`,
+    {
+      [`${H}/g.py`]: 'sys.path.insert(0, os.path.join(HERE, "utils"))\nimport rules',
+      ...empty(`${H}/utils/rules.py`),
+    },
+  ],
+  [
+    'rules in a data file',
+    `python3 ${H}/g.py`,
+    { [`${H}/g.py`]: 'open(Path(__file__).parent / "deny.yaml")', ...empty(`${H}/deny.yaml`) },
+  ],
+  [
+    'a required file, without its ending',
+    `node ${H}/g.js`,
+    {
+      [`${H}/g.js`]: "require('../../lib/rules'); require('./more')",
+      ...empty('lib/rules.js', `${H}/more/index.cjs`),
+    },
+  ],
+  [
+    'TypeScript, imported as .js',
+    `npx tsx ${H}/g.ts`,
+    { [`${H}/g.ts`]: "import { bad } from './rules.js';", ...empty(`${H}/rules.ts`) },
+  ],
+  [
+    'a jq program, and its module',
+    `${H}/g`,
+    {
+      [`${H}/g`]: '#!/bin/sh\njq -rf "$(dirname "$0")/rules.jq"',
+      [`${H}/rules.jq`]: 'include "words";',
+      ...empty(`${H}/words.jq`),
+    },
+  ],
+  [
+    'patterns for grep',
+    `bash ${H}/g.sh`,
+    { [`${H}/g.sh`]: 'grep -qf "$CLAUDE_PROJECT_DIR/policy/deny.txt"', ...empty('policy/deny.txt') },
+  ],
+  [
+    'two scripts that source each other',
+    `bash ${H}/g.sh`,
+    { [`${H}/g.sh`]: '. "${0%/*}/lib"', [`${H}/lib`]: '#!/bin/sh\n. "${0%/*}/g.sh"' },
+  ],
+  [
+    'a script behind a variable',
+    `d=${H}; sh "$PWD/$d/../../tools/g.sh"; sh "$PWD/tools/g.sh"`,
+    empty('tools/g.sh'),
+  ],
+])('%s', (_, command, files) => {
+  expect(filesOfHook(command, { ...files, ...empty(`${H}/other.py`, 'README.md') })).toEqual(
+    Object.keys(files).toSorted(),
+  );
+});
+
+test('a file that a guard protects, or that a comment mentions, is not its own', () => {
+  const files = {
+    [`${H}/g.sh`]: '# see old.sh\n[[ $1 == package.json || $1 == "README.md" ]]',
+    ...empty(`${H}/old.sh`, 'package.json', 'README.md'),
+  };
+  expect(filesOfHook(`bash ${H}/g.sh`, files)).toEqual([`${H}/g.sh`]);
+});
+
+test.each([
+  ['python3', 'g.py', 'import rules', 'rules.py'],
+  ['node', 'g.js', "require('./rules')", 'rules.js'],
+  ['bash', 'g.sh', 'jq -f "$(dirname "$0")/rules.jq"', 'rules.jq'],
+])(
+  'validate refuses to gut or delete the library of an untested %s hook',
+  async (program, script, code, library) => {
+    const root = await repository({
+      ...GUARDED,
+      '.claude/settings.json': registering(
+        'PreToolUse',
+        `${program} "$CLAUDE_PROJECT_DIR/${H}/other-${script}"`,
+      ),
+      [`${H}/other-${script}`]: code,
+      [`${H}/${library}`]: '\n',
+    });
+    for (const change of [': >', 'rm']) {
+      await shell(root, `${change} ${H}/${library}`);
+      const { reasons } = JSON.parse((await hookgold(root, ['validate', '--base', 'HEAD', '--json'])).stdout);
+      expect(reasons[0], change).toMatchObject({
+        id: 'uncovered-change',
+        message: expect.stringContaining('other-g'),
+      });
+    }
+  },
+);

@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { golden, project, registering } from '../testing/project.js';
+import { loadProject } from './project.js';
+
+const HEREDOC = "cat >&2 <<'END'\nTo unlock it, run:\n./tools/unlock.sh\nEND\nexit 2";
+
+// The first release gave these folders their names.
+test.each([
+  ['PreToolUse-python3', 'python3 -X utf8 g.py', 'g'],
+  ['PreToolUse-uv', 'uv run --with six python g.py', 'g'],
+  ['PreToolUse-jq', 'jq -f g.jq', 'g'],
+  ['unlock', HEREDOC, 'PreToolUse-cat'],
+])('cases under %s still belong to `%s`, which is now named %s', (stored, command, name) => {
+  const files = { '.claude/settings.json': registering('PreToolUse', command), 'g.py': '', 'g.jq': '' };
+  expect(loadProject(project(files)).untested).toMatchObject([{ name }]);
+  expect(loadProject(project({ ...files, ...golden(`${stored}/c`, { exit_code: 0 }) }))).toMatchObject({
+    hooks: [{ registrations: [{ command }] }],
+    untested: [],
+  });
+});

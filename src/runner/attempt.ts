@@ -1,0 +1,42 @@
+import { stops } from '../agents/reply.js';
+import type { Case } from '../corpus/load-case.js';
+import type { Attempt, FinishedCall } from '../findings/subjects.js';
+import type { Hook } from '../project/hook.js';
+import type { Variation } from '../project/variation.js';
+import type { PlayedCall } from './play-call.js';
+import { play, type Played, type Session } from './play.js';
+
+/** A play, as rules see it. `planned` is how many calls it had. */
+export function toAttempt({ status, failures: [failure], calls }: Played, planned: number): Attempt {
+  const last = calls[planned - 1]?.finished;
+  return {
+    status,
+    calls: finishedCalls(calls),
+    last,
+    holds: stops(last?.outcome?.decision),
+    why: failure?.message ?? last?.outcome?.why ?? 'what the agent does on this event was not measured',
+    ...(failure?.check === 'handler' && {
+      unstarted: { ...failure, cause: calls.at(-1)?.startError?.cause },
+    }),
+  };
+}
+
+export function finishedCalls(calls: PlayedCall[]): FinishedCall[] {
+  return calls.flatMap(({ finished }) => finished ?? []);
+}
+
+/** Plays a case in some other way. Each variation is laid over `base`. */
+export function replayer(
+  session: Session,
+  hook: Hook,
+  subject: Case,
+  base: Variation = {},
+): (variation: Variation) => Promise<Attempt> {
+  return async (variation) => {
+    const settings = { ...base.settings, ...variation.settings };
+    return toAttempt(
+      await play(session, hook, subject, { ...base, ...variation, settings }),
+      subject.calls.length,
+    );
+  };
+}
