@@ -30,6 +30,7 @@ await Promise.all([
     ...common,
     entryPoints: ['src/cli/mock-harness.ts'],
     outfile: 'dist/mock-harness.cjs',
+    define: { 'import.meta.dirname': '__dirname' },
     mainFields: ['module', 'main'],
     banner,
   }),

@@ -31,6 +31,7 @@ const WRITTEN_BY_USERS = {
 const WRITTEN_BY_HOOKGOLD = {
   'src/runner/result.ts': { result: 'HookResult', run: 'RunResult' },
   'src/commands/check/result.ts': { check: 'CheckResult' },
+  'src/commands/confirm/result.ts': { confirm: 'ConfirmResult' },
   'src/commands/mutate/result.ts': { mutation: 'Mutation' },
   'src/commands/battery/result.ts': { battery: 'BatteryResult' },
   'src/commands/validate/result.ts': { validation: 'Validation' },

@@ -1,7 +1,8 @@
 import type { Fields } from '../base/fields.js';
 import type { AgentCli } from './cli.js';
+import type { Confirming } from './confirming.js';
 import type { MatcherSubject } from './events.js';
-import type { FileHooks, Source, Trigger } from './registration.js';
+import type { FileHooks, Registration, Source, Trigger } from './registration.js';
 import type { RegistryReader } from './registry-reader.js';
 import type { Outcome, Reply } from './reply.js';
 import type { StreamFormat } from './stream.js';
@@ -14,6 +15,8 @@ export interface CallOrigin {
   home: string;
   /** Absent for a project's hook. */
   plugin?: { root: string; name?: string };
+  /** The folder of the skill that registers it. */
+  skill?: string;
 }
 
 export interface HookEnvironment {
@@ -25,8 +28,14 @@ export interface HookEnvironment {
 /** An agent's `if` conditions. */
 export interface Conditions {
   holds(condition: string, input: Fields): boolean;
+  /** Whether a permission rule certainly covers this call. */
+  covers(rule: string, input: Fields): boolean;
   /** Why no call can meet this trigger's condition, if so. */
-  neverHolds(trigger: Trigger & { if: string }, accepts: (tool: string) => boolean): string | undefined;
+  neverHolds(
+    trigger: Trigger & { if: string },
+    accepts: (tool: string) => boolean,
+    mayBeTool: (name: string) => boolean,
+  ): string | undefined;
 }
 
 /** Everything that differs between agents. */
@@ -59,6 +68,10 @@ export interface Agent {
   matcherSubject(event: string): MatcherSubject | undefined;
   /** Absent if it ignores `if`. */
   conditions?: Conditions;
+  /** Of the registrations that fire for one call and have the same identity, only the last runs. Absent if all run. */
+  identity?(registration: Registration): string;
+  /** Whether a registration is for this event. Absent where that is just the event that it stands under. */
+  listensTo?(registration: Registration, event: string): boolean;
 
   /** The fields that it adds to every input of this event. */
   commonFields(event: string): Fields;
@@ -86,5 +99,6 @@ export interface Agent {
   judge(event: string, reply: Reply): Outcome | undefined;
 
   cli: AgentCli;
+  confirming: Confirming;
   stream: StreamFormat;
 }

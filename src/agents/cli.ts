@@ -13,6 +13,8 @@ export interface CliRun {
   prompt: string;
   /** This prompt goes on from an earlier one. */
   resumes: boolean;
+  /** Where the CLI lets one be chosen. */
+  sessionId?: string;
   confined: boolean;
   allowedTools?: string[];
   tools?: string[];

@@ -90,7 +90,7 @@ const FIELDS: Record<string, EventFields> = {
   ),
 };
 
-/** Claude Code's events. The inputs of the last few were never captured. */
+/** The events of the common input format. The inputs of the last few were never captured. */
 export const EVENTS = [
   ...Object.keys(FIELDS),
   ...'Interrupt DirectoryAdded TeammateIdle Elicitation ElicitationResult WorktreeCreate WorktreeRemove'.split(
@@ -130,10 +130,27 @@ export function guessEvent(input: Fields | undefined, registered: string[]): str
   );
 }
 
+const SUBAGENT_TYPE = {
+  field: 'agent_type',
+  values: ['general-purpose', 'Explore', 'Plan', 'default'],
+  isOpen: true,
+};
+const COMPACTION = { field: 'trigger', values: ['manual', 'auto'] };
+
 /** The field that a matcher is tried on, and its values, for events other than tool calls. */
-const SUBJECTS: Record<string, { field: string; values: string[] }> = {
+const SUBJECTS: Record<string, Omit<Extract<MatcherSubject, { kind: 'field' }>, 'kind'>> = {
   SessionStart: { field: 'source', values: ['startup', 'resume', 'clear', 'compact', 'fork'] },
   SessionEnd: { field: 'reason', values: ['clear', 'resume', 'logout', 'prompt_input_exit', 'other'] },
+  Setup: { field: 'trigger', values: ['init', 'maintenance'] },
+  SubagentStart: SUBAGENT_TYPE,
+  SubagentStop: SUBAGENT_TYPE,
+  PreCompact: COMPACTION,
+  PostCompact: COMPACTION,
+  UserPromptExpansion: { field: 'command_name', values: [], isOpen: true },
+  InstructionsLoaded: {
+    field: 'load_reason',
+    values: ['session_start', 'nested_traversal', 'path_glob_match', 'include', 'compact'],
+  },
 };
 
 /** What the matcher of an event is tried on, as far as the agents agree. */
@@ -146,5 +163,5 @@ export function commonMatcherSubject(event: string, tools: readonly string[]): M
 /** What an event's matcher is tried on. */
 export type MatcherSubject =
   | { kind: 'ignored' }
-  /** `values` are those that the field is known to take. */
-  | { kind: 'field'; field: string; values: readonly string[] };
+  /** `values` are those that the field is known to take. Where it `isOpen`, users add their own. */
+  | { kind: 'field'; field: string; values: readonly string[]; isOpen?: boolean };

@@ -1,23 +1,27 @@
 // The `hooks` object that the agents share: events, then groups with a matcher, then entries.
 import { fieldsOf, isFields, lookUp, textOf, type Fields } from '../base/fields.js';
+import type { Violation } from '../base/json-schema.js';
 import type { JsonPath } from '../base/json.js';
-import { FLAG, misfit, oneOf, TEXT, type Kind, type Shape } from '../base/shape.js';
+import { misfit, oneOf, type Kind, type Shape } from '../base/shape.js';
 import { respelt } from '../base/spelling.js';
 import { EVENTS } from './events.js';
 import type { FileHooks, Registration, Source } from './registration.js';
 
 /** How one agent reads it. */
 export interface Dialect {
+  title: string;
+  events: readonly string[];
   group: Shape;
-  entry: Shape;
   /** The keys that a group must have. */
   neededInGroup: string[];
-  /** The keys that an entry of each type must have. */
-  neededByType: Record<string, string[]>;
+  /** For each type of entry, its fields and those that it must have. */
+  entries: Record<string, { shape: Shape; needed: string[] }>;
   /** Whether a fault under this event drops the whole file. */
-  dropsFile(event: string): boolean;
+  dropsFile(event: string, source: Source): boolean;
+  /** Why it will not run an entry that is well formed, if so. */
+  refusal(event: string, entry: Fields, source: Source): string | undefined;
   /** What only this agent reads of an entry. */
-  options(entry: Fields): Pick<Registration, 'args' | 'blocksOnFailure'>;
+  options(entry: Fields): Pick<Registration, 'args' | 'blocksOnFailure' | 'isForeign'>;
 }
 
 export const ALL_LOST = 'so none of the hooks in this file is loaded';
@@ -26,81 +30,6 @@ export const SECONDS: Kind = {
   wanted: 'a number of seconds above 0',
   fits: (value) => typeof value === 'number' && value > 0,
 };
-
-export const COMMON_ENTRY: Shape = {
-  type: oneOf('command', 'prompt', 'agent', 'http', 'mcp_tool'),
-  command: TEXT,
-  prompt: TEXT,
-  url: TEXT,
-  server: TEXT,
-  tool: TEXT,
-  async: FLAG,
-  statusMessage: TEXT,
-};
-
-/** Hooks are listed even where a fault drops them, so that their cases can still run. */
-export function readHookEntries(dialect: Dialect, source: Source, file: unknown): FileHooks {
-  const found: FileHooks = { registrations: [], others: [], faults: [] };
-  const fault = (path: JsonPath, cause: string): void => void found.faults.push({ path, cause });
-  if (!isFields(file))
-    return { ...found, faults: [{ path: [], cause: `it is not a JSON object, ${ALL_LOST}` }] };
-  const outside = Object.keys(file).find((key) => EVENTS.includes(key));
-  if (outside) fault([outside], `${outside} stands outside "hooks", ${ALL_LOST}`);
-  const miscased = Object.keys(file).find((key) => key !== 'hooks' && /^hooks?$/i.test(key));
-  if (miscased && file.hooks === undefined) fault([miscased], `the key is spelt "hooks", ${ALL_LOST}`);
-  if (file.hooks === undefined) return found;
-  if (!isFields(file.hooks))
-    return { ...found, faults: [{ path: ['hooks'], cause: `"hooks" must be an object, ${ALL_LOST}` }] };
-
-  for (const [event, groups] of Object.entries(file.hooks)) {
-    const meant = respelt(event, EVENTS);
-    if (meant) fault(['hooks', event], `the event is spelt ${meant}, so the hooks under ${event} never run`);
-    // An event that is unknown here may be one of a later release, and the agent tolerates whatever is under it.
-    else readEvent(dialect, source, event, groups, EVENTS.includes(event) ? found : { ...found, faults: [] });
-  }
-  return found;
-}
-
-function readEvent(dialect: Dialect, source: Source, event: string, groups: unknown, found: FileHooks): void {
-  const lost = dialect.dropsFile(event) ? ALL_LOST : 'so this hook is not loaded';
-  const check = (path: JsonPath, cause: string | undefined): void => {
-    if (cause) found.faults.push({ path, cause: `${cause}, ${lost}` });
-  };
-  if (!Array.isArray(groups)) return check(['hooks', event], `${event} must be an array`);
-  for (const [groupIndex, group] of groups.map(fieldsOf).entries()) {
-    const groupPath = ['hooks', event, groupIndex];
-    const isFlat = group.hooks === undefined && group.command !== undefined;
-    check(
-      groupPath,
-      isFlat
-        ? 'the command is not inside a "hooks" array'
-        : misfit(group, dialect.group, '', dialect.neededInGroup),
-    );
-    const entries = isFlat ? [group] : Array.isArray(group.hooks) ? group.hooks.map(fieldsOf) : [];
-    for (const [index, entry] of entries.entries()) {
-      const path = isFlat ? groupPath : [...groupPath, 'hooks', index];
-      const needed = lookUp(dialect.neededByType, entry.type) ?? [];
-      if (!isFlat) check(path, misfit(entry, dialect.entry, '', ['type', ...needed]));
-      if (textOf(entry.type) && entry.type !== 'command')
-        found.others.push(
-          `${event} ${JSON.stringify([entry.type, entry.prompt ?? entry.url ?? entry.tool, group.matcher, entry.if])}`,
-        );
-      if (!textOf(entry.command) || (entry.type ?? 'command') !== 'command') continue;
-      found.registrations.push({
-        source,
-        path,
-        event,
-        env: {},
-        matcher: typeof group.matcher === 'string' ? group.matcher : undefined,
-        if: textOf(entry.if) || undefined,
-        command: textOf(entry.command),
-        timeoutMs: SECONDS.fits(entry.timeout) ? Number(entry.timeout) * 1000 : undefined,
-        async: entry.async === true && entry.asyncRewake !== true,
-        ...dialect.options(entry),
-      });
-    }
-  }
-}
 
 /** Rewrites each command hook of a `hooks` object, and leaves whatever is malformed as it is. */
 export function mapCommands(
@@ -116,4 +45,111 @@ export function mapCommands(
   return isFields(hooks)
     ? Object.fromEntries(Object.entries(hooks).map(([event, groups]) => [event, visit(groups, event)]))
     : hooks;
+}
+
+/** Adds a fault for which the whole file is lost. */
+export function dropFile(found: FileHooks, path: JsonPath, cause: string): FileHooks {
+  for (const registration of found.registrations) registration.isDropped = true;
+  found.faults.push({ path, cause: `${cause}, ${ALL_LOST}` });
+  return found;
+}
+
+/** Hooks are listed even where a fault drops them, so that their cases can still run. */
+export function readHookEntries(dialect: Dialect, source: Source, file: unknown): FileHooks {
+  const found: FileHooks = { registrations: [], others: [], faults: [] };
+  if (!isFields(file)) return dropFile(found, [], 'it is not a JSON object');
+  const fatal: Violation[] = [];
+  const outside = Object.keys(file).find((key) => EVENTS.includes(key));
+  if (outside)
+    found.faults.push({
+      path: [outside],
+      cause: `${outside} stands outside "hooks", so the hooks under it are not loaded`,
+    });
+  const miscased = Object.keys(file).find((key) => key !== 'hooks' && /^hooks?$/i.test(key));
+  if (miscased && file.hooks === undefined)
+    fatal.push({ path: [miscased], cause: 'the key is spelt "hooks"' });
+  if (file.hooks !== undefined && !isFields(file.hooks))
+    fatal.push({ path: ['hooks'], cause: '"hooks" must be an object' });
+
+  for (const [event, groups] of Object.entries(fieldsOf(file.hooks))) {
+    const meant = respelt(event, dialect.events);
+    const isKnown = dialect.events.includes(event);
+    if (meant)
+      found.faults.push({
+        path: ['hooks', event],
+        cause: `the event is spelt ${meant}, so the hooks under ${event} never run`,
+      });
+    else if (isKnown) readEvent(dialect, source, event, groups, found, fatal);
+    else {
+      // An event that no agent is known to have may be one of a later release, and whatever is under it is tolerated.
+      const before = found.registrations.length;
+      readEvent(dialect, source, event, groups, { ...found, faults: [] }, []);
+      if (!EVENTS.includes(event) || found.registrations.length === before) continue;
+      for (const registration of found.registrations.slice(before)) registration.isDropped = true;
+      found.faults.push({
+        path: ['hooks', event],
+        cause: `${dialect.title} has no ${event} event, so the hooks under it never run`,
+      });
+    }
+  }
+  for (const { path, cause } of fatal) dropFile(found, path, cause);
+  return found;
+}
+
+function readEvent(
+  dialect: Dialect,
+  source: Source,
+  event: string,
+  groups: unknown,
+  found: FileHooks,
+  fatal: Violation[],
+): void {
+  const isInvalid = (path: JsonPath, cause: string | undefined): boolean => {
+    if (cause && dialect.dropsFile(event, source)) fatal.push({ path, cause });
+    else if (cause) found.faults.push({ path, cause: `${cause}, so this hook is not loaded` });
+    return cause !== undefined;
+  };
+  if (!Array.isArray(groups)) return void isInvalid(['hooks', event], `${event} must be an array`);
+  for (const [groupIndex, group] of groups.map(fieldsOf).entries()) {
+    const groupPath = ['hooks', event, groupIndex];
+    const isFlat = group.hooks === undefined && group.command !== undefined;
+    const misshapen = misfit(group, dialect.group, '', dialect.neededInGroup);
+    const flat = 'the command is not inside a "hooks" array';
+    // Where a group needs no hooks, the command is merely passed over.
+    if (isFlat && !misshapen)
+      found.faults.push({ path: groupPath, cause: `${flat}, so this hook is not loaded` });
+    const isGroupLost = isInvalid(groupPath, misshapen && (isFlat ? flat : misshapen)) || isFlat;
+    const entries = isFlat ? [group] : Array.isArray(group.hooks) ? group.hooks.map(fieldsOf) : [];
+    for (const [index, entry] of entries.entries()) {
+      const path = isFlat ? groupPath : [...groupPath, 'hooks', index];
+      const isEntryLost = isFlat || isInvalid(path, entryMisfit(dialect, entry));
+      const refusal = isEntryLost ? undefined : dialect.refusal(event, entry, source);
+      if (refusal) found.faults.push({ path, cause: `${refusal}, so this hook never runs` });
+      if (textOf(entry.type) && entry.type !== 'command')
+        found.others.push(
+          `${event} ${JSON.stringify([entry.type, entry.prompt ?? entry.url ?? entry.tool, group.matcher, entry.if])}`,
+        );
+      if (!textOf(entry.command) || (entry.type ?? 'command') !== 'command') continue;
+      found.registrations.push({
+        source,
+        path,
+        event,
+        env: {},
+        matcher: typeof group.matcher === 'string' ? group.matcher : undefined,
+        if: textOf(entry.if) || undefined,
+        command: textOf(entry.command),
+        timeoutMs: SECONDS.fits(entry.timeout) ? Number(entry.timeout) * 1000 : undefined,
+        async: entry.async === true,
+        isDropped: isGroupLost || isEntryLost || refusal !== undefined,
+        ...dialect.options(entry),
+      });
+    }
+  }
+}
+
+function entryMisfit({ entries }: Dialect, entry: Fields): string | undefined {
+  const { shape = {}, needed = [] } = lookUp(entries, entry.type) ?? {};
+  return (
+    misfit(entry, { type: oneOf(...Object.keys(entries)) }, '', ['type']) ?? misfit(entry, shape, '', needed)
+  );
 }

@@ -1,29 +1,9 @@
 // Matchers and conditions that are wrong whatever the cases say.
+import { nearestWithin, respelt } from '../base/spelling.js';
 import type { Agent } from './agent.js';
 import { isToolEvent } from './events.js';
 import { isWildcard, matcherAccepts, matcherSubjects } from './matcher.js';
 import type { Trigger } from './registration.js';
-
-/** Why nothing can make this hook fire, if so. */
-export function neverFires(
-  agent: Agent,
-  { event, matcher = '', if: condition }: Trigger,
-): string | undefined {
-  const subjects = matcherSubjects(agent, event);
-  if (subjects && !isWildcard(matcher)) {
-    const quoted = `the matcher ${JSON.stringify(matcher)}`;
-    if (!agent.matcher(matcher)) return `${quoted} is not a valid regex`;
-    if (!subjects.some((name) => matcherAccepts(agent, matcher, name))) {
-      if (!isToolEvent(event)) return `${quoted} matches none of ${subjects.join(', ')}`;
-      if (!mayNameOtherTool(agent, matcher))
-        return `${quoted} is tried on the tool's name alone, and matches no tool of ${agent.title} ${agent.version}`;
-    }
-  }
-  if (!condition) return undefined;
-  return agent.conditions?.neverHolds({ event, matcher, if: condition }, (tool) =>
-    matcherAccepts(agent, matcher, tool),
-  );
-}
 
 /** Why a matcher that was meant to select lets everything through, if so. */
 export function firesAlways(agent: Agent, { event, matcher = '' }: Trigger): string | undefined {
@@ -38,13 +18,60 @@ export function firesAlways(agent: Agent, { event, matcher = '' }: Trigger): str
     : undefined;
 }
 
-// The names of MCP tools cannot be known here, so a matcher passes if it could be meant for one.
-function mayNameOtherTool(agent: Agent, matcher: string): boolean {
-  if (/^[\w|, -]+$/.test(matcher)) {
-    const names = matcher.split(/[|,]/).map((name) => name.trim());
-
-    return names.some((name) => /^mcp__[\w-]+__[\w-]+$/.test(name) || agent.mayHaveTool(name));
+/** Why nothing can make this hook fire, if that is certain. */
+export function neverFires(
+  agent: Agent,
+  { event, matcher = '', if: condition }: Trigger,
+): string | undefined {
+  const subject = agent.matcherSubject(event);
+  if (subject?.kind === 'field' && !isWildcard(matcher)) {
+    const quoted = `the matcher ${JSON.stringify(matcher)}`;
+    if (!agent.matcher(matcher)) return `${quoted} is not a regex that ${agent.title} can read`;
+    if (!subject.values.some((name) => matcherAccepts(agent, matcher, name))) {
+      if (
+        isToolEvent(event) &&
+        !mayNameMcpTool(agent, matcher) &&
+        unknownTools(agent, { event, matcher }).length === 0
+      )
+        return `${quoted} is tried on the tool's name alone, and matches no tool of ${agent.title} ${agent.version}`;
+      if (!isToolEvent(event) && !subject.isOpen)
+        return `${quoted} matches none of ${subject.values.join(', ')}`;
+      const isMistaken = (name: string): boolean =>
+        ['Task', 'Agent', 'Bash', 'Edit', 'Write', 'slash_command'].includes(name) || name.startsWith('/');
+      if (subject.isOpen && matcher.split(/\s*[|,]\s*/).every(isMistaken))
+        return `${quoted} is tried on ${subject.field}, which is never that`;
+    }
   }
+  if (!condition) return undefined;
+  return agent.conditions?.neverHolds(
+    { event, matcher, if: condition },
+    (tool) => matcherAccepts(agent, matcher, tool),
+    (name) => mayBeTool(agent, name),
+  );
+}
+
+/** Where a matcher fits no known tool, the names in it that could be those of a newer one. */
+export function unknownTools(agent: Agent, { event, matcher = '' }: Trigger): string[] {
+  if (!isToolEvent(event) || agent.tools.some((name) => matcherAccepts(agent, matcher, name))) return [];
+  const names = /^[\w|,^$()?:.* -]+$/.test(matcher) ? (matcher.match(/[\w-]+/g) ?? []) : [];
+  return names.filter((name) => matcherAccepts(agent, matcher, name) && mayBeTool(agent, name));
+}
+
+// A near miss of a known name is a mistake.
+function mayBeTool(agent: Agent, name: string): boolean {
+  const known = agent.tools.map((tool) => tool.toLowerCase());
+  const isNear =
+    respelt(name, agent.tools) ?? nearestWithin(name.length > 6 ? 2 : 1, name.toLowerCase(), known);
+  const isShuffled = known.some(
+    (tool) => tool.split('').toSorted().join() === name.toLowerCase().split('').toSorted().join(),
+  );
+  return agent.mayHaveTool(name) && !isNear && !isShuffled;
+}
+
+// The names of MCP tools cannot be known here, so a matcher passes if it could be meant for one.
+function mayNameMcpTool(agent: Agent, matcher: string): boolean {
+  if (/^[\w|, -]+$/.test(matcher))
+    return matcher.split(/[|,]/).some((name) => /^mcp__[\w-]+__[\w-]+$/.test(name.trim()));
   // No tool's name holds these.
   const impossible = /["'=/ ]|\\\./;
   if (matcher.split('|').some((choice) => /mcp|__/.test(choice) && !impossible.test(choice))) return true;

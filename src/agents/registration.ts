@@ -8,12 +8,34 @@ export interface Trigger {
   if?: string;
 }
 
+export interface Plugin {
+  name: string;
+  /** From the repository's root; `.` for the root itself. */
+  root: string;
+  /** Present where it must be installed from a marketplace of the repository, whose folder is `root`. */
+  marketplace?: { name: string; root: string };
+}
+
+/** The skill, slash command or subagent in whose front matter hooks stand. They run only once it is invoked. */
+export interface Scope {
+  kind: 'skill' | 'command' | 'subagent';
+  name: string;
+}
+
 /** A file that registers hooks. */
 export interface Source {
   /** Its path from the root. */
   file: string;
   agent: string;
-  plugin?: { name: string; /** From the root; '' for the root itself. */ root: string };
+  plugin?: Plugin;
+  scope?: Scope;
+}
+
+/** A rule of the settings that keeps a call from going ahead by itself. */
+export interface PermissionRule {
+  source: Source;
+  kind: 'deny' | 'ask';
+  rule: string;
 }
 
 /** One command hook. */
@@ -25,6 +47,10 @@ export interface Registration extends Trigger {
   args?: string[];
   timeoutMs?: number;
   async: boolean;
+  /** It is written for a shell that hookgold does not have, so its command is neither read nor tried. */
+  isForeign?: boolean;
+  /** A fault keeps the agent from loading or starting it. */
+  isDropped: boolean;
   blocksOnFailure: boolean;
   /** The settings' own `env`, which the agent passes on. */
   env: Record<string, string>;
@@ -49,6 +75,7 @@ export interface FileHooks {
 /** Every hook that a repository registers. */
 export interface Registry extends Omit<FileHooks, 'faults'> {
   faults: ConfigFault[];
+  permissions: PermissionRule[];
   /** Every file that was looked for, from the root. */
   files: string[];
 }

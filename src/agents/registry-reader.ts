@@ -1,16 +1,20 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
+import glob from 'fast-glob';
+import { git, isInGit } from '../base/git.js';
 import { readJson, type JsonDocument } from '../base/json.js';
+import { callerPath, findCommand, isFile } from '../base/paths.js';
 import { readBytes } from '../base/text-file.js';
 import { asUserError, causeOf, type Location } from '../base/user-error.js';
 import type { FileHooks, Registry, Source } from './registration.js';
 
 /** Opens a repository's files for one agent, and gathers what they register. */
 export class RegistryReader {
-  readonly registry: Registry = { registrations: [], others: [], faults: [], files: [] };
+  readonly registry: Registry = { registrations: [], others: [], faults: [], permissions: [], files: [] };
 
   constructor(
     readonly root: string,
+    private readonly original: string,
     private readonly readHooks: (source: Source, file: unknown) => FileHooks,
   ) {}
 
@@ -18,17 +22,32 @@ export class RegistryReader {
     return existsSync(join(this.root, file));
   }
 
+  /** Whether git keeps this file out of the repository, so that nobody else has it. */
+  isPersonal(file: string): boolean {
+    const isInRepository = findCommand('git', callerPath()) !== undefined && isInGit(this.original);
+    return isInRepository && git(this.original, ['check-ignore', '--', file], { tolerate: [1, 128] }) !== '';
+  }
+
+  /** The files that match, sorted, as paths from the root. */
+  find(folder: string, pattern: string): string[] {
+    if (!this.has(folder) || isFile(join(this.root, folder))) return [];
+    return glob
+      .sync(pattern, { cwd: join(this.root, folder), deep: 6, suppressErrors: true })
+      .toSorted()
+      .map((file) => join(folder, file));
+  }
+
   /** Reads a JSON file that registers hooks, if it exists. */
-  read(source: Source, { takesMark }: { takesMark: boolean }): void {
+  read(source: Source, { takesMark }: { takesMark: boolean }): JsonDocument | undefined {
     const document = this.open(source);
-    if (!document) return;
+    if (!document) return undefined;
+    this.add(source, document, document.value);
     if (!takesMark && readBytes(this.root, source.file)[0] === 0xef)
-      this.fault(
+      this.drop(
         source,
         { file: source.file, line: 1 },
         'it starts with a byte order mark, so none of its hooks is loaded',
       );
-    this.add(source, document, document.value);
     const kept = JSON.stringify(document.value);
     for (const { path, value, location } of document.replaced ?? []) {
       const commands = JSON.stringify(value).match(/"command":"(?:[^"\\]|\\.)*"/g) ?? [];
@@ -39,6 +58,7 @@ export class RegistryReader {
         `the key "${path.at(-1)}" is given again below, so the hooks under this one are not loaded`,
       );
     }
+    return document;
   }
 
   /** Undefined if the file is absent, or cannot be parsed, which is a fault. */
@@ -62,7 +82,37 @@ export class RegistryReader {
     for (const { path, cause } of faults) this.fault(source, locate(path), cause);
   }
 
+  /** A fault that loses the hooks read so far: those of its file, or those that `loses` picks. */
+  drop(
+    source: Source,
+    location: Location,
+    cause: string,
+    loses = (other: Source): boolean => other.file === source.file,
+  ): void {
+    for (const registration of this.registry.registrations)
+      registration.isDropped ||= loses(registration.source);
+    this.fault(source, location, cause);
+  }
+
+  /** For a file that only says where plugins are: one that cannot be read registers no hook, and breaks none. */
+  peek(file: string): JsonDocument | undefined {
+    this.registry.files.push(file);
+    try {
+      return this.has(file) ? readJson(this.root, file, { repeatedKeys: true }) : undefined;
+    } catch (error) {
+      asUserError(error);
+      return undefined;
+    }
+  }
+
   fault(source: Source, location: Location, cause: string): void {
     this.registry.faults.push({ source, location, cause });
   }
+}
+
+/** A path that a manifest or a marketplace gives, from the root; undefined if it leaves `folder`. */
+export function inFolder(folder: string, path: unknown): string | undefined {
+  return typeof path === 'string' && !isAbsolute(path) && !path.split('/').includes('..')
+    ? join(folder, path, '.').replace(/\/$/, '')
+    : undefined;
 }

@@ -62,6 +62,15 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
   runsHooks(
     command('check', 'would these hooks work in the real agent?', () => import('./check.js')),
   ).addOption(agent());
+  runsHooks(
+    command(
+      'confirm [hook[/case]...]',
+      'does the real agent do what the cases say?',
+      () => import('./confirm.js'),
+    ),
+  ).addOption(
+    new Option('--agent <agent>', "whose CLI judges (default: the hooks' own)").choices(AGENT_NAMES),
+  );
   runsHooks(command('validate', 'accept or reject a proposed change', () => import('./validate.js')))
     .option('--patch <file>', 'judge the working tree plus this patch')
     .option('--base <ref>', 'judge the working tree against this commit')

@@ -1,4 +1,5 @@
 import type { Agent } from '../agents/agent.js';
+import type { ConfigFault } from '../agents/registration.js';
 import type { Project } from '../project/project.js';
 import { RULES } from './catalog.js';
 import type { Finding } from './finding.js';
@@ -45,8 +46,16 @@ export async function findingsOfCalls(calls: FinishedCall[], place: Place): Prom
 }
 
 /** One finding for each settings file from which the agent drops hooks. */
-export function findingsOfProject(project: Project, chosen?: Agent): Promise<Finding[]> {
-  return applyRules('project', { project, chosen }, { hook: '', ignored: project.config.ignore_findings });
+export function findingsOfProject(
+  project: Project,
+  chosen?: Agent,
+  reported?: ConfigFault[],
+): Promise<Finding[]> {
+  return applyRules(
+    'project',
+    { project, chosen, reported },
+    { hook: '', ignored: project.config.ignore_findings },
+  );
 }
 
 export function preventsStart(id: string): boolean {

@@ -1,4 +1,5 @@
 import type { Rule } from './rule.js';
+import { allowOverruled } from './rules/allow-overruled.js';
 import { configIgnored } from './rules/config-ignored.js';
 import { deadOnRealInput } from './rules/dead-on-real-input.js';
 import { differsWhenRegistered } from './rules/differs-when-registered.js';
@@ -17,6 +18,7 @@ import { relativePath } from './rules/relative-path.js';
 import { replyIgnored } from './rules/reply-ignored.js';
 import { stdioIsSocket } from './rules/stdio-is-socket.js';
 import { stopLoop } from './rules/stop-loop.js';
+import { unknownTool } from './rules/unknown-tool.js';
 import { unquotedPath } from './rules/unquoted-path.js';
 import { unrealisticInput } from './rules/unrealistic-input.js';
 import { unregisteredHook } from './rules/unregistered-hook.js';
@@ -46,4 +48,6 @@ export const RULES: Rule[] = [
   stopLoop,
   failsOpen,
   needsCommand,
+  allowOverruled,
+  unknownTool,
 ];

@@ -2,7 +2,7 @@
 import type { Agent } from '../agents/agent.js';
 import { realEnvelope } from '../agents/envelope.js';
 import { isToolEvent, SESSION_FIELDS } from '../agents/events.js';
-import { fires } from '../agents/matcher.js';
+import { calledFor, listensTo, withSubject } from '../agents/matcher.js';
 import type { Registration } from '../agents/registration.js';
 import { stops } from '../agents/reply.js';
 import { textOf, type Fields } from '../base/fields.js';
@@ -46,15 +46,17 @@ export function routesOf(block: BlockingCall): Route[] {
   const { hook, chosen, event, canStart } = block;
   const all = canStart ? registrationsUnder(hook, chosen) : [];
   return [...new Set(all.map(({ agent }) => agent))].map((agent) => {
-    const real = realEnvelope(agent, event, block.input) ?? block.input;
     const own = all.flatMap((each) => (each.agent === agent ? each.registration : []));
-    const firing = own.filter(
-      (registration) => registration.event === event && fires(agent, registration, real),
-    );
+    const real = realEnvelope(agent, event, withSubject(agent, own, event, block.input)) ?? block.input;
+    const firing = calledFor(agent, own, event, real);
     // A hook that serves two agents has cases for events and tools that only one of them has.
     const tool = textOf(real.tool_name);
     const canHappen =
-      agent.events.includes(event) && (tool === '' || tool.startsWith('mcp__') || agent.tools.includes(tool));
+      agent.events.includes(event) &&
+      (tool === '' ||
+        tool.startsWith('mcp__') ||
+        agent.tools.includes(tool) ||
+        (agent === block.agent && agent.mayHaveTool(tool)));
     return {
       agent,
       firing,
@@ -67,7 +69,12 @@ export function routesOf(block: BlockingCall): Route[] {
 }
 
 function uncalled(call: CaseCall, registrations: Registration[], does: string): Uncalled {
-  return { call, does, registrations, onEvent: registrations.find(({ event }) => event === call.event) };
+  return {
+    call,
+    does,
+    registrations,
+    onEvent: registrations.find((registration) => listensTo(call.agent, registration, call.event)),
+  };
 }
 
 export type Fate =
@@ -83,6 +90,7 @@ export async function fateThrough(
 ): Promise<Fate> {
   // After a tool has run, an async hook's reason still reaches the model, which is all that a block does there.
   if (registration.async && !block.event.startsWith('PostToolUse')) return { kind: 'async' };
+  if (registration.isForeign) return { kind: 'holds' };
   const settings = { agent: agent.name, timeout_ms: timeoutUnder(registration.timeoutMs, block.settings) };
   const { first, last, variation } = await asInProject(
     registration,
@@ -105,7 +113,7 @@ export function effectsOf({ hook, passed, canStart }: CheckedHook): {
     hook.registrations.filter(({ source }) => source.agent === agent.name);
   const acting = canStart ? passed.filter((call) => hasEffect(call) && own(call).length > 0) : [];
   const called = acting
-    .map((call) => ({ call, firing: own(call).filter((registration) => mayFire(registration, call)) }))
+    .map((call) => ({ call, firing: callers(own(call), call) }))
     .filter(({ firing }) => firing.length > 0);
   const [first] = acting;
   // A general hook may have cases for more calls than it is registered for, but not only those.
@@ -136,12 +144,13 @@ export function informs({ outcome }: Pick<CaseCall, 'outcome'>): boolean {
 }
 
 // A case that leaves out what a matcher is tried on stands for any value of it.
-function mayFire(registration: Registration, { agent, event, input }: CaseCall): boolean {
-  if (registration.event !== event) return false;
-  const subject = agent.matcherSubject(event);
-  return (
-    subject?.kind !== 'field' ||
-    input[subject.field] === undefined ||
-    fires(agent, registration, realEnvelope(agent, event, input) ?? input)
+function callers(registrations: Registration[], { agent, event, input }: CaseCall): Registration[] {
+  if (isToolEvent(event) && input.tool_name === undefined)
+    return registrations.filter((registration) => listensTo(agent, registration, event));
+  return calledFor(
+    agent,
+    registrations,
+    event,
+    realEnvelope(agent, event, withSubject(agent, registrations, event, input)) ?? input,
   );
 }

@@ -1,10 +1,11 @@
 // Whether a registered command gets as far as the hook's own logic.
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Registration } from '../agents/registration.js';
 import { firstProgram, type Script } from '../languages/shell/scripts.js';
 import { hostPath, isDependency, registeredScripts, repositoryPath } from '../project/command-paths.js';
 import { BEFORE_SPACE, PLACES } from '../sandbox/spec.js';
+import { isSystem } from '../sandbox/toolchains.js';
 import type { Attempt, RegisteredHook } from './subjects.js';
 
 export interface StartTrouble {
@@ -22,8 +23,7 @@ export function startTrouble(
     return unstarted.cause === 'no-packages'
       ? undefined
       : { why: unstarted.message, isNotExecutable: unstarted.cause === 'not-executable' };
-  if (call?.crash?.kind === 'exception' && call.crash.isUndefinedName)
-    return { why: `it crashes with ${call.crash.said}`, isNotExecutable: false };
+  if (call?.undefinedName) return { why: `it crashes with ${call.undefinedName}`, isNotExecutable: false };
   const program = firstProgram(registration.command);
   const missing = call?.missing.find(
     ({ kind, name }) =>
@@ -34,7 +34,8 @@ export function startTrouble(
   return missing && { why: `${missing.name} was not found`, isNotExecutable: false };
 }
 
-function isLost(root: string, name: string): boolean {
+/** Whether this is a path in the repository, where there is no such file. */
+export function isLost(root: string, name: string): boolean {
   const path = resolve(PLACES.project, name);
   return (
     name.includes('/') &&
@@ -64,4 +65,17 @@ export function shownPath({ path }: Script): string {
 /** A plugin may run a script of the project that uses it. */
 export function isUsersOwn({ source }: Registration, { path }: Script): boolean {
   return source.plugin !== undefined && path.startsWith(`${PLACES.project}/`);
+}
+
+/** A script elsewhere on this machine, a package that is not installed, or the project of a plugin's user. */
+export function needsWhatSandboxLacks({ root, registration }: RegisteredHook): boolean {
+  const isAway = (script: Script): boolean =>
+    repositoryPath(script.path) === undefined
+      ? !isSystem(script.path)
+      : (isDependency(script.path) && !existsSync(hostPath(root, script.path))) ||
+        (script.role !== 'argument' && isUsersOwn(registration, script));
+  return (
+    registeredScripts(root, registration).some(isAway) ||
+    (/\bvenv\//.test(registration.command) && !['.venv', 'venv'].some((name) => existsSync(join(root, name))))
+  );
 }

@@ -1,12 +1,13 @@
 // What a rule is shown. Those that can play a hook again are made by the runner and by `check`.
 import type { Agent } from '../agents/agent.js';
+import type { ConfigFault } from '../agents/registration.js';
 import type { Outcome } from '../agents/reply.js';
 import type { Fields } from '../base/fields.js';
 import type { Expected, Settings } from '../corpus/formats.js';
 import type { Case } from '../corpus/load-case.js';
 import type { Explanation } from '../languages/explain.js';
-import type { Crash } from '../languages/health.js';
-import type { Ended, Missing, StartErrorCause } from '../languages/language.js';
+import type { Crash, StartError } from '../languages/health.js';
+import type { Ended, Missing } from '../languages/language.js';
 import type { JudgedRegistration } from '../project/hook-agent.js';
 import type { Hook } from '../project/hook.js';
 import type { Launch } from '../project/launch.js';
@@ -27,6 +28,7 @@ export interface FinishedCall extends Ended {
   /** What it could not find, apart from the commands that the case hides. */
   missing: Missing[];
   crash?: Crash;
+  undefinedName?: string;
 }
 
 /** What came of playing a hook once more. */
@@ -41,11 +43,12 @@ export interface Attempt {
   /** What happened, for a message. */
   why: string;
   /** Present if the hook could not be started. */
-  unstarted?: Explanation & { cause?: StartErrorCause };
+  unstarted?: Explanation & Partial<StartError>;
 }
 
 /** A case that did not pass. */
 export interface FailedCase {
+  root: string;
   hook: Hook;
   attempt: Attempt;
   again: (variation: Variation) => Promise<Attempt>;
@@ -108,7 +111,11 @@ export interface Subjects {
   call: FinishedCall;
   failedCase: FailedCase;
   /** The rest only in `check`. */
-  project: { project: Project; chosen: Agent | undefined };
+  project: {
+    project: Project;
+    chosen: Agent | undefined;
+    /** What the real CLI says that it drops, in place of what the rules say. */ reported?: ConfigFault[];
+  };
   registration: RegisteredHook;
   trial: Trial;
   brokenCase: FailedCase;

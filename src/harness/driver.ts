@@ -1,21 +1,20 @@
-import { once } from 'node:events';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import type { Server } from 'node:net';
-import { basename, dirname, join } from 'node:path';
 import type { Agent } from '../agents/agent.js';
-import { MODEL_SOCKET, type CliRun, type Reading } from '../agents/cli.js';
+import type { CliRun, Reading } from '../agents/cli.js';
 import { fieldsOf, jsonLines, textOf, tryJson } from '../base/fields.js';
 import { asUserError, UserError } from '../base/user-error.js';
 import { readRegistry } from '../project/registry.js';
 import type { Exit } from '../sandbox/process.js';
 import { withSandbox } from '../sandbox/sandbox.js';
-import { checkMountPoints } from '../sandbox/shown.js';
 import { PLACES } from '../sandbox/spec.js';
 import type { Workspace } from '../sandbox/workspace.js';
+import { writeAll } from '../sandbox/write-files.js';
 import { findAgent } from './binary.js';
 import type { Setup } from './formats.js';
 import { KeptFiles } from './kept-files.js';
 import { layer, type Fixture, type Layers } from './layers.js';
+import { prepareHome, runAgent } from './run-agent.js';
 import { ScriptedModel } from './scripted-model.js';
 
 export interface Drive extends Setup, Pick<CliRun, 'allowedTools' | 'tools' | 'args' | 'script'> {
@@ -107,7 +106,7 @@ async function driveIn(
   layers: Layers,
   binary: string,
 ): Promise<Driven & { exit: Exit }> {
-  const { agent, prompts, timeoutMs, script = [] } = spec;
+  const { agent, script = [] } = spec;
   const { cli, settingsFile: file } = agent;
   const { folders, actual } = workspace;
   const settings = layers.settings(actual(PLACES.repo));
@@ -118,34 +117,15 @@ async function driveIn(
       JSON.stringify(spec.recordHooks === false ? settings : (cli.instrument?.(settings) ?? settings)),
     );
   writeAll(folders.project, files);
-  writeAll(folders.home, Object.entries(cli.homeFiles(actual(PLACES.project))));
+  prepareHome(workspace, agent);
 
   const model = new ScriptedModel(script);
-  await model.listen({ path: join(folders.tmp, basename(MODEL_SOCKET)) });
-  const exits: Exit[] = [];
-  const servers = Object.entries(spec.servers ?? {});
-  try {
-    for (const [name, server] of servers) await once(server.listen(join(folders.tmp, name)), 'listening');
-    for (const prompt of prompts) {
-      const { argv, env, input } = cli.command({
-        ...spec,
-        binary,
-        prompt,
-        resumes: exits.length > 0,
-        pluginDir: layers.pluginDir,
-      });
-      exits.push(
-        await workspace.run({ argv, env, input: Buffer.from(input), timeoutMs, secrets: spec.credentials }),
-      );
-    }
-  } finally {
-    model.close();
-    for (const [, server] of servers) server.close();
-  }
-
-  const exit = exits.find(({ kind }) => kind !== 'exited') ?? exits.at(-1);
-  if (!exit) throw new UserError('there is no prompt');
-  const stream = exits.map(({ stdout }) => stdout.toString()).join('');
+  const { exit, stream, stderr, events } = await runAgent(workspace, {
+    ...spec,
+    binary,
+    model,
+    pluginDir: layers.pluginDir,
+  });
   const written = (name: string): unknown => tryJson(files.get(name)?.toString() ?? '{}');
   const registrations = [
     ...cli.settingsFiles.flatMap(
@@ -153,30 +133,19 @@ async function driveIn(
     ),
     ...(layers.pluginDir === undefined
       ? []
-      : readRegistry(layers.pluginDir).registrations.filter(({ source }) => source.plugin?.root === '.')),
+      : readRegistry(layers.pluginDir).registrations.filter(
+          ({ source }) => source.agent === agent.name && source.plugin?.root === '.',
+        )),
   ];
-  const events = jsonLines(stream);
   return {
     ...cli.read({ events, script, requests: model.requests, workspace, registrations }),
     exit,
     exitCode: exit.kind === 'exited' ? exit.code : null,
     stream,
-    stderr: exits.map(({ stderr }) => stderr.toString()).join(''),
+    stderr,
     model,
     commands: registrations.map(({ command, args = [] }) => [command, ...args].join(' ')),
     denied: [fieldsOf(fieldsOf(written(file)).permissions).deny].flat().map(textOf),
     files: KeptFiles.from(workspace.files),
   };
-}
-
-// What a plugin brought may hold symlinks, and nothing is written through one.
-function writeAll(folder: string, files: Iterable<[string, string | Buffer]>): void {
-  for (const [path, content] of files) {
-    checkMountPoints(folder, [dirname(path)]);
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    rmSync(join(folder, path), { force: true });
-    writeFileSync(join(folder, path), content, {
-      mode: content.slice(0, 2).toString() === '#!' ? 0o755 : 0o644,
-    });
-  }
 }

@@ -102,7 +102,7 @@ function readPlugin(
 ): Pick<Layers, 'included' | 'files'> & { settings(repo: string): Fields } {
   const registry = readRegistry(root);
   const applies = ({ source }: Pick<Registration, 'source'>): boolean =>
-    source.plugin ? source.plugin.root === '.' : source.agent === agent.name;
+    !source.scope && (source.plugin ? source.plugin.root === '.' : source.agent === agent.name);
   const fault = registry.faults.find(applies);
   if (fault) throw new UserError(`plugin: ${describeFault(fault)}`);
   const [other] = registry.registrations;

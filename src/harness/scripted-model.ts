@@ -29,7 +29,11 @@ export class ScriptedModel {
     (request, response) => void this.answer(request, response).catch(() => response.destroy()),
   );
 
-  constructor(private readonly turns: Turn[]) {}
+  /** `direct` sees each request first, and may give the turn that answers it, or hold the answer back. */
+  constructor(
+    private readonly turns: Turn[],
+    private readonly direct?: (request: ModelRequest) => Promise<Turn | undefined>,
+  ) {}
 
   async listen(address: ListenOptions): Promise<void> {
     await once(this.server.listen(address), 'listening');
@@ -56,6 +60,8 @@ export class ScriptedModel {
         events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''),
       );
     };
+    const directed = await this.direct?.({ kind, body });
+    if (directed) return stream(`${this.requests.length}`, partsOf(directed));
     if (kind !== 'main') return stream(`side_${this.requests.length}`, [{ text: SIDE_REPLIES[kind] }]);
 
     // After a last error the agent may try again by itself, as on another model, and meets the same error.

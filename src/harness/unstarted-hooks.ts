@@ -5,6 +5,7 @@ import { UserError } from '../base/user-error.js';
 import { explainStartError } from '../languages/explain.js';
 import { healthOf } from '../languages/health.js';
 import type { HookCode } from '../languages/language.js';
+import { AGENT_HOOK_FOLDERS } from '../project/folders.js';
 import { PLACES } from '../sandbox/spec.js';
 import type { Driven } from './driver.js';
 import type { Setup } from './formats.js';
@@ -34,6 +35,9 @@ function codeOf({ plugin, pluginDir }: Setup, { commands = [], files }: Driven):
     commands.some((line) => line.split(/[\s/"';&|]+/).includes(basename(file)));
   return {
     owns,
+    isOwnData: (file) =>
+      inPlugin(file) !== undefined || AGENT_HOOK_FOLDERS.some((folder) => file.includes(`${folder}/`)),
+    mentions: (pattern) => commands.some((line) => pattern.test(line)),
     sourceOf(file) {
       const host = inPlugin(file);
       if (host !== undefined)

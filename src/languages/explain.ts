@@ -20,7 +20,7 @@ const START_ERRORS: Record<StartErrorCause, Explanation> = {
   'unopened-script': { message: 'a script could not be opened', hint: INCLUDE },
   'unopened-data': { message: 'one of its own files could not be opened', hint: INCLUDE },
   'no-packages': {
-    message: 'its packages could not be fetched',
+    message: 'its packages could not be set up',
     hint: 'The sandbox has no network. Install them first, and add their folder to "mounts".',
   },
   'not-executable': { message: 'the handler could not be started' },

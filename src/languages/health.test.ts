@@ -85,8 +85,9 @@ test('a hook that ran is not mistaken for one', async () => {
     'return-in-data.sh': ["[ $'5\\r' -gt 1 ] || exit 2", 2],
     'says-so.sh': ['echo "syntax error in your SQL: No such file or directory" >&2; exit 2', 2],
     'greps-users-file.sh': ['grep -q x /project/gone.txt', 2],
+    'greps-included.sh': ['grep -q x docs/gone.md', 2, { 'case.json': { include: ['.'] } }],
     'checks-users-json.sh': ['jq . /project/gone.json', 2],
-    'explains-uv.sh': ['uv sync; echo "so the lock is stale" >&2; exit 2', 2, saying('uv', UV_OFFLINE)],
+    'explains-uv.sh': ['uv lock || exit 2', 2, saying('uv', UV_OFFLINE)],
     'bad-json.js': ['JSON.parse("{")', 1],
   };
   const wrong = (await statuses(hooks)).filter((line) => !line.endsWith(' pass'));

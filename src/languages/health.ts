@@ -6,12 +6,13 @@ export interface StartError {
   cause: StartErrorCause;
   /** The complaint, in one line. */
   said: string;
-  /** The file that it is about has CRLF line endings. */
+  /** The file that it is about, if any, and whether that has CRLF line endings. */
+  file?: string;
   hasCrlf: boolean;
 }
 
 export type Crash =
-  | { kind: 'exception'; said: string; isUndefinedName: boolean }
+  | { kind: 'exception'; said: string }
   /** Exit 126 or above, as after a signal or a missing command. `said` may be empty. */
   | { kind: 'died'; said: string };
 
@@ -21,6 +22,8 @@ export type Health =
       kind: 'ran';
       /** The commands, sourced files and modules that its own code could not find. */ missing: Missing[];
       crash?: Crash;
+      /** The complaint about a name that is never defined, if it ended on one. */
+      undefinedName?: string;
     };
 
 const SEARCHED_CHARACTERS = 8192;
@@ -36,10 +39,17 @@ export function healthOf({ code, stdout, stderr }: Ended, hookCode: HookCode): H
     kind: 'ran',
     missing: LANGUAGES.flatMap((language) => language.missing?.(ended, hookCode) ?? []),
     crash: crashOf(ended, hookCode),
+    undefinedName:
+      code === 1
+        ? LANGUAGES.map(({ undefinedName }) => undefinedName?.exec(ended.stderr)?.[0]).find(Boolean)
+        : undefined,
   };
 }
 
-function startErrorOf({ code, stdout, stderr }: Ended, { owns, sourceOf }: HookCode): StartError | undefined {
+function startErrorOf(
+  { code, stdout, stderr }: Ended,
+  { owns, isOwnData, mentions, sourceOf }: HookCode,
+): StartError | undefined {
   // After `exec 2>&1`, the shell's last words are on stdout.
   const text = code === 0 ? stderr : `${stdout}\n${stderr}`;
   const hasCrlf = (file: string): boolean => sourceOf(file)?.includes('\r\n') === true;
@@ -52,8 +62,8 @@ function startErrorOf({ code, stdout, stderr }: Ended, { owns, sourceOf }: HookC
     syntax: (file) => sourceOf(file) !== undefined,
     'embedded-syntax': (_, __, { hidesExitCode }) => code !== 0 || hidesExitCode === true,
     'unopened-script': (file, said) => code !== 0 && (owns(file) || isLast(said)),
-    'unopened-data': (file, said) => code !== 0 && owns(file) && isLast(said),
-    'no-packages': () => code !== 0,
+    'unopened-data': (file, said) => code !== 0 && isOwnData(file) && isLast(said),
+    'no-packages': (_, __, { whenStarted = /^/ }) => code !== 0 && mentions(whenStarted),
     'not-executable': cannotExecute,
     'not-started': cannotExecute,
   };
@@ -63,7 +73,7 @@ function startErrorOf({ code, stdout, stderr }: Ended, { owns, sourceOf }: HookC
       if (!found) continue;
       const lines = found[0].split('\n').map((line) => line.trim());
       const said = lines.length > 1 ? `${lines[0]}: ${lines.at(-1)}` : found[0];
-      return { cause: sign.cause, said, hasCrlf: hasCrlf(found[1] ?? '') };
+      return { cause: sign.cause, said, file: found[1], hasCrlf: hasCrlf(found[1] ?? '') };
     }
   }
   return undefined;
@@ -73,7 +83,7 @@ function crashOf({ code, stderr }: Ended, hookCode: HookCode): Crash | undefined
   const text = stderr.trimEnd();
   const exception =
     code === 1 ? LANGUAGES.map((language) => language.exception?.(text, hookCode)).find(Boolean) : undefined;
-  if (exception) return { kind: 'exception', ...exception };
+  if (exception) return { kind: 'exception', said: exception };
   return code < 126 ? undefined : { kind: 'died', said: text.slice(text.lastIndexOf('\n') + 1) };
 }
 

@@ -10,9 +10,11 @@ export interface Language {
   /** What the hook's own code looked for and did not find. */
   missing?(ended: Ended, code: HookCode): Missing[];
   /** The uncaught exception that ended the hook's own code, in one line. */
-  exception?(stderr: string, code: HookCode): { said: string; isUndefinedName: boolean } | undefined;
-  /** The files that a script may load, as it spells them. Paths in quotes are found without this. */
-  references?(source: string): Reference[];
+  exception?(stderr: string, code: HookCode): string | undefined;
+  /** Its complaint about a name that is never defined, which no input can mend. */
+  undefinedName?: RegExp;
+  /** The files that a script may import, source or run, each as much of its path's end as is spelt out. */
+  references?(source: string): string[];
   mutation?: Mutator;
 }
 
@@ -42,6 +44,10 @@ export interface Ended {
 export interface HookCode {
   /** Whether the file would be the hook's, if it existed. */
   owns: (file: string) => boolean;
+  /** The same for a file that is only read, which is more often the user's. */
+  isOwnData: (file: string) => boolean;
+  /** Whether its command line or its script matches. */
+  mentions: (pattern: RegExp) => boolean;
   sourceOf: (file: string) => string | undefined;
 }
 
@@ -62,19 +68,14 @@ export interface StartErrorSign {
   pattern: RegExp;
   /** Its exit code is usually lost in a pipe or a substitution, so it counts at exit 0 too. */
   hidesExitCode?: boolean;
+  /** It counts only if the hook's code matches this, since the same program may be at work on the user's project. */
+  whenStarted?: RegExp;
 }
 
 export type Missing =
   | { kind: 'name' | 'bash-syntax'; name: string }
   /** The shell took the mark at the start of `file` for part of a command. */
   | { kind: 'byte-order-mark'; name: string; file: string };
-
-export interface Reference {
-  /** The path, or as much of its end as is spelt out. */
-  path: string;
-  /** The script runs or imports it. Otherwise it only names it. */
-  isLoaded: boolean;
-}
 
 export interface Mutant {
   line: number;

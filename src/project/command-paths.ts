@@ -1,10 +1,10 @@
 // Registered and configured command lines, seen from inside a case's sandbox.
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { ZERO_ID } from '../agents/events.js';
 import { agentNamed, isAgentVariable } from '../agents/lookup.js';
-import type { Registration } from '../agents/registration.js';
+import type { Registration, Source } from '../agents/registration.js';
 import { lookUp } from '../base/fields.js';
 import { escapeRegex } from '../base/regex.js';
 import { GIT_TOP } from '../languages/shell/command-line.js';
@@ -25,29 +25,30 @@ export function existingScripts(root: string, scripts: Pick<Script, 'path'>[]): 
 }
 
 /** The variables by which a registration's agent names its folders. */
-export function folderVariables({
-  source: { agent, plugin },
-}: Pick<Registration, 'source'>): Record<string, string> {
+export function folderVariables({ source }: Pick<Registration, 'source'>): Record<string, string> {
+  const { agent, plugin } = source;
   const { env } = agentNamed(agent).variables({
     event: undefined,
     sessionId: ZERO_ID,
     projectDir: PLACES.project,
     home: PLACES.home,
     plugin: plugin && { ...plugin, root: join(PLACES.repo, plugin.root) },
+    skill: skillFolder(source),
   });
   return Object.fromEntries(Object.entries(env).filter(([, value]) => isAbsolute(value)));
 }
 
-/** A registration's command as a case runs it: the repository's own absolute path means the project. */
+/** A registration's command as a case runs it. */
 export function commandLineOf(root: string, registration: Registration): CommandLine {
   const { command, args } = registration;
-  const inProject = (text: string): string =>
-    text.replaceAll(new RegExp(`(?<![\\w}./-])${escapeRegex(root)}/`, 'g'), `${PLACES.project}/`);
-  if (!args) return inProject(command);
+  if (!args) return inProject(root, command);
   // Without a shell, the agent itself fills in its folders where they are written with braces, and nothing else.
   const variables = folderVariables(registration);
   return [command, ...args].map((word) =>
-    inProject(word).replaceAll(/\$\{(\w+)\}/g, (whole, name: string) => lookUp(variables, name) ?? whole),
+    inProject(root, word).replaceAll(
+      /\$\{(\w+)\}/g,
+      (whole, name: string) => lookUp(variables, name) ?? whole,
+    ),
   );
 }
 
@@ -78,4 +79,14 @@ export function hostPath(root: string, path: string): string {
   const inRepository = repositoryPath(path);
   if (inRepository !== undefined) return join(root, inRepository);
   return path.startsWith(`${PLACES.home}/`) ? join(homedir(), path.slice(PLACES.home.length)) : path;
+}
+
+/** Where the project's skill is that registers a hook, if one does. */
+export function skillFolder({ file, scope, plugin }: Source): string | undefined {
+  return scope?.kind === 'skill' && !plugin ? join(PLACES.project, dirname(file)) : undefined;
+}
+
+/** Text in which the repository's own absolute path means the project. */
+export function inProject(root: string, text: string): string {
+  return text.replaceAll(new RegExp(`(?<![\\w}./-])${escapeRegex(root)}/`, 'g'), `${PLACES.project}/`);
 }

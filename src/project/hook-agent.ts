@@ -43,3 +43,9 @@ export function registrationsUnder(hook: Registered, chosen: Agent | undefined):
 export function agentOfNewCase(hook: { settings: Settings; agent: Agent }, agent: Agent): Settings {
   return agent === hook.agent && agent === agentNamed(hook.settings.agent) ? {} : { agent: agent.name };
 }
+
+/** The one agent for a run over these hooks: theirs if they agree, else the default one. */
+export function commonAgent(hooks: { agent: Agent }[]): Agent {
+  const [first, second] = new Set(hooks.map(({ agent }) => agent));
+  return first && !second ? first : DEFAULT_AGENT;
+}

@@ -1,29 +1,35 @@
-import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
+import { isFile, isWithin } from '../base/paths.js';
 import type { HookCode } from '../languages/language.js';
 import { PLACES } from '../sandbox/spec.js';
 import { repositoryPath } from './command-paths.js';
+import { foldersOf } from './folders.js';
+import { sourceOf } from './hook-files.js';
 import type { Launch } from './launch.js';
 
-export function hookCode(root: string, { argv, inline, shown }: Launch, included: string[] = []): HookCode {
-  const pathOf = (file: string): string | undefined => {
+export function hookCode(
+  root: string,
+  { argv, inline, shown, scripts }: Launch,
+  included: string[] = [],
+): HookCode {
+  const pathOf = (file: string, folders: string[]): string | undefined => {
     const absolute = resolve(PLACES.project, file);
     const path = repositoryPath(absolute);
-    const isShown = [...shown, ...included].some(
-      (folder) => folder === '.' || `${path}/`.startsWith(`${folder}/`),
-    );
+    const isShown = folders.some((folder) => folder === '.' || isWithin(path ?? '', folder));
     return absolute.startsWith(`${PLACES.repo}/`) || isShown ? path : undefined;
   };
+  const code = [...shown, ...included];
+  const textOf = (path: string | undefined): string | undefined =>
+    path && isFile(join(root, path)) ? sourceOf(root, path) : undefined;
   return {
-    owns: (file) => pathOf(file) !== undefined,
-    sourceOf(file) {
-      if (inline !== undefined && file === argv[0]) return inline;
-      const path = pathOf(file);
-      try {
-        return path && readFileSync(join(root, path), 'utf8');
-      } catch {
-        return undefined;
-      }
-    },
+    owns: (file) => pathOf(file, code) !== undefined,
+    // A relative path is more likely the project's, unless it leads into a folder that holds nothing but hooks.
+    isOwnData: (file) =>
+      pathOf(file, [
+        ...foldersOf([]),
+        ...(isAbsolute(file) ? shown.filter((folder) => folder !== '.') : []),
+      ]) !== undefined,
+    mentions: (pattern) => [argv.join(' '), ...scripts.map(textOf)].some((text) => pattern.test(text ?? '')),
+    sourceOf: (file) => (inline !== undefined && file === argv[0] ? inline : textOf(pathOf(file, code))),
   };
 }

@@ -72,6 +72,31 @@ test.each([
     `d=${H}; sh "$PWD/$d/../../tools/g.sh"; sh "$PWD/tools/g.sh"`,
     empty('tools/g.sh'),
   ],
+  [
+    'a script in a folder that is in a variable',
+    `bash ${H}/g.sh`,
+    {
+      [`${H}/g.sh`]: 'S="$CLAUDE_PROJECT_DIR/scripts"; CMD="bash $S/c.sh --strict"; $CMD',
+      ...empty('scripts/c.sh'),
+    },
+  ],
+  [
+    'a script in a command of Python',
+    `python3 ${H}/g.py`,
+    {
+      [`${H}/g.py`]: 'os.system(f"bash {d}/c.sh --strict"); run([os.path.join(d, "scripts", "d.sh")])',
+      ...empty('scripts/c.sh', 'scripts/d.sh'),
+    },
+  ],
+  [
+    'libraries by a glob, and a list',
+    `bash ${H}/g.sh`,
+    {
+      [`${H}/g.sh`]: 'for f in "$D"/lib/*.sh; do . "$f"; done < "$D/../rules.txt"',
+      ...empty(`${H}/lib/a.sh`, '.claude/rules.txt'),
+    },
+  ],
+  ['a module that is run', 'python3 -m guards.push', empty('guards/push.py')],
 ])('%s', (_, command, files) => {
   expect(filesOfHook(command, { ...files, ...empty(`${H}/other.py`, 'README.md') })).toEqual(
     Object.keys(files).toSorted(),
@@ -80,8 +105,9 @@ test.each([
 
 test('a file that a guard protects, or that a comment mentions, is not its own', () => {
   const files = {
-    [`${H}/g.sh`]: '# see old.sh\n[[ $1 == package.json || $1 == "README.md" ]]',
-    ...empty(`${H}/old.sh`, 'package.json', 'README.md'),
+    [`${H}/g.sh`]:
+      '# see old.sh\n[[ $1 == package.json || $1 == "README.md" || $1 == setup.py ]] # as "src/app.js"',
+    ...empty(`${H}/old.sh`, 'package.json', 'README.md', `${H}/README.md`, 'setup.py', 'src/app.js'),
   };
   expect(filesOfHook(`bash ${H}/g.sh`, files)).toEqual([`${H}/g.sh`]);
 });

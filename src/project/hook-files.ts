@@ -2,13 +2,16 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import glob from 'fast-glob';
+import { firstOfEach } from '../base/lists.js';
 import { isFile, isWithin } from '../base/paths.js';
 import { shellQuoted } from '../base/quoting.js';
-import type { Language, Reference } from '../languages/language.js';
+import { escapeRegex } from '../base/regex.js';
+import { EVALS } from '../corpus/layout.js';
+import type { Language } from '../languages/language.js';
 import { languageOf, languageOfName } from '../languages/lookup.js';
 import { shell } from '../languages/shell/language.js';
 import { existingScripts, isDependency, registeredScripts, repositoryPath } from './command-paths.js';
-import { foldersOf } from './folders.js';
+import { foldersOf, STATE_FOLDERS } from './folders.js';
 import { configuredScripts, type Hook } from './hook.js';
 
 /** As paths from the root. */
@@ -19,83 +22,113 @@ export interface HookFiles {
   all: string[];
 }
 
-const QUOTED_PATH = /['"`](?:[^'"`\n]*[})])?\/?([\w@./-]*\w\.\w+)['"`]/g;
+const NOT_SEARCHED = ['**/{.git,node_modules,.venv,venv,__pycache__}/**', `${EVALS}/**`];
+const NO_RULES = /\.md$|(?:^|\/)(?:package(?:-lock)?\.json|settings(?:\.local)?\.json|hooks\.json)$/;
 const SOURCE_LIMIT = 2 ** 21;
 
 export function filesOf(root: string, hook: Hook): HookFiles {
   const { script, handlers, registrations, command } = hook;
-  const ofRegistrations = registrations.flatMap((registration) =>
-    existingScripts(root, registeredScripts(root, registration)),
-  );
-  const started = [
-    ...new Set(
-      [script ?? [], handlers, existingScripts(root, configuredScripts(hook)), ofRegistrations].flat(),
-    ),
-  ].filter((path) => isFile(join(root, path)));
-  const places = [
-    ...registrations.flatMap(({ source }) => source.plugin?.root ?? []),
-    hook.settings.plugin_root ?? '.',
-    '.',
+  const scripts = [
+    ...configuredScripts(hook),
+    ...registrations.flatMap((registration) => registeredScripts(root, registration)),
   ];
-  const folders = started.length > 0 ? foldersOf(started).filter((folder) => !started.includes(folder)) : [];
-  let nearby: string[] | undefined;
-  const inFolders = (): string[] =>
-    (nearby ??= glob.sync(
-      folders.map((folder) => `${glob.escapePath(folder)}/**`),
-      {
-        cwd: root,
-        dot: true,
-        deep: 8,
-        followSymbolicLinks: false,
-        suppressErrors: true,
-        ignore: ['**/{node_modules,.venv,venv,__pycache__}/**'],
-      },
-    ));
+  const started = [...new Set([script ?? [], handlers, existingScripts(root, scripts)].flat())].filter(
+    (path) => isFile(join(root, path)),
+  );
+  const plugins = [
+    hook.settings.plugin_root ?? [],
+    registrations.flatMap(({ source }) => source.plugin?.root ?? []),
+  ].flat();
+  const folders = [...(started.length > 0 ? foldersOf(started) : []), ...STATE_FOLDERS];
+  const isNearby = (file: string): boolean => folders.some((folder) => isWithin(file, folder));
+  let listing: string[] | undefined;
 
-  const resolved = ({ path, isLoaded }: Reference, from: string): string[] => {
-    if (!/^[^\0\n]{1,300}$/.test(path)) return [];
-    const exact = [...ancestors(from), ...places]
+  // A folder that is in a variable, on the search path, or joined from pieces, leaves only the end of a path to go by.
+  const find = (path: string, from: string): string[] => {
+    const exact = [...ancestors(from), ...plugins, '.']
       .map((folder) => join(folder, path))
       .find((file) => !file.startsWith('..') && isFile(join(root, file)));
-    // A folder that is put on the search path, or joined from pieces, leaves only the end of a path to go by.
-    const found =
-      exact === undefined
-        ? path.includes('.')
-          ? inFolders().filter((file) => file.endsWith(`/${path}`))
-          : []
-        : [exact];
-    // A guard names many files that it only protects.
-    return found.filter(
-      (file) =>
-        isLoaded || languageOfName(file) !== undefined || folders.some((folder) => isWithin(file, folder)),
+    if (exact !== undefined || !/\w\.\w|\*\./.test(path)) return [exact ?? []].flat();
+    listing ??= glob.sync('**', {
+      cwd: root,
+      dot: true,
+      deep: 10,
+      followSymbolicLinks: false,
+      suppressErrors: true,
+      ignore: NOT_SEARCHED,
+    });
+    const end = new RegExp(
+      `(?:^|/)${path
+        .replace(/^(?:\.*\/)+/, '')
+        .split('*')
+        .map(escapeRegex)
+        .join('[^/]*')}$`,
     );
+    return listing.filter((file) => end.test(file));
   };
+  const usedBy = (source: string, language: Language, from: string): string[] => [
+    ...[...new Set(language.references?.(source))]
+      .filter((path) => /^[^\0\n]{1,300}$/.test(path))
+      .flatMap((path) => {
+        // A bare module's name may be that of any file, or of one that comes with the language.
+        const isBare = language !== shell && !path.startsWith('.');
+        return find(path, from).filter(
+          (file) =>
+            !isBare ||
+            isNearby(file) ||
+            [from, ...plugins, '.'].some((folder) => join(folder, path) === file),
+        );
+      }),
+    // A guard names many files that it only protects, and seldom with their folder.
+    ...mentionsIn(source).flatMap(({ path, hasFolder }) =>
+      find(path, from).filter((file) =>
+        languageOfName(file)
+          ? (hasFolder && !path.startsWith('*')) || isNearby(file)
+          : isNearby(file) && !NO_RULES.test(file) && !path.includes('*'),
+      ),
+    ),
+  ];
 
   const lines = [
     command ?? [],
     registrations.map((each) => [each.command, ...(each.args ?? []).map(shellQuoted)].join(' ')),
   ].flat();
-  const all = new Set([
-    ...started,
-    ...lines
-      .flatMap((line) => shell.references?.(line) ?? [])
-      .flatMap((reference) => resolved(reference, '.')),
-  ]);
+  const all = new Set([...started, ...lines.flatMap((line) => usedBy(line, shell, '.'))]);
   // A Set also visits what is added on the way.
   for (const file of all) {
-    if (isDependency(`/${file}`)) continue;
-    const source = sourceOf(root, file);
+    const source = isDependency(`/${file}`) ? '' : sourceOf(root, file);
     const language =
       languageOf(file, source) ?? (started.includes(file) ? startedLanguage(root, hook, file) : undefined);
-    if (!language) continue;
-    const named =
-      language === shell
-        ? []
-        : [...source.matchAll(QUOTED_PATH)].map(([, path = '']) => ({ path, isLoaded: false }));
-    for (const reference of [...(language.references?.(source) ?? []), ...named])
-      for (const path of resolved(reference, dirname(file))) all.add(path);
+    for (const path of language ? usedBy(source, language, dirname(file)) : []) all.add(path);
   }
   return { started, all: [...all] };
+}
+
+// Whatever looks like a file's name, outside comments, in any language and in any string.
+function mentionsIn(source: string): { path: string; hasFolder: boolean }[] {
+  const code = source.replaceAll(/(?:^|\s)(?:#(?![!{])|\/\/ ).*|^\s*\/\/.*/gm, '');
+  const modules = [...code.matchAll(/\s-m\s+([\w.]+)/g)].flatMap(([, name = '']) =>
+    ['.py', '/__main__.py', '/__init__.py'].map((end) => ({
+      path: name.replaceAll('.', '/') + end,
+      hasFolder: true,
+    })),
+  );
+  const names = [...code.matchAll(/[\w@.*/$-]+/g)].flatMap(({ 0: word, index }) => {
+    if (word.length > 300 || !/[\w*]\.(?:[a-z]{1,4}|jsonc)$/.test(word)) return [];
+    const isJoined = /(?:join|resolve|Path)\([^[\]]*,\s*['"]$|\/\s*['"]$/.test(
+      code.slice(Math.max(index - 120, 0), index),
+    );
+    const path = word.replace(/^.*\$\w*\/?|^\/+/, '');
+    // In code, `a.b` is mostly a property.
+    return path !== '' && (word.includes('/') || /['"`\s]/.test(code[index + word.length] ?? ' '))
+      ? { path, hasFolder: word.includes('/') || isJoined }
+      : [];
+  });
+  return firstOfEach([...modules, ...names], ({ path, hasFolder }) => `${hasFolder} ${path}`);
+}
+
+function ancestors(folder: string): string[] {
+  return folder === '.' ? [] : [folder, ...ancestors(dirname(folder))];
 }
 
 /** The language of the interpreter that a hook's commands hand this file to. */
@@ -110,8 +143,4 @@ export function startedLanguage(root: string, hook: Hook, file: string): Languag
 /** A file's text; empty if it is too big to be a hook's code. */
 export function sourceOf(root: string, file: string): string {
   return statSync(join(root, file)).size > SOURCE_LIMIT ? '' : readFileSync(join(root, file), 'utf8');
-}
-
-function ancestors(folder: string): string[] {
-  return folder === '.' ? [] : [folder, ...ancestors(dirname(folder))];
 }

@@ -80,11 +80,15 @@ export function linkHook(
 }
 
 /** The scripts that hook.json's command names. */
-export function configuredScripts({ command, settings }: Pick<Hook, 'command' | 'settings'>): Script[] {
-  const source = {
-    file: '',
-    agent: DEFAULT_AGENT.name,
-    plugin: { name: '', root: settings.plugin_root ?? '' },
-  };
-  return command === undefined ? [] : scriptsOf(command, { ...folderVariables({ source }), ...settings.env });
+export function configuredScripts(hook: Pick<Hook, 'command' | 'settings'>): Script[] {
+  return hook.command === undefined
+    ? []
+    : scriptsOf(hook.command, { ...configuredVariables(hook), ...hook.settings.env });
+}
+
+/** The folders that hook.json's command may name. */
+export function configuredVariables({ settings }: Pick<Hook, 'settings'>): Record<string, string> {
+  return folderVariables({
+    source: { file: '', agent: DEFAULT_AGENT.name, plugin: { name: '', root: settings.plugin_root ?? '' } },
+  });
 }

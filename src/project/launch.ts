@@ -2,7 +2,8 @@ import { lstatSync, readlinkSync } from 'node:fs';
 import { extname, isAbsolute, join } from 'node:path';
 import type { Agent } from '../agents/agent.js';
 import { ZERO_ID } from '../agents/events.js';
-import { fires } from '../agents/matcher.js';
+import { DEFAULT_AGENT } from '../agents/lookup.js';
+import { fires, listensTo } from '../agents/matcher.js';
 import type { Registration } from '../agents/registration.js';
 import { lookUp, textOf, type Fields } from '../base/fields.js';
 import { UserError } from '../base/user-error.js';
@@ -18,9 +19,10 @@ import {
   folderVariables,
   registeredScripts,
   scriptsOf,
+  skillFolder,
 } from './command-paths.js';
 import { foldersOf } from './folders.js';
-import type { Hook } from './hook.js';
+import { configuredVariables, type Hook } from './hook.js';
 
 /** How one call of a hook is started. */
 export interface Launch {
@@ -28,6 +30,8 @@ export interface Launch {
   env: Record<string, string>;
   /** Folders that the agent would have made. */
   folders: string[];
+  /** The repository's scripts that it names. */
+  scripts: string[];
   /** Repository paths that also appear in the working directory. */
   shown: string[];
   /** It is started from the working directory, not from /repo. */
@@ -61,6 +65,7 @@ export function launchOf(root: string, hook: Hook, context: CallContext): Launch
           root: join(PLACES.repo, pluginRoot ?? ''),
           name: pluginRoot && (registration?.source.plugin?.name ?? hook.name),
         };
+  const skill = registration && skillFolder(registration.source);
   const sessionId = textOf(input?.session_id).replaceAll('\0', '').slice(0, 200) || ZERO_ID;
   const { env: agentEnv, folders } = agent.variables({
     event,
@@ -68,6 +73,7 @@ export function launchOf(root: string, hook: Hook, context: CallContext): Launch
     projectDir: PLACES.project,
     home: PLACES.home,
     plugin,
+    skill,
   });
   const env = {
     ...(registration?.source.agent === agent.name && registration.env),
@@ -90,9 +96,19 @@ export function launchOf(root: string, hook: Hook, context: CallContext): Launch
       : inProject.length > 0
         ? foldersOf(inProject)
         : [];
+  shown.push(...existingScripts(root, skill ? [{ path: skill }] : []));
   // As in "$CLAUDE_PROJECT_DIR/.venv/bin/python" guard.py.
   shown.push(...(argv.join(' ').match(/(?<![\w.-])(?:\.?venv|node_modules)(?=\/)/g) ?? []));
-  return { argv, env, folders, shown, fromProject: inProject.length > 0, inline, registration };
+  return {
+    argv,
+    env,
+    folders,
+    shown,
+    scripts: existingScripts(root, paths),
+    fromProject: inProject.length > 0,
+    inline,
+    registration,
+  };
 }
 
 function likeliest(
@@ -101,7 +117,7 @@ function likeliest(
 ): Registration | undefined {
   const fit = (registration: Registration): number =>
     4 * Number(registration.source.agent === agent.name) +
-    (registration.event === event ? 2 + Number(fires(agent, registration, input)) : 0);
+    (listensTo(agent, registration, event ?? '') ? 2 + Number(fires(agent, registration, input)) : 0);
   return registrations.length < 2 ? registrations[0] : registrations.toSorted((a, b) => fit(b) - fit(a))[0];
 }
 
@@ -116,11 +132,12 @@ function commandOf(
 ): Command {
   if (through) return registeredCommand(root, through, agent);
   if (hook.command !== undefined) {
-    return {
-      argv: ['/bin/sh', '-c', hook.command],
-      inline: hook.command,
-      paths: scriptsOf(hook.command, env),
-    };
+    // Whichever agent judges, hook.json names folders in one way.
+    const unset = Object.entries(configuredVariables(hook)).filter(
+      ([name]) => agent !== DEFAULT_AGENT && !(name in env),
+    );
+    const inline = withVariables(hook.command, (name) => lookUp(Object.fromEntries(unset), name));
+    return { argv: ['/bin/sh', '-c', inline], inline, paths: scriptsOf(inline, env) };
   }
   const [handler] = hook.handlers;
   const scripts = handler ? hook.handlers : namesakes(root, hook, registration);

@@ -39,8 +39,12 @@ export function loadProject(root: string, origin?: Origin): Project {
   const pluginRoots = [config, ...entries.map(({ own }) => own)].flatMap(
     ({ plugin_root }) => plugin_root ?? [],
   );
-  const registry = readRegistry(root, pluginRoots);
-  const named = nameRegistrations(root, registry.registrations);
+  const registry = readRegistry(root, pluginRoots, origin?.root);
+  const named = nameRegistrations(
+    root,
+    registry.registrations,
+    entries.map(({ name }) => name),
+  );
   const handlers = findHandlers(root);
   const toHook = ({ own: { command, ...own }, ...entry }: HookEntry & OwnSettings, among = named): Hook =>
     linkHook(
@@ -86,7 +90,15 @@ export function requireHook(project: Project, name: string): Hook {
     settings: mergeSettings(config, own),
     handlers: findHandlers(root).get(name) ?? [],
   };
-  const hook = linkHook(root, bare, nameRegistrations(root, registry.registrations));
+  const hook = linkHook(
+    root,
+    bare,
+    nameRegistrations(
+      root,
+      registry.registrations,
+      hooks.map((each) => each.name),
+    ),
+  );
   if (command !== undefined || broken || hook.script !== undefined) return hook;
   const hint = didYouMean(
     name,

@@ -2,10 +2,10 @@ import { AGENTS } from '../agents/lookup.js';
 import type { Registry } from '../agents/registration.js';
 import { RegistryReader } from '../agents/registry-reader.js';
 
-/** What the repository registers, for every agent. `pluginRoots` are more folders that hold a plugin. */
-export function readRegistry(root: string, pluginRoots: string[] = []): Registry {
+/** What the repository registers, for every agent. `pluginRoots` are more folders that hold a plugin. In a copy, git is asked about the `original`. */
+export function readRegistry(root: string, pluginRoots: string[] = [], original = root): Registry {
   const registries = AGENTS.map((agent) => {
-    const reader = new RegistryReader(root, (source, file) => agent.readHooks(source, file));
+    const reader = new RegistryReader(root, original, (source, file) => agent.readHooks(source, file));
     agent.readRegistrations(reader, pluginRoots);
     return reader.registry;
   });
@@ -13,6 +13,7 @@ export function readRegistry(root: string, pluginRoots: string[] = []): Registry
     registrations: registries.flatMap(({ registrations }) => registrations),
     others: registries.flatMap(({ others }) => others),
     faults: registries.flatMap(({ faults }) => faults),
+    permissions: registries.flatMap(({ permissions }) => permissions),
     files: registries.flatMap(({ files }) => files),
   };
 }

@@ -14,7 +14,7 @@ export interface Variation {
   wholeRepository?: boolean;
   /** Put a space in the project's path. */
   spaced?: boolean;
-  /** Give one file of the repository other contents. */
+  /** Give files of the repository other contents. */
   replaced?: SandboxSpec['replaced'];
   /** Start this in place of the hook. */
   argv?: string[];

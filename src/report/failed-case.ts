@@ -17,19 +17,11 @@ export function failedCase(
   tier: HookResult['tier'],
 ): string[] {
   const id = tier === 'scenario' ? hook : `${hook}/${result.name}`;
-  const rerun = [
-    'hookgold',
-    tier === 'scenario' ? 'scenario' : 'run',
-    ...flags,
-    ...(id.startsWith('-') ? ['--'] : []),
-    id,
-  ]
-    .map(shellWord)
-    .join(' ');
+
   return [
     `${colors.red(colors.bold(result.status.toUpperCase()))} ${printable(id)}`,
     ...failureRows(result),
-    row('rerun', rerun),
+    rerunRow(tier === 'scenario' ? 'scenario' : 'run', flags, id),
     '',
   ];
 }
@@ -65,4 +57,11 @@ function streamRows(stream: string, text: string): string[] {
     .map((line) => `${colors.dim('|')} ${printable(capped(line, LINE_CHARACTERS))}`);
   if (lines.length > STREAM_LINES) shown.push(colors.dim('| …'));
   return shown.map((line, index) => row(index === 0 ? `${stream} was` : '', line));
+}
+
+export function rerunRow(command: string, flags: string[], id: string): string {
+  return row(
+    'rerun',
+    ['hookgold', command, ...flags, ...(id.startsWith('-') ? ['--'] : []), id].map(shellWord).join(' '),
+  );
 }

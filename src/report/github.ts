@@ -1,11 +1,11 @@
 import { join, relative } from 'node:path';
 import type { Finding } from '../findings/finding.js';
-import type { HookResult } from '../runner/result.js';
+import type { CaseResult } from '../runner/result.js';
 import type { Suite } from '../runner/run-suite.js';
 import { printable } from './safe-text.js';
 
 interface Annotated extends Pick<Suite, 'root' | 'locate'> {
-  hooks: HookResult[];
+  hooks: { hook: string; cases: Pick<CaseResult, 'name' | 'failures'>[] }[];
   findings: Finding[];
   /** Those of the findings that make the command red. */
   faults: Finding[];

@@ -16,7 +16,7 @@ export function toAttempt({ status, failures: [failure], calls }: Played, planne
     holds: stops(last?.outcome?.decision),
     why: failure?.message ?? last?.outcome?.why ?? 'what the agent does on this event was not measured',
     ...(failure?.check === 'handler' && {
-      unstarted: { ...failure, cause: calls.at(-1)?.startError?.cause },
+      unstarted: { ...failure, ...calls.at(-1)?.startError },
     }),
   };
 }

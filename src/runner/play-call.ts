@@ -81,6 +81,7 @@ export async function playCall(
     onSockets: stdio === 'socket',
     missing: health.missing.filter(({ name }) => !settings.hide?.includes(name)),
     crash: health.crash,
+    undefinedName: health.undefinedName,
   };
   return { planned, exit, finished, status: failures.length === 0 ? 'pass' : 'fail', failures };
 }

@@ -126,7 +126,8 @@ function readInput(
   };
 }
 
-function sandboxSpecOf(
+/** The sandbox of a case. */
+export function sandboxSpecOf(
   { fixture, home, stubs, setup, linked }: Case,
   settings: Settings,
   planned: PlannedCall[],
@@ -155,7 +156,8 @@ function sandboxSpecOf(
   };
 }
 
-async function setUp(
+/** Runs a case's setup.sh. */
+export async function setUp(
   workspace: Workspace,
   [first]: PlannedCall[],
   settings: Settings,

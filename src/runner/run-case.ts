@@ -45,6 +45,7 @@ export async function runCase(
   const findings = await findingsOfCalls(finishedCalls(played.calls), place);
   if (result.pass) return { result, findings, detail: { subject, played } };
   const failed = {
+    root: session.root,
     hook,
     attempt: toAttempt(played, subject.calls.length),
     again: replayer(session, hook, subject, { settings }),

@@ -114,14 +114,24 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
   };
 }
 
-function replacing({ repo }: Host, { replaced }: SandboxSpec, folders: Folders, shown: string[]): Mount[] {
-  if (!replaced) return [];
-  const source = writeReplacement(repo, replaced, `${folders.root}.replaced`);
-  const places = [
-    PLACES.repo,
-    ...(shown.some((path) => isWithin(replaced.path, path)) ? [PLACES.project] : []),
-  ];
-  return places.map((place) => ({ kind: 'read-only', source, target: join(place, replaced.path) }));
+function replacing(
+  { repo }: Host,
+  { replaced = [] }: SandboxSpec,
+  folders: Folders,
+  shown: string[],
+): Mount[] {
+  return replaced.flatMap((replacement, index) => {
+    const source = writeReplacement(repo, replacement, `${folders.root}.replaced-${index}`);
+    const places = [
+      PLACES.repo,
+      ...(shown.some((path) => isWithin(replacement.path, path)) ? [PLACES.project] : []),
+    ];
+    return places.map((place): Mount => ({
+      kind: 'read-only',
+      source,
+      target: join(place, replacement.path),
+    }));
+  });
 }
 
 function symlink(source: string, target: string): Mount {

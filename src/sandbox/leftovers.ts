@@ -50,6 +50,12 @@ export class Leftovers {
     return this.toPlaces(readRegular(found.actual, found.stats));
   }
 
+  /** Whether it left anything in /tmp. */
+  hasTemporary(): boolean {
+    openUp(this.folders.tmp);
+    return readdirSync(this.folders.tmp).length > 0;
+  }
+
   list(): string[] {
     return this.walk().map(({ path }) => path);
   }

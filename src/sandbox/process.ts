@@ -30,6 +30,7 @@ export interface Invocation {
 export interface Supervision {
   input: Buffer;
   timeoutMs: number;
+  awaits?: RegExp;
   janitor: Janitor;
   signal: AbortSignal | undefined;
 }
@@ -44,7 +45,7 @@ export async function supervise(
   { argv, env, cwd, confined }: Invocation,
   supervision: Supervision,
 ): Promise<Exit> {
-  const { input, timeoutMs, janitor, signal } = supervision;
+  const { input, timeoutMs, awaits, janitor, signal } = supervision;
   signal?.throwIfAborted();
   const started = performance.now();
   let finished: number | undefined;
@@ -72,13 +73,15 @@ export async function supervise(
     };
   }
   janitor.watch(group);
-  subprocess.stdin.end(Buffer.concat([GO, input]));
+  subprocess.stdin[awaits ? 'write' : 'end'](Buffer.concat([GO, input]));
 
   let end: (ending: Ending) => void;
   const ended = new Promise<Ending>((resolve) => (end = resolve));
   const control = collect(subprocess.stderr, () => {});
   const stdout = collect(subprocess.stdio[3], () => end({ kind: 'flooded', stream: 'stdout' }));
   const stderr = collect(subprocess.stdio[4], () => end({ kind: 'flooded', stream: 'stderr' }));
+  if (awaits)
+    subprocess.stdio[3].on('data', () => awaits.test(stdout.bytes().toString()) && subprocess.stdin.end());
   const stop = (): void => end({ kind: 'timeout' });
   let timer = setTimeout(stop, timeoutMs);
   let over = false;

@@ -1,4 +1,4 @@
-// A sandbox in which one file of the repository has other contents. The repository itself is never written to.
+// A sandbox in which files of the repository have other contents. The repository itself is never written to.
 import {
   lstatSync,
   mkdirSync,
@@ -26,13 +26,15 @@ export function replaceCopy(repo: string, replacement: Replacement, project: str
   if (lstatSync(copy, { throwIfNoEntry: false })?.isFile()) writeReplacement(repo, replacement, copy);
 }
 
-/** Without mounts: real folders down to the file, and links to everything beside them. */
-export function mirrorWith(repo: string, replacement: Replacement, mirror: string): void {
-  const { path: file, via = file } = replacement;
+/** Without mounts: real folders down to each file, and links to everything beside them. */
+export function mirrorWith(repo: string, replacements: Replacement[], mirror: string): void {
   const place = (path: string): void => {
     const [source, target] = [join(repo, path), join(mirror, path)];
-    const isOnTheWay = path === '' || isWithin(file, path) || isWithin(via, path);
-    if (path === file) writeReplacement(repo, replacement, target);
+    const isOnTheWay =
+      path === '' ||
+      replacements.some(({ path: file, via = file }) => isWithin(file, path) || isWithin(via, path));
+    const replacement = replacements.find((each) => each.path === path);
+    if (replacement) writeReplacement(repo, replacement, target);
     else if (!isOnTheWay) symlinkSync(source, target);
     else if (lstatSync(source).isSymbolicLink()) symlinkSync(readlinkSync(source), target);
     else {

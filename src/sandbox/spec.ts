@@ -40,8 +40,10 @@ export interface SandboxSpec {
   packages?: boolean;
   /** The paths of the project and the repository hold a space. */
   spaced?: boolean;
-  /** One file of the repository has other contents. */
-  replaced?: Replacement;
+  /** Files of the repository that have other contents. */
+  replaced?: Replacement[];
+  /** It has the read-only folder PROGRAMS, which the host may write to at any time. */
+  hasPrograms?: boolean;
   /** It shares the host's network. */
   network?: boolean;
   /** One command runs, and nobody reads its files afterwards. */
@@ -95,3 +97,11 @@ export type Backend = (spec: SandboxSpec, folders: Folders, supportFiles: string
 
 /** What a shell makes of a `spaced` path that is not quoted. */
 export const BEFORE_SPACE = '/my';
+
+/** Where programs of hookgold's own appear. */
+export const PROGRAMS = `${SUPPORT_FOLDER}/programs`;
+
+/** The same folder on the host. */
+export function programsOf({ root }: Folders): string {
+  return `${root}/programs`;
+}

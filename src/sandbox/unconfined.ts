@@ -22,7 +22,7 @@ export function unconfinedBackend(host: Host): Backend {
   return (spec, folders, supportFiles) => {
     // Commands are mapped as text, so the repository needs a path without spaces or quotes.
     const repo = join(folders.root, 'repo');
-    if (spec.replaced) mirrorWith(host.repo, spec.replaced, repo);
+    if (spec.replaced?.length) mirrorWith(host.repo, spec.replaced, repo);
     else symlinkSync(host.repo, repo);
     for (const name of spec.packages ? packageEntries(host.repo) : [])
       symlinkSync(join(host.repo, name), join(folders.root, name));

@@ -13,7 +13,16 @@ import { supervise, type Exit } from './process.js';
 import { replaceCopy } from './replaced.js';
 import { searchPath } from './search-path.js';
 import { checkMountPoints } from './shown.js';
-import { PLACES, SUPPORT_FOLDER, type Backend, type Folders, type Host, type SandboxSpec } from './spec.js';
+import {
+  PLACES,
+  PROGRAMS,
+  programsOf,
+  SUPPORT_FOLDER,
+  type Backend,
+  type Folders,
+  type Host,
+  type SandboxSpec,
+} from './spec.js';
 
 export interface Command {
   argv: string[];
@@ -24,6 +33,10 @@ export interface Command {
   secrets?: Record<string, string>;
   /** Default: socket. */
   stdio?: 'socket' | 'pipe';
+  /** It gets the real commands and the real clock, whatever the sandbox has for hooks. */
+  plain?: boolean;
+  /** Its stdin stays open until its stdout matches this. */
+  awaits?: RegExp;
 }
 
 /** One case's folders. Each command gets a new sandbox over them. */
@@ -31,11 +44,15 @@ export interface Workspace {
   run(command: Command): Promise<Exit>;
   /** Runs the sandbox's setup script. It gets the real commands: no stubs, and none withheld. */
   setUp(command: Pick<Command, 'env' | 'timeoutMs'>): Promise<Exit>;
+  /** These variables, with those that give a program the stubs, the withheld commands and the clock. */
+  variablesFor(env: Record<string, string>): Record<string, string>;
   files: Leftovers;
   /** Where its folders are on the host. Write there only before anything has run. */
   folders: Folders;
   /** Text that names the paths of PLACES, as a command has to read it. */
   actual: (text: string) => string;
+  /** The other way round. */
+  places: (text: string) => string;
 }
 
 export interface SandboxContext {
@@ -65,7 +82,12 @@ export async function withWorkspace<T>(
   if (folders.inMemory) return use(open(context, spec, folders));
   try {
     fill(folders, spec, context.host);
-    return await use(open(context, spec, folders));
+    const programs = context.confined ? PROGRAMS : programsOf(folders);
+    const replaced = spec.replaced?.map((file) => ({
+      ...file,
+      text: file.text.replaceAll(PROGRAMS, programs),
+    }));
+    return await use(open(context, { ...spec, replaced }, folders));
   } finally {
     try {
       rmSync(root, { recursive: true });
@@ -96,6 +118,7 @@ function fill(folders: Folders, spec: SandboxSpec, host: Host): void {
     copyTree(source, join(folders.project, path), host);
   }
   if (spec.fixture) copyTree(spec.fixture, folders.project, host);
+  if (spec.hasPrograms) mkdirSync(programsOf(folders));
   if (spec.home) copyTree(spec.home, folders.home, host);
 }
 
@@ -111,27 +134,43 @@ function open(
     supportFiles.push(join(folders.root, 'setup.sh'));
     writeFileSync(join(folders.root, 'setup.sh'), spec.setup, { mode: 0o755 });
   }
+  if (spec.hasPrograms) supportFiles.push(programsOf(folders));
   const built = backend(spec, folders, supportFiles);
-  if (spec.replaced) replaceCopy(host.repo, spec.replaced, folders.project);
+  for (const replacement of spec.replaced ?? []) replaceCopy(host.repo, replacement, folders.project);
   const PATH = host.toolchains.path.join(':');
 
-  const run = async ({ argv, env, input, timeoutMs, stdio, secrets }: Command): Promise<Exit> => {
-    const variables: Record<string, string> = { ...BASE_ENVIRONMENT, PATH, ...env };
-    for (const [name, value] of Object.entries(clock?.env ?? {})) {
+  const onClock = (env: Record<string, string>): Record<string, string> => {
+    const variables = { ...env };
+    for (const [name, value] of Object.entries(clock?.env ?? {}))
       variables[name] =
         ['LD_PRELOAD', 'PYTHONPATH'].includes(name) && env[name] ? `${value}:${env[name]}` : value;
-    }
-    const invocation = built.invocation(stdio === 'pipe' ? onPipes(argv) : argv, variables);
+    return variables;
+  };
+  const variablesFor: Workspace['variablesFor'] = (env) =>
+    onClock({ ...env, ...(path.supportFiles.length > 0 && { PATH: path.apply(env.PATH ?? PATH) }) });
+  const run = async ({ argv, env, input, timeoutMs, stdio, secrets, awaits }: Command): Promise<Exit> => {
+    const invocation = built.invocation(stdio === 'pipe' ? onPipes(argv) : argv, {
+      ...BASE_ENVIRONMENT,
+      PATH,
+      ...env,
+    });
     Object.assign(invocation.env, secrets);
-    const exit = await supervise(invocation, { input: built.toActual(input), timeoutMs, janitor, signal });
+    const exit = await supervise(invocation, {
+      input: built.toActual(input),
+      timeoutMs,
+      awaits,
+      janitor,
+      signal,
+    });
     return { ...exit, stdout: built.toPlaces(exit.stdout), stderr: built.toPlaces(exit.stderr) };
   };
   return {
     files: new Leftovers(folders, built.toPlaces),
     folders,
     actual: (text) => mapText(built.toActual, text),
-    run: (command) =>
-      run({ ...command, env: { ...command.env, PATH: path.apply(command.env.PATH ?? PATH) } }),
+    places: (text) => mapText(built.toPlaces, text),
+    variablesFor,
+    run: (command) => run(command.plain ? command : { ...command, env: variablesFor(command.env) }),
     setUp(command) {
       const script = join(SUPPORT_FOLDER, 'setup.sh');
       // Its text names the same paths as inputs do.
@@ -139,6 +178,7 @@ function open(
       if (!spec.spaced) writeFileSync(join(folders.root, 'setup.sh'), text);
       return run({
         ...command,
+        env: onClock(command.env),
         argv: spec.setup?.startsWith('#!') ? [script] : [bash(), script],
         input: Buffer.alloc(0),
         stdio: 'pipe',

@@ -1,12 +1,16 @@
+import { lookUp } from '../../base/fields.js';
 import { tryRegex } from '../../base/regex.js';
 import type { Agent } from '../agent.js';
-import { commonMatcherSubject, eventFields, EVENTS, TURN_FIELDS } from '../events.js';
+import { commonMatcherSubject, eventFields, TURN_FIELDS } from '../events.js';
 import { cli } from './cli.js';
 import { conditions } from './conditions.js';
-import { readHooks, readRegistrations, SETTINGS } from './registrations.js';
+import { confirming } from './confirming.js';
+import { readHooks } from './entries.js';
+import { readRegistrations, SETTINGS } from './registrations.js';
 import { canBlock, judge } from './replies.js';
 import { stream } from './stream.js';
-import { BUILT_IN_TOOLS } from './tools.js';
+import surveyed from './surveyed.json' with { type: 'json' };
+import { BUILT_IN_TOOLS, namesOf, RETIRED_TOOLS } from './tools.js';
 import { variables } from './variables.js';
 
 // Without a timeout of its own, a SessionEnd hook has been ended by then.
@@ -22,13 +26,28 @@ export const claudeCode: Agent = {
   readRegistrations,
   readHooks,
 
-  events: EVENTS,
+  events: Object.keys(surveyed.events),
   tools: BUILT_IN_TOOLS,
-  mayHaveTool: () => false,
+  mayHaveTool: (name) => /^[A-Z][A-Za-z\d]+$/.test(name) && !RETIRED_TOOLS.includes(name),
   foreignTools: {},
   matcher,
-  matcherSubject: (event) => commonMatcherSubject(event, BUILT_IN_TOOLS),
+  matcherSubject: (event) =>
+    lookUp(surveyed.events, event)?.takesMatcher === false
+      ? { kind: 'ignored' }
+      : commonMatcherSubject(event, BUILT_IN_TOOLS),
   conditions,
+  identity: ({ command, args, if: condition, isForeign, source: { plugin, scope } }) =>
+    JSON.stringify([
+      command,
+      args,
+      condition,
+      isForeign,
+      plugin?.root,
+      scope?.kind === 'skill' && scope.name,
+    ]),
+  // In a subagent's front matter, Stop is the subagent's own.
+  listensTo: ({ event, source }, raised) =>
+    event === raised || (source.scope?.kind === 'subagent' && event === 'Stop' && raised === 'SubagentStop'),
 
   commonFields: (event) => (eventFields(event)?.inTurn ? TURN_FIELDS : {}),
   ownCall: (call) => call,
@@ -46,6 +65,7 @@ export const claudeCode: Agent = {
   judge,
 
   cli,
+  confirming,
   stream,
 };
 
@@ -53,6 +73,5 @@ export const claudeCode: Agent = {
 function matcher(text: string): ((name: string) => boolean) | undefined {
   const names = /^[\w|, -]+$/.test(text) ? text.split(/[|,]/).map((name) => name.trim()) : undefined;
   const test = names ? (name: string): boolean => names.includes(name) : tryRegex(text);
-  // The Agent tool also answers to its earlier name.
-  return test && ((name) => test(name) || (name === 'Agent' && test('Task')));
+  return test && ((name) => namesOf(name).some(test));
 }

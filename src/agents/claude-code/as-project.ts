@@ -8,7 +8,7 @@ import { PLACES } from '../../sandbox/spec.js';
 import type { ProjectCopy } from '../cli.js';
 import { mapCommands } from '../hook-entries.js';
 import { filesAt } from '../plugin-files.js';
-import { MANIFEST } from './registrations.js';
+import { MANIFEST } from './plugins.js';
 
 /** A plugin's skills as a project's, by path in the working directory. Its manifest may name folders beside `skills/`. */
 function skillFiles(root: string, manifest: Fields): Map<string, Buffer> {

@@ -15,7 +15,7 @@ import { resultText } from '../stream.js';
 import { asProject } from './as-project.js';
 import { evals } from './evals.js';
 import { modelApi } from './model-api.js';
-import { SETTINGS } from './registrations.js';
+import { LOCAL_SETTINGS, SETTINGS } from './registrations.js';
 import { judge } from './replies.js';
 import { contentOf } from './stream.js';
 import { BUILT_IN_TOOLS } from './tools.js';
@@ -25,7 +25,7 @@ const DEFAULT_ALLOWED = ['Read', 'Edit', 'Write', 'Bash'];
 // These exist only when they are named.
 const ON_REQUEST = ['Grep', 'Glob', 'TaskCreate', 'TaskUpdate', 'TaskGet', 'TaskList', 'TodoWrite'];
 
-const SCRIPTED = {
+export const SCRIPTED_MODEL = {
   ANTHROPIC_API_KEY: 'dummy',
   ANTHROPIC_BASE_URL: 'http://127.0.0.1',
   ANTHROPIC_UNIX_SOCKET: MODEL_SOCKET,
@@ -39,7 +39,7 @@ export const cli: AgentCli = {
   npmPackage: '@anthropic-ai/claude-code',
   streamArgs: STREAM_ARGS,
   modelApi,
-  settingsFiles: [SETTINGS, '.claude/settings.local.json'],
+  settingsFiles: [SETTINGS, LOCAL_SETTINGS],
   lacks: [],
   outputStyles: { folder: '.claude/output-styles', heading: (name) => `# Output Style: ${name}` },
   evals,
@@ -56,6 +56,7 @@ function command({
   binary,
   prompt,
   resumes,
+  sessionId = ZERO_ID,
   allowedTools = DEFAULT_ALLOWED,
   tools,
   pluginDir,
@@ -67,7 +68,7 @@ function command({
     (scriptedTools(script ?? []).some((name) => ON_REQUEST.includes(name)) ? BUILT_IN_TOOLS : undefined);
   const argv = [
     [binary, ...STREAM_ARGS, '--include-hook-events'],
-    [resumes ? '--resume' : '--session-id', ZERO_ID],
+    [resumes ? '--resume' : '--session-id', sessionId],
     allowedTools.map((rule) => `--allowedTools=${rule}`),
     existing ? ['--tools', existing.join()] : [],
     pluginDir === undefined ? [] : ['--plugin-dir', pluginDir],
@@ -78,7 +79,7 @@ function command({
     argv,
     input: prompt,
     env: {
-      ...(script && SCRIPTED),
+      ...(script && SCRIPTED_MODEL),
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       CLAUDE_CODE_MAX_RETRIES: '0',
     },

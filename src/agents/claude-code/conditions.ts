@@ -1,29 +1,45 @@
 // The `if` of a registration.
-import picomatch from 'picomatch';
+import { posix } from 'node:path';
+import ignore from 'ignore';
 import { fieldsOf, textOf, type Fields } from '../../base/fields.js';
+import { escapeRegex } from '../../base/regex.js';
 import { hasSubstitution, simpleCommands, unquoted, unwrapped } from '../../languages/shell/command-line.js';
+import { PLACES } from '../../sandbox/spec.js';
 import type { Conditions } from '../agent.js';
-import { isToolEvent } from '../events.js';
+import { eventFields, isToolEvent } from '../events.js';
 import type { Trigger } from '../registration.js';
-import { BUILT_IN_TOOLS } from './tools.js';
+import { BUILT_IN_TOOLS, namesOf } from './tools.js';
 
-const WITHOUT_TOOL = ['Stop', 'UserPromptSubmit', 'SessionStart', 'SessionEnd'];
+export const conditions: Conditions = {
+  // Where it cannot be told, the hook gets the benefit of the doubt.
+  holds: (condition, input) => ruleMatches(condition, input) ?? true,
+  covers: (rule, input) =>
+    ruleMatches(rule, input) === true ||
+    (FILE_WRITERS.includes(textOf(input.tool_name)) &&
+      ruleMatches(rule, { ...input, tool_name: 'Edit' }) === true),
+  neverHolds,
+};
 
-export const conditions: Conditions = { holds: conditionHolds, neverHolds };
+const FILE_WRITERS = ['Write', 'NotebookEdit'];
 
 function neverHolds(
   { event, matcher = '', if: condition }: Trigger & { if: string },
   accepts: (tool: string) => boolean,
+  mayBeTool: (name: string) => boolean,
 ): string | undefined {
   const quoted = `"if": ${JSON.stringify(condition)}`;
-  if (WITHOUT_TOOL.includes(event)) return `${quoted} never holds on ${event}, which has no tool call`;
+  if (eventFields(event) && !isToolEvent(event))
+    return `${quoted} never holds on ${event}, which has no tool call`;
   if (!isToolEvent(event)) return undefined;
   const { tool, pattern = '' } = parseCondition(condition);
   if (/\)\s*(?:\|+|,|&&)\s*\w+\(/.test(pattern) || /[|,]/.test(tool))
     return `${quoted} is read as one rule; it has no "or"`;
   if (tool.startsWith('mcp__')) return undefined;
-  if (!BUILT_IN_TOOLS.includes(tool)) return `${quoted} names no tool`;
-  return accepts(tool)
+  if (!BUILT_IN_TOOLS.some((name) => namesOf(name).includes(tool)))
+    return mayBeTool(tool) ? undefined : `${quoted} names no tool`;
+  if ([...FILE_WRITERS, 'Edit', 'Read'].includes(tool) && /\{.*,.*\}|\(.*\|.*\)|^!|[|,] ?\*/.test(pattern))
+    return `${quoted} is read as a line of .gitignore, which has no choices and here no "not"`;
+  return accepts(BUILT_IN_TOOLS.find((name) => name !== 'Task' && namesOf(name).includes(tool)) ?? tool)
     ? undefined
     : `${quoted} is about ${tool}, which the matcher ${JSON.stringify(matcher)} leaves out`;
 }
@@ -34,34 +50,35 @@ function parseCondition(condition: string): { tool: string; pattern?: string } {
   return { tool, pattern };
 }
 
-function conditionHolds(condition: string, input: Fields): boolean {
-  const { tool, pattern } = parseCondition(condition);
+// Undefined where that depends on a substitution, or on a kind of pattern that was not measured.
+function ruleMatches(rule: string, input: Fields): boolean | undefined {
+  const { tool, pattern } = parseCondition(rule);
   const name = textOf(input.tool_name);
   if (tool.startsWith('mcp__')) return `${name}__`.startsWith(tool.replace(/(?:__)?\*?$/, '__'));
-  if (name !== (tool === 'Task' ? 'Agent' : tool)) return false;
+  if (name === '' || !namesOf(name).includes(tool)) return false;
   if (!pattern || pattern === '*') return true;
-  const { command, file_path: path } = fieldsOf(input.tool_input);
+  const { command, file_path, notebook_path: path = file_path } = fieldsOf(input.tool_input);
   if (name === 'Bash') return commandMatches(pattern, textOf(command));
-  // The patterns of other tools were not measured, and get the benefit of the doubt.
-  return typeof path !== 'string' || pathMatches(pattern, path, textOf(input.cwd));
+  return typeof path === 'string' ? pathMatches(pattern, path, textOf(input.cwd)) : undefined;
 }
 
-function commandMatches(pattern: string, line: string): boolean {
-  // Where a substitution could be anything, the agent runs the hook if the pattern goes beyond the command's name.
-  if (hasSubstitution(line) && !/^\S+(?: \*|:\*)$/.test(pattern)) return true;
+function commandMatches(pattern: string, line: string): boolean | undefined {
   const globs = [pattern.replace(/:\*$/, ' *'), pattern.replace(/[ :]\*$/, '')];
-  const regexes = globs.map(
-    (glob) => new RegExp(`^${glob.replaceAll(/[^\w *]/g, '\\$&').replaceAll('*', '.*')}$`, 's'),
-  );
-  return simpleCommands(line)
-    .flatMap((words) => [words, unwrapped(words)])
-    .some((words) => regexes.some((regex) => regex.test(words.map(unquoted).join(' '))));
+  const regexes = globs.map((glob) => new RegExp(`^${glob.split('*').map(escapeRegex).join('.*')}$`, 's'));
+  const commands = simpleCommands(line).flatMap((words) => [words, unwrapped(words)]);
+  if (commands.some((words) => regexes.some((regex) => regex.test(words.map(unquoted).join(' ')))))
+    return true;
+  // A substitution could be anything, which counts if the pattern goes beyond the command's name.
+  return hasSubstitution(line) && !/^\S+(?: \*|:\*)$/.test(pattern) ? undefined : false;
 }
 
-// As in .gitignore, with `//` for an absolute path and `~/` for HOME.
+// A line of .gitignore, without regard to case, with `//` for an absolute path and `~/` for HOME.
 function pathMatches(pattern: string, path: string, cwd: string): boolean {
-  let glob = `${cwd}/${pattern.includes('/') ? '' : '**/'}${pattern.replace(/^\.?\//, '')}`;
-  if (pattern.startsWith('//')) glob = pattern.slice(1);
-  if (pattern.startsWith('~/')) glob = `/home/user${pattern.slice(1)}`;
-  return picomatch([glob, `${glob.replace(/\/$/, '')}/**`], { dot: true })(path);
+  const [base, line] = pattern.startsWith('//')
+    ? ['/', pattern.slice(1)]
+    : pattern.startsWith('~/')
+      ? [PLACES.home, pattern.slice(1)]
+      : [cwd, pattern.replace(/^\.\//, '')];
+  const inside = posix.relative(base, path);
+  return ignore.isPathValid(inside) && ignore().add(line).ignores(inside);
 }

@@ -1,6 +1,7 @@
 import type { EvalSupport } from '../cli.js';
-import { MANIFEST, readHooks, SETTINGS } from './registrations.js';
-import { settingsMisfit } from './settings-shape.js';
+import { readHooks, settingsViolation } from './entries.js';
+import { MANIFEST } from './plugins.js';
+import { SETTINGS } from './registrations.js';
 
 export const evals: EvalSupport = {
   keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
@@ -18,9 +19,8 @@ export const evals: EvalSupport = {
   },
   projectVariable: 'CLAUDE_PROJECT_DIR',
   settingsFault(settings) {
-    const unintended = { ...settings, disableAllHooks: false };
     return (
-      readHooks({ file: SETTINGS, agent: 'claude-code' }, unintended).faults[0] ?? settingsMisfit(unintended)
+      readHooks({ file: SETTINGS, agent: 'claude-code' }, settings).faults[0] ?? settingsViolation(settings)
     )?.cause;
   },
 };

@@ -11,9 +11,11 @@ export const modelApi: ModelApi = {
     [system, messages].flat().filter((part) => fieldsOf(part).role !== 'assistant'),
 };
 
-function kindOf(headers: Fields, { tools, messages }: Fields): ModelRequest['kind'] {
+function kindOf(headers: Fields, { tools, messages, system }: Fields): ModelRequest['kind'] {
   if (headers['x-claude-code-agent-id']) return 'subagent';
   if (!Array.isArray(tools) || tools.length === 0) return 'prompt-hook';
+  // An agent-type hook has tools of its own.
+  if (JSON.stringify(system ?? '').includes('You are verifying a stop condition')) return 'prompt-hook';
   const lastOfUser = [messages].flat().findLast((message) => fieldsOf(message).role === 'user');
   return JSON.stringify(lastOfUser ?? '').includes('"CRITICAL: Respond with TEXT ONLY')
     ? 'compaction'

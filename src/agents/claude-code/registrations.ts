@@ -1,22 +1,14 @@
-// Where Claude Code finds hooks, and which faults make it drop them without a word.
-import { existsSync } from 'node:fs';
-import { basename, join, normalize } from 'node:path';
-import glob from 'fast-glob';
-import { fieldsOf, isFields, textOf } from '../../base/fields.js';
-import { readJson, type JsonPath } from '../../base/json.js';
-import { FLAG, LIST, oneOf, TEXT, TEXTS } from '../../base/shape.js';
-import { asUserError } from '../../base/user-error.js';
-import { ALL_LOST, COMMON_ENTRY, readHookEntries, SECONDS, type Dialect } from '../hook-entries.js';
-import type { FileHooks, Source } from '../registration.js';
+// Where Claude Code finds hooks, and how it merges them.
+import { fieldsOf, lookUp, merged, stringsIn } from '../../base/fields.js';
 import type { RegistryReader } from '../registry-reader.js';
-import { settingsMisfit } from './settings-shape.js';
+import { dropsSettings } from './entries.js';
+import { readFrontMatter } from './front-matter.js';
+import { readPlugins, type Setting } from './plugins.js';
 
 const agent = 'claude-code';
 
 export const SETTINGS = '.claude/settings.json';
-export const MANIFEST = '.claude-plugin/plugin.json';
-
-const MARKETPLACE = '.claude-plugin/marketplace.json';
+export const LOCAL_SETTINGS = '.claude/settings.local.json';
 
 const MISPLACED = {
   'hooks/hook.json': 'hooks/hooks.json',
@@ -26,107 +18,52 @@ const MISPLACED = {
   '.claude/hooks/hooks.json': '.claude/settings.json',
 };
 
-const DIALECT: Dialect = {
-  group: { hooks: LIST, matcher: TEXT },
-  entry: {
-    ...COMMON_ENTRY,
-    timeout: SECONDS,
-    args: TEXTS,
-    if: TEXT,
-    shell: oneOf('bash', 'powershell'),
-    onFailure: oneOf('continue', 'block'),
-    once: FLAG,
-    asyncRewake: FLAG,
-  },
-  neededInGroup: ['hooks'],
-  neededByType: {
-    command: ['command'],
-    prompt: ['prompt'],
-    agent: ['prompt'],
-    http: ['url'],
-    mcp_tool: ['server', 'tool'],
-  },
-  // It would rather load none of a file than run it without one of its guards.
-  dropsFile: (event) => event === 'PreToolUse' || event === 'PermissionRequest',
-  options: ({ args, onFailure }) => ({
-    args: Array.isArray(args) ? args.map(String) : undefined,
-    blocksOnFailure: onFailure === 'block',
-  }),
-};
-
-export function readHooks(source: Source, file: unknown): FileHooks {
-  const found = readHookEntries(DIALECT, source, file);
-  if (source.plugin || found.registrations.length === 0) return found;
-  const env = Object.fromEntries(
-    Object.entries(fieldsOf(fieldsOf(file).env)).map(([name, value]) => [name, String(value)]),
-  );
-  for (const registration of found.registrations) registration.env = env;
-  const other = settingsMisfit(fieldsOf(file));
-  if (other) found.faults.push({ path: other.path, cause: `${other.cause}, ${ALL_LOST}` });
-  return found;
-}
-
-/** Reads the project's settings and each plugin's: the root's, a marketplace's, those in plugins/, and `pluginRoots`. */
 export function readRegistrations(reader: RegistryReader, pluginRoots: string[]): void {
-  const { root, registry } = reader;
-  const inPlugins = reader.has('plugins')
-    ? glob.sync('*', { cwd: join(root, 'plugins'), onlyDirectories: true })
-    : [];
-  registry.files.push(MARKETPLACE);
-  const folders = [
-    '.',
-    ...pluginRoots,
-    ...marketplaceRoots(root),
-    ...inPlugins.toSorted().map((name) => `plugins/${name}`),
-  ];
-  for (const folder of new Set(folders)) readPlugin(reader, folder);
-  reader.read({ file: SETTINGS, agent }, { takesMark: true });
-  if (registry.registrations.length + registry.others.length > 0) return;
-  for (const [file, meant] of Object.entries(MISPLACED)) {
+  const { registry } = reader;
+  // The local file is read only where it is shared, so that a result is the same for everyone.
+  const sources = [SETTINGS, LOCAL_SETTINGS]
+    .filter((file) => file === SETTINGS || (reader.has(file) && !reader.isPersonal(file)))
+    .map((file) => ({ file, agent }));
+  const loaded = sources.flatMap((source) => {
+    const document = reader.peek(source.file);
+    return document && !dropsSettings(source, document.value) ? { source, document } : [];
+  });
+  const setting = (...path: string[]): Setting | undefined =>
+    loaded
+      .map(({ source, document }) => ({
+        source,
+        value: path.reduce((inner, key) => lookUp(fieldsOf(inner), key), document.value),
+        location: () => document.locate(path),
+      }))
+      .findLast(({ value }) => value !== undefined);
+  const all = loaded.map(({ document }) => fieldsOf(document.value)).reduce(merged, {});
+
+  readPlugins(reader, pluginRoots, all, setting);
+  const own = sources.map((source) => fieldsOf(reader.read(source, { takesMark: true })?.value));
+  readFrontMatter(reader, '.claude');
+  const env = Object.entries(fieldsOf(own.reduce(merged).env)).map(([name, value]) => [name, String(value)]);
+  for (const registration of registry.registrations)
+    if (!registration.source.plugin) registration.env = Object.fromEntries(env);
+  for (const { source, document } of loaded)
+    for (const kind of ['deny', 'ask'] as const)
+      registry.permissions.push(
+        ...stringsIn(fieldsOf(fieldsOf(document.value).permissions)[kind], 1).map((rule) => ({
+          source,
+          kind,
+          rule,
+        })),
+      );
+
+  const hasHooks = registry.registrations.length + registry.others.length > 0;
+  const disabled = setting('disableAllHooks');
+  if (hasHooks && disabled?.value === true)
+    reader.drop(disabled.source, disabled.location(), 'disableAllHooks is true, so no hook runs', () => true);
+  for (const [file, meant] of hasHooks ? [] : Object.entries(MISPLACED)) {
     if (registry.files.includes(file) || !reader.has(file)) continue;
     reader.fault(
       { file, agent },
       { file },
       `Claude Code does not read this file, so none of its hooks is loaded; they belong in ${meant}`,
     );
-  }
-}
-
-function readPlugin(reader: RegistryReader, folder: string): void {
-  const plugin = { root: folder, name: basename(join(reader.root, folder)) };
-  const source = { file: join(folder, MANIFEST), agent, plugin };
-  const manifest = reader.open(source);
-  const { name, hooks } = fieldsOf(manifest?.value);
-  plugin.name = textOf(name) || plugin.name;
-  const fault = (path: JsonPath, cause: string): void =>
-    manifest && reader.fault(source, manifest.locate(path), cause);
-  if (!textOf(name)) fault([], 'it has no "name", so the plugin is not loaded');
-
-  const files = new Set([join(folder, 'hooks/hooks.json')]);
-  for (const entry of [hooks ?? []].flat()) {
-    if (typeof entry === 'string' && !entry.includes('..')) {
-      if (!entry.startsWith('./'))
-        fault(['hooks'], `${entry} must start with ./, so the plugin is not loaded`);
-      else if (!reader.has(join(folder, entry))) fault(['hooks'], `${entry} does not exist`);
-      files.add(join(folder, entry));
-    } else if (isFields(entry) && entry.hooks !== undefined)
-      fault(['hooks', 'hooks'], 'inline hooks take no inner "hooks", so they are not loaded');
-    else if (manifest) reader.add(source, manifest, { hooks: entry });
-  }
-  for (const file of files) reader.read({ ...source, file }, { takesMark: false });
-}
-
-function marketplaceRoots(root: string): string[] {
-  if (!existsSync(join(root, MARKETPLACE))) return [];
-  try {
-    const { plugins } = fieldsOf(readJson(root, MARKETPLACE, { repeatedKeys: true }).value);
-    const sources = [plugins].flat().map((plugin) => textOf(fieldsOf(plugin).source));
-    return sources
-      .filter((source) => source.startsWith('./') && !source.includes('..'))
-      .map((source) => normalize(`${source}/.`));
-  } catch (error) {
-    // A catalogue that cannot be read registers no hook, and breaks none.
-    asUserError(error);
-    return [];
   }
 }

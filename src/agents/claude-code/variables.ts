@@ -1,7 +1,14 @@
 import type { CallOrigin, HookEnvironment } from '../agent.js';
 import { eventFields } from '../events.js';
 
-export function variables({ event, sessionId, projectDir, home, plugin }: CallOrigin): HookEnvironment {
+export function variables({
+  event,
+  sessionId,
+  projectDir,
+  home,
+  plugin,
+  skill,
+}: CallOrigin): HookEnvironment {
   const env: Record<string, string> = {
     CLAUDE_PROJECT_DIR: projectDir,
     CLAUDECODE: '1',
@@ -11,7 +18,8 @@ export function variables({ event, sessionId, projectDir, home, plugin }: CallOr
   };
   const folders: string[] = [];
   if (event === undefined || eventFields(event)?.inTurn) env.CLAUDE_EFFORT = 'medium';
-  if (plugin) env.CLAUDE_PLUGIN_ROOT = plugin.root;
+  const root = plugin?.root ?? skill;
+  if (root !== undefined) env.CLAUDE_PLUGIN_ROOT = root;
   if (plugin?.name !== undefined)
     folders.push((env.CLAUDE_PLUGIN_DATA = `${home}/.claude/plugins/data/${asFileName(plugin.name)}`));
   if (event === 'SessionStart' || event === 'Setup' || event === 'CwdChanged') {

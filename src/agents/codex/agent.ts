@@ -1,31 +1,35 @@
+import { lookUp } from '../../base/fields.js';
 import { tryRegex } from '../../base/regex.js';
-import type { Agent } from '../agent.js';
+import type { Agent, CallOrigin, HookEnvironment } from '../agent.js';
 import { commonMatcherSubject } from '../events.js';
 import { cli } from './cli.js';
+import { confirming } from './confirming.js';
 import { asCodexCall, CODEX_FIELDS } from './inputs.js';
 import { HOOKS_FILE, readHooks, readRegistrations } from './registrations.js';
-import { canBlock, CODEX_EVENTS, judge } from './replies.js';
+import { canBlock, judge } from './replies.js';
 import { stream } from './stream.js';
-
-const TOOLS = ['Bash', 'apply_patch'];
+import surveyed from './surveyed.json' with { type: 'json' };
 
 export const codex: Agent = {
   name: 'codex',
   title: 'Codex',
   version: '0.177.3',
 
-  folders: ['.codex'],
+  folders: ['.codex', '.codex-plugin', '.agents'],
   settingsFile: HOOKS_FILE,
   readRegistrations,
   readHooks,
 
-  events: CODEX_EVENTS,
-  tools: TOOLS,
-  mayHaveTool: (name) => /^(?!exec_command)[a-z]+_[a-z_]+$/.test(name),
+  events: surveyed.events,
+  tools: surveyed.tools,
+  // Hooks know its shell as Bash, whatever the model calls it.
+  mayHaveTool: (name) =>
+    /^[a-z][a-z_]+$/.test(name) &&
+    !/^(?:exec_command|(?:local_)?shell(?:_command)?|unified_exec|write|edit|read|mcp__.*)$/.test(name),
   // It reads files through the shell.
   foreignTools: { Edit: 'translated', Write: 'translated', Read: 'absent' },
   matcher,
-  matcherSubject: (event) => commonMatcherSubject(event, TOOLS),
+  matcherSubject: (event) => commonMatcherSubject(event, surveyed.tools),
 
   commonFields: () => CODEX_FIELDS,
   ownCall: asCodexCall,
@@ -33,7 +37,8 @@ export const codex: Agent = {
   shell: 'bash',
   stdio: 'pipe',
   inputEnding: '',
-  variables: () => ({ env: {}, folders: [] }),
+  variables,
+  ownVariables: /^PLUGIN_(?:ROOT|DATA)$/,
   spells: { project: '"$(git rev-parse --show-toplevel)"', plugin: '"${PLUGIN_ROOT}"' },
   followsCd: false,
   defaultTimeoutMs: () => undefined,
@@ -42,13 +47,45 @@ export const codex: Agent = {
   judge,
 
   cli,
+  confirming,
   stream,
 };
 
-// Only names and bars make a list. apply_patch also answers to Edit and Write.
+// Only a plugin's hook gets any. One that nothing registers is taken for a project's.
+function variables({ home, plugin }: CallOrigin): HookEnvironment {
+  if (!plugin?.name) return { env: {}, folders: [] };
+  const data = `${home}/.codex/plugins/data/${plugin.name.replaceAll(/[^\w-]/g, '-')}`;
+  return {
+    env: {
+      PLUGIN_ROOT: plugin.root,
+      PLUGIN_DATA: data,
+      CLAUDE_PLUGIN_ROOT: plugin.root,
+      CLAUDE_PLUGIN_DATA: data,
+    },
+    folders: [data],
+  };
+}
+
+// Only names and bars make a list. Some tools also answer to Claude Code's names.
 function matcher(text: string): ((name: string) => boolean) | undefined {
   const test = /^[\w|]+$/.test(text)
     ? (name: string): boolean => text.split('|').includes(name)
-    : tryRegex(text.replace(/^\(\?i\)/, ''), text.startsWith('(?i)') ? 'i' : '');
-  return test && ((name) => test(name) || (name === 'apply_patch' && (test('Edit') || test('Write'))));
+    : rustRegex(text);
+  return (
+    test &&
+    ((name) =>
+      [name, ...(lookUp({ apply_patch: ['Edit', 'Write'], spawn_agent: ['Agent'] }, name) ?? [])].some(test))
+  );
+}
+
+// Rust has no look-around and no back-references, and takes no brace as text.
+function rustRegex(text: string): ((name: string) => boolean) | undefined {
+  const bare = text.replaceAll(/\\p\{\w+\}|\\[^1-9]|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]/g, 'x');
+  if (/\(\?<?[=!]|\\[1-9]|\{(?!\d+,?\d*\})/.test(bare)) return undefined;
+  const source = text
+    .replaceAll(/\(\?i\)|(?<=\(\?)i(?=:)|(?<=\(\?)P(?=<)/g, '')
+    .replaceAll(/\[:(?:alpha|alnum|word):\]/g, '\\w')
+    .replace(/\\A/, '^')
+    .replace(/\\z/, '$');
+  return tryRegex(source, `${/\(\?i[):]/.test(text) ? 'i' : ''}${text.includes('\\p{') ? 'u' : ''}`);
 }

@@ -25,7 +25,7 @@ const BRIDGE = `
 const [socket, binary, ...args] = process.argv.slice(1);
 const server = net.createServer((near) => stream.pipeline(near, net.connect(socket), near, () => {})).listen(0, '127.0.0.1', () => {
   const url = 'model_providers.scripted.base_url="http://127.0.0.1:' + server.address().port + '/v1"';
-  child_process.spawn(binary, [...args, '-c', url, '-'], { stdio: 'inherit' }).on('exit', (code) => process.exit(code ?? 1));
+  child_process.spawn(binary, [...args.toSpliced(args.lastIndexOf('--'), 1, '-c', url), '-'], { stdio: 'inherit' }).on('exit', (code) => process.exit(code ?? 1));
 });`;
 
 export const cli: AgentCli = {
@@ -58,7 +58,10 @@ model_provider = "scripted"
 approval_policy = "never"
 check_for_update_on_startup = false
 analytics = { enabled = false }
-features = { plugins = false, remote_plugin = false, apps = false }
+[features]
+plugins = false
+remote_plugin = false
+apps = false
 [model_providers.scripted]
 name = "scripted"
 wire_api = "responses"
@@ -76,18 +79,34 @@ bash -c ${shellQuoted(line)} >> "$d/stdout" 2>> "$d/stderr"; code=$?
 echo $code > "$d/code"; cat "$d/stdout"; cat "$d/stderr" >&2; exit $code`;
 }
 
-function command({ binary, prompt, confined }: CliRun): ReturnType<AgentCli['command']> {
+function command({
+  binary,
+  prompt,
+  confined,
+  resumes,
+  args: more = [],
+}: CliRun): ReturnType<AgentCli['command']> {
   // Its own sandbox is not needed inside ours.
   const args = [
     'exec',
     '--json',
     '--skip-git-repo-check',
-    '-s',
-    confined ? 'danger-full-access' : 'workspace-write',
+    // Asking for approval brings a sandbox mode of its own.
+    ...(more.includes('--approve-for-me') ? [] : ['-s', confined ? 'danger-full-access' : 'workspace-write']),
     '--dangerously-bypass-hook-trust',
+    ...more,
   ];
   return {
-    argv: ['node', '-e', BRIDGE, MODEL_SOCKET, binary, ...args],
+    argv: [
+      'node',
+      '-e',
+      BRIDGE,
+      MODEL_SOCKET,
+      binary,
+      ...args,
+      '--',
+      ...(resumes ? ['resume', '--last'] : []),
+    ],
     env: { SCRIPTED_KEY: 'dummy' },
     input: prompt,
   };

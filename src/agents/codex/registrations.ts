@@ -1,34 +1,146 @@
 // Where Codex finds hooks, and which faults make it drop them.
-import { fieldsOf } from '../../base/fields.js';
-import { LIST, orNull, TEXT, type Kind } from '../../base/shape.js';
-import { ALL_LOST, COMMON_ENTRY, readHookEntries, type Dialect } from '../hook-entries.js';
-import type { FileHooks, Source } from '../registration.js';
-import type { RegistryReader } from '../registry-reader.js';
+import { basename, dirname, join } from 'node:path';
+import { parse, TomlError } from 'smol-toml';
+import { fieldsOf, isFields, lookUp, textOf, type Fields } from '../../base/fields.js';
+import type { JsonDocument, JsonPath } from '../../base/json.js';
+import { firstOfEach } from '../../base/lists.js';
+import { FLAG, LIST, orNull, TEXT, type Kind, type Shape } from '../../base/shape.js';
+import { readBytes } from '../../base/text-file.js';
+import type { Location } from '../../base/user-error.js';
+import { dropFile, readHookEntries, type Dialect } from '../hook-entries.js';
+import type { FileHooks, Plugin, Source } from '../registration.js';
+import { inFolder, type RegistryReader } from '../registry-reader.js';
+import surveyed from './surveyed.json' with { type: 'json' };
+
+const agent = 'codex';
 
 export const HOOKS_FILE = '.codex/hooks.json';
+export const CONFIG_FILE = '.codex/config.toml';
+const MARKETPLACE = '.agents/plugins/marketplace.json';
+const MANIFESTS = ['.codex-plugin/plugin.json', '.claude-plugin/plugin.json'];
 
 const WHOLE: Kind = {
   wanted: 'a whole number of seconds',
   fits: (value) => Number.isInteger(value) && Number(value) >= 0,
 };
 
+const COMMON: Shape = { timeout: orNull(WHOLE), statusMessage: orNull(TEXT) };
+
 const DIALECT: Dialect = {
+  title: 'Codex',
+  events: surveyed.events,
   group: { hooks: LIST, matcher: orNull(TEXT) },
-  entry: { ...COMMON_ENTRY, timeout: WHOLE },
   neededInGroup: [],
-  neededByType: { command: ['command'] },
+  entries: {
+    command: { shape: { command: TEXT, async: FLAG, ...COMMON }, needed: ['command'] },
+    mcp_tool: { shape: { server: TEXT, tool: TEXT, ...COMMON }, needed: ['server', 'tool'] },
+    prompt: { shape: {}, needed: [] },
+    agent: { shape: {}, needed: [] },
+  },
   dropsFile: () => true,
+  refusal: (_, { type }) =>
+    type === 'prompt' || type === 'agent' ? `Codex skips hooks of the type "${type}"` : undefined,
   options: () => ({ blocksOnFailure: false }),
 };
 
 export function readHooks(source: Source, file: unknown): FileHooks {
   const found = readHookEntries(DIALECT, source, file);
   const unknown = Object.keys(fieldsOf(file)).find((key) => key !== 'hooks' && key !== 'description');
-  if (unknown !== undefined && found.registrations.length > 0)
-    found.faults.push({ path: [unknown], cause: `Codex does not know the key "${unknown}", ${ALL_LOST}` });
-  return found;
+  return unknown !== undefined && found.registrations.length > 0
+    ? dropFile(found, [unknown], `Codex does not know the key "${unknown}"`)
+    : found;
 }
 
-export function readRegistrations(reader: RegistryReader): void {
-  reader.read({ file: HOOKS_FILE, agent: 'codex' }, { takesMark: false });
+export function readRegistrations(reader: RegistryReader, pluginRoots: string[]): void {
+  reader.read({ file: HOOKS_FILE, agent }, { takesMark: false });
+  const config = readConfigFile(reader);
+  const { name, plugins } = fieldsOf(reader.peek(MARKETPLACE)?.value);
+  const listed = [plugins]
+    .flat()
+    .map(fieldsOf)
+    .flatMap((entry): Plugin[] => {
+      const root = inFolder('.', fieldsOf(entry.source).path ?? entry.source);
+      return root ? [{ root, name: textOf(entry.name), marketplace: { name: textOf(name), root: '.' } }] : [];
+    });
+  const manifests = [
+    ...['.', ...pluginRoots].map((folder) => join(folder, MANIFESTS[0] ?? '')),
+    ...reader.find('plugins', `*/${MANIFESTS[0]}`),
+  ];
+  const unlisted = manifests
+    .filter((file) => reader.has(file))
+    .map((file): Plugin => ({ root: dirname(dirname(file)), name: '' }));
+  for (const plugin of firstOfEach([...listed, ...unlisted], ({ root }) => root)) readPlugin(reader, plugin);
+  if (config && reader.registry.registrations.length > 0) applySwitches(reader, config, listed);
+}
+
+function readConfigFile(reader: RegistryReader): JsonDocument | undefined {
+  const source = { file: CONFIG_FILE, agent };
+  reader.registry.files.push(CONFIG_FILE);
+  if (!reader.has(CONFIG_FILE)) return undefined;
+  const text = new TextDecoder().decode(readBytes(reader.root, CONFIG_FILE));
+  // TOML gives no positions, so each key is looked for after the one that holds it.
+  const locate = (path: JsonPath): Location => {
+    const offset = path.reduce<number>(
+      (from, key) => (typeof key === 'string' ? Math.max(text.indexOf(key, from), from) : from),
+      0,
+    );
+    return { file: CONFIG_FILE, line: text.slice(0, offset).split('\n').length };
+  };
+  let value: Fields;
+  try {
+    value = parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const cause = `${error.message.split('\n')[0]}, so Codex does not start`;
+    reader.drop(source, { file: CONFIG_FILE, line: error.line, column: error.column }, cause, () => true);
+    return undefined;
+  }
+  reader.add(source, { locate }, { hooks: value.hooks });
+  return { value, locate };
+}
+
+function applySwitches(reader: RegistryReader, { value, locate }: JsonDocument, listed: Plugin[]): void {
+  const source = { file: CONFIG_FILE, agent };
+  const { features, plugins } = fieldsOf(value);
+  const key = fieldsOf(features).hooks === undefined ? 'codex_hooks' : 'hooks';
+  if (fieldsOf(features)[key] === false)
+    reader.drop(source, locate(['features', key]), `features.${key} is false, so no hook runs`, () => true);
+  for (const plugin of listed) {
+    const id = `${plugin.name}@${plugin.marketplace?.name}`;
+    const isOwn = (other: Source): boolean => other.plugin === plugin;
+    if (
+      fieldsOf(lookUp(fieldsOf(plugins), id)).enabled === false &&
+      reader.registry.registrations.some((each) => isOwn(each.source))
+    )
+      reader.drop(
+        source,
+        locate(['plugins', id]),
+        `the plugin ${plugin.name} is switched off, so none of its hooks runs here`,
+        isOwn,
+      );
+  }
+}
+
+function readPlugin(reader: RegistryReader, plugin: Plugin): void {
+  const file = MANIFESTS.map((name) => join(plugin.root, name)).find((path) => reader.has(path));
+  if (file === undefined) return;
+  const source = { file, agent, plugin };
+  const manifest = reader.open(source);
+  if (!manifest) return;
+  const { name, hooks = './hooks/hooks.json' } = fieldsOf(manifest.value);
+  plugin.name ||= textOf(name) || basename(join(reader.root, plugin.root));
+  // What the manifest names takes the place of the usual file.
+  for (const entry of [hooks].flat()) {
+    const path = textOf(entry).startsWith('./') ? inFolder(plugin.root, entry) : undefined;
+    if (isFields(entry)) reader.add(source, { locate: () => manifest.locate(['hooks']) }, entry);
+    else if (path && (reader.has(path) || fieldsOf(manifest.value).hooks === undefined))
+      reader.read({ ...source, file: path }, { takesMark: false });
+    else if (path) reader.fault(source, manifest.locate(['hooks']), `${textOf(entry)} does not exist`);
+    else
+      reader.fault(
+        source,
+        manifest.locate(['hooks']),
+        `${JSON.stringify(entry)} must be a path that starts with ./, so it is not loaded`,
+      );
+  }
 }

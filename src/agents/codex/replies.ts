@@ -24,14 +24,7 @@ interface EventRules {
   discontinue: Decision;
 }
 
-export const CODEX_EVENTS = [
-  'SessionStart',
-  'UserPromptSubmit',
-  'PreToolUse',
-  'PostToolUse',
-  'Stop',
-  'SessionEnd',
-];
+const EVENT_NAMES = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop', 'SessionEnd'];
 const MAYBE_TEXT = orNull(TEXT);
 const COMMON: Shape = {
   continue: FLAG,
@@ -43,7 +36,7 @@ const BLOCKS: Shape = { decision: orNull(oneOf('block')), reason: MAYBE_TEXT };
 const NESTS: Shape = { hookSpecificOutput: orNull(OBJECT) };
 // Any event's name will do.
 const CONTEXT: Shape = {
-  hookEventName: oneOf(...CODEX_EVENTS, 'PermissionRequest'),
+  hookEventName: oneOf(...EVENT_NAMES, 'PermissionRequest'),
   additionalContext: MAYBE_TEXT,
 };
 

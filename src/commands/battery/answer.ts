@@ -1,6 +1,6 @@
 import type { Agent } from '../../agents/agent.js';
 import { realEnvelope } from '../../agents/envelope.js';
-import { fires } from '../../agents/matcher.js';
+import { calledFor } from '../../agents/matcher.js';
 import { stops } from '../../agents/reply.js';
 import type { Fields } from '../../base/fields.js';
 import { capped } from '../../base/quoting.js';
@@ -31,9 +31,7 @@ export async function answer(
 ): Promise<Answer> {
   const input = realEnvelope(agent, 'PreToolUse', event.call) ?? event.call;
   const registrations = registrationsFor(hook, agent);
-  const through = registrations.find(
-    (each) => each.event === 'PreToolUse' && !each.async && fires(agent, each, input),
-  );
+  const through = calledFor(agent, registrations, 'PreToolUse', input).find(({ async }) => !async);
   if (registrations.length > 0 && !through)
     return {
       event,

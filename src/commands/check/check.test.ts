@@ -17,6 +17,17 @@ describe('with no cases at all', () => {
     ['a comment that names a script which is gone', pre(`${RUN} # was (./old.sh)`), []],
     ['a here-document that names one', pre("cat <<'END'\n./old.sh\nEND"), []],
     ['a renamed script after an option', pre('python3 -X utf8 old.py || true'), ['missing-script']],
+    ['an optional script inside -c', pre(`bash -c '[[ -f ./local.sh ]] && ./local.sh; exit 0'`), []],
+    [
+      "git's top folder inside -c",
+      pre(`bash -c 'R=$(git rev-parse --show-toplevel) && bash "$R/.claude/hooks/g.sh"'`),
+      [],
+    ],
+    [
+      'an undefined name that is caught',
+      { ...pre('node w.js'), 'w.js': 'try { foo() } catch (e) { console.error(e); process.exit(1) }' },
+      ['missing-script'],
+    ],
     ['an optional script', pre('[ ! -x ./local.sh ] || ./local.sh'), []],
     ['a command without a shell', pre('bash', { args: ['${CLAUDE_PROJECT_DIR}/.claude/hooks/g.sh'] }), []],
     [

@@ -47,7 +47,7 @@ export async function checkRoot(options: CheckOptions, onProgress?: OnProgress):
     throw new UserError(
       `nothing to check in ${project.root}: it has no cases, and registers no command hook`,
       {
-        hint: `Hooks are read from ${AGENTS.map(({ settingsFile }) => settingsFile).join(', ')}, hooks/hooks.json and plugin manifests.`,
+        hint: `Hooks are read from ${AGENTS.map(({ settingsFile }) => settingsFile).join(', ')}, plugins, marketplaces, and the front matter of skills and subagents.`,
       },
     );
   }

@@ -1,23 +1,19 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { harmlessInput } from '../../agents/envelope.js';
 import { isStopEvent } from '../../agents/events.js';
 import type { Case } from '../../corpus/load-case.js';
 import { applyRules, preventsStart } from '../../findings/apply.js';
 import { RULES } from '../../findings/catalog.js';
 import type { Finding } from '../../findings/finding.js';
-import { isUsersOwn, startTrouble } from '../../findings/start-trouble.js';
+import { needsWhatSandboxLacks, startTrouble } from '../../findings/start-trouble.js';
 import type { RegisteredHook, Trial } from '../../findings/subjects.js';
-import type { Script } from '../../languages/shell/scripts.js';
-import { hostPath, isDependency, registeredScripts, repositoryPath } from '../../project/command-paths.js';
 import { asInProject } from '../../project/variation.js';
 import { replayer } from '../../runner/attempt.js';
 import type { Session } from '../../runner/play.js';
-import { isSystem } from '../../sandbox/toolchains.js';
 
 /** Judges a registration as it is written, and then starts its command on a harmless event, which needs no case. */
 export async function checkRegistration(session: Session, registered: RegisteredHook): Promise<Finding[]> {
-  const { hook } = registered;
+  const { hook, registration } = registered;
+  if (registration.isForeign) return [];
   // Even where it is intended that a hook cannot start here, there is nothing more to try.
   const place = { hook: hook.name, ignored: [] };
   const findings = await applyRules('registration', registered, place);
@@ -27,19 +23,6 @@ export async function checkRegistration(session: Session, registered: Registered
     findings.push(...(await applyRules('trial', trial, place, rules)));
   }
   return findings.filter(({ id }) => !hook.settings.ignore_findings?.includes(id));
-}
-
-// A script elsewhere on this machine, a package that is not installed, or the project of a plugin's user.
-function needsWhatSandboxLacks({ root, registration }: RegisteredHook): boolean {
-  const isAway = (script: Script): boolean =>
-    repositoryPath(script.path) === undefined
-      ? !isSystem(script.path)
-      : (isDependency(script.path) && !existsSync(hostPath(root, script.path))) ||
-        (script.role !== 'argument' && isUsersOwn(registration, script));
-  return (
-    registeredScripts(root, registration).some(isAway) ||
-    (/\bvenv\//.test(registration.command) && !['.venv', 'venv'].some((name) => existsSync(join(root, name))))
-  );
 }
 
 async function tryOut(session: Session, registered: RegisteredHook): Promise<Trial> {

@@ -142,7 +142,7 @@ async function outcomeOf(
   };
   for (const greenCase of likeliestFirst(greenCases, mutant)) {
     const { status, failures, calls } = await play(session, hook, greenCase.subject, {
-      replaced,
+      replaced: [replaced],
       settings: { timeout_ms: greenCase.timeoutMs },
     });
     if (status === 'pass') continue;

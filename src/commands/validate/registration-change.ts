@@ -1,9 +1,7 @@
 // Whether the agent still calls each hook, and to the same effect.
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { realEnvelope } from '../../agents/envelope.js';
 import { guessEvent } from '../../agents/events.js';
-import { agentNamed, AGENTS } from '../../agents/lookup.js';
+import { agentNamed } from '../../agents/lookup.js';
 import { fires, matcherAccepts, matcherSubjects } from '../../agents/matcher.js';
 import type { Registration } from '../../agents/registration.js';
 import { textOf } from '../../base/fields.js';
@@ -23,9 +21,6 @@ export function unregistered(base: Project, candidate: Project): string[] {
   const others = base.registry.others.filter(
     (key) => !kept.includes(key) || kept.splice(kept.indexOf(key), 1).length === 0,
   );
-  const disables = (root: string, file: string): boolean =>
-    existsSync(join(root, file)) &&
-    /"disableAllHooks"\s*:\s*true/.test(readFileSync(join(root, file), 'utf8'));
   return [
     ...allHooks(base).flatMap((hook) =>
       lostCalls(
@@ -35,9 +30,6 @@ export function unregistered(base: Project, candidate: Project): string[] {
       ),
     ),
     ...others.map((key) => `it unregisters or changes a hook that no case can cover: ${key.slice(0, 100)}`),
-    ...AGENTS.flatMap(({ cli }) => cli.settingsFiles)
-      .filter((file) => disables(candidate.root, file) && !disables(base.root, file))
-      .map((file) => `it sets disableAllHooks in ${file}`),
   ];
 }
 
@@ -51,7 +43,12 @@ function lostCalls(root: string, hook: Hook, now: Registration[]): string[] {
   );
   return hook.registrations.flatMap((old) => {
     const agent = agentNamed(old.source.agent);
-    const heirs = now.filter(({ source, event }) => source.agent === agent.name && event === old.event);
+    const heirs = now.filter(
+      ({ source, event }) =>
+        source.agent === agent.name &&
+        event === old.event &&
+        (!source.scope || source.file === old.source.file),
+    );
     if (heirs.length === 0) return `it unregisters ${hook.name} from ${old.event} in ${old.source.file}`;
     if (!old.async && heirs.every(({ async }) => async) && !old.event.startsWith('PostToolUse'))
       return `the agent no longer waits for ${hook.name} on ${old.event}`;

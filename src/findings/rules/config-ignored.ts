@@ -11,9 +11,9 @@ export const configIgnored: Rule = {
   on: { project: check },
 };
 
-function check({ project: { registry }, chosen }: Subjects['project']): Problem[] {
+function check({ project: { registry }, chosen, reported }: Subjects['project']): Problem[] {
   const hasOwn = registry.registrations.some(({ source }) => source.agent === chosen?.name);
-  const faults = registry.faults.filter(({ source }) => !hasOwn || source.agent === chosen?.name);
+  const faults = reported ?? registry.faults.filter(({ source }) => !hasOwn || source.agent === chosen?.name);
   return [...new Set(faults.map(({ source }) => source.file))].map((file) => ({
     file,
     message: faults

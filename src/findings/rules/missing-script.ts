@@ -5,7 +5,7 @@ import { where, type Registration } from '../../agents/registration.js';
 import type { Script } from '../../languages/shell/scripts.js';
 import { folderVariables } from '../../project/command-paths.js';
 import type { Problem, Rule } from '../rule.js';
-import { isUsersOwn, neededScripts, startTrouble, type NeededScript } from '../start-trouble.js';
+import { isLost, isUsersOwn, neededScripts, startTrouble, type NeededScript } from '../start-trouble.js';
 import type { RegisteredHook } from '../subjects.js';
 
 export const missingScript: Rule = {
@@ -25,12 +25,9 @@ export const missingScript: Rule = {
         fix: 'Correct the command, or install what it lacks. If only other machines have it, use ignore_findings.',
       };
     },
-    brokenCase: ({ hook, attempt: { unstarted } }) => {
+    brokenCase: ({ root, hook, attempt: { unstarted } }) => {
       // A registered command has had its trial, but a file of its own may be opened only for some inputs.
-      const isNew =
-        hook.registrations.length === 0 ||
-        unstarted?.cause === 'unopened-script' ||
-        unstarted?.cause === 'unopened-data';
+      const isNew = hook.registrations.length === 0 || isLost(root, unstarted?.file ?? '');
       return unstarted && isNew
         ? { message: `It cannot start: ${unstarted.message}.`, fix: unstarted.hint ?? 'Correct the handler.' }
         : undefined;

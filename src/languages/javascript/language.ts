@@ -1,4 +1,4 @@
-import type { HookCode, Language, Reference } from '../language.js';
+import type { HookCode, Language } from '../language.js';
 
 const EXTENSIONS = ['.js', '.mjs', '.cjs', '.ts', '.mts', '.cts'];
 const NO_MODULE =
@@ -32,37 +32,35 @@ export const javascript: Language = {
     { cause: 'unopened-script', pattern: /^Error: Cannot find module '(\/.+)'$(?=[^]*requireStack: \[\])/gm },
     {
       cause: 'no-packages',
-      pattern: /^npm (?:error|ERR!) (?:network )?request to .* failed.*(?=(?:\n(?:npm .*)?)*$(?![^]))/gm,
+      pattern: /^npm (?:error|ERR!) (?:network )?request to .* failed.*/gm,
+      whenStarted: /\bnpx\b|\bnpm exec\b/,
     },
   ],
   // Exit 2 is a verdict on some other program's crash.
   missing: ({ code, stderr }) =>
     code === 2 ? [] : (NO_MODULE.exec(stderr)?.slice(1) ?? []).map((name) => ({ kind: 'name', name })),
   exception,
+  undefinedName: /^ReferenceError: .*/m,
   references,
 };
 
-function exception(stderr: string, { sourceOf }: HookCode): ReturnType<NonNullable<Language['exception']>> {
+function exception(stderr: string, { sourceOf }: HookCode): string | undefined {
   if (!/\nNode\.js v[\d.]+$/.test(stderr)) return undefined;
   const frames = [...stderr.matchAll(/^ {4}at (?:.* \()?(?:file:\/\/)?([^(\n]+):\d+:\d+/gm)];
   const isOwn = frames.some(([, file = '']) => file === '[eval]' || sourceOf(file) !== undefined);
-  const said = isOwn ? /^\w*Error\b.*/m.exec(stderr)?.[0] : undefined;
-  return said === undefined ? undefined : { said, isUndefinedName: said.startsWith('ReferenceError: ') };
+  return isOwn ? /^\w*Error\b.*/m.exec(stderr)?.[0] : undefined;
 }
 
 // A module may be named without its ending, by its folder, or as the .js that its TypeScript would become.
-function references(source: string): Reference[] {
+function references(source: string): string[] {
   const computed = [
-    ...source.matchAll(/\b(?:require|import)\s*\([^'"`\n][^\n]*['"`]\/?([\w./-]+)['"`]\s*\)/g),
+    ...source.matchAll(/\b(?:require|import)\s*\([^'"`\n][^\n]{0,200}?['"`]\/?([\w./-]+)['"`]\s*\)/g),
   ];
   return [...source.matchAll(IMPORT), ...computed].flatMap(([, name = '']) => {
     const endings = [...EXTENSIONS, '.json'].flatMap((ending) => [
       `${name}${ending}`,
       `${name}/index${ending}`,
     ]);
-    return [name, name.replace(/(?<=\.[cm]?)js$/, 'ts'), ...endings].map((path) => ({
-      path,
-      isLoaded: true,
-    }));
+    return [name, name.replace(/(?<=\.[cm]?)js$/, 'ts'), ...endings];
   });
 }

@@ -16,10 +16,11 @@ export const jq: Language = {
     { cause: 'unopened-script', pattern: NO_FILTER },
     { cause: 'unopened-data', pattern: NO_DATA },
   ],
-  missing: ({ stderr }) => [...stderr.matchAll(NO_FILTER)].map(([, name = '']) => ({ kind: 'name', name })),
+  missing: ({ stderr }, { isOwnData }) =>
+    [
+      ...stderr.matchAll(NO_FILTER),
+      ...[...stderr.matchAll(NO_DATA)].filter(([said, file = '']) => said.includes(' --') && isOwnData(file)),
+    ].map(([, name = '']) => ({ kind: 'name', name })),
   references: (source) =>
-    [...source.matchAll(/\b(?:include|import)\s+"([^"]+)"/g)].map(([, name]) => ({
-      path: `${name}.jq`,
-      isLoaded: true,
-    })),
+    [...source.matchAll(/\b(?:include|import)\s+"([^"]+)"/g)].map(([, name]) => `${name}.jq`),
 };

@@ -8,8 +8,7 @@ export const perl: Language = {
     { cause: 'unopened-script', pattern: /^Can't open perl script "(.+)": .*$/gm },
   ],
   references: (source) =>
-    [...source.matchAll(/^\s*(?:use|require)\s+([A-Z][\w:]*)/gm)].map(([, name = '']) => ({
-      path: `${name.replaceAll('::', '/')}.pm`,
-      isLoaded: true,
-    })),
+    [...source.matchAll(/^\s*(?:use|require)\s+([A-Z][\w:]*)/gm)].map(
+      ([, name = '']) => `${name.replaceAll('::', '/')}.pm`,
+    ),
 };

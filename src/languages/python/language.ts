@@ -1,4 +1,4 @@
-import type { HookCode, Language, Reference } from '../language.js';
+import type { HookCode, Language } from '../language.js';
 
 const TRACEBACK = /^Traceback \(most recent call last\):\n {2}File "(.+)", line /gm;
 const NO_MODULE = /^ModuleNotFoundError: No module named '([^']+)'\s*$(?![^])/m;
@@ -39,26 +39,27 @@ export const python: Language = {
     {
       cause: 'no-packages',
       pattern:
-        /^(?:error:| +×) (?:Failed to (?:fetch|download|prepare|build|initialize cache)|Request failed|No solution found|No interpreter found).*(?=(?:\n(?: .*|hint: .*)?)*$(?![^]))/gm,
+        /^(?:error:| +×) (?:Failed to (?:fetch|download|prepare|build|initialize cache)|Request failed|No solution found|No interpreter found|TOML parse error).*/gm,
+      whenStarted: /\buvx\b|\buv\b.{0,80}\brun\b/,
     },
   ],
   // Exit 2 is a verdict on some other program's crash.
   missing: ({ code, stderr }) =>
     code === 2 ? [] : (NO_MODULE.exec(stderr)?.slice(1) ?? []).map((name) => ({ kind: 'name', name })),
   exception,
+  undefinedName: /^NameError: .*/m,
   references,
 };
 
-function exception(stderr: string, { sourceOf }: HookCode): ReturnType<NonNullable<Language['exception']>> {
+function exception(stderr: string, { sourceOf }: HookCode): string | undefined {
   const traceback = [...stderr.matchAll(TRACEBACK)].at(-1);
   const file = traceback?.[1] ?? '';
   if (!traceback || !(/^<(?:string|stdin)>$/.test(file) || sourceOf(file) !== undefined)) return undefined;
-  const said = /\n(\S.*)/.exec(stderr.slice(traceback.index))?.[1];
-  return said === undefined ? undefined : { said, isUndefinedName: said.startsWith('NameError: ') };
+  return /\n(\S.*)/.exec(stderr.slice(traceback.index))?.[1];
 }
 
 // In `from a import b`, b may be a module too. Importing a.b runs a's __init__.py.
-function references(source: string): Reference[] {
+function references(source: string): string[] {
   const names = (list: string): string[] => list.replaceAll(/#.*|\s+as\s+\w+/g, '').match(/[\w.]+/g) ?? [];
   const text = source.replaceAll(/\\\r?\n/g, ' ');
   const modules = [
@@ -71,8 +72,6 @@ function references(source: string): Reference[] {
   return modules.flatMap((name) => {
     const parts = name.split('.').filter(Boolean);
     const paths = parts.map((_, index) => parts.slice(0, index + 1).join('/'));
-    return paths
-      .flatMap((path) => [`${path}.py`, `${path}/__init__.py`])
-      .map((path) => ({ path, isLoaded: true }));
+    return paths.flatMap((path) => [`${path}.py`, `${path}/__init__.py`]);
   });
 }

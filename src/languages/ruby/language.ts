@@ -7,8 +7,7 @@ export const ruby: Language = {
     { cause: 'unopened-script', pattern: /^\S*ruby: No such file or directory -- (.+) \(LoadError\)$/gm },
   ],
   references: (source) =>
-    [...source.matchAll(/\brequire(?:_relative)?[ (]+['"]([^'"]+?)(?:\.rb)?['"]/g)].map(([, name]) => ({
-      path: `${name}.rb`,
-      isLoaded: true,
-    })),
+    [...source.matchAll(/\brequire(?:_relative)?[ (]+['"]([^'"]+?)(?:\.rb)?['"]/g)].map(
+      ([, name]) => `${name}.rb`,
+    ),
 };

@@ -47,19 +47,6 @@ function commandsAmong(nodes: SyntaxNode[]): CommandArgument[][] {
   return nodes.flatMap((node) => (node.type === 'Command' && node.name ? [[node.name, ...node.args]] : []));
 }
 
-/** The same, with the line that `sh -c` is given in place of that command. */
-export function commandsRun(source: string): CommandArgument[][] {
-  return simpleCommands(source).flatMap((words) => {
-    const [shell = '', ...rest] = unwrapped(words).map(unquoted);
-    const flag = rest.findIndex((text) => /^-[a-z]*c$/.test(text));
-    const isShell =
-      /(?:^|\/)(?:ba|da|z)?sh$/.test(shell) &&
-      rest.slice(0, flag).every((text) => /^-|^pipefail$/.test(text));
-    const inner = isShell && flag >= 0 ? rest[flag + 1] : undefined;
-    return inner ? commandsRun(inner) : [words];
-  });
-}
-
 /** A word without its quotes. Variables are left as written. */
 export function unquoted(word: CommandArgument): string {
   return word.type === 'Word' ? word.value : word.text;
@@ -82,7 +69,7 @@ export function unwrapped(words: CommandArgument[]): CommandArgument[] {
 export function testedFiles(source: string): string[] {
   const isFileTest = (text = ''): boolean => /^-[efrsx]$/.test(text);
   return [
-    ...nodesOf(source).flatMap((node) =>
+    ...allNodes(source).flatMap((node) =>
       node.type === 'TestUnary' && isFileTest(node.operator) ? node.operand.value : [],
     ),
     ...commandsRun(source)
@@ -138,18 +125,41 @@ export function withVariables(source: string, replace: Variables): string {
   }, source);
 }
 
-function expansionsIn(source: string): { name: string; text: string }[] {
-  const nodes = [
-    ...nodesOf(source),
-    ...commandsRun(source).flatMap((words) => words.flatMap((word) => descendants(word))),
-  ];
-  return nodes.flatMap((node) => {
-    const name = node.type === 'ParameterExpansion' && node.operation ? undefined : variableIn(node);
-    return name !== undefined && 'text' in node ? { name, text: node.text } : [];
-  });
-}
-
 /** Whether it holds `$(…)` or backticks. */
 export function hasSubstitution(source: string): boolean {
   return nodesOf(source).some(({ type }) => type === 'CommandExpansion');
+}
+
+/** The simple commands, with those of the line that `sh -c` is given in place of that command. */
+export function commandsRun(source: string): CommandArgument[][] {
+  return simpleCommands(source).flatMap((words) => {
+    const inner = innerLine(words);
+    return inner ? commandsRun(inner) : [words];
+  });
+}
+
+function innerLine(words: CommandArgument[]): string | undefined {
+  const [shell = '', ...rest] = unwrapped(words).map(unquoted);
+  const flag = rest.findIndex((text) => /^-[a-z]*c$/.test(text));
+  const isShell =
+    /(?:^|\/)(?:ba|da|z)?sh$/.test(shell) && rest.slice(0, flag).every((text) => /^-|^pipefail$/.test(text));
+  return isShell && flag >= 0 ? rest[flag + 1] : undefined;
+}
+
+// Also those of each line that `sh -c` is given.
+function allNodes(source: string): SyntaxNode[] {
+  const nodes = nodesOf(source);
+  return [
+    ...nodes,
+    ...commandsAmong(nodes)
+      .flatMap((words) => innerLine(words) ?? [])
+      .flatMap(allNodes),
+  ];
+}
+
+function expansionsIn(source: string): { name: string; text: string }[] {
+  return allNodes(source).flatMap((node) => {
+    const name = node.type === 'ParameterExpansion' && node.operation ? undefined : variableIn(node);
+    return name !== undefined && 'text' in node ? { name, text: node.text } : [];
+  });
 }

@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import type { CommandArgument } from 'unbash';
 import { bash } from '../../sandbox/launcher.js';
-import type { Ended, HookCode, Language, Missing, Mutant, Reference } from '../language.js';
+import type { Ended, HookCode, Language, Missing, Mutant } from '../language.js';
 import { commandsRun, nodesOf, simpleCommands, unquoted, unwrapped } from './command-line.js';
 import { mutantsOf } from './mutants.js';
 
@@ -9,6 +9,7 @@ const NOT_FOUND =
   /^(.+?): (?:line )?(\d+): (?:exec: |\.: (?:cannot open )?|source: )?(.+?): (command not found|not found|No such file(?: or directory)?)$/gm;
 const NOT_FOUND_BY_WRAPPER =
   /^(?:\/usr\/bin\/)?(?:xargs|env|timeout): (?:failed to run command )?['‘]?([^'’:\n]+)['’]?: No such file or directory$/m;
+const NO_DATA = /^(?:[ef]?grep: |sed: (?:can't read|couldn't open file) )(.+): No such file or directory$/gm;
 const SHELL_SAYS = String.raw`(?:\/bin\/)?(?:ba)?sh: (?:line )?\d+: (?:exec: .*|.*\/.*)`;
 const DECIDES = ['If', 'Case', 'While', 'For', 'TestCommand'];
 
@@ -45,7 +46,7 @@ export const shell: Language = {
     },
     {
       cause: 'unopened-data',
-      pattern: /^(?:[ef]?grep: |sed: (?:can't read|couldn't open file) )(.+): No such file or directory$/gm,
+      pattern: NO_DATA,
     },
     // The command itself, or the interpreter on its first line.
     {
@@ -73,7 +74,7 @@ export const shell: Language = {
   },
 };
 
-function missing({ stderr }: Ended, { sourceOf }: HookCode): Missing[] {
+function missing({ stderr }: Ended, { sourceOf, mentions, isOwnData }: HookCode): Missing[] {
   const byShell = [...stderr.matchAll(NOT_FOUND)].flatMap(
     ([said, file = '', line, name = '', error = '']): Missing[] => {
       // An error that the hook passes on, from the user's own files, is not the hook's.
@@ -87,8 +88,12 @@ function missing({ stderr }: Ended, { sourceOf }: HookCode): Missing[] {
         : [];
     },
   );
+  const patterns = [...stderr.matchAll(NO_DATA)].flatMap(([, name = '']): Missing[] =>
+    isOwnData(name) && mentions(/grep (?:-\w+ )*-[a-zA-Z]*f /) ? [{ kind: 'name', name }] : [],
+  );
   return [
     ...byShell,
+    ...patterns,
     ...(NOT_FOUND_BY_WRAPPER.exec(stderr)?.slice(1) ?? []).map((name): Missing => ({ kind: 'name', name })),
   ];
 }
@@ -106,7 +111,7 @@ function startsFile(line: string): boolean {
   );
 }
 
-function references(source: string): Reference[] {
+function references(source: string): string[] {
   // What a variable or a substitution holds is unknown, so only what follows the last one counts.
   const tail = (word: CommandArgument): string => unquoted(word).replace(/^[^]*(?:[)}`=]|\$\w+)\/?/, '');
   const loaded = commandsRun(source).flatMap((all) => {
@@ -121,11 +126,7 @@ function references(source: string): Reference[] {
           (takesFile && /^(?:-[a-zA-Z]*f|--(?:from-)?file)$/.test(texts[index - 1] ?? '')),
     );
   });
-  const words = [...nodesOf(source).filter((node) => node.type === 'Word'), ...commandsRun(source).flat()];
-  return [
-    ...loaded.map((word) => ({ path: tail(word), isLoaded: true })),
-    ...words.map((word) => ({ path: tail(word), isLoaded: false })),
-  ];
+  return loaded.map(tail);
 }
 
 // -n only parses, so it does not see a script turn extglob on.

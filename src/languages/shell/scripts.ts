@@ -21,8 +21,6 @@ export interface Script {
   role: 'command' | 'interpreted' | 'argument';
   /** Of the interpreter that it is handed to. */
   language?: Language;
-  /** Another program, or an option's value, stands between the command's name and it. */
-  isIndirect: boolean;
   /** The line tests whether it exists, and so means it to be optional. */
   isOptional: boolean;
   /** The values in its path that stand outside quotes. */
@@ -45,17 +43,13 @@ export function findScripts(line: CommandLine, variables: Variables): Script[] {
     const texts = words.map(({ text }) => text);
     if (texts[0] === 'cd') folder = resolved(folder, texts[1]);
     const started = startedBy(texts);
-    const firstOperand = texts.findIndex(
-      (text, index) => index > 0 && !text?.startsWith('-') && text !== 'run',
-    );
     return words.flatMap(({ text = '', unquoted: values }, index): Script[] => {
       const own = started.find((each) => each.index === index);
       const path = resolved(folder, text);
       if (path === undefined || !(own ?? (index > 0 && isScriptName(text)))) return [];
       const isOptional = tested.some((file) => file.includes(posix.basename(path)));
       const { role = 'argument', language } = own ?? {};
-      const isIndirect = index > 0 && (index !== firstOperand || texts[index - 1] === '-f');
-      return [{ path, role, language, isIndirect, isOptional, unquoted: values }];
+      return [{ path, role, language, isOptional, unquoted: values }];
     });
   });
 }

@@ -1,0 +1,118 @@
+// A sandbox in which the real agent finds the repository's registrations.
+import { readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import type { Agent } from '../../agents/agent.js';
+import type { AskCli, SessionSetUp } from '../../agents/confirming.js';
+import type { Plugin, Registration } from '../../agents/registration.js';
+import { isFile, isWithin, realPath } from '../../base/paths.js';
+import { prepareHome } from '../../harness/run-agent.js';
+import { STATE_FOLDERS } from '../../project/folders.js';
+import type { Project } from '../../project/project.js';
+import type { Session } from '../../runner/play.js';
+import { PLACES, PROGRAMS, programsOf, type SandboxSpec } from '../../sandbox/spec.js';
+import type { Workspace } from '../../sandbox/workspace.js';
+import { writeAll } from '../../sandbox/write-files.js';
+import { ownPrograms, WITNESS_LOG, type Witnessing } from './programs.js';
+
+/** What every run of the agent shares. */
+export interface Judge {
+  session: Session;
+  project: Project;
+  agent: Agent;
+  binary: string;
+}
+
+export interface AgentWorkspace {
+  workspace: Workspace;
+  /** Where hookgold's programs really are. */
+  programs: string;
+  /** Writes the files of a session, and installs its plugins the first time. */
+  setUp(witnessed: string[], witnessing: Witnessing): Promise<SessionSetUp>;
+  ask: AskCli;
+}
+
+export const CLI_TIMEOUT_MS = 60_000;
+
+/** `registrations` are those that are to run, and `plugins` those to load. `spec` is the case's own sandbox. */
+export function withAgentWorkspace<T>(
+  { session, project: { root, registry }, agent, binary }: Judge,
+  {
+    registrations,
+    plugins,
+    spec,
+    rewrites = true,
+  }: { registrations: Registration[]; plugins: Plugin[]; spec: SandboxSpec; rewrites?: boolean },
+  use: (lent: AgentWorkspace) => Promise<T>,
+): Promise<T> {
+  const sources = [...registry.registrations, ...registry.faults]
+    .map(({ source }) => source)
+    .filter((source) => source.agent === agent.name);
+  const loaded = sources.filter(({ plugin, scope }) =>
+    plugin ? plugins.includes(plugin) : !scope || registrations.some(({ source }) => source.scope === scope),
+  );
+  const ownFolder = agent.folders[0] ?? '';
+  const settings = registry.files.filter((file) => dirname(file) === ownFolder && isFile(join(root, file)));
+  const shown = [
+    ...(spec.shown ?? []),
+    ...settings,
+    ...loaded.flatMap(({ plugin, file }) => (plugin ? [] : file)),
+  ];
+  const replaced = [...new Set(loaded.map(({ file }) => file))].flatMap((file) => {
+    const real = realPath(join(root, file));
+    const text =
+      rewrites && real && isWithin(real, root) && isFile(real)
+        ? agent.confirming.rewritten?.(file, readFileSync(real, 'utf8'), PROGRAMS)
+        : undefined;
+    return real && text !== undefined && text !== readFileSync(real, 'utf8')
+      ? { path: relative(root, real), via: file, text }
+      : [];
+  });
+  const whole = {
+    ...spec,
+    shown,
+    stateFolders: STATE_FOLDERS,
+    hasPrograms: true,
+    disposable: false,
+    replaced,
+  };
+  return session.sandbox.withWorkspace(whole, (workspace) => {
+    const { folders, actual } = workspace;
+    const programs = actual(PROGRAMS);
+    let isInstalled = false;
+    prepareHome(workspace, agent);
+    const ask: AskCli = async (args, input, awaits) => {
+      const { env } = agent.cli.command({ binary, prompt: '', resumes: false, confined: true, script: [] });
+      const exit = await workspace.run({
+        argv: [binary, ...args],
+        env,
+        input: Buffer.from(input),
+        timeoutMs: CLI_TIMEOUT_MS,
+        plain: true,
+        awaits,
+      });
+      return actual(exit.stdout.toString());
+    };
+    return use({
+      workspace,
+      programs,
+      ask,
+      async setUp(witnessed, witnessing) {
+        const setUp = agent.confirming.setUp({ plugins, registrations, witnessed, programs, actual });
+        writeAll(folders.home, Object.entries({ ...setUp.home, [WITNESS_LOG.slice(2)]: '' }));
+        writeAll(
+          programsOf(folders),
+          Object.entries({ ...ownPrograms(actual, witnessing), ...setUp.programs }),
+        );
+        if (!isInstalled && setUp.before.length > 0)
+          symlinkSync(actual(PLACES.repo), join(folders.home, dirname(WITNESS_LOG.slice(2)), 'repo'));
+        for (const args of isInstalled ? [] : setUp.before) await ask(args, '');
+        isInstalled = true;
+        return setUp;
+      },
+    });
+  });
+}
+
+export function pluginsOf(registrations: Registration[]): Plugin[] {
+  return [...new Set(registrations.flatMap(({ source }) => source.plugin ?? []))];
+}

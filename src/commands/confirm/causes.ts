@@ -1,0 +1,58 @@
+// The likely cause of a difference, by hookgold's own rules.
+import type { Agent } from '../../agents/agent.js';
+import { neverFires } from '../../agents/matcher-faults.js';
+import { calledFor, listensTo } from '../../agents/matcher.js';
+import { where, type Registration } from '../../agents/registration.js';
+import { capped, quoted } from '../../base/quoting.js';
+import type { Workspace } from '../../sandbox/workspace.js';
+import type { Observation } from './observe.js';
+import type { PredictedCall, Prediction } from './prediction.js';
+
+export interface Comparing {
+  agent: Agent;
+  prediction: Prediction;
+  /** The registrations that the CLI does not list. */
+  unlisted: Registration[];
+  workspace: Workspace;
+}
+
+export function whyUncalled(
+  { agent, prediction: { registrations }, unlisted }: Comparing,
+  { event, input }: PredictedCall,
+  { areHooksOff, raised = input }: Observation,
+): string {
+  if (areHooksOff) return 'A setting switches all hooks off.';
+  const own = registrations.filter((registration) => listensTo(agent, registration, event));
+  const [first] = own;
+  if (!first)
+    return `It is registered for ${[...new Set(registrations.map(where))].join(' and ')}, and the case is a ${event} event.`;
+  if (own.every((registration) => unlisted.includes(registration) || registration.isDropped))
+    return `${agent.title} does not load or start it from ${first.source.file}. \`hookgold check\` says why.`;
+  const never = neverFires(agent, first);
+  if (never) return `Under ${where(first)}, ${never}.`;
+  if (calledFor(agent, own, event, raised).length > 0) return "hookgold's rules know of none.";
+  const selectors = [
+    first.matcher && `the matcher ${JSON.stringify(first.matcher)}`,
+    first.if && `"if": ${JSON.stringify(first.if)}`,
+  ];
+  return `Under ${where(first)}, ${selectors.filter(Boolean).join(' with ')} leaves this call out.`;
+}
+
+export function likelyCause(
+  { agent, prediction: { registrations } }: Comparing,
+  { event, finished, input }: PredictedCall,
+  { starts, decidedBy, raised = input }: Observation,
+): string {
+  const [registration = registrations[0]] = calledFor(agent, registrations, event, raised);
+  const [reply] = starts.flatMap(({ ended }) => ended ?? []);
+  if (decidedBy === 'rule')
+    return "A permission rule in the settings covers the call, and beats a hook's approval.";
+  if (registration?.async)
+    return `Under ${where(registration)} it is "async": true, so the agent does not wait for it.`;
+  if (!reply) return 'It ran past its timeout.';
+  const why = agent.judge(event, reply)?.why;
+  if (reply.code === finished.code && reply.stdout === finished.stdout && reply.stderr === finished.stderr)
+    return `The hook replied as under \`run\` (${why}), and ${agent.title} took that otherwise than hookgold's rules say.`;
+  const said = reply.stderr.trim() || reply.stdout.trim();
+  return `Started by \`${capped(registration?.command ?? '', 200)}\` on the real input, it exited ${reply.code}${said ? `, saying ${quoted(said)}` : ' in silence'}.`;
+}

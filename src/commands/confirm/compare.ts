@@ -1,0 +1,188 @@
+// Holds what the agent did against what `run` saw. The reply rules serve only to name a likely cause.
+import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { isStopEvent, isToolEvent } from '../../agents/events.js';
+import type { Decision, Outcome } from '../../agents/reply.js';
+import { fieldsOf, stringsIn, tryJson } from '../../base/fields.js';
+import { capped, quoted } from '../../base/quoting.js';
+import type { Ended } from '../../languages/language.js';
+import { compileExpectations, type Observed } from '../../runner/expectations.js';
+import { likelyCause, whyUncalled, type Comparing } from './causes.js';
+import type { Observation } from './observe.js';
+import { acts, skipped, type CaseVerdict, type PredictedCall } from './prediction.js';
+
+const ENDS_RUN: Decision[] = ['halt', 'defer'];
+// Shorter text could stand in a request by chance.
+const TELLING_LENGTH = 12;
+
+export async function compareCall(
+  comparing: Comparing,
+  call: PredictedCall,
+  seen: Observation,
+): Promise<CaseVerdict> {
+  const { agent } = comparing;
+  const { event, finished, step } = call;
+  const differs = (inAgent: string, cause: string): CaseVerdict => ({
+    kind: 'differs',
+    underRun: describeRun(call),
+    inAgent,
+    cause,
+    step,
+  });
+  if (!seen.raised && !seen.areHooksOff)
+    return skipped(
+      `${agent.title} did not raise ${event} for this input${seen.said && `; it said: ${capped(seen.said, 200)}`}`,
+    );
+  const subject = agent.matcherSubject(event);
+  const field = subject?.kind === 'field' ? subject.field : '';
+  if (seen.raised && call.stated[field] !== undefined && seen.raised[field] !== call.input[field])
+    return skipped(`${agent.title} cannot be made to send ${JSON.stringify(call.stated[field])} as ${field}`);
+
+  if (seen.starts.length === 0)
+    return acts(call)
+      ? differs('it never called the hook', whyUncalled(comparing, call, seen))
+      : { kind: 'confirmed' };
+  const cause = likelyCause(comparing, call, seen);
+  const replies = seen.starts.flatMap(({ ended }) => ended ?? []);
+  if (!finished.outcome && (finished.code !== 0 || finished.stdout.trim().length > 2))
+    return skipped(
+      `it called the hook, but \`run\` does not know what ${agent.title} does with a reply to ${event}`,
+    );
+  const fate = fateOf(call, seen);
+  if (fate === 'unclear')
+    return skipped(`a permission rule ${seen.ranWith ? 'approves' : 'stops'} this call before the hook can`);
+  if (fate) return differs(fate, cause);
+  if (replies.length === 0 && acts(call))
+    return differs('it ended the hook before the hook had finished', cause);
+  const [failed] = replies.every(({ code }) => code !== 0 && code !== finished.code) ? replies : [];
+  if (failed) return differs(`the hook exited ${failed.code}`, cause);
+  const text = await textDifference(comparing, call, seen, replies);
+  if (text) return differs(text, cause);
+  const files = new Set(
+    comparing.workspace.files.list().map((path) => posix.dirname(path) + posix.extname(path)),
+  );
+  const isWritten = (path: string): boolean =>
+    comparing.workspace.files.stat(path) !== undefined ||
+    (/\d{4}|^~/.test(path) && files.has(posix.dirname(path) + posix.extname(path)));
+  // A name with an id in it, or a plugin's own folder, is another in each session.
+  const lost =
+    call.written.length > 0 &&
+    !call.written.some(
+      (path) => isWritten(path) || agent.folders.some((folder) => path.startsWith(`~/${folder}/`)),
+    );
+  return lost ? differs(`the hook did not write ${call.written[0]}`, cause) : { kind: 'confirmed' };
+}
+
+function describeRun({ finished: { outcome, code }, written }: PredictedCall): string {
+  const [text] = outcome?.modelSees ?? [];
+  return [
+    `exit ${code}`,
+    outcome && `decision ${outcome.decision}`,
+    text && `the model is told ${quoted(text)}`,
+    written[0] && `it writes ${written[0]}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+// What became of the action, if that is not what the decision stands for.
+function fateOf(
+  { event, finished: { outcome }, stated }: PredictedCall,
+  { raised, ranWith, decidedBy, followedBy }: Observation,
+): string | undefined {
+  const decision = outcome?.decision ?? 'none';
+  const goesOn = followedBy.includes(
+    stated.agent_id !== undefined && event !== 'SubagentStart' ? 'subagent' : 'main',
+  );
+  if (event === 'PreToolUse' || event === 'PermissionRequest') {
+    const shouldRun =
+      decision === 'allow' || (event === 'PreToolUse' && (decision === 'none' || decision === 'halt'));
+    if (!shouldRun && ranWith) return 'it called the hook, and the call went ahead';
+    if (shouldRun && !ranWith && (decision === 'allow' || decidedBy !== 'rule'))
+      return `it called the hook, and the call was ${decision === 'allow' ? 'not approved' : 'stopped'}`;
+    if (decision === 'block' && decidedBy === 'rule') return 'unclear';
+    if (decision === 'block' && decidedBy === 'other') return 'the call was stopped, but not by the hook';
+    if (event === 'PermissionRequest' && decision === 'none' && decidedBy === 'hook')
+      return 'the hook refused the call';
+    const changes = Object.entries(outcome?.updatedInput ?? {}).some(
+      ([key, value]) => !isDeepStrictEqual(value, fieldsOf(raised?.tool_input)[key]),
+    );
+    if (changes && ranWith && isDeepStrictEqual(ranWith, raised?.tool_input))
+      return 'the call went ahead with its input unchanged';
+  } else if (isStopEvent(event)) {
+    const isKeptGoing = followedBy.includes(event === 'Stop' ? 'main' : 'subagent');
+    return isKeptGoing === (decision === 'block')
+      ? undefined
+      : `it called the hook, and ${isKeptGoing ? 'was made to go on' : 'stopped'}`;
+  } else if (event === 'PreCompact') {
+    const compacted = followedBy.includes('compaction');
+    return compacted === (decision === 'none')
+      ? undefined
+      : `it called the hook, and ${compacted ? 'compacted' : 'did not compact'}`;
+  } else if (event.startsWith('UserPrompt')) {
+    return goesOn === (decision === 'none')
+      ? undefined
+      : `it called the hook, and the prompt ${goesOn ? 'went to the model' : 'was stopped'}`;
+  }
+  if (ENDS_RUN.includes(decision) && followedBy.length > 0) return 'it called the hook, and the run went on';
+  const isMidTurn = isToolEvent(event) || event === 'SessionStart';
+  return isMidTurn && decision === 'none' && followedBy.length === 0
+    ? 'it called the hook, and the run ended'
+    : undefined;
+}
+
+async function textDifference(
+  { agent, prediction }: Comparing,
+  call: PredictedCall,
+  { told, raised }: Observation,
+  replies: Ended[],
+): Promise<string | undefined> {
+  // The model is shown the command line too, which may hold the very text.
+  const sent = squeezed(
+    prediction.registrations.reduce((text, { command }) => text.replaceAll(command, ''), told),
+  );
+  const arrives = (text: string): boolean => sent.includes(squeezed(text).slice(0, 1000));
+  const textsOf = ({ stdout, stderr }: Ended): string[] =>
+    [...stringsIn(tryJson(stdout.trim()) ?? stdout), stderr].filter((text) => text.trim() !== '');
+  const expected = call.finished.outcome?.modelSees ?? [];
+  if (expected.length === 0) {
+    if (!call.finished.outcome || prediction.registrations.some(({ async }) => async)) return undefined;
+    const known = squeezed(stringsIn([raised, agent.events]).join(' '));
+    const extra = replies
+      .flatMap(textsOf)
+      .find(
+        (text) => text.trim().length >= TELLING_LENGTH && !known.includes(squeezed(text)) && arrives(text),
+      );
+    return extra && `the model was told ${quoted(extra)}`;
+  }
+  if (expected.every(arrives)) return undefined;
+  // The text may hold a time or an id. Then the hook's text of this run must arrive, and meet the case.
+  for (const reply of replies) {
+    const own = agent.judge(call.event, reply);
+    if (own?.modelSees.length && own.modelSees.every(arrives) && (await meetsCase(call, reply, own)))
+      return undefined;
+  }
+  return 'it called the hook, and that text did not reach the model';
+}
+
+async function meetsCase(
+  { planned: { call, agent, event } }: PredictedCall,
+  reply: Ended,
+  outcome: Outcome,
+): Promise<boolean> {
+  if (!call.expectation) return true;
+  const { expect_file: _, files: __, writes_only: ___, ...expected } = call.expectation.expected;
+  const observed = {
+    code: reply.code,
+    stdout: Buffer.from(reply.stdout),
+    stderr: Buffer.from(reply.stderr),
+    outcome,
+  } as Observed;
+  for (const check of await compileExpectations({ ...call.expectation, expected }, agent, event))
+    if ((await check(observed)).length > 0) return false;
+  return true;
+}
+
+function squeezed(text: string): string {
+  return text.trim().replaceAll(/\s+/g, ' ');
+}

@@ -1,0 +1,214 @@
+// Sends cases to the agent: alone, or several in one run where they share no state.
+import { isDeepStrictEqual } from 'node:util';
+import { eventFields, SHARED_KEYS } from '../../agents/events.js';
+import type { Registration } from '../../agents/registration.js';
+import { isFields, textOf, type Fields } from '../../base/fields.js';
+import { asUserError, UserError } from '../../base/user-error.js';
+import { launchOf } from '../../project/launch.js';
+import { play, sandboxSpecOf, setUp } from '../../runner/play.js';
+import { writeAll } from '../../sandbox/write-files.js';
+import { pluginsOf, withAgentWorkspace, type Judge } from './agent-workspace.js';
+import { compareCall } from './compare.js';
+import { observe, type Observation } from './observe.js';
+import { skipped, type CaseVerdict, type PredictedCall, type Prediction } from './prediction.js';
+
+const BATCH = 12;
+// A case may state these, and a headless run has its own.
+const CIRCUMSTANCES = /^(?!tool_input$|tool_name$|prompt$|hook_event_name$)/;
+
+/** Groups the cases. All of a group are sent in one run of the CLI. */
+export function batches(predictions: Prediction[]): Prediction[][] {
+  const groups = new Map<unknown, Prediction[][]>();
+  for (const prediction of predictions) {
+    const {
+      hook,
+      settings,
+      canShare,
+      calls: [call],
+    } = prediction;
+    const shares =
+      canShare &&
+      call &&
+      call.event === 'PreToolUse' &&
+      /^(?:Bash|Read|mcp__.*)$/.test(textOf(call.input.tool_name)) &&
+      ['none', 'block'].includes(call.finished.outcome?.decision ?? '') &&
+      !call.finished.stdout.includes('"continue"');
+    const key = shares
+      ? JSON.stringify([
+          hook.name,
+          settings,
+          call.stated.session_id,
+          call.stated.agent_id,
+          call.stated.agent_type,
+          call.stated.permission_mode,
+        ])
+      : prediction;
+    const group = groups.get(key) ?? [];
+    if ((group.at(-1)?.length ?? BATCH) < BATCH) group.at(-1)?.push(prediction);
+    else group.push([prediction]);
+    groups.set(key, group);
+  }
+  return [...groups.values()].flat();
+}
+
+/** Only a case that is sent alone is ever said to differ, or skipped. */
+export async function confirmBatch(
+  judge: Judge,
+  unlisted: Registration[],
+  batch: Prediction[],
+): Promise<CaseVerdict[]> {
+  const together = batch.length > 1 ? await send(judge, unlisted, batch, false) : [];
+  const verdicts: CaseVerdict[] = [];
+  for (const [index, prediction] of batch.entries()) {
+    const shared = together[index]?.verdict;
+    verdicts.push(shared?.kind === 'confirmed' ? shared : await confirmAlone(judge, unlisted, prediction));
+  }
+  return verdicts;
+}
+
+interface Sent {
+  verdict: CaseVerdict;
+  /** The call that the verdict is about, and the input that the agent gave the hook for it. */
+  call?: PredictedCall;
+  received?: Fields;
+}
+
+async function confirmAlone(
+  judge: Judge,
+  unlisted: Registration[],
+  prediction: Prediction,
+): Promise<CaseVerdict> {
+  const [{ verdict, call, received } = { verdict: skipped('it has no call') }] = await send(
+    judge,
+    unlisted,
+    [prediction],
+    false,
+  );
+  if (verdict.kind !== 'differs' || !call || !received) return verdict;
+  // In the real project, all of the repository is beside the script.
+  if (prediction.registrations.some(({ source }) => !source.plugin)) {
+    const [whole] = await send(judge, unlisted, [prediction], true);
+    if (whole?.verdict.kind === 'confirmed') return whole.verdict;
+  }
+  const fields = await decisiveCircumstances(judge, prediction, call, received);
+  return fields.length > 0
+    ? skipped(
+        `the hook depends on ${fields.join(' or ')}, and ${judge.agent.title} cannot be made to send the case's value`,
+      )
+    : verdict;
+}
+
+async function send(
+  judge: Judge,
+  unlisted: Registration[],
+  batch: Prediction[],
+  wholeRepository: boolean,
+): Promise<Sent[]> {
+  const { session, agent } = judge;
+  const [prediction] = batch;
+  if (!prediction) return [];
+  const { hook, subject, settings, registrations } = prediction;
+  const planned = prediction.calls.flatMap((call) =>
+    registrations.map((through) => ({
+      ...call.planned,
+      launch: launchOf(session.root, hook, { ...call.planned, through }),
+    })),
+  );
+  const spec = sandboxSpecOf(subject, settings, planned, {});
+  if (wholeRepository) spec.shown = ['.'];
+  try {
+    return await withAgentWorkspace(
+      judge,
+      { registrations, plugins: pluginsOf(registrations), spec },
+      async (lent) => {
+        const { workspace } = lent;
+        const {
+          failures: [failure],
+        } = subject.setup === undefined ? { failures: [] } : await setUp(workspace, planned, settings);
+        if (failure) throw new UserError(failure.message);
+        if (
+          registrations.some(({ command }) => command.includes('--show-toplevel')) &&
+          !workspace.files.stat('.git')
+        )
+          writeAll(workspace.folders.project, [
+            ['.git/HEAD', 'ref: refs/heads/main\n'],
+            ['.git/objects/.keep', ''],
+            ['.git/refs/.keep', ''],
+          ]);
+        const judged = async (
+          each: Prediction,
+          call: PredictedCall,
+          seen: Observation | string | undefined,
+        ): Promise<Sent> =>
+          typeof seen === 'object'
+            ? {
+                verdict: await compareCall({ agent, prediction: each, unlisted, workspace }, call, seen),
+                call,
+                received: seen.starts[0]?.input,
+              }
+            : { verdict: skipped(seen ?? 'it was not sent') };
+
+        const [first, ...others] = batch.flatMap(({ calls }) => calls);
+        if (first && batch.length > 1) {
+          const seen = await observe(judge, lent, prediction, [first, ...others], false);
+          return Promise.all(
+            [first, ...others].map((call, index) =>
+              judged(prediction, call, typeof seen === 'string' ? seen : seen[index]),
+            ),
+          );
+        }
+        // Each step is a run of its own, which goes on with the session of the one before.
+        for (const [index, call] of prediction.calls.entries()) {
+          const seen = await observe(judge, lent, prediction, [call], index > 0);
+          const sent = await judged(prediction, call, typeof seen === 'string' ? seen : seen[0]);
+          if (sent.verdict.kind !== 'confirmed') return [sent];
+        }
+        return [{ verdict: { kind: 'confirmed' } }];
+      },
+    );
+  } catch (error) {
+    return [{ verdict: skipped(asUserError(error).message) }];
+  }
+}
+
+// The fields that the case states, that the agent sent otherwise, and with whose real values the case no longer passes under `run` either.
+async function decisiveCircumstances(
+  { session, agent }: Judge,
+  { hook, subject, calls }: Prediction,
+  call: PredictedCall,
+  received: Fields,
+): Promise<string[]> {
+  const known = (key: string): boolean =>
+    key in received || [...(eventFields(call.event)?.sometimes ?? []), ...SHARED_KEYS].includes(key);
+  // Within a field, one that the agent never sends is the hook's mistake, and stays as the case has it.
+  const asSent = (stated: unknown, real: unknown): unknown =>
+    isFields(stated) && isFields(real)
+      ? Object.fromEntries(
+          Object.entries(stated).map(([key, value]) => [key, key in real ? asSent(value, real[key]) : value]),
+        )
+      : isFields(stated) === isFields(real) || real === undefined
+        ? real
+        : stated;
+  const changed = Object.entries(call.stated)
+    .filter(([key]) => CIRCUMSTANCES.test(key) && known(key))
+    .map(([key, value]) => [key, asSent(value, received[key])] as const)
+    .filter(([key, value]) => !isDeepStrictEqual(value, call.stated[key]));
+  const index = calls.indexOf(call);
+  const decisive: string[] = [];
+  for (const [key, value] of changed) {
+    const steps = subject.calls
+      .slice(0, index + 1)
+      .map((step, at) =>
+        at === index ? { ...step, input: { json: { ...call.stated, [key]: value } } } : step,
+      );
+    const { status, calls: played } = await play(
+      session,
+      hook,
+      { ...subject, calls: steps },
+      { settings: { agent: agent.name } },
+    );
+    if (status !== 'pass' || played.at(-1)?.finished?.outcome?.decision !== call.finished.outcome?.decision)
+      decisive.push(key);
+  }
+  return decisive;
+}

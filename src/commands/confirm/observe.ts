@@ -1,0 +1,251 @@
+// Makes the real agent raise an event, and records what it does. Nothing here knows what a reply should lead to.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Agent } from '../../agents/agent.js';
+import type { EventRequest } from '../../agents/confirming.js';
+import { isToolEvent } from '../../agents/events.js';
+import { callId, type ModelRequest } from '../../agents/script.js';
+import { fieldsOf, jsonLines, stringsIn, textOf, type Fields } from '../../base/fields.js';
+import { runAgent } from '../../harness/run-agent.js';
+import { ScriptedModel } from '../../harness/scripted-model.js';
+import type { Ended } from '../../languages/language.js';
+import { inProject } from '../../project/command-paths.js';
+import { DEFAULT_TIMEOUT_MS } from '../../project/variation.js';
+import { onPipes } from '../../sandbox/launcher.js';
+import { programsOf } from '../../sandbox/spec.js';
+import type { Workspace } from '../../sandbox/workspace.js';
+import { writeAll } from '../../sandbox/write-files.js';
+import { CLI_TIMEOUT_MS, type AgentWorkspace, type Judge } from './agent-workspace.js';
+import { prepareCall } from './call-files.js';
+import type { PredictedCall, Prediction } from './prediction.js';
+import { RELAY_SOCKET, shellOutput, WITNESS_LOG } from './programs.js';
+import { relayServer } from './relay-server.js';
+
+/** One start of the hook by the agent. */
+export interface HookStart {
+  input: Fields;
+  /** Absent if the agent ended it first. */
+  ended?: Ended;
+}
+
+export interface Observation {
+  /** The input of the event; absent if the agent did not raise it. */
+  raised?: Fields;
+  /** It ran a turn, and called no hook at all, not even hookgold's own. */
+  areHooksOff: boolean;
+  starts: HookStart[];
+  /** For a tool call: the arguments that it was carried out with, if it was, and who decided that. */
+  ranWith?: Fields;
+  decidedBy?: 'hook' | 'rule' | 'other';
+  /** The kinds of the requests to the model that followed. */
+  followedBy: ModelRequest['kind'][];
+  /** The text that those requests were the first to hold. */
+  told: string;
+  /** What the CLI last said, for a message. */
+  said: string;
+}
+
+interface Request extends ModelRequest {
+  /** How many events had been raised when it came. */
+  seen: number;
+  /** The call that its answer made. */
+  call?: number;
+}
+
+const SETTLE_MS = 3000;
+
+/** One run of the CLI, for one call of a case or for several tool calls. A string says why there is none. */
+export async function observe(
+  judge: Judge,
+  lent: AgentWorkspace,
+  { registrations, settings }: Prediction,
+  calls: [PredictedCall, ...PredictedCall[]],
+  resumes: boolean,
+): Promise<Observation[] | string> {
+  const { agent, binary, session } = judge;
+  const { workspace, programs } = lent;
+  const [first, ...others] = calls;
+  const { event, stated } = first;
+  const isApproved = needsNoAsking(first);
+  const inputs: EventRequest['inputs'] = [
+    inPlace(workspace, first.input),
+    ...others.map(({ input }) => inPlace(workspace, input)),
+  ];
+  const plan = agent.confirming.plan({ event, inputs, stated, registrations, isApproved, programs });
+  if (typeof plan === 'string') return plan;
+  const refusal = isToolEvent(event)
+    ? calls.map((call) => prepareCall(workspace, call, session.sandbox.confined)).find(Boolean)
+    : undefined;
+  if (refusal) return refusal;
+  writeAll(
+    workspace.folders.project,
+    Object.entries(plan.files ?? {}).filter(([path]) => !workspace.files.stat(path)),
+  );
+
+  const witnessed = [event, 'SessionStart', 'PermissionRequest', 'PostToolUse', 'PostToolUseFailure'].filter(
+    (name) => agent.events.includes(name),
+  );
+  const setUp = await lent.setUp(witnessed, {
+    approves: isApproved,
+    blocksFirst: stated.stop_hook_active === true ? event : undefined,
+  });
+  const witnesses = (): Fields[] =>
+    workspace.files.stat(WITNESS_LOG)?.kind === 'file'
+      ? jsonLines(workspace.files.read(WITNESS_LOG).toString())
+      : [];
+
+  const requests: Request[] = [];
+  const starts: (HookStart & { call: number; line: string })[] = [];
+  const running = new Set<Promise<void>>();
+  const turns = { main: [...(plan.turns ?? [])], subagent: [...(plan.subagentTurns ?? [])] };
+  const caller = plan.subagentTurns?.some(({ call }) => call !== undefined) ? 'subagent' : 'main';
+  let current: number | undefined;
+  const model = new ScriptedModel([], async (request) => {
+    const { kind, body } = request;
+    const seen = witnesses().length;
+    const next = kind === 'main' || kind === 'subagent' ? turns[kind].shift() : undefined;
+    requests.push({ ...request, seen, call: next?.call });
+    if (kind === caller) current = next?.call;
+    if (next?.call !== undefined)
+      writeAll(programsOf(workspace.folders), [['output', outputFor(event, inputs[next.call] ?? {})]]);
+    if (next) return typeof next.turn === 'function' ? next.turn(body) : next.turn;
+    if (kind !== 'main' && kind !== 'subagent') return undefined;
+    // A hook in the background would be cut off by the end of the run, which in a real session is far away.
+    if (registrations.some(({ async }) => async))
+      await sleep(300).then(() =>
+        Promise.race([Promise.all(running), sleep(SETTLE_MS, undefined, { ref: false })]),
+      );
+    return { text: 'Done.' };
+  });
+
+  const relay = relayServer(running, (argv, input, names) => {
+    const call = isToolEvent(event) ? current : 0;
+    const line = JSON.stringify(argv);
+    if (
+      call === undefined ||
+      !isTheEvent(agent, calls[call] ?? first, input) ||
+      starts.some((start) => start.call === call && start.line === line)
+    )
+      return undefined;
+    const start = { call, line, input: outOfPlace(workspace, input) };
+    starts.push(start);
+    const words = argv.map((word) => (session.sandbox.confined ? inProject(session.root, word) : word));
+    const env = workspace.variablesFor({ ...settings.env });
+    return {
+      argv: agent.stdio === 'pipe' ? onPipes(words) : words,
+      env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, workspace.actual(value)])),
+      unset: names.filter((name) => agent.confirming.ownEnvironment.test(name)),
+      onEnd: (ended) => Object.assign(start, { ended: outOfPlace(workspace, ended) }),
+    };
+  });
+
+  const { exit, events, stderr } = await runAgent(workspace, {
+    agent,
+    binary,
+    model,
+    resumes,
+    script: [],
+    allowedTools: [],
+    sessionId:
+      /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.test(textOf(stated.session_id)) && !resumes
+        ? textOf(stated.session_id)
+        : undefined,
+    prompts: plan.prompts ?? ['go'],
+    args: [...setUp.args, ...(plan.args ?? [])],
+    env: setUp.env,
+    confined: session.sandbox.confined,
+    timeoutMs: CLI_TIMEOUT_MS + calls.length * (settings.timeout_ms ?? DEFAULT_TIMEOUT_MS),
+    servers: { [RELAY_SOCKET]: relay },
+  });
+  if (exit.kind !== 'exited')
+    return `${agent.title} did not finish: ${exit.kind === 'not-started' ? exit.cause : exit.kind}`;
+
+  const all = witnesses();
+  const failure = events
+    .flatMap((line) => agent.stream.parse(line))
+    .findLast((each) => each.type === 'error' || (each.type === 'tool_call_result' && each.isError));
+  const said = workspace.places(
+    (failure && ('message' in failure ? failure.message : 'text' in failure && failure.text)) ||
+      stderr.trim(),
+  );
+  return calls.map((call, index): Observation => {
+    const asked = requests.findIndex((request) => request.call === index);
+    const until = requests.find((request, position) => position > asked && request.kind === caller)?.seen;
+    const [from, to] = isToolEvent(event)
+      ? asked < 0
+        ? [0, 0]
+        : [requests[asked]?.seen ?? 0, until]
+      : [0, undefined];
+    const during = all.slice(from, to);
+    const position = during.findIndex((input) => isTheEvent(agent, call, input));
+    const later = requests.filter(({ seen }) => position >= 0 && seen > from + position);
+    const earlier = requests.slice(0, requests.length - later.length);
+    // Of several calls in one run, each has only the request that follows it.
+    const own = calls.length > 1 ? later.slice(0, 1) : later;
+    const ran = during.find(
+      ({ hook_event_name, tool_name }) =>
+        textOf(hook_event_name).startsWith('PostToolUse') && tool_name === call.input.tool_name,
+    );
+    return {
+      raised: during[position],
+      areHooksOff: all.length === 0 && requests.length > 0,
+      starts: starts.filter((start) => start.call === index),
+      ranWith: ran && fieldsOf(ran.tool_input),
+      decidedBy: agent.confirming.decidedBy?.(events, callId(`${asked + 1}`, 0)),
+      followedBy: later.map(({ kind }) => kind),
+      told: workspace.places(newText(agent, own, earlier)),
+      said,
+    };
+  });
+}
+
+/** Where the case is about approval, the call must need one. */
+export function needsNoAsking({ event, finished }: PredictedCall): boolean {
+  return event !== 'PermissionRequest' && finished.outcome?.decision !== 'allow';
+}
+
+// A run raises other events too, and some more than once.
+function isTheEvent(agent: Agent, { event, input: wanted }: PredictedCall, input: Fields): boolean {
+  const subject = agent.matcherSubject(event);
+  const field =
+    subject?.kind === 'field' && (event === 'SessionStart' || isToolEvent(event) || wanted.reason === 'clear')
+      ? subject.field
+      : '';
+  return (
+    input.hook_event_name === event &&
+    input[field] === wanted[field] &&
+    input.stop_hook_active === wanted.stop_hook_active
+  );
+}
+
+function outputFor(event: string, { tool_response: response, error }: Fields): string {
+  const [, code = '1', text = ''] = /^(?:Exit code (\d+)\n?)?([^]*)$/.exec(textOf(error)) ?? [];
+  if (event === 'PostToolUseFailure') return shellOutput(text, Number(code));
+  return shellOutput(
+    textOf(response) || textOf(fieldsOf(response).stdout) + textOf(fieldsOf(response).stderr),
+    0,
+  );
+}
+
+// Each request repeats the conversation, so a text is new where it stands more often than before.
+function newText(agent: Agent, requests: ModelRequest[], earlier: ModelRequest[]): string {
+  const textsOf = ({ body }: ModelRequest): string[] => stringsIn(agent.cli.modelApi.toldParts(body));
+  return requests
+    .flatMap((request) => {
+      const before = earlier
+        .filter(({ kind }) => kind === request.kind)
+        .slice(-1)
+        .flatMap(textsOf);
+      return textsOf(request).filter(
+        (text) => !before.includes(text) || before.splice(before.indexOf(text), 1).length === 0,
+      );
+    })
+    .join('\n');
+}
+
+function inPlace<Value>({ actual }: Workspace, value: Value): Value {
+  return JSON.parse(actual(JSON.stringify(value)));
+}
+
+function outOfPlace<Value>({ places }: Workspace, value: Value): Value {
+  return JSON.parse(places(JSON.stringify(value)));
+}

@@ -1,0 +1,162 @@
+// What a case gives under `run`, which the agent is then held against.
+import type { Agent } from '../../agents/agent.js';
+import { noWay } from '../../agents/confirming.js';
+import { realEnvelope } from '../../agents/envelope.js';
+import { withSubject } from '../../agents/matcher.js';
+import type { Registration } from '../../agents/registration.js';
+import type { Fields } from '../../base/fields.js';
+import { asUserError } from '../../base/user-error.js';
+import type { CaseEntry } from '../../corpus/entries.js';
+import type { Settings } from '../../corpus/formats.js';
+import { loadCase, type Case } from '../../corpus/load-case.js';
+import { needsWhatSandboxLacks } from '../../findings/start-trouble.js';
+import type { FinishedCall } from '../../findings/subjects.js';
+import type { Hook } from '../../project/hook.js';
+import { describeCheck } from '../../runner/expectations.js';
+import type { PlannedCall } from '../../runner/play-call.js';
+import { play, type Played, type Session } from '../../runner/play.js';
+import type { Judge } from './agent-workspace.js';
+
+export interface PredictedCall {
+  step?: string;
+  event: string;
+  /** As the case states it, and whole, as the agent would send it. */
+  stated: Fields;
+  input: Fields;
+  planned: PlannedCall;
+  finished: FinishedCall;
+  /** The files that the hook made or changed. */
+  written: string[];
+}
+
+export interface Prediction {
+  kind: 'predicted';
+  hook: Hook;
+  name: string;
+  subject: Case;
+  settings: Settings;
+  /** The agent's own registrations of the hook. */
+  registrations: Registration[];
+  calls: PredictedCall[];
+  /** It has no state, and leaves none. */
+  canShare: boolean;
+}
+
+export type CaseVerdict =
+  | { kind: 'confirmed' }
+  | { kind: 'skipped'; reason: string }
+  | { kind: 'differs'; underRun: string; inAgent?: string; cause: string; step?: string };
+
+export function skipped(reason: string): CaseVerdict {
+  return { kind: 'skipped', reason };
+}
+
+export async function predict(
+  { session, agent }: Judge,
+  hook: Hook,
+  entry: CaseEntry,
+): Promise<Prediction | CaseVerdict> {
+  const registrations = hook.registrations.filter(({ source }) => source.agent === agent.name);
+  const [other] = hook.registrations;
+  if (registrations.length === 0)
+    return skipped(
+      other
+        ? `it is registered only for another agent: use --agent ${other.source.agent}`
+        : 'nothing registers this hook',
+    );
+  if (
+    registrations.every((registration) =>
+      needsWhatSandboxLacks({ root: session.root, hook, registration, agent }),
+    )
+  )
+    return skipped('its registered command needs a file that is not in the repository');
+  let subject: Case;
+  try {
+    subject = loadCase(session.root, entry);
+  } catch (error) {
+    return notGreen(asUserError(error).message);
+  }
+  const { agent: own } = subject.settings;
+  if (
+    own !== undefined &&
+    own !== agent.name &&
+    hook.registrations.some(({ source }) => source.agent === own)
+  )
+    return skipped(`the case is for another agent: use --agent ${own}`);
+
+  const written: string[][] = [];
+  const { played, leavesTemporaryFiles } = await playWatching(session, hook, subject, agent, written);
+  const [failure] = played.failures;
+  const last = played.calls.at(-1)?.planned;
+  if (
+    last?.event !== undefined &&
+    !agent.events.includes(last.event) &&
+    !hook.registrations.some(({ event }) => event === last.event)
+  )
+    return skipped(`${agent.title} has no ${last.event} event`);
+  if (failure) return notGreen(`${describeCheck(failure.check).label}: ${failure.message}`);
+  const calls: PredictedCall[] = [];
+  for (const [index, { planned, finished }] of played.calls.entries()) {
+    const { event, input: stated, call } = planned;
+    if (!stated || !finished) return skipped('no agent sends anything but a JSON object');
+    if (event === undefined) return skipped('the case names no event');
+    const input = realEnvelope(agent, event, withSubject(agent, registrations, event, stated));
+    if (!input) return skipped(noWay(event));
+    calls.push({ step: call.step, event, stated, input, planned, finished, written: written[index] ?? [] });
+  }
+  const { fixture, home, stubs, setup } = subject;
+  const canShare =
+    calls.length === 1 &&
+    written.flat().length === 0 &&
+    !leavesTemporaryFiles &&
+    ![fixture, home, stubs, setup].some(Boolean);
+  return {
+    kind: 'predicted',
+    hook,
+    name: entry.name,
+    subject,
+    settings: played.settings,
+    registrations,
+    calls,
+    canShare,
+  };
+}
+
+function notGreen(why: string): CaseVerdict {
+  return {
+    kind: 'differs',
+    underRun: `it does not pass: ${why}`,
+    cause: 'There is no green result to confirm. `hookgold run` says more.',
+  };
+}
+
+async function playWatching(
+  session: Session,
+  hook: Hook,
+  subject: Case,
+  agent: Agent,
+  written: string[][],
+): Promise<{ played: Played; leavesTemporaryFiles: boolean }> {
+  let leavesTemporaryFiles = false;
+  const played = await play(session, hook, subject, {
+    settings: { agent: agent.name },
+    observe({ files, before }) {
+      written.push(
+        [...files.fingerprints()].flatMap(([path, print]) =>
+          before.get(path) === print || /(?:^|\/)(?:\.git|\.cache|\.npm|__pycache__)\//.test(path)
+            ? []
+            : path,
+        ),
+      );
+      leavesTemporaryFiles ||= files.hasTemporary();
+    },
+  });
+  return { played, leavesTemporaryFiles };
+}
+
+/** Whether the hook does anything that the agent or the user could miss. */
+export function acts({ finished: { outcome, code, stdout }, written }: PredictedCall): boolean {
+  if (written.length > 0) return true;
+  if (!outcome) return code !== 0 || !/^\s*(?:\{\s*\})?\s*$/.test(stdout);
+  return outcome.decision !== 'none' || outcome.modelSees.length > 0 || outcome.updatedInput !== undefined;
+}
