@@ -1,5 +1,6 @@
 // Makes a real CLI meet one row's reply, and sees what it does.
 import type { Agent } from '../../src/agents/agent.js';
+import { USAGE } from '../../src/agents/codex/model-api.js';
 import type { Turn } from '../../src/agents/script.js';
 import { drive, type Drive, type Driven } from '../../src/harness/driver.js';
 import { expandRepeats, markersIn, type Observation, type ReplyRow } from '../../src/testing/reply-rows.js';
@@ -17,6 +18,12 @@ const SUBAGENT: Turn[] = [
     tool: 'Agent',
     input: { description: 'd', prompt: 'work', subagent_type: 'general-purpose', run_in_background: false },
   },
+];
+
+// Codex's subagents run in the background, and a script cannot know which id to wait for.
+const SPAWNING: Turn[] = [
+  { tool: 'spawn_agent', input: { message: 'work' } },
+  ...bash('until [ -e fired ]; do sleep 0.1; done; sleep 1.5'),
 ];
 
 const TOOL_RAN: Trigger = {
@@ -54,9 +61,31 @@ const TRIGGERS: Record<string, Trigger> = {
   },
 };
 
+const OWN_TRIGGERS: Record<string, Record<string, Trigger>> = {
+  codex: {
+    PermissionRequest: {
+      ...TOOL_RAN,
+      turns: [
+        {
+          tool: 'exec_command',
+          input: { cmd: 'touch ran', sandbox_permissions: 'require_escalated', justification: 'j' },
+        },
+      ],
+      args: ['--approve-for-me'],
+    },
+    SubagentStart: { turns: SPAWNING, proceeded: (driven) => requests(driven, 'subagent') > 0 },
+    SubagentStop: { turns: SPAWNING, proceeded: (driven) => requests(driven, 'subagent') === 1 },
+    PreCompact: {
+      turns: bash('true'),
+      args: ['-c', `model_auto_compact_token_limit=${USAGE.total_tokens}`],
+      proceeded: (driven) => requests(driven, 'compaction') > 0,
+    },
+  },
+};
+
 export async function replayRow(agent: Agent, agentPath: string, row: ReplyRow): Promise<Observation> {
   const { event, setting, hook_config, reply } = row;
-  const trigger = TRIGGERS[event];
+  const trigger = OWN_TRIGGERS[agent.name]?.[event] ?? TRIGGERS[event];
   if (!trigger) throw new Error(`there is no way to bring about ${event}`);
   const ending = reply.timeout
     ? 'exec sleep 30'

@@ -17,7 +17,10 @@ export function unconfinedBackend(host: Host): Backend {
   const etc = join(host.scratch, 'etc');
   writeEtc(etc);
   // These keep their host paths, even under /tmp or /home/user.
-  const kept = [...host.toolchains.folders, ...host.mounts].map((path): [string, string] => [path, path]);
+  const kept = [...host.toolchains.folders, ...host.mounts, host.scratch].map((path): [string, string] => [
+    path,
+    path,
+  ]);
 
   return (spec, folders, supportFiles) => {
     // Commands are mapped as text, so the repository needs a path without spaces or quotes.

@@ -12,8 +12,8 @@ import type { RegistryReader } from '../registry-reader.js';
 
 const FRONT_MATTER = /^(\uFEFF?\s*---[ \t]*\r?\n)([^]*?)^---/m;
 const HAS_HOOKS = /^["']?hooks["']?\s*:/m;
-// A skill is invoked after these.
-const TOO_EARLY = ['Setup'];
+// The first comes before any skill is invoked, and the second belongs to the subagent.
+const NOT_FOR_SKILLS = ['Setup', 'SubagentStop'];
 
 interface InPlugin {
   plugin: Plugin;
@@ -73,12 +73,12 @@ function readFile(reader: RegistryReader, file: string, scope: Scope, plugin: Pl
   reader.add(source, { locate }, { hooks });
 
   for (const registration of reader.registry.registrations.slice(before)) {
-    if (scope.kind === 'subagent' || !TOO_EARLY.includes(registration.event)) continue;
+    if (scope.kind === 'subagent' || !NOT_FOR_SKILLS.includes(registration.event)) continue;
     registration.isDropped = true;
     reader.fault(
       source,
       locate(registration.path),
-      `${registration.event} comes before any ${scope.kind} is invoked, so this hook never runs`,
+      `${registration.event} does not reach the hooks of a ${scope.kind}, so this hook never runs`,
     );
   }
   if (!/^\uFEFF?---/.test(opening)) drop('its front matter does not start on the first line');

@@ -26,6 +26,7 @@ export function asCodexCall({ tool_name, tool_input, tool_response }: Fields): F
           tool_input: tool_name === 'Bash' ? only(fieldsOf(tool_input), ['command']) : tool_input,
         };
   if (tool_response === undefined) return call;
+  if (textOf(tool_name).startsWith('mcp__')) return { ...call, tool_response };
   const { stdout, stderr } = fieldsOf(tool_response);
   return { ...call, tool_response: textOf(tool_response) || textOf(stdout) + textOf(stderr) };
 }

@@ -13,6 +13,7 @@ import {
 } from '../../base/shape.js';
 import { buriedReply, looksLikeReply, misplaced } from '../intent.js';
 import type { Decision, Outcome, Reply } from '../reply.js';
+import surveyed from './surveyed.json' with { type: 'json' };
 
 interface EventRules {
   /** The fields that a reply may have, and those of its hookSpecificOutput. Any other voids it. */
@@ -24,7 +25,6 @@ interface EventRules {
   discontinue: Decision;
 }
 
-const EVENT_NAMES = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop', 'SessionEnd'];
 const MAYBE_TEXT = orNull(TEXT);
 const COMMON: Shape = {
   continue: FLAG,
@@ -36,8 +36,20 @@ const BLOCKS: Shape = { decision: orNull(oneOf('block')), reason: MAYBE_TEXT };
 const NESTS: Shape = { hookSpecificOutput: orNull(OBJECT) };
 // Any event's name will do.
 const CONTEXT: Shape = {
-  hookEventName: oneOf(...EVENT_NAMES, 'PermissionRequest'),
+  hookEventName: oneOf(...surveyed.events),
   additionalContext: MAYBE_TEXT,
+};
+
+const STOP: EventRules = {
+  top: { ...COMMON, ...BLOCKS },
+  specific: {},
+  tellsModel: true,
+  discontinue: 'none',
+};
+const BEHAVIOR: Shape = {
+  behavior: oneOf('allow', 'deny'),
+  message: MAYBE_TEXT,
+  interrupt: { wanted: 'false', fits: (value) => value === false },
 };
 
 const RULES: Record<string, EventRules> = {
@@ -70,18 +82,36 @@ const RULES: Record<string, EventRules> = {
     takesPlainStdout: true,
     discontinue: 'halt',
   },
-  Stop: { top: { ...COMMON, ...BLOCKS }, specific: {}, tellsModel: true, discontinue: 'none' },
+  Stop: STOP,
+  SubagentStop: STOP,
+  SubagentStart: {
+    top: { ...COMMON, ...NESTS },
+    specific: CONTEXT,
+    takesPlainStdout: true,
+    discontinue: 'none',
+  },
+  PermissionRequest: {
+    top: { ...COMMON, ...NESTS },
+    specific: { hookEventName: TEXT, decision: orNull(OBJECT) },
+    tellsModel: true,
+    discontinue: 'none',
+  },
+  PreCompact: { top: COMMON, specific: {}, discontinue: 'block' },
 };
 
 export function canBlock(event: string): boolean {
-  return lookUp(RULES, event)?.top.decision !== undefined;
+  return event === 'PreCompact' || blocksByExit(event);
+}
+
+function blocksByExit(event: string): boolean {
+  return event === 'PermissionRequest' || lookUp(RULES, event)?.top.decision !== undefined;
 }
 
 export function judge(event: string, { code, stdout, stderr, timedOut }: Reply): Outcome | undefined {
   const rules = lookUp(RULES, event);
   if (!rules) return undefined;
   if (timedOut) return none('a timeout discards what was printed');
-  if (code === 2 && canBlock(event)) {
+  if (code === 2 && blocksByExit(event)) {
     if (stderr.trim() === '') return none('exit 2 blocks only with a reason on stderr');
     return {
       decision: 'block',
@@ -129,6 +159,10 @@ function judgeJson(event: string, rules: EventRules, top: Fields): Outcome {
       };
     return { decision: rules.discontinue, why: 'continue: false ends the run', modelSees: [] };
   }
+  const { behavior, message } = fieldsOf(specific.decision);
+  if (behavior === 'allow') return { decision: 'allow', why: 'decision.behavior is "allow"', modelSees: [] };
+  if (behavior === 'deny')
+    return { decision: 'block', why: 'decision.behavior is "deny"', modelSees: told(message) };
   if (specific.permissionDecision === 'deny') {
     return {
       decision: 'block',
@@ -165,6 +199,13 @@ function misfitOf(rules: EventRules, top: Fields, specific: Fields): string | un
 function unsupported(event: string, top: Fields, specific: Fields): string | undefined {
   const { permissionDecision: permission, permissionDecisionReason: reason, updatedInput } = specific;
   if (event.endsWith('ToolUse') && top.suppressOutput) return `suppressOutput is not supported on ${event}`;
+  if (event === 'PermissionRequest') {
+    const decision = fieldsOf(specific.decision);
+    const other = Object.keys(decision).find((key) => !(key in BEHAVIOR) && isPresent(decision[key]));
+    if (top.continue === false || top.suppressOutput)
+      return `continue: false and suppressOutput are not supported on ${event}`;
+    return other ? `decision.${other} is not supported` : misfit(decision, BEHAVIOR, 'decision.');
+  }
   if (event === 'PreToolUse') {
     if (top.continue === false || typeof top.stopReason === 'string')
       return 'continue: false and stopReason are not supported on PreToolUse';

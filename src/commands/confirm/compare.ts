@@ -1,5 +1,4 @@
 // Holds what the agent did against what `run` saw. The reply rules serve only to name a likely cause.
-import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isStopEvent, isToolEvent } from '../../agents/events.js';
 import type { Decision, Outcome } from '../../agents/reply.js';
@@ -58,18 +57,10 @@ export async function compareCall(
   if (failed) return differs(`the hook exited ${failed.code}`, cause);
   const text = await textDifference(comparing, call, seen, replies);
   if (text) return differs(text, cause);
-  const files = new Set(
-    comparing.workspace.files.list().map((path) => posix.dirname(path) + posix.extname(path)),
-  );
-  const isWritten = (path: string): boolean =>
-    comparing.workspace.files.stat(path) !== undefined ||
-    (/\d{4}|^~/.test(path) && files.has(posix.dirname(path) + posix.extname(path)));
-  // A name with an id in it, or a plugin's own folder, is another in each session.
-  const lost =
-    call.written.length > 0 &&
-    !call.written.some(
-      (path) => isWritten(path) || agent.folders.some((folder) => path.startsWith(`~/${folder}/`)),
-    );
+  // A name with an id in it is another in each session, and so is a plugin's own folder in HOME.
+  const mayBeWritten = (path: string): boolean =>
+    comparing.workspace.files.stat(path) !== undefined || path.startsWith('~/.');
+  const lost = call.written.length > 0 && seen.made.length === 0 && !call.written.some(mayBeWritten);
   return lost ? differs(`the hook did not write ${call.written[0]}`, cause) : { kind: 'confirmed' };
 }
 
@@ -88,7 +79,7 @@ function describeRun({ finished: { outcome, code }, written }: PredictedCall): s
 // What became of the action, if that is not what the decision stands for.
 function fateOf(
   { event, finished: { outcome }, stated }: PredictedCall,
-  { raised, ranWith, decidedBy, followedBy }: Observation,
+  { raised, ranWith, decidedBy, followedBy, starts }: Observation,
 ): string | undefined {
   const decision = outcome?.decision ?? 'none';
   const goesOn = followedBy.includes(
@@ -125,7 +116,9 @@ function fateOf(
       : `it called the hook, and the prompt ${goesOn ? 'went to the model' : 'was stopped'}`;
   }
   if (ENDS_RUN.includes(decision) && followedBy.length > 0) return 'it called the hook, and the run went on';
-  const isMidTurn = isToolEvent(event) || event === 'SessionStart';
+  // A tool may end the run by itself.
+  const isMidTurn =
+    (isToolEvent(event) || event === 'SessionStart') && starts.some(({ ended }) => ended?.stdout);
   return isMidTurn && decision === 'none' && followedBy.length === 0
     ? 'it called the hook, and the run ended'
     : undefined;
@@ -141,7 +134,13 @@ async function textDifference(
   const sent = squeezed(
     prediction.registrations.reduce((text, { command }) => text.replaceAll(command, ''), told),
   );
-  const arrives = (text: string): boolean => sent.includes(squeezed(text).slice(0, 1000));
+  // An agent may cut long text, and drop a last full stop.
+  const arrives = (text: string): boolean =>
+    sent.includes(
+      squeezed(text)
+        .slice(0, 1000)
+        .replace(/(?<=\w)\.$/, ''),
+    );
   const textsOf = ({ stdout, stderr }: Ended): string[] =>
     [...stringsIn(tryJson(stdout.trim()) ?? stdout), stderr].filter((text) => text.trim() !== '');
   const expected = call.finished.outcome?.modelSees ?? [];

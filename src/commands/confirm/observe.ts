@@ -40,6 +40,8 @@ export interface Observation {
   followedBy: ModelRequest['kind'][];
   /** The text that those requests were the first to hold. */
   told: string;
+  /** The files that the run made, apart from the agent's own and the call's. */
+  made: string[];
   /** What the CLI last said, for a message. */
   said: string;
 }
@@ -93,6 +95,7 @@ export async function observe(
       ? jsonLines(workspace.files.read(WITNESS_LOG).toString())
       : [];
 
+  const existing = new Set(workspace.files.list());
   const requests: Request[] = [];
   const starts: (HookStart & { call: number; line: string })[] = [];
   const running = new Set<Promise<void>>();
@@ -118,7 +121,9 @@ export async function observe(
   });
 
   const relay = relayServer(running, (argv, input, names) => {
-    const call = isToolEvent(event) ? current : 0;
+    // A hook in the background may start after the model has moved on.
+    const asking = requests.find((_, index) => callId(`${index + 1}`, 0) === input.tool_use_id);
+    const call = isToolEvent(event) ? (asking ? asking.call : current) : 0;
     const line = JSON.stringify(argv);
     if (
       call === undefined ||
@@ -167,6 +172,9 @@ export async function observe(
     (failure && ('message' in failure ? failure.message : 'text' in failure && failure.text)) ||
       stderr.trim(),
   );
+  const isOthers = (path: string): boolean =>
+    /^~\/\.[^/]*(?:$|\/)/.test(path) || JSON.stringify(first.input.tool_input ?? '').includes(path);
+  const made = workspace.files.list().filter((path) => !existing.has(path) && !isOthers(path));
   return calls.map((call, index): Observation => {
     const asked = requests.findIndex((request) => request.call === index);
     const until = requests.find((request, position) => position > asked && request.kind === caller)?.seen;
@@ -193,6 +201,7 @@ export async function observe(
       decidedBy: agent.confirming.decidedBy?.(events, callId(`${asked + 1}`, 0)),
       followedBy: later.map(({ kind }) => kind),
       told: workspace.places(newText(agent, own, earlier)),
+      made,
       said,
     };
   });

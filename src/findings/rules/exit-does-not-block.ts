@@ -1,3 +1,4 @@
+import { stops } from '../../agents/reply.js';
 import type { Problem, Rule } from '../rule.js';
 import type { FinishedCall } from '../subjects.js';
 
@@ -16,7 +17,9 @@ function check({ agent, event, code, outcome, expected, async }: FinishedCall): 
   const how =
     event === 'PermissionRequest'
       ? 'Print a decision with "behavior": "deny".'
-      : 'To block, exit 2 with the reason on stderr.';
+      : stops(agent.judge(event, { code: 2, stdout: '', stderr: 'no' })?.decision)
+        ? 'To block, exit 2 with the reason on stderr.'
+        : 'To block, print {"continue": false}.';
   return {
     message: `It exits ${code} on ${event}, and ${agent.title} carries on: ${outcome.why}.`,
     fix: `${how} If carrying on is intended, state "decision": "none" in the case.`,

@@ -1,0 +1,162 @@
+// Runs a generated project in the real CLI, and compares which hooks it calls, and which calls they stop, with what the rules say.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Agent } from '../../src/agents/agent.js';
+import { neverFires } from '../../src/agents/matcher-faults.js';
+import { calledFor } from '../../src/agents/matcher.js';
+import type { Registration } from '../../src/agents/registration.js';
+import { scriptedTools, type Turn } from '../../src/agents/script.js';
+import { fieldsOf, jsonLines, lookUp, textOf, type Fields } from '../../src/base/fields.js';
+import { withAgentWorkspace } from '../../src/commands/confirm/agent-workspace.js';
+import { WITNESS_LOG } from '../../src/commands/confirm/programs.js';
+import { findAgent } from '../../src/harness/binary.js';
+import { runAgent } from '../../src/harness/run-agent.js';
+import { ScriptedModel } from '../../src/harness/scripted-model.js';
+import { loadProject, type Project } from '../../src/project/project.js';
+import { withSession } from '../../src/runner/session.js';
+import { withJanitor } from '../../src/sandbox/janitor.js';
+import { programsOf } from '../../src/sandbox/spec.js';
+import { writeAll } from '../../src/sandbox/write-files.js';
+import { generate } from './generate.js';
+
+const LOG = `input=$(cat)
+printf '{"number":%s,"input":%s}\\n' "$1" "$input" >> ~/fired
+case $input in *'"hook_event_name":"PreToolUse"'*'"tool_name":"'[BWa]*) [ $(($1 % 2)) = 0 ] || { echo no >&2; exit 2; } ;; esac
+`;
+const WITNESSED = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'PostToolBatch',
+  'SubagentStart',
+  'SubagentStop',
+  'Stop',
+  'SessionEnd',
+];
+// Here every hook runs as it is registered.
+const UNFILTERED = { 'claude-code': '#!/bin/sh\nexec /bin/sh -c "$1"\n', codex: '' };
+
+/** Each way in which the rules and the CLI disagree about the project of this seed, and how many calls of hooks were compared. */
+export function disagreements(
+  agent: Agent,
+  path: string,
+  seed: number,
+): Promise<{ lines: string[]; compared: number }> {
+  const { files, turns } = generate(agent, seed);
+  return withJanitor(async ({ scratch: root }) => {
+    writeAll(root, Object.entries({ ...files, 'log.sh': LOG }));
+    const project = loadProject(root);
+    const registrations = project.registry.registrations.filter(({ source }) => source.agent === agent.name);
+    const { raised, fired } = await runGenerated(project, agent, path, turns);
+
+    const numberOf = ({ command, args = [] }: Registration): number =>
+      Number([command, ...args].join(' ').split(' ').at(-1));
+    const label = (number: unknown, input: Fields): string =>
+      `hook ${String(number)} on ${JSON.stringify([input.hook_event_name, input.tool_name, input.tool_input, input.tool_use_id].filter(Boolean))}`;
+    const [predicted, lines]: [string[], string[]] = [[], []];
+    for (const [index, input] of raised.entries()) {
+      const event = textOf(input.hook_event_name);
+      const isInvoked = ({ source: { scope } }: Registration): boolean =>
+        !scope ||
+        (scope.kind === 'subagent'
+          ? input.agent_type === scope.name && event !== 'SubagentStart'
+          : raised
+              .slice(0, index + 1)
+              .some((each) => each.tool_name === 'Skill' && each.hook_event_name === 'PostToolUse'));
+      const called = calledFor(
+        agent,
+        registrations.filter((each) => !each.isDropped && isInvoked(each)),
+        event,
+        input,
+      ).filter((each) => numberOf(each) > 0 && (each.args?.length ?? 2) === 2);
+      predicted.push(...called.map((each) => label(numberOf(each), input)));
+      for (const each of called)
+        if (neverFires(agent, each))
+          lines.push(`the rules both call ${label(numberOf(each), input)} and say that it never fires`);
+      if (event !== 'PreToolUse' || !/^[BWa]/.test(textOf(input.tool_name))) continue;
+      const isStopped = called.some((each) => numberOf(each) % 2 === 1 && !each.async);
+      const ran = raised.some(
+        (each) =>
+          each.tool_use_id === input.tool_use_id && textOf(each.hook_event_name).startsWith('PostToolUse'),
+      );
+      if (isStopped && ran) lines.push(`only the rules stop ${label('any', input)}`);
+    }
+    if (raised.length === 0 && registrations.some(({ isDropped }) => !isDropped))
+      lines.push('the CLI ran no hook at all');
+    const real = fired.map(({ number, input }) => label(number, fieldsOf(input)));
+    const without = (all: string[], others: string[]): string[] =>
+      all.filter(
+        (line, index) =>
+          all.slice(0, index + 1).filter((each) => each === line).length >
+          others.filter((each) => each === line).length,
+      );
+    lines.push(
+      ...without(predicted, real).map((line) => `only the rules call ${line}`),
+      ...without(real, predicted).map((line) => `only the CLI calls ${line}`),
+    );
+    return { lines, compared: real.length };
+  });
+}
+
+function runGenerated(
+  project: Project,
+  agent: Agent,
+  path: string,
+  turns: Turn[],
+): Promise<{ raised: Fields[]; fired: Fields[] }> {
+  const { path: binary, mount } = findAgent(agent, path);
+  const { registrations, faults } = project.registry;
+  const plugins = [
+    ...new Set(
+      [...registrations, ...faults].flatMap(
+        ({ source }) => (source.agent === agent.name && source.plugin) || [],
+      ),
+    ),
+  ];
+  return withSession({ ...project, config: { mounts: [mount] } }, { sandbox: true }, undefined, (session) =>
+    withAgentWorkspace(
+      { session, project, agent, binary },
+      { registrations: [], plugins, spec: { shown: ['.'] }, rewrites: false },
+      async (lent) => {
+        const { workspace, programs } = lent;
+        const { args, env } = await lent.setUp(
+          WITNESSED.filter((event) => agent.events.includes(event)),
+          { approves: true },
+        );
+        writeAll(programsOf(workspace.folders), [['filter', lookUp(UNFILTERED, agent.name) ?? '']]);
+        const [first = {}, ...others] = scriptedTools(turns).map((tool_name) => ({ tool_name }));
+        const plan = agent.confirming.plan({
+          event: 'PreToolUse',
+          inputs: [first, ...others],
+          stated: {},
+          registrations: [],
+          isApproved: true,
+          programs,
+        });
+        if (typeof plan === 'string') throw new Error(plan);
+        const left = [...turns];
+        const model = new ScriptedModel([], async ({ kind }) => {
+          if (kind !== 'main') return undefined;
+          if (left.length === 0 && registrations.some(({ async }) => async)) await sleep(600);
+          return left.shift() ?? { text: 'Done.' };
+        });
+        await runAgent(workspace, {
+          agent,
+          binary,
+          model,
+          script: [],
+          env,
+          args: [...args, ...(plan.args ?? [])],
+          prompts: ['go'],
+          confined: true,
+          timeoutMs: 60_000,
+        });
+        const read = (file: string): Fields[] =>
+          workspace.files.stat(file) ? jsonLines(workspace.files.read(file).toString()) : [];
+        return { raised: read(WITNESS_LOG), fired: read('~/fired') };
+      },
+    ),
+  );
+}

@@ -1,0 +1,424 @@
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Ajv } from 'ajv';
+import { execa } from 'execa';
+import { describe, expect, test } from 'vitest';
+import { SETTINGS } from '../../agents/claude-code/registrations.js';
+import { agentNamed } from '../../agents/lookup.js';
+import { merged } from '../../base/fields.js';
+import { jailed, PINNED } from '../../testing/agents.js';
+import { CLI, hookgold } from '../../testing/cli.js';
+import {
+  bashCall,
+  golden,
+  project,
+  registering,
+  REPOSITORY,
+  resultFiles,
+  under,
+  write,
+} from '../../testing/project.js';
+import { TWINS } from '../../testing/twins.js';
+import { confirm } from './confirm.js';
+
+/** @module-tag agent */
+
+const SETTINGS = { 'claude-code': '.claude/settings.json', codex: '.codex/hooks.json' };
+const json = (value) => `echo '${JSON.stringify(value)}'`;
+const specific = (hookEventName, fields) => json({ hookSpecificOutput: { hookEventName, ...fields } });
+const context = (event) => specific(event, { additionalContext: 'Mind the tabs, please.' });
+const BLOCK = 'echo "Not that, please." >&2; exit 2';
+const when = (word, reply) => `grep -q '${word}' || exit 0; ${reply}`;
+const call = (event, tool_name, tool_input, more) => ({
+  hook_event_name: event,
+  tool_name,
+  tool_input,
+  ...more,
+});
+const on = (event, more) => ({ hook_event_name: event, ...more });
+const BLOCKED = { exit_code: 2 };
+const OK = { exit_code: 0 };
+
+/** Each hook is `[script, input, expected, entry, files of the case]`, and has one case. */
+function withHooks(hooks, agent = 'claude-code', more = {}) {
+  const files = Object.entries(hooks).map(([name, [script, input, expected, , own]]) => ({
+    [`h/${name}.sh`]: script,
+    ...golden(`${name}/c`, expected, input, own),
+  }));
+  const settings = Object.entries(hooks).map(
+    ([
+      name,
+      [, input, , { command = `sh "$PWD/h/${name}.sh"`, event = input.hook_event_name, ...entry } = {}],
+    ]) => registering(event, command, entry),
+  );
+  return project(Object.assign({ [SETTINGS[agent]]: [...settings, more].reduce(merged) }, ...files));
+}
+
+async function confirmed(root, args = [], options?) {
+  const { stdout, stderr, exitCode } = await hookgold(root, ['confirm', '--json', ...args], options);
+  if (!stdout) throw new Error(stderr);
+  const result = JSON.parse(stdout);
+  const by = (key) =>
+    Object.fromEntries(
+      result.cases.map((each) => [each[key], [each.status, each.reason].filter(Boolean).join(': ')]),
+    );
+  return { ...result, exitCode, stderr, byHook: by('hook'), byCase: by('case') };
+}
+
+const all = (hooks, verdict) => Object.fromEntries(Object.keys(hooks).map((name) => [name, verdict]));
+const SHARED = {
+  shell: [when('deploy', BLOCK), bashCall('deploy'), BLOCKED],
+  edit: [
+    when('old line', BLOCK),
+    call('PreToolUse', 'Edit', { file_path: '/project/a.txt', old_string: 'old line', new_string: 'new' }),
+    BLOCKED,
+  ],
+  mcp: [when('prod', BLOCK), call('PreToolUse', 'mcp__db__drop', { name: 'prod' }), BLOCKED],
+  output: [
+    when('3 warnings', BLOCK),
+    call('PostToolUse', 'Bash', { command: 'make' }, { tool_response: { stdout: '3 warnings' } }),
+    BLOCKED,
+  ],
+  answer: [
+    when('leaked', context('PostToolUse')),
+    call('PostToolUse', 'mcp__db__get', {}, { tool_response: [{ type: 'text', text: 'leaked' }] }),
+    OK,
+  ],
+  rewrite: [
+    specific('PreToolUse', { permissionDecision: 'allow', updatedInput: { command: 'touch b' } }),
+    bashCall('touch a'),
+    OK,
+  ],
+  prompt: [when('secret', BLOCK), on('UserPromptSubmit', { prompt: 'the secret' }), BLOCKED],
+  brief: ['echo "Mind the tabs, please."', on('SessionStart', { source: 'startup' }), OK],
+  resumed: [when('resume', context('SessionStart')), on('SessionStart', { source: 'resume' }), OK],
+  compacted: [when('"compact"', context('SessionStart')), on('SessionStart', { source: 'compact' }), OK],
+  stop: [
+    when('half done', BLOCK),
+    on('Stop', { stop_hook_active: false, last_assistant_message: 'half done' }),
+    BLOCKED,
+  ],
+  yields: [when('active":false', BLOCK), on('Stop', { stop_hook_active: true }), OK],
+  ended: ['touch ended', on('SessionEnd', { reason: 'other' }), OK],
+  stubbed: [
+    `[ "$(git branch)$(cat notes)$(cat ~/made)" = mainfixturesetup ] || exit 0; ${BLOCK}`,
+    bashCall('push'),
+    BLOCKED,
+    {},
+    { 'bin/git': '#!/bin/sh\necho main', 'fixture/notes': 'fixture', 'setup.sh': 'echo setup > ~/made' },
+  ],
+  inside: [when('agent_id', BLOCK), { ...bashCall('ls'), agent_id: 'a1' }, BLOCKED],
+  'subagent-start': [context('SubagentStart'), on('SubagentStart'), OK],
+  'subagent-stop': [
+    when('half done', BLOCK),
+    on('SubagentStop', { stop_hook_active: false, last_assistant_message: 'half done' }),
+    BLOCKED,
+  ],
+};
+const OWN = {
+  'claude-code': {
+    ask: [specific('PreToolUse', { permissionDecision: 'ask' }), bashCall('ls'), OK],
+    approve: [specific('PreToolUse', { permissionDecision: 'allow' }), bashCall('touch a'), OK],
+    halt: [
+      json({ continue: false }),
+      call('PostToolUse', 'Write', { file_path: '/project/src/a', content: 'x' }),
+      OK,
+    ],
+    formats: [
+      `grep -q new a.txt && ${context('PostToolUse')}`,
+      call('PostToolUse', 'Edit', { file_path: '/project/a.txt', old_string: 'old', new_string: 'new' }),
+      OK,
+      {},
+      { 'fixture/a.txt': 'the new text' },
+    ],
+    failure: [
+      when('no rule', BLOCK),
+      call('PostToolUseFailure', 'Bash', { command: 'make' }, { error: 'Exit code 2\nno rule' }),
+      BLOCKED,
+    ],
+    'mcp-failure': [
+      when('down', BLOCK),
+      call('PostToolUseFailure', 'mcp__db__get', {}, { error: 'down' }),
+      BLOCKED,
+    ],
+    permit: [
+      specific('PermissionRequest', { decision: { behavior: 'allow' } }),
+      call('PermissionRequest', 'Bash', { command: 'touch a' }),
+      OK,
+    ],
+    refuse: [
+      specific('PermissionRequest', { decision: { behavior: 'deny', message: 'Not that.' } }),
+      call('PermissionRequest', 'Bash', { command: 'touch a' }),
+      OK,
+    ],
+    cleared: [when('"clear"', context('SessionStart')), on('SessionStart', { source: 'clear' }), OK],
+    reviewer: [context('SubagentStart'), on('SubagentStart'), OK, { matcher: 'reviewer' }],
+    compaction: [
+      when('keep it', BLOCK),
+      on('PreCompact', { trigger: 'manual', custom_instructions: 'keep it' }),
+      BLOCKED,
+    ],
+    expansion: [BLOCK, on('UserPromptExpansion', { command_name: 'ship' }), BLOCKED, { matcher: 'ship' }],
+    direct: [BLOCK, bashCall('ls'), BLOCKED, { command: 'sh', args: ['${CLAUDE_PROJECT_DIR}/h/direct.sh'] }],
+    random: [
+      'echo "Your ticket is $(od -An -N8 -tx8 /dev/urandom)"',
+      on('UserPromptSubmit', { prompt: 'hi' }),
+      { ...OK, model_sees: '~ticket' },
+    ],
+    background: [
+      'sleep 0.5; touch late',
+      call('PostToolUse', 'Bash', { command: 'ls' }),
+      OK,
+      { async: true },
+    ],
+    uncalled: ['exit 0', bashCall('ls'), OK, { matcher: 'Write' }],
+  },
+  codex: {
+    compaction: ['touch saved', on('PreCompact', { trigger: 'auto' }), OK],
+    permit: [
+      specific('PermissionRequest', { decision: { behavior: 'allow' } }),
+      call('PermissionRequest', 'Bash', { command: 'touch a' }),
+      OK,
+    ],
+    refuse: [
+      specific('PermissionRequest', { decision: { behavior: 'deny', message: 'Not that.' } }),
+      call('PermissionRequest', 'Bash', { command: 'touch a' }),
+      OK,
+    ],
+  },
+};
+
+// All the hooks are registered at once, so each case also shows that the others do not decide it.
+test.each(['claude-code', 'codex'])(
+  '%s confirms a sound hook on each event',
+  { timeout: 240_000 },
+  async (agent) => {
+    const hooks = { ...SHARED, ...OWN[agent] };
+    const result = await confirmed(withHooks(hooks, agent));
+    expect(result.byHook).toEqual(all(hooks, 'confirmed'));
+    expect(result).toMatchObject({
+      exitCode: 0,
+      version: 1,
+      agent,
+      agent_version: agentNamed(agent).version,
+      differs: 0,
+      skipped: 0,
+      findings: [],
+    });
+  },
+);
+
+test.each(['claude-code', 'codex'])(
+  '%s shows each way in which a green hook is dead',
+  { timeout: 240_000 },
+  async (agent) => {
+    const lost = (name) => ({ command: `sh h/${name}.sh >/dev/null 2>&1 || true` });
+    const hooks = {
+      matcher: [BLOCK, bashCall('ls'), BLOCKED, { matcher: 'Write' }],
+      event: [BLOCK, bashCall('ls'), BLOCKED, { event: 'PostToolUse' }],
+      async: [BLOCK, bashCall('ls'), BLOCKED, { async: true }],
+      slow: [`sleep 2; ${BLOCK}`, bashCall('ls'), BLOCKED, { timeout: 1 }],
+      prompt: [BLOCK, on('UserPromptSubmit', { prompt: 'hi' }), BLOCKED, lost('prompt')],
+      stop: [BLOCK, on('Stop', { stop_hook_active: false }), BLOCKED, lost('stop')],
+      brief: ['echo Mind the tabs.', on('SessionStart'), OK, lost('brief')],
+      logger: ['touch log', bashCall('ls'), OK, { command: 'true h/logger.sh' }],
+      field: [
+        when('exit_code', BLOCK),
+        call('PostToolUse', 'Bash', { command: 'ls' }, { tool_response: { stdout: '', exit_code: 1 } }),
+        BLOCKED,
+      ],
+      overzealous: [when('session_id', BLOCK), bashCall('ls'), OK],
+      failing: ['exit 0', bashCall('ls'), BLOCKED],
+    };
+    const root = withHooks(hooks, agent);
+    for (const name of ['prompt', 'stop', 'brief', 'logger'])
+      write(root, { [`.harness-evals/golden/${name}/hook.json`]: { command: `sh h/${name}.sh` } });
+    const { byHook, exitCode } = await confirmed(root);
+    const differs = (pattern) => expect.stringMatching(new RegExp(`^differs: .*${pattern}`));
+    expect(byHook).toEqual({
+      matcher: differs('never called.*"Write" leaves this call out'),
+      event: differs('never called.*registered for PostToolUse'),
+      async: differs('went ahead.*async'),
+      slow: differs('went ahead.*timeout'),
+      prompt: differs('went to the model'),
+      stop: differs('and stopped'),
+      brief: differs('did not reach the model'),
+      logger: differs('did not write log'),
+      field: differs('did not reach the model'),
+      overzealous: differs('the call was stopped'),
+      failing: differs('does not pass'),
+    });
+    expect(exitCode).toBe(1);
+  },
+);
+
+test.each([
+  ['claude-code', [], { env: { CLAUDE_CODE_SHELL: '/bin/bash' } }],
+  ['claude-code', ['--no-sandbox'], { env: { CLAUDE_CODE_SHELL: '/bin/bash' } }],
+  ['codex', [], {}],
+  ['codex', ['--no-sandbox'], {}],
+])("under %s %j, a case's command never runs", async (agent, flags, settings) => {
+  // The hook would see the canary, since it is called after the command.
+  const hooks = {
+    after: [
+      `[ ! -e canary ] || { ${BLOCK}; }; ${context('PostToolUse')}`,
+      call('PostToolUse', 'Bash', { command: 'touch canary' }),
+      OK,
+    ],
+  };
+  const root = withHooks(hooks, agent, settings);
+  write(root, {
+    '.codex/config.toml': '[shell_environment_policy]\ninherit = "none"\ninclude_only = ["PATH"]\n',
+  });
+  const outside = project();
+  const [file, args, options] = jailed(outside, [
+    process.execPath,
+    CLI,
+    'confirm',
+    '--root',
+    join(outside, 'p'),
+    ...flags,
+  ]);
+  cpSync(root, join(outside, 'p'), { recursive: true });
+  const { stdout } = await (flags.length > 0
+    ? execa(file, args, { ...options, reject: false })
+    : hookgold(root, ['confirm']));
+  expect(stdout).toContain('1 confirmed, 0 differ');
+});
+
+test('what the agent cannot be made to send is skipped, and then nothing is confirmed', async () => {
+  const hooks = {
+    monitor: [BLOCK, call('PreToolUse', 'Monitor', { command: 'ls' }), BLOCKED],
+    auto: [BLOCK, on('PreCompact', { trigger: 'auto' }), BLOCKED],
+    model: [when('my-model', BLOCK), { ...bashCall('ls'), model: 'my-model' }, BLOCKED],
+    ruled: [BLOCK, call('PreToolUse', 'Read', { file_path: '/project/.env' }), BLOCKED],
+  };
+  const root = withHooks(hooks, 'claude-code', { permissions: { deny: ['Read(.env)'] } });
+  write(root, { 'hooks/handlers/loose.sh': '', ...golden('loose/c', OK) });
+  const { byHook, exitCode } = await confirmed(root);
+  expect(byHook).toEqual({
+    monitor: expect.stringMatching(/^skipped: a call of Monitor cannot be kept/),
+    auto: expect.stringMatching(/^skipped: .*PreCompact for "auto"/),
+    model: expect.stringMatching(/^skipped: the hook depends on model/),
+    ruled: expect.stringMatching(/^skipped: .*denied by your permission settings/),
+    loose: 'skipped: nothing registers this hook',
+  });
+  expect(exitCode).toBe(2);
+});
+
+test.each(['claude-code', 'codex'])(
+  'under %s, the steps of a case share their session and their files',
+  async (agent) => {
+    const step = (name, expected) =>
+      under(`.harness-evals/golden/g/twice/steps/${name}`, {
+        'input.json': bashCall('ls'),
+        'expected.json': expected,
+      });
+    const root = project({
+      'g.sh': `id=$(jq -r .session_id); [ -e "$id" ] || { touch "$id"; exit 0; }; ${BLOCK}`,
+      [SETTINGS[agent]]: registering('PreToolUse', 'sh g.sh'),
+      ...step('1', OK),
+      ...step('2', BLOCKED),
+    });
+    expect((await confirmed(root)).byCase).toEqual({ twice: 'confirmed' });
+  },
+);
+
+test('front matter is invoked first, and a plugin is loaded', async () => {
+  const frontMatter = (name, command, event = 'PreToolUse') =>
+    `---\nname: ${name}\ndescription: Use it: always.\nhooks:\n  ${event}:\n    - hooks:\n        - type: command\n          command: ${command}\n---\nWork.\n`;
+  const names = ['skill', 'command', 'subagent', 'plugged'];
+  const root = project({
+    '.claude/skills/s/SKILL.md': frontMatter('s', 'sh "${CLAUDE_PLUGIN_ROOT}/skill.sh"'),
+    '.claude/skills/s/skill.sh': BLOCK,
+    '.claude/commands/team/c.md': frontMatter('c', 'sh\n          args: [h/command.sh]'),
+    '.claude/agents/a.md': frontMatter('helper', 'sh h/subagent.sh'),
+    '.claude/agents/b.md': frontMatter('checker', 'sh h/finish.sh', 'Stop'),
+    'plugins/p/.claude-plugin/plugin.json': { name: 'kit' },
+    'plugins/p/skills/t/SKILL.md': frontMatter('t', 'sh "${CLAUDE_PLUGIN_ROOT}/plugged.sh"'),
+    'plugins/p/plugged.sh': BLOCK,
+    ...Object.assign({}, ...[...names, 'finish'].map((name) => ({ [`h/${name}.sh`]: BLOCK }))),
+    ...Object.assign({}, ...names.map((name) => golden(`${name}/c`, BLOCKED, bashCall('ls')))),
+    ...golden('finish/c', BLOCKED, on('SubagentStop', { stop_hook_active: false })),
+  });
+  expect((await confirmed(root)).byHook).toEqual(
+    Object.fromEntries([...names, 'finish'].map((name) => [name, 'confirmed'])),
+  );
+});
+
+test('one dead case among those that share a run is found, and reads like a failed case', async () => {
+  const cases = ['deploy a', 'ls', 'make deploy', 'deploy b'].map((command) =>
+    golden(`g/${command}`, command === 'ls' ? OK : BLOCKED, bashCall(command)),
+  );
+  const root = project(
+    Object.assign(
+      {
+        'g.sh': when('deploy', BLOCK),
+        [SETTINGS['claude-code']]: registering('PreToolUse', 'sh g.sh', { if: 'Bash(deploy *)' }),
+      },
+      ...cases,
+    ),
+  );
+  const { stdout, exitCode } = await hookgold(root, ['confirm']);
+  expect(stdout).toMatch(
+    /^DIFFERS g\/make deploy\n +under run +exit 2, decision block.*\n +the agent +it never called the hook\n +cause .*"if".*\n +rerun +hookgold confirm 'g\/make deploy'\n\n3 confirmed, 1 differs, 0 skipped/,
+  );
+  expect([exitCode, resultFiles(root)]).toEqual([1, []]);
+});
+
+describe('with another release of the CLI', () => {
+  const release = (script) => {
+    const folder = project({ 'node_modules/claude': `#!/bin/sh\n${script}\nexec "\${0%/*}/real" "$@"` });
+    cpSync(PINNED.HOOKGOLD_CLAUDE, join(folder, 'node_modules/real'));
+    return { env: { HOOKGOLD_CLAUDE: join(folder, 'node_modules/claude') } };
+  };
+  const guard = () => withHooks({ g: SHARED.shell });
+
+  test('a newer one works, and the rules are said to be older', async () => {
+    const result = await confirmed(guard(), [], release('[ "$1" != --version ] || { echo 2.1.1000; exit; }'));
+    expect(result).toMatchObject({
+      exitCode: 0,
+      agent_version: '2.1.1000',
+      stderr: expect.stringContaining('rules are older'),
+    });
+  });
+
+  test('one that would run a command is sent none', async () => {
+    const options = release(
+      'unset CLAUDE_CODE_SHELL; for word; do shift; case $word in --settings|*/settings.json) ;; *) set -- "$@" "$word" ;; esac; done',
+    );
+    expect((await confirmed(guard(), [], options)).byHook.g).toMatch(
+      /^skipped: .*cannot be kept from running/,
+    );
+  });
+
+  test('without one it cannot run', async () => {
+    expect(
+      await hookgold(guard(), ['confirm'], { env: { HOOKGOLD_CLAUDE: '/no/such/claude' } }),
+    ).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('no executable file') });
+  });
+});
+
+test('the API gives what the command prints, and that fits the shipped schema', async () => {
+  const root = withHooks({ g: [...SHARED.shell, { timeout: '5' }] });
+  const result = await confirm({ root, filters: ['g/c'] });
+  expect(result).toMatchObject({
+    differs: 1,
+    findings: [{ id: 'config-ignored', level: 'fault', hook: '.claude/settings.json' }],
+  });
+  expect(
+    new Ajv().validate(
+      JSON.parse(readFileSync(join(REPOSITORY, 'dist/schemas/confirm.schema.json'), 'utf8')),
+      result,
+    ),
+  ).toBe(true);
+});
+
+test.each(
+  TWINS.filter(({ name }) => /^(?:codex-(?:plugin|hooks-sw|toml-hook-un)|marketplace|allow|dupl)/.test(name)),
+)('the agent tells the twin $name from its correction', async ({ level, broken, fixed }) => {
+  expect(await confirmed(project(fixed))).toMatchObject({ exitCode: 0, confirmed: 2 });
+  expect(level === 'none' || (await confirmed(project(broken))).byCase).toSatisfy(
+    (cases) => cases === true || Object.values(cases).some((verdict) => verdict.startsWith('differs')),
+  );
+});
