@@ -6,7 +6,7 @@ const api = { ...entry };
 const green = () => oneCase('#!/bin/sh\nexit 0\n', { exit_code: 0 });
 
 test.each([
-  ['run', { agnet: 'codex' }, 'unknown key "agnet"', 'Did you mean "agent"?'],
+  ['run', { agnet: 'codex' }, 'unknown key "agnet"'],
   ['run', { filters: 'h' }, 'filters must be an array of strings, not "h"'],
   ['run', { repeat: 0 }, 'repeat must be a whole number above 0'],
   ['runScenarios', { jobs: 1.5 }, 'jobs must be a whole number above 0'],
@@ -14,20 +14,30 @@ test.each([
   ['run', { signal: new AbortController() }, 'signal must be an AbortSignal'],
   ['check', { strict: true }, 'unknown key "strict"'],
   ['validate', { base: 'HEAD', allowCorpusChange: 'false' }, 'allowCorpusChange must be true or false'],
-  ['init', { precommit: true }, 'unknown key "precommit"', 'Did you mean "preCommit"?'],
+  ['init', { precommit: true }, 'unknown key "precommit"'],
   ['newCase', { hook: 'h' }, 'name is missing'],
-  ['bench', { budgetMs: 1 }, 'unknown key "budgetMs"', 'Did you mean "budget"?'],
+  ['bench', { budgetMs: 1 }, 'unknown key "budgetMs"'],
   ['mutate', { hooks: 'h' }, 'hooks must be an array of strings'],
   ['battery', {}, 'hook is missing'],
-  ['runScenarios', { name: 'x' }, 'unknown key "name"', 'Did you mean "names"?'],
+  ['runScenarios', { name: 'x' }, 'unknown key "name"'],
   ['doctor', { root: 1 }, 'root must be a string'],
-])('%s refuses %j', async (name, options, cause, hint?) => {
+])('%s refuses %j', async (name, options, cause) => {
   const root = green();
   const error = await api[name]({ root, ...options }).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(api.UserError);
   expect(error.message).toContain(`the options of ${name}: ${cause}`);
-  expect(error).toMatchObject(hint ? { hint } : {});
   expect(resultFiles(root)).toEqual([]);
+});
+
+test.each([
+  ['run', 'agnet', 'agent'],
+  ['init', 'precommit', 'preCommit'],
+  ['bench', 'budgetMs', 'budget'],
+  ['runScenarios', 'name', 'names'],
+])('%s takes %s for a misspelt %s', async (name, given, meant) => {
+  await expect(api[name]({ root: green(), [given]: 1 })).rejects.toMatchObject({
+    hint: `Did you mean "${meant}"?`,
+  });
 });
 
 test.each(['run', 'validate', 'battery'])('%s refuses a path in place of its options', async (name) => {

@@ -24,9 +24,13 @@ test('a captured envelope is realistic, and keeps every field', () => {
 });
 
 test('a made-up envelope has the fields of a captured one', () => {
-  for (const { file, agent, input } of captured.filter(({ file: name }) =>
-    /(?:^|\/)(?:PreToolUse.Bash|PermissionRequest.Bash|SessionStart.startup).json/.test(name),
-  )) {
+  for (const name of [
+    'PreToolUse.Bash',
+    'PermissionRequest.Bash',
+    'SessionStart.startup',
+    'codex/PreToolUse.Bash',
+  ]) {
+    const { file, agent, input } = captured.find((each) => each.file === `${name}.json`);
     const { permission_suggestions: _, ...fields } = input;
     expect(Object.keys(realEnvelope(agentNamed(agent), input.hook_event_name)).toSorted(), file).toEqual(
       Object.keys(fields).toSorted(),

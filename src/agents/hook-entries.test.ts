@@ -56,8 +56,11 @@ test('whatever the entries are, a command is registered or a fault is named', ()
   );
   fc.assert(
     fc.property(junk, junk, fc.jsonValue({ maxDepth: 2 }), (entry, more, sibling) => {
-      const { registrations, faults } = readFile(SETTINGS, guard(group(entry, more), sibling));
-      expect(registrations.length + faults.length).toBeGreaterThan(0);
+      // A junk sibling is nearly always a fault itself, so the group is also read alone.
+      for (const siblings of [[], [sibling]]) {
+        const { registrations, faults } = readFile(SETTINGS, guard(group(entry, more), ...siblings));
+        expect(registrations.length + faults.length).toBeGreaterThan(0);
+      }
     }),
     { numRuns: 500 },
   );

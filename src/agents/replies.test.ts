@@ -47,7 +47,7 @@ describe.each([
     fc.assert(
       fc.property(fc.constantFrom(...new Set(rows.map(({ event }) => event))), reply, (event, given) => {
         const { decision, why } = agent.judge(event, given);
-        expect(why).not.toBe('');
+        expect(why).toMatch(/\S/);
         expect(decision !== 'block' || agent.canBlock(event)).toBe(true);
       }),
       { numRuns: 2000 },

@@ -22,17 +22,23 @@ test('damaged JSON is read as JSON.parse reads it, or refused with a place', () 
       fc.constantFrom('', '"', ',', '}', '\\', '\n', ':'),
       (json, at, junk) => {
         const text = json.slice(0, at % json.length) + junk + json.slice((at % json.length) + 1);
-        const attempt = (read) => {
+        const attempt = (read, isRefusal) => {
           try {
             return read();
           } catch (error) {
-            return error instanceof SyntaxError || (error instanceof UserError && error.location?.column)
-              ? 'refused'
-              : error;
+            return isRefusal(error) ? 'refused' : error;
           }
         };
-        const ours = attempt(() => parseJson(text, { file: 'f', line: 1 }, { repeatedKeys: true }).value);
-        expect(ours).toEqual(attempt(() => JSON.parse(text)));
+        const ours = attempt(
+          () => parseJson(text, { file: 'f', line: 1 }, { repeatedKeys: true }).value,
+          (error) => error instanceof UserError && error.location?.column,
+        );
+        expect(ours).toEqual(
+          attempt(
+            () => JSON.parse(text),
+            (error) => error instanceof SyntaxError,
+          ),
+        );
       },
     ),
     { numRuns: 500 },

@@ -35,8 +35,9 @@ test("Holm's correction steps down, keeps the order, and lies between p and Bonf
   expect(rounded(holm([0.01, 0.04, 0.03, 0.005]), 6)).toEqual([0.03, 0.06, 0.06, 0.02]);
   fc.assert(
     fc.property(fc.array(fc.double({ min: 0, max: 1, noNaN: true })), (values) => {
+      const adjusted = holm(values);
       expect(
-        holm(values).filter((p, index) => p < values[index] || p > values[index] * values.length),
+        values.filter((p, index) => !(adjusted[index] >= p && adjusted[index] <= p * values.length)),
       ).toEqual([]);
     }),
   );

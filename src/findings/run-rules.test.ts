@@ -100,7 +100,9 @@ test('a finding is printed once, leaves pass_rate alone, and is red only under -
     pass_rate: 1,
     findings: [{ id: 'exit-does-not-block', level: 'fault', hook: 'h', case: 'a' }],
   });
-  expect([(await hookgold(root)).exitCode, (await hookgold(root, ['--strict'])).exitCode]).toEqual([0, 1]);
+  const { exitCode, stdout } = await hookgold(root);
+  expect(stdout.match(/exit-does-not-block/g)).toHaveLength(1);
+  expect([exitCode, (await hookgold(root, ['--strict'])).exitCode]).toEqual([0, 1]);
 });
 
 test('a passing case costs one sandbox, findings included', async () => {

@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { createClient } from '../../dist/index.js';
 import { UserError } from '../base/user-error.js';
 import { jailed } from '../testing/agents.js';
-import { CLI, hookgold } from '../testing/cli.js';
+import { CLI, hookgold, processesWith } from '../testing/cli.js';
 import { project, REPOSITORY } from '../testing/project.js';
 import { runHarnessTest } from './harness.js';
 import { parseEvent } from './parse-event.js';
@@ -130,7 +130,7 @@ describe.each(['claude', 'codex'])('the mock of %s', (agent) => {
       ),
     ).toEqual([]);
     expect(typesOf(parsed(agent, real.stdout)).replace('result text_delta', 'result')).toBe(TABLE[scenario]);
-    expect(ours.exitCode).toBe(real.exitCode);
+    expect([typesOf(parsed(agent, ours.stdout)), ours.exitCode]).toEqual([TABLE[scenario], real.exitCode]);
   });
 
   test('any line gives events or a clear error', () => {
@@ -247,13 +247,19 @@ test('an answer goes to the prompt that it was given for, and one that never com
 });
 
 test('a run that waits for an approval ends when onApproval throws, or its reader leaves', async () => {
-  const options = { agent: 'claude', prompt: '', useMockHarness: true, scenario: 'interactive:prompt' };
+  // The path tells this test's mock from all others.
+  const scenario = join(project({ 's.json': { steps: [{ command: 'ls', approval: 'prompt' }] } }), 's.json');
+  const options = { agent: 'claude', prompt: '', useMockHarness: true, scenario, timeoutMs: 30_000 };
+  const ended = () => expect.poll(() => processesWith(scenario), { timeout: 10_000 }).toEqual([]);
   const run = (onApproval) => createClient().run({ ...options, onApproval });
   await expect(collect(run(() => Promise.reject(new Error('mine'))))).rejects.toThrow('mine');
-  const seen = [];
+  await ended();
+  let waiting;
   for await (const { type } of run(() => true)) {
-    seen.push(type);
-    if (type === 'approval_request') break;
+    if (type !== 'approval_request') continue;
+    waiting = processesWith(scenario);
+    break;
   }
-  expect(seen.at(-1)).toBe('approval_request');
+  expect(waiting).toHaveLength(1);
+  await ended();
 });

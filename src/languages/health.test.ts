@@ -24,8 +24,11 @@ async function statuses(hooks, flags = []) {
     'hooks/handlers/twice.py': '',
   };
   const cases = await runCases(project(Object.assign(libraries, ...files)), flags);
-  return Object.values(cases).map(({ name, status }) => `${name} ${status}`);
+  return Object.fromEntries(Object.values(cases).map(({ name, status }) => [name, status]));
 }
+
+const all = (hooks, status) =>
+  Object.fromEntries(Object.keys(hooks).map((file) => [file.split('.')[0], status]));
 
 test.each([[[]], [['--no-sandbox']]])(
   'a handler that never really ran is an error, with the flags %j',
@@ -67,8 +70,7 @@ test.each([[[]], [['--no-sandbox']]])(
       'node-syntax.js': ['const = 1;', 1],
       'module-syntax.mjs': ['const = 1;', 1],
     };
-    const wrong = (await statuses(hooks, flags)).filter((line) => !line.endsWith(' error'));
-    expect(wrong).toEqual([]);
+    expect(await statuses(hooks, flags)).toEqual(all(hooks, 'error'));
   },
 );
 
@@ -90,6 +92,5 @@ test('a hook that ran is not mistaken for one', async () => {
     'explains-uv.sh': ['uv lock || exit 2', 2, saying('uv', UV_OFFLINE)],
     'bad-json.js': ['JSON.parse("{")', 1],
   };
-  const wrong = (await statuses(hooks)).filter((line) => !line.endsWith(' pass'));
-  expect(wrong).toEqual([]);
+  expect(await statuses(hooks)).toEqual(all(hooks, 'pass'));
 });

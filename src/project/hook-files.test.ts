@@ -69,7 +69,7 @@ test.each([
   ],
   [
     'a script behind a variable',
-    `d=${H}; sh "$PWD/$d/../../tools/g.sh"; sh "$PWD/tools/g.sh"`,
+    `d=${H}; sh "$PWD/$d/../../tools/g.sh"`,
     empty('tools/g.sh'),
   ],
   [
@@ -97,6 +97,7 @@ test.each([
     },
   ],
   ['a module that is run', 'python3 -m guards.push', empty('guards/push.py')],
+  ['a script behind a computed folder', 'd=$(realpath .); sh "$d/tools/g.sh"', empty('tools/g.sh')],
 ])('%s', (_, command, files) => {
   expect(filesOfHook(command, { ...files, ...empty(`${H}/other.py`, 'README.md') })).toEqual(
     Object.keys(files).toSorted(),

@@ -53,9 +53,8 @@ describe.each([[[]], [['--no-sandbox']]])('with the flags %j', (flags) => {
         { 'case.json': { agent: 'codex' } },
       ),
     });
-    expect(Object.entries(await verdicts(root, flags)).filter(([, verdict]) => verdict !== 'pass')).toEqual(
-      [],
-    );
+    const names = ['loose', 'module', 'snake', 'custom', 'local', 'package', 'packaged', 'other'];
+    expect(await verdicts(root, flags)).toEqual(Object.fromEntries(names.map((name) => [name, 'pass'])));
   });
 
   test('setup.sh, stubs, hidden commands, include and env shape the world', async () => {

@@ -87,7 +87,7 @@ describe.each([[[]], [['--no-sandbox']]])('with the flags %j', (flags) => {
   });
 });
 
-test('two runs at once each keep their own results', async () => {
+test('three runs at once each keep their own results', async () => {
   const root = oneCase('test ! -e mine && touch mine && sleep 0.2', OK);
   const runs = await Promise.all([hookgold(root), hookgold(root), hookgold(root)]);
   expect(runs.map(({ exitCode }) => exitCode)).toEqual([0, 0, 0]);

@@ -46,6 +46,8 @@ test('mapping there and back changes nothing', () => {
     fc.property(fc.array(piece), (pieces) => {
       const bytes = Buffer.from(pieces.join(''), 'latin1');
       expect(back(there(bytes))).toEqual(bytes);
+      // A map that does nothing would also come back.
+      expect(there(Buffer.concat([bytes, Buffer.from(' /tmp')])).toString()).toMatch(/ \/tmp\/é \(1\)\/tmp$/);
     }),
     { numRuns: 500 },
   );

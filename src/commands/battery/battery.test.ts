@@ -52,6 +52,7 @@ test('each spelling keeps the operation, and no look-alike runs it', async () =>
         'a',
         'b',
       ]);
+    expect(Object.keys(LOOK_ALIKES)).not.toEqual([]);
     for (const spell of Object.values(LOOK_ALIKES))
       expect(await recorded(sandbox, spell(operation)), spell(operation)).toEqual([]);
   });

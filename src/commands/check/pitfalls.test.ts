@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { faultsOf, hookgold, runCases } from '../../testing/cli.js';
+import { hookgold, runCases } from '../../testing/cli.js';
 import { project, write } from '../../testing/project.js';
 
 const PITFALLS = join(import.meta.dirname, 'testdata/pitfalls');
@@ -89,8 +89,8 @@ function copyOf(name) {
   return root;
 }
 
-async function idsOf(root, command) {
-  return JSON.parse((await hookgold(root, [command, '--json'])).stdout).findings.map(({ id }) => id);
+async function findingsOf(root, command) {
+  return JSON.parse((await hookgold(root, [command, '--json'])).stdout).findings;
 }
 
 test('every project is in the table', () => {
@@ -101,7 +101,7 @@ describe.each(TABLE)('%s', (name, command, id, edits) => {
   test('is caught', async () => {
     const root = copyOf(name);
     expect((await runCases(root))['case-01'].status).toBe(STATUS[name] ?? 'pass');
-    expect((await idsOf(root, command)).find((found) => !id || found === id)).toBe(id);
+    expect((await findingsOf(root, command)).find((found) => !id || found.id === id)?.id).toBe(id);
   });
 
   test('has no fault once repaired', async () => {
@@ -110,7 +110,7 @@ describe.each(TABLE)('%s', (name, command, id, edits) => {
       write(root, { [file]: readFileSync(join(root, file), 'utf8').replace(before, after) });
     chmodSync(join(root, GUARD), 0o755);
     expect(await hookgold(root, ['run', '--strict'])).toMatchObject({ exitCode: 0 });
-    expect(await faultsOf(root)).toEqual([]);
-    expect(await idsOf(root, 'check')).not.toContain(id);
+    const findings = await findingsOf(root, 'check');
+    expect(findings.filter((found) => found.level === 'fault' || found.id === id)).toEqual([]);
   });
 });

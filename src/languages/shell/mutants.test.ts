@@ -57,6 +57,9 @@ test('dropping an alternative leaves a regex that matches no more than before', 
       const mutants = droppedAlternatives(source, 0).map(
         ({ start, end }) => source.slice(0, start) + source.slice(end),
       );
+      // Each bar parts two alternatives, unless it is escaped or in brackets.
+      const bars = source.replaceAll(/\\\||\[\|/g, '').split('|').length - 1;
+      expect(mutants.length).toBeGreaterThanOrEqual(bars === 0 ? 0 : bars + 1);
       const matches = (pattern) => new RegExp(`^(?:${pattern})$`).test(text);
       expect(
         mutants.filter((mutant) => mutant.length >= source.length || (matches(mutant) && !matches(source))),

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { variables } from '../../agents/claude-code/variables.js';
 import { GIT_TOP } from './command-line.js';
 import { findScripts } from './scripts.js';
 
