@@ -1,8 +1,12 @@
+/** @module-tag slow */
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
+import { beforeEach, expect, inject, test, vi } from 'vitest';
 import { golden, project, REPOSITORY, resultFiles } from '../src/testing/project.js';
+
+// npm may need them to reach the registry.
+beforeEach(() => void vi.stubEnv('NODE_EXTRA_CA_CERTS', inject('extraCertificates')));
 
 // A repository of the working tree's files, without what is built or installed.
 async function freshClone() {

@@ -7,10 +7,16 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 120_000,
     unstubEnvs: true,
-    maxWorkers: 2,
+    // Many tests mostly wait for a process or a timeout, so two workers would leave two cores idle.
+    maxWorkers: 4,
+    // A worker loads each module once. A test that replaces one must put it back.
+    isolate: false,
+    // Node parses every root certificate at each start if this is set, which triples a command's cost.
+    env: { NODE_EXTRA_CA_CERTS: '' },
+    provide: { extraCertificates: process.env.NODE_EXTRA_CA_CERTS ?? '' },
     tags: [
       { name: 'agent', description: 'It starts an agent CLI.' },
-      { name: 'slow', description: 'It installs the package, or takes many seconds.' },
+      { name: 'slow', description: 'It installs the package, or takes many seconds, alone or as a table.' },
     ],
   },
 });

@@ -5,6 +5,7 @@ import {
   mkdtempSync,
   readdirSync,
   realpathSync,
+  rmSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -22,9 +23,14 @@ export function project(files: Files = {}): string {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'hg-test-')));
   chmodSync(root, 0o755);
   onTestFinished(async () => {
-    await execa('/bin/sh', ['-c', 'chmod -R u+rwX "$1"; rm -rf "$1"', 'sh', root], {
-      env: { PATH: '/usr/bin:/bin' },
-    });
+    try {
+      rmSync(root, { recursive: true, force: true });
+    } catch {
+      // A hook may have locked a folder, or nested them deeper than a path can be long.
+      await execa('/bin/sh', ['-c', 'chmod -R u+rwX "$1"; rm -rf "$1"', 'sh', root], {
+        env: { PATH: '/usr/bin:/bin' },
+      });
+    }
   });
   write(root, files);
   return root;
