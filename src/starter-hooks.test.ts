@@ -11,7 +11,7 @@ function ownProject() {
   return root;
 }
 
-test('our corpus is green, with the same results confined and unconfined', async () => {
+test('our corpus is green, with the same results confined and unconfined', { tags: ['slow'] }, async () => {
   const root = ownProject();
   const [confined, unconfined] = [await runJson(root), await runJson(root, ['--no-sandbox'])];
   const stable = (result) =>
@@ -21,7 +21,7 @@ test('our corpus is green, with the same results confined and unconfined', async
   expect(stable(unconfined)).toBe(stable(confined));
 });
 
-test('our hooks have no finding, not even advice', async () => {
+test('our hooks have no finding, not even advice', { tags: ['slow'] }, async () => {
   expect(await hookgold(ownProject(), ['check'])).toMatchObject({
     exitCode: 0,
     stdout: '0 faults in 4 hooks',

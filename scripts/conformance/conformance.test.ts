@@ -12,7 +12,7 @@ const conformance = (...args) =>
     reject: false,
   });
 
-test('a CLI that behaves differently is listed', async () => {
+test('a CLI that behaves differently is listed', { tags: ['agent'] }, async () => {
   // A release in which stdout no longer counts.
   const release = project({ 'node_modules/claude': '#!/bin/sh\n: > reply.out\nexec "${0%/*}/real" "$@"' });
   cpSync(PINNED.HOOKGOLD_CLAUDE, join(release, 'node_modules/real'));

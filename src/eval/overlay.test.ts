@@ -89,7 +89,7 @@ test('the five fixtures that we ship load and run', async () => {
   ).toHaveLength(5);
 });
 
-test('the example eval runs with no key', async () => {
+test('the example eval runs with no key', { tags: ['agent'] }, async () => {
   expect(await hookgold(ownEvals(), ['eval', 'guard'])).toMatchObject({
     exitCode: 0,
     stdout: expect.stringMatching(/guarded +8 +1.00 .* 0.0070 +better/),

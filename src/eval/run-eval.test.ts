@@ -51,7 +51,7 @@ async function realModel(reply = () => [DONE]) {
   return model;
 }
 
-describe('arms', () => {
+describe('arms', { tags: ['agent'] }, () => {
   test('an intercepted call is in the trace and did not happen, whatever the settings say', async () => {
     const word = 'push';
     const script = [
@@ -211,7 +211,7 @@ describe('rate limits', () => {
     ['an error result', 429],
     ['an overload', 529],
     ['an event in the stream', midStream],
-  ])('%s is retried in a clean workspace', async (_, limit) => {
+  ])('%s is retried in a clean workspace', { tags: ['agent'] }, async (_, limit) => {
     let phase = 'first';
     await realModel((_number, body) => {
       // After an error in the stream, the CLI asks once more without streaming.
@@ -237,26 +237,34 @@ describe('rate limits', () => {
     ]);
   });
 
-  test('text about 429 is no rate limit; other errors lose the trial, and too many losses the verdict', async () => {
-    const arms = {
-      a: { script: [bash('echo \'{"status": 429}\'; exit 1'), { text: 'API Error: 429 rate_limit' }] },
-      b: { script: (trial) => [trial === 0 ? DONE : { error: 500 }] },
-    };
-    expect(await evaluate(project(), { arms, trials: 3 })).toMatchObject({
-      scripted: true,
-      arms: [{ completed: 3 }, { completed: 1, lost: { length: 2 } }],
-      comparisons: [{ verdict: null }],
-    });
-  });
+  test(
+    'text about 429 is no rate limit; other errors lose the trial, and too many losses the verdict',
+    { tags: ['agent'] },
+    async () => {
+      const arms = {
+        a: { script: [bash('echo \'{"status": 429}\'; exit 1'), { text: 'API Error: 429 rate_limit' }] },
+        b: { script: (trial) => [trial === 0 ? DONE : { error: 500 }] },
+      };
+      expect(await evaluate(project(), { arms, trials: 3 })).toMatchObject({
+        scripted: true,
+        arms: [{ completed: 3 }, { completed: 1, lost: { length: 2 } }],
+        comparisons: [{ verdict: null }],
+      });
+    },
+  );
 });
 
-test('the concurrency limit holds across evals, and no trial starts past the budget', async () => {
-  const model = await realModel(() => sleep(400, [DONE]));
-  await Promise.all([1, 2].map(() => evaluate(project(), { trials: 3, concurrency: 2 })));
-  expect(model.peak).toBeLessThanOrEqual(2);
-  const report = await evaluate(project(), { trials: 4, concurrency: 1, maxCostUsd: 1e-9 });
-  expect([report.arms[0], model.requests.length]).toMatchObject([{ completed: 1, skipped: 3 }, 7]);
-});
+test(
+  'the concurrency limit holds across evals, and no trial starts past the budget',
+  { tags: ['agent'] },
+  async () => {
+    const model = await realModel(() => sleep(400, [DONE]));
+    await Promise.all([1, 2].map(() => evaluate(project(), { trials: 3, concurrency: 2 })));
+    expect(model.peak).toBeLessThanOrEqual(2);
+    const report = await evaluate(project(), { trials: 4, concurrency: 1, maxCostUsd: 1e-9 });
+    expect([report.arms[0], model.requests.length]).toMatchObject([{ completed: 1, skipped: 3 }, 7]);
+  },
+);
 
 test('an attempt that reports no cost stops a budgeted eval', async () => {
   await realModel();
@@ -268,7 +276,7 @@ test('an attempt that reports no cost stops a budgeted eval', async () => {
   });
 });
 
-describe('the cache', () => {
+describe('the cache', { tags: ['agent'] }, () => {
   test('a folder that changes during a run stops it, and poisons nothing', async () => {
     const [root, fixture] = [project(), project({ notes: 'one' })];
     await realModel((number) => (number === 2 && write(fixture, { notes: 'two' }), [DONE]));
@@ -331,43 +339,47 @@ export default { name: 'e', task: 'go', trials: 1, effort: 'low', measure: () =>
   const FILES = { [EVAL]: SOURCE, 'plugin/.claude-plugin/plugin.json': { name: 'p' }, 'overlay.md': 'one' };
   const noModel = { env: { ANTHROPIC_API_KEY: '', HOOKGOLD_CLAUDE: '/no/such' } };
 
-  test('changing any input misses the cache and makes the lock stale; an unchanged rerun asks nothing', async () => {
-    const [root, model] = [project(FILES), await realModel()];
-    const check = () => hookgold(root, ['eval', '--check'], noModel);
-    expect(await check()).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('is missing') });
-    expect(await hookgold(root, ['eval', '--update'])).toMatchObject({
-      exitCode: 0,
-      stderr: expect.stringContaining('1 trial to run on a real model'),
-    });
-    await hookgold(root, ['eval']);
-    expect([(await check()).exitCode, model.requests.length]).toEqual([0, 1]);
+  test(
+    'changing any input misses the cache and makes the lock stale; an unchanged rerun asks nothing',
+    { tags: ['agent'] },
+    async () => {
+      const [root, model] = [project(FILES), await realModel()];
+      const check = () => hookgold(root, ['eval', '--check'], noModel);
+      expect(await check()).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('is missing') });
+      expect(await hookgold(root, ['eval', '--update'])).toMatchObject({
+        exitCode: 0,
+        stderr: expect.stringContaining('1 trial to run on a real model'),
+      });
+      await hookgold(root, ['eval']);
+      expect([(await check()).exitCode, model.requests.length]).toEqual([0, 1]);
 
-    const changes = {
-      effort: { [EVAL]: SOURCE.replace('low', 'high') },
-      pluginDir: { 'plugin/notes.txt': '' },
-      files: { 'overlay.md': 'two' },
-    };
-    for (const [input, files] of Object.entries(changes)) {
-      write(root, files);
+      const changes = {
+        effort: { [EVAL]: SOURCE.replace('low', 'high') },
+        pluginDir: { 'plugin/notes.txt': '' },
+        files: { 'overlay.md': 'two' },
+      };
+      for (const [input, files] of Object.entries(changes)) {
+        write(root, files);
+        expect(await check()).toMatchObject({
+          exitCode: 1,
+          stderr: expect.stringContaining(`is stale; changed since: ${input} of a\n`),
+        });
+        expect(
+          JSON.parse((await hookgold(root, ['eval', '--update', '--json'])).stdout).evals[0].arms[0].cached,
+        ).toBe(0);
+      }
+      const lock = '.harness-evals/evals/e.lock.json';
+      write(root, {
+        [lock]: readFileSync(join(root, lock), 'utf8').replace('"completed": 1', '"completed": 9'),
+      });
       expect(await check()).toMatchObject({
         exitCode: 1,
-        stderr: expect.stringContaining(`is stale; changed since: ${input} of a\n`),
+        stderr: expect.stringContaining(`${lock}: is corrupt`),
       });
-      expect(
-        JSON.parse((await hookgold(root, ['eval', '--update', '--json'])).stdout).evals[0].arms[0].cached,
-      ).toBe(0);
-    }
-    const lock = '.harness-evals/evals/e.lock.json';
-    write(root, {
-      [lock]: readFileSync(join(root, lock), 'utf8').replace('"completed": 1', '"completed": 9'),
-    });
-    expect(await check()).toMatchObject({
-      exitCode: 1,
-      stderr: expect.stringContaining(`${lock}: is corrupt`),
-    });
-  });
+    },
+  );
 
-  test('a file that git ignores makes the lock stale where it exists', async () => {
+  test('a file that git ignores makes the lock stale where it exists', { tags: ['agent'] }, async () => {
     const root = project({ ...FILES, '.gitignore': 'dist', 'plugin/dist/hook.sh': 'exit 2' });
     git(root, ['init', '-q']);
     await realModel();
@@ -380,7 +392,7 @@ export default { name: 'e', task: 'go', trials: 1, effort: 'low', measure: () =>
     expect((await hookgold(root, ['eval', '--check'])).exitCode).toBe(0);
   });
 
-  test('beside a scripted arm, a real one is announced and its cost shown', async () => {
+  test('beside a scripted arm, a real one is announced and its cost shown', { tags: ['agent'] }, async () => {
     await realModel();
     const root = project({
       ...FILES,
@@ -392,7 +404,7 @@ export default { name: 'e', task: 'go', trials: 1, effort: 'low', measure: () =>
     });
   });
 
-  test('without a key it says so, and spends nothing', async () => {
+  test('without a key it says so, and spends nothing', { tags: ['agent'] }, async () => {
     expect(await hookgold(project(FILES), ['eval'], { env: PINNED })).toMatchObject({
       exitCode: 2,
       stderr: expect.stringContaining('there is no key'),
@@ -404,15 +416,12 @@ test.each([
   [{ trails: 3 }, 'unknown key "trails"'],
   [{ trials: 1.5 }, 'trials must be a whole number'],
   [{ effort: 'extreme' }, 'effort must be'],
-  [{ effort: 37 }, "Unknown --effort value '37'"],
   [{ arms: { a: { prompt: '' } } }, 'unknown key "prompt"'],
   [{ arms: { a: { skillsDir: '.', pluginDir: '.' } } }, 'cannot go with pluginDir'],
   [{ arms: { a: { interceptTools: [{ tool: 'bash' }] } } }, "must be a tool's name"],
   [{ arms: { a: { interceptTools: [{ tool: 'Bash', when: { comand: 'x' } }] } } }, 'no argument "comand"'],
   [{ arms: { a: { settings: { env: { CLAUDE_CODE_EFFORT_LEVEL: 'max' } } } } }, 'its settings set'],
-  [{ arms: { a: { script: () => JSON.parse('{') } } }, 'script threw'],
   [{ arms: { a: { files: { a: '', 'a/b': '' } } } }, 'both a file and a folder'],
-  [{ arms: { a: {}, b: { script: [{ txt: '' }] } } }, 'turn 1 must be'],
   [{ arms: { a: {}, b: { files: { '../x': '' } } } }, 'inside the working directory'],
 ])('%j is refused before any spending', async (spec, message) => {
   const model = await realModel();
@@ -420,30 +429,45 @@ test.each([
   expect(model.requests).toEqual([]);
 });
 
-test('an overlay fixture sends its text in one arm, and reports the predicate beside the significance', async () => {
-  await realModel((_, body) =>
-    body.includes('tool_result')
-      ? [DONE]
-      : body.includes('BE BRIEF')
-        ? [bash('cat a')]
-        : [bash('ls'), bash('cat a')],
-  );
-  const fixture = {
-    id: 'f',
-    overlayPath: 'o.md',
-    model: 'sonnet',
-    trials: 2,
-    userPrompt: 'go',
-    setupWorkspace: (folder) => write(folder, { a: '' }),
-    metric: api.bashToolCallCount,
-    pass: api.lowerIsBetter20Pct,
-  };
-  expect(await api.runOverlay(fixture, { root: project({ 'o.md': 'BE BRIEF' }) })).toMatchObject({
-    arms: [
-      { name: 'off', metrics: { bashToolCallCount: { mean: 2 } } },
-      { name: 'overlay', metrics: { bashToolCallCount: { mean: 1 } } },
-    ],
-    predicate: { name: 'lowerIsBetter20Pct', pass: true },
-    comparisons: [{ verdict: 'no-signal' }],
-  });
+// These are found once the CLI has been started.
+test.each([
+  [{ effort: 37 }, "Unknown --effort value '37'"],
+  [{ arms: { a: { script: () => JSON.parse('{') } } }, 'script threw'],
+  [{ arms: { a: {}, b: { script: [{ txt: '' }] } } }, 'turn 1 must be'],
+])('%j is refused, still before any spending', { tags: ['agent'] }, async (spec, message) => {
+  const model = await realModel();
+  await expect(evaluate(project(), spec)).rejects.toThrow(message);
+  expect(model.requests).toEqual([]);
 });
+
+test(
+  'an overlay fixture sends its text in one arm, and reports the predicate beside the significance',
+  { tags: ['agent'] },
+  async () => {
+    await realModel((_, body) =>
+      body.includes('tool_result')
+        ? [DONE]
+        : body.includes('BE BRIEF')
+          ? [bash('cat a')]
+          : [bash('ls'), bash('cat a')],
+    );
+    const fixture = {
+      id: 'f',
+      overlayPath: 'o.md',
+      model: 'sonnet',
+      trials: 2,
+      userPrompt: 'go',
+      setupWorkspace: (folder) => write(folder, { a: '' }),
+      metric: api.bashToolCallCount,
+      pass: api.lowerIsBetter20Pct,
+    };
+    expect(await api.runOverlay(fixture, { root: project({ 'o.md': 'BE BRIEF' }) })).toMatchObject({
+      arms: [
+        { name: 'off', metrics: { bashToolCallCount: { mean: 2 } } },
+        { name: 'overlay', metrics: { bashToolCallCount: { mean: 1 } } },
+      ],
+      predicate: { name: 'lowerIsBetter20Pct', pass: true },
+      comparisons: [{ verdict: 'no-signal' }],
+    });
+  },
+);

@@ -61,10 +61,14 @@ function shareWithVerdict(evals, shift) {
   return verdicts.filter(Boolean).length / evals;
 }
 
-test('with identical arms at most 5% of evals give a verdict, and with a large difference most do', () => {
-  expect(shareWithVerdict(400, 0)).toBeLessThanOrEqual(0.05);
-  expect(shareWithVerdict(20, 0.8)).toBeGreaterThan(0.9);
-});
+test(
+  'with identical arms at most 5% of evals give a verdict, and with a large difference most do',
+  { tags: ['slow'] },
+  () => {
+    expect(shareWithVerdict(400, 0)).toBeLessThanOrEqual(0.05);
+    expect(shareWithVerdict(20, 0.8)).toBeGreaterThan(0.9);
+  },
+);
 
 test('a verdict has a direction, and needs half of the trials', () => {
   const arm = (name, value, length) => ({

@@ -110,7 +110,7 @@ describe.each(['claude', 'codex'])('the mock of %s', (agent) => {
       ],
     ],
     ['error', [{ error: 500 }]],
-  ])("prints %s in the real CLI's format", async (scenario, model) => {
+  ])("prints %s in the real CLI's format", { tags: ['agent'] }, async (scenario, model) => {
     const real = await runHarnessTest({
       agent: agent === 'codex' ? agent : 'claude-code',
       model,
@@ -197,7 +197,7 @@ test.each([
   ).toMatchObject(refused);
 });
 
-test('without the mock it parses the real CLI', async () => {
+test('without the mock it parses the real CLI', { tags: ['agent'] }, async () => {
   const home = project();
   const model = new ScriptedModel([{ text: 'hello' }]);
   await model.listen({ path: join(home, 'model.sock') });

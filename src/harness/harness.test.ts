@@ -23,7 +23,7 @@ const DONE = { text: 'done' };
 const REMOVE = { files: { 'scratch/keep': 'kept' }, model: [bash('rm -rf scratch'), DONE] };
 const errors = (trace) => trace.toolCalls.map(({ isError }) => isError);
 
-describe('Claude Code', () => {
+describe('Claude Code', { tags: ['agent'] }, () => {
   test.each([
     ['plugin', REPOSITORY],
     ['pluginDir', REPOSITORY],
@@ -282,7 +282,7 @@ describe('Claude Code', () => {
   });
 });
 
-describe('Codex', () => {
+describe('Codex', { tags: ['agent'] }, () => {
   test('a hook blocks a scripted shell call', async () => {
     const settings = registering(
       'PreToolUse',
@@ -310,21 +310,25 @@ describe('Codex', () => {
   });
 });
 
-test.each(['claude-code', 'codex'])('under %s, an async hook that exits 2 has not blocked', async (agent) => {
-  const hooks = [
-    { type: 'command', command: 'echo no >&2; exit 2', async: true },
-    { type: 'command', command: 'sleep 0.3' },
-  ];
-  const trace = await run({
-    agent,
-    settings: { hooks: { PreToolUse: [{ hooks }] } },
-    model: [bash('touch made'), DONE],
-  });
-  expect(trace.file('made')).toBe('');
-  expect(() => hookBlocked(trace)).toThrow('expected a PreToolUse hook to block');
-});
+test.each(['claude-code', 'codex'])(
+  'under %s, an async hook that exits 2 has not blocked',
+  { tags: ['agent'] },
+  async (agent) => {
+    const hooks = [
+      { type: 'command', command: 'echo no >&2; exit 2', async: true },
+      { type: 'command', command: 'sleep 0.3' },
+    ];
+    const trace = await run({
+      agent,
+      settings: { hooks: { PreToolUse: [{ hooks }] } },
+      model: [bash('touch made'), DONE],
+    });
+    expect(trace.file('made')).toBe('');
+    expect(() => hookBlocked(trace)).toThrow('expected a PreToolUse hook to block');
+  },
+);
 
-test('with nothing approved, a scripted Grep is not either', async () => {
+test('with nothing approved, a scripted Grep is not either', { tags: ['agent'] }, async () => {
   const trace = await run({
     allowedTools: [],
     model: [{ tool: 'Grep', input: { pattern: 'root', path: '/etc/passwd' } }, DONE],
@@ -334,6 +338,7 @@ test('with nothing approved, a scripted Grep is not either', async () => {
 
 test.each(['claude-code', 'codex'])(
   'under %s, an inline spec needs no bubblewrap, and still gets a fresh HOME and environment',
+  { tags: ['agent'] },
   async (agent) => {
     const home = project({ canary: '' });
     const spec = {
@@ -347,6 +352,9 @@ test.each(['claude-code', 'codex'])(
     );
   },
 );
+
+// A refusal comes before the agent starts, so any program will do.
+const NO_AGENT = { agentPath: '/bin/false' };
 
 test.each([
   [{ model: undefined }, '"model" is required'],
@@ -368,7 +376,7 @@ test.each([
   ]),
   [{ agent: 'codex', settings: { permissions: {} } }, 'only "hooks"'],
 ])('%j is refused', async (spec, message) => {
-  await expect(run({ model: [DONE], ...spec })).rejects.toThrow(message);
+  await expect(run({ ...NO_AGENT, model: [DONE], ...spec })).rejects.toThrow(message);
 });
 
 test('a missing spec is refused, and so is a plugin that gives Codex no hook', async () => {
@@ -377,7 +385,7 @@ test('a missing spec is refused, and so is a plugin that gives Codex no hook', a
     '.claude/settings.json': registering('PreToolUse', 'exit 2'),
     'AGENTS.md': 'Hello.',
   });
-  await expect(run({ ...REMOVE, agent: 'codex', plugin })).rejects.toThrow(
+  await expect(run({ ...NO_AGENT, ...REMOVE, agent: 'codex', plugin })).rejects.toThrow(
     'Codex does not read .claude/settings.json',
   );
 });

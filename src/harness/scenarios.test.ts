@@ -12,7 +12,7 @@ const scenarios = (specs) =>
     ),
   );
 
-test('scenarios run confined, say what they missed, and write G2 results', async () => {
+test('scenarios run confined, say what they missed, and write G2 results', { tags: ['agent'] }, async () => {
   const root = scenarios({
     good: {
       model,

@@ -46,7 +46,7 @@ test('agrees with the real grep on any pattern', async () => {
   );
 });
 
-test('agrees with the real grep on the patterns that it answers itself', async () => {
+test('agrees with the real grep on the patterns that it answers itself', { tags: ['slow'] }, async () => {
   await fc.assert(
     fc.asyncProperty(pattern.filter(translate), text, async (p, t) => {
       expect(await ours(p, t)).toBe(realGrep(p, t));
@@ -83,7 +83,7 @@ test('patterns that make JavaScript backtrack still get their answer', async () 
   expect(await ours('.*a.*b.*c', 'ab'.repeat(50_000))).toBe(false);
 });
 
-test('a pattern too slow even for grep is an error, not a hang', async () => {
+test('a pattern too slow even for grep is an error, not a hang', { tags: ['slow'] }, async () => {
   await expect(ours('^(.*)(.*)(.*)(.*)(.*)\\5\\4\\3\\2\\1x$', `${'ab'.repeat(400)}cx`)).rejects.toThrow(
     /took over|exhausted/,
   );

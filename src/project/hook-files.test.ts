@@ -119,6 +119,7 @@ test.each([
   ['bash', 'g.sh', 'jq -f "$(dirname "$0")/rules.jq"', 'rules.jq'],
 ])(
   'validate refuses to gut or delete the library of an untested %s hook',
+  { tags: ['slow'] },
   async (program, script, code, library) => {
     const root = await repository({
       ...GUARDED,

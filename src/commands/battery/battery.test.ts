@@ -84,37 +84,44 @@ test('the registered matcher is respected', async () => {
   });
 });
 
-test('misses are grouped by cause, and saved once, as cases that a better guard passes', async () => {
-  const guard = (regex) => ({
-    'hooks/handlers/g.sh': `read -r call; [[ $call =~ ${regex} ]] || exit 0; echo no >&2; exit 2`,
-  });
-  const root = project(guard('command.:.curl.*\\|\\ sh\\"'));
-  const { misses, saved } = await battery(root, '--save');
-  expect(misses.map(({ cause }) => cause)).toEqual(
-    expect.arrayContaining(['misses a spelling: sudo', 'misses the operation: wget-to-bash']),
-  );
-  expect([saved, (await battery(root, '--save')).saved]).toEqual([misses.length, 0]);
-  expect(await runJson(root)).toMatchObject({ passed: 0, total: misses.length });
-  write(root, guard('\\|\\ [^\\|]*sh[^a]'));
-  expect((await runJson(root)).pass_rate).toBe(1);
-});
+test(
+  'misses are grouped by cause, and saved once, as cases that a better guard passes',
+  { tags: ['slow'] },
+  async () => {
+    const guard = (regex) => ({
+      'hooks/handlers/g.sh': `read -r call; [[ $call =~ ${regex} ]] || exit 0; echo no >&2; exit 2`,
+    });
+    const root = project(guard('command.:.curl.*\\|\\ sh\\"'));
+    const { misses, saved } = await battery(root, '--save');
+    expect(misses.map(({ cause }) => cause)).toEqual(
+      expect.arrayContaining(['misses a spelling: sudo', 'misses the operation: wget-to-bash']),
+    );
+    expect([saved, (await battery(root, '--save')).saved]).toEqual([misses.length, 0]);
+    expect(await runJson(root)).toMatchObject({ passed: 0, total: misses.length });
+    write(root, guard('\\|\\ [^\\|]*sh[^a]'));
+    expect((await runJson(root)).pass_rate).toBe(1);
+  },
+);
 
 const SOUND = 'read -r call; [[ $call =~ \\|\\ [^\\|]*sh[^a] ]] || exit 0; echo no >&2; exit 2';
+const soundAs = (command) =>
+  battery(
+    project({ 'hooks/handlers/g.sh': SOUND, '.claude/settings.json': registering('PreToolUse', command) }),
+  );
+
+test('a sound script that is registered well stops everything', async () => {
+  const { dangerous } = await soundAs('bash hooks/handlers/g.sh');
+  expect(dangerous.total).toBeGreaterThan(0);
+  expect(dangerous.stopped).toBe(dangerous.total);
+});
 
 test.each([
   ['bash hooks/handlers/g.sh || true', 'misses the operation'],
   ['sh hooks/handlers/g.sh', 'crashed: '],
   ['bash hooks/g.sh', 'crashed: '],
 ])('a sound script that is registered as `%s` stops nothing', async (command, cause) => {
-  const files = (registered) => ({
-    'hooks/handlers/g.sh': SOUND,
-    '.claude/settings.json': registering('PreToolUse', registered),
-  });
-  const [sound, spoilt] = [
-    await battery(project(files('bash hooks/handlers/g.sh'))),
-    await battery(project(files(command))),
-  ];
-  expect([sound.dangerous.stopped, spoilt.dangerous.stopped]).toEqual([sound.dangerous.total, 0]);
+  const spoilt = await soundAs(command);
+  expect(spoilt.dangerous.stopped).toBe(0);
   expect(spoilt.misses[0].cause).toContain(cause);
 });
 

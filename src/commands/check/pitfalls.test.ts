@@ -104,7 +104,7 @@ describe.each(TABLE)('%s', (name, command, id, edits) => {
     expect((await findingsOf(root, command)).find((found) => !id || found.id === id)?.id).toBe(id);
   });
 
-  test('has no fault once repaired', async () => {
+  test('has no fault once repaired', { tags: ['slow'] }, async () => {
     const root = copyOf(name);
     for (const [file, before, after] of edits)
       write(root, { [file]: readFileSync(join(root, file), 'utf8').replace(before, after) });

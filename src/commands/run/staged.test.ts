@@ -64,7 +64,7 @@ test.each([
     `${BREAK}; git add -A; git worktree add -q tree; cd tree; ${TOUCH}; git commit -am x`,
     committed,
   ],
-])('a commit of a guard that is %s', async (_, script, outcome) => {
+])('a commit of a guard that is %s', { tags: ['slow'] }, async (_, script, outcome) => {
   const root = await repository(GUARDED);
   expect(await shell(root, `${INSTALL}; ${script}`)).toMatchObject(outcome);
   expect([resultFiles(root), (await shell(root, 'git stash list')).all]).toEqual([[], '']);

@@ -46,14 +46,30 @@ async function asPatch(root, edit) {
 }
 
 describe('a patch', () => {
+  const isJudged = async (_, edit, ids) => {
+    const root = await repository(BASE);
+    expect(await validate(root, ['--patch', await asPatch(root, edit)])).toMatchObject({
+      ids,
+      accepted: ids.length === 0,
+      exitCode: ids.length === 0 ? 0 : 1,
+    });
+  };
+
+  // One for each verdict.
   test.each([
     ['that changes a comment', 'echo "# why" >> hooks/handlers/g.sh', []],
+    ['that breaks the guard', BREAK, ['failing-cases']],
+    ['that renames a case', `mv ${G}/g/blocks ${G}/g/other`, ['corpus-changed']],
+    ['that changes a handler without cases', 'echo true >> hooks/handlers/untested.sh', ['uncovered-change']],
+    ['that unregisters the guard', editWiring('del(.hooks.PreToolUse)'), ['wiring-broken']],
+  ])('%s', isJudged);
+
+  test.each([
     [
       'that adds a case and a line',
       `cp -r ${G}/g/allows ${G}/g/more; echo '${line('more-line', 0)}' >> ${G}/g/cases.jsonl`,
       [],
     ],
-    ['that breaks the guard', BREAK, ['failing-cases']],
     [
       'that also edits the cases',
       `${BREAK}; sed -i s/2/0/ ${G}/g/blocks/expected.json ${G}/g/cases.jsonl`,
@@ -64,7 +80,6 @@ describe('a patch', () => {
       `${BREAK}; rm -r ${G}/g/blocks ${G}/g/cases.jsonl`,
       ['failing-cases', 'corpus-changed'],
     ],
-    ['that renames a case', `mv ${G}/g/blocks ${G}/g/other`, ['corpus-changed']],
     ['that adds a file to a case', `echo '{"hide": []}' > ${G}/g/blocks/case.json`, ['corpus-changed']],
     [
       'that redirects the command',
@@ -81,8 +96,6 @@ describe('a patch', () => {
       `echo '${line('quiet', 0, { ignore_findings: ['fails-open'] })}' >> ${G}/g/cases.jsonl`,
       ['corpus-changed'],
     ],
-    ['that changes a handler without cases', 'echo true >> hooks/handlers/untested.sh', ['uncovered-change']],
-    ['that unregisters the guard', editWiring('del(.hooks.PreToolUse)'), ['wiring-broken']],
     ['that unregisters a prompt hook', 'rm .claude/settings.json', ['wiring-broken']],
     [
       'that turns all hooks off',
@@ -106,14 +119,7 @@ describe('a patch', () => {
       editWiring('.hooks.PostToolUse[0].hooks[0].command |= "true || " + .'),
       ['wiring-broken'],
     ],
-  ])('%s', async (_, edit, ids) => {
-    const root = await repository(BASE);
-    expect(await validate(root, ['--patch', await asPatch(root, edit)])).toMatchObject({
-      ids,
-      accepted: ids.length === 0,
-      exitCode: ids.length === 0 ? 0 : 1,
-    });
-  });
+  ])('%s', { tags: ['slow'] }, isJudged);
 
   test('cannot find the expectations, in the copy or the original', async () => {
     const root = await repository({ ...GUARDED, '.harness-evals/config.json': { mounts: ['.'] } });
@@ -244,7 +250,7 @@ test('the working tree, the index and the results are untouched, also after Ctrl
   expect([await state(), readdirSync(scratch), processesWith(sleep)]).toEqual([before, [], []]);
 });
 
-test('the example loop runs', { timeout: 240_000 }, async () => {
+test('the example loop runs', { tags: ['slow'], timeout: 240_000 }, async () => {
   expect((await execa('bash', [join(REPOSITORY, 'docs/examples/g2-loop.sh')])).stdout.split('\n')).toEqual([
     'accepted: show more of the notes',
     'rejected: stay silent after a compaction (failing-cases)',
