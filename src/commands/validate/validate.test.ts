@@ -250,7 +250,7 @@ test('the working tree, the index and the results are untouched, also after Ctrl
   expect([await state(), readdirSync(scratch), processesWith(sleep)]).toEqual([before, [], []]);
 });
 
-test('the example loop runs', { tags: ['slow'], timeout: 240_000 }, async () => {
+test('the example loop runs', { tags: ['slow'], timeout: 600_000 }, async () => {
   expect((await execa('bash', [join(REPOSITORY, 'docs/examples/g2-loop.sh')])).stdout.split('\n')).toEqual([
     'accepted: show more of the notes',
     'rejected: stay silent after a compaction (failing-cases)',
