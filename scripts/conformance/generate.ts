@@ -339,7 +339,15 @@ function claudeCodeFiles({ pick, chance, hooks, json }: Tools): Generated {
             name: 'kit',
             ...source,
             ...(chance(50) && { hooks: hooks() }),
-            ...(!hasManifest && { strict: false }),
+            ...(chance(hasManifest ? 15 : 70) && { strict: false }),
+            ...(chance(15) &&
+              pick([
+                { version: 1 },
+                { version: '1.0.0' },
+                { skills: ['./skills'] },
+                { commands: 'x' },
+                { category: 'x' },
+              ])),
           },
         ],
       });

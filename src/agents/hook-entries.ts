@@ -1,11 +1,10 @@
 // The `hooks` object that the agents share: events, then groups with a matcher, then entries.
 import { fieldsOf, isFields, lookUp, textOf, type Fields } from '../base/fields.js';
-import type { Violation } from '../base/json-schema.js';
 import type { JsonPath } from '../base/json.js';
 import { misfit, oneOf, type Kind, type Shape } from '../base/shape.js';
 import { respelt } from '../base/spelling.js';
 import { EVENTS } from './events.js';
-import type { FileHooks, Registration, Source } from './registration.js';
+import type { FaultKind, FileHooks, Registration, Source } from './registration.js';
 
 /** How one agent reads it. */
 export interface Dialect {
@@ -48,9 +47,9 @@ export function mapCommands(
 }
 
 /** Adds a fault for which the whole file is lost. */
-export function dropFile(found: FileHooks, path: JsonPath, cause: string): FileHooks {
+export function dropFile(found: FileHooks, path: JsonPath, cause: string, kind?: FaultKind): FileHooks {
   for (const registration of found.registrations) registration.isDropped = true;
-  found.faults.push({ path, cause: `${cause}, ${ALL_LOST}` });
+  found.faults.push({ path, cause: `${cause}, ${ALL_LOST}`, kind });
   return found;
 }
 
@@ -58,7 +57,7 @@ export function dropFile(found: FileHooks, path: JsonPath, cause: string): FileH
 export function readHookEntries(dialect: Dialect, source: Source, file: unknown): FileHooks {
   const found: FileHooks = { registrations: [], others: [], faults: [] };
   if (!isFields(file)) return dropFile(found, [], 'it is not a JSON object');
-  const fatal: Violation[] = [];
+  const fatal: FileHooks['faults'] = [];
   const outside = Object.keys(file).find((key) => EVENTS.includes(key));
   if (outside)
     found.faults.push({
@@ -92,7 +91,7 @@ export function readHookEntries(dialect: Dialect, source: Source, file: unknown)
       });
     }
   }
-  for (const { path, cause } of fatal) dropFile(found, path, cause);
+  for (const { path, cause, kind } of fatal) dropFile(found, path, cause, kind);
   return found;
 }
 
@@ -102,11 +101,12 @@ function readEvent(
   event: string,
   groups: unknown,
   found: FileHooks,
-  fatal: Violation[],
+  fatal: FileHooks['faults'],
 ): void {
   const isInvalid = (path: JsonPath, cause: string | undefined): boolean => {
-    if (cause && dialect.dropsFile(event, source)) fatal.push({ path, cause });
-    else if (cause) found.faults.push({ path, cause: `${cause}, so this hook is not loaded` });
+    if (cause && dialect.dropsFile(event, source)) fatal.push({ path, cause, kind: 'fatal' });
+    else if (cause)
+      found.faults.push({ path, cause: `${cause}, so this hook is not loaded`, kind: 'malformed' });
     return cause !== undefined;
   };
   if (!Array.isArray(groups)) return void isInvalid(['hooks', event], `${event} must be an array`);

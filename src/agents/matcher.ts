@@ -38,7 +38,8 @@ export function calledFor(
   input: Fields,
 ): Registration[] {
   const firing = registrations.filter(
-    (registration) => listensTo(agent, registration, event) && fires(agent, registration, input),
+    (registration) =>
+      listensTo(agent, registration, event) && fires(agent, { ...registration, event }, input),
   );
   const isReplaced = (registration: Registration, index: number): boolean =>
     firing

@@ -56,12 +56,16 @@ export interface Registration extends Trigger {
   env: Record<string, string>;
 }
 
+/** An entry of the wrong shape is `malformed`, or `fatal` where the agent gives up the whole file for it. */
+export type FaultKind = 'malformed' | 'fatal';
+
 /** Something in a file for which the agent drops hooks. */
 export interface ConfigFault {
   source: Source;
   location: Location;
   /** What is wrong, and what is lost for it. */
   cause: string;
+  kind?: FaultKind;
 }
 
 /** What one file registers. */
@@ -69,7 +73,7 @@ export interface FileHooks {
   registrations: Registration[];
   /** For each hook that is no command, such as a prompt, its event and what it does. */
   others: string[];
-  faults: { path: JsonPath; cause: string }[];
+  faults: { path: JsonPath; cause: string; kind?: FaultKind }[];
 }
 
 /** Every hook that a repository registers. */

@@ -79,7 +79,8 @@ export class RegistryReader {
     const { registrations, others, faults } = this.readHooks(source, value);
     this.registry.registrations.push(...registrations);
     this.registry.others.push(...others);
-    for (const { path, cause } of faults) this.fault(source, locate(path), cause);
+    for (const { path, ...fault } of faults)
+      this.registry.faults.push({ source, location: locate(path), ...fault });
   }
 
   /** A fault that loses the hooks read so far: those of its file, or those that `loses` picks. */

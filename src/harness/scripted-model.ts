@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { ListenOptions } from 'node:net';
@@ -29,10 +30,10 @@ export class ScriptedModel {
     (request, response) => void this.answer(request, response).catch(() => response.destroy()),
   );
 
-  /** `direct` sees each request first, and may give the turn that answers it, or hold the answer back. */
+  /** `direct` sees each request first, with the id of its answer, and may give that turn, or hold it back. */
   constructor(
     private readonly turns: Turn[],
-    private readonly direct?: (request: ModelRequest) => Promise<Turn | undefined>,
+    private readonly direct?: (request: ModelRequest, id: string) => Promise<Turn | undefined>,
   ) {}
 
   async listen(address: ListenOptions): Promise<void> {
@@ -60,8 +61,10 @@ export class ScriptedModel {
         events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''),
       );
     };
-    const directed = await this.direct?.({ kind, body });
-    if (directed) return stream(`${this.requests.length}`, partsOf(directed));
+    // A resumed session holds the ids of the runs before it, and the agent drops a call whose id it has seen.
+    const id = randomBytes(6).toString('hex');
+    const directed = await this.direct?.({ kind, body }, id);
+    if (directed) return stream(id, partsOf(directed));
     if (kind !== 'main') return stream(`side_${this.requests.length}`, [{ text: SIDE_REPLIES[kind] }]);
 
     // After a last error the agent may try again by itself, as on another model, and meets the same error.

@@ -67,11 +67,7 @@ test.each([
     `bash ${H}/g.sh`,
     { [`${H}/g.sh`]: '. "${0%/*}/lib"', [`${H}/lib`]: '#!/bin/sh\n. "${0%/*}/g.sh"' },
   ],
-  [
-    'a script behind a variable',
-    `d=${H}; sh "$PWD/$d/../../tools/g.sh"`,
-    empty('tools/g.sh'),
-  ],
+  ['a script behind a variable', `d=${H}; sh "$PWD/$d/../../tools/g.sh"`, empty('tools/g.sh')],
   [
     'a script in a folder that is in a variable',
     `bash ${H}/g.sh`,

@@ -117,7 +117,9 @@ function likeliest(
 ): Registration | undefined {
   const fit = (registration: Registration): number =>
     4 * Number(registration.source.agent === agent.name) +
-    (listensTo(agent, registration, event ?? '') ? 2 + Number(fires(agent, registration, input)) : 0);
+    (listensTo(agent, registration, event ?? '')
+      ? 2 + Number(fires(agent, { ...registration, event: event ?? '' }, input))
+      : 0);
   return registrations.length < 2 ? registrations[0] : registrations.toSorted((a, b) => fit(b) - fit(a))[0];
 }
 

@@ -5,9 +5,11 @@ import { fieldsOf, isFields, textOf, type Fields } from '../../base/fields.js';
 import { violation, type Schema } from '../../base/json-schema.js';
 import type { JsonDocument } from '../../base/json.js';
 import type { Location } from '../../base/user-error.js';
-import type { Plugin, Source } from '../registration.js';
+import { ALL_LOST } from '../hook-entries.js';
+import { where, type Plugin, type Registration, type Source } from '../registration.js';
 import { inFolder, type RegistryReader } from '../registry-reader.js';
 import { readFrontMatter } from './front-matter.js';
+import surveyed from './surveyed.json' with { type: 'json' };
 
 const agent = 'claude-code';
 
@@ -19,6 +21,7 @@ const paths = (pattern: string): Schema => ({
   pattern,
   items: { type: 'string', pattern },
 });
+const COMPONENTS = ['commands', 'agents', 'skills', 'outputStyles'];
 const FROM_ROOT = String.raw`^\./`;
 
 // It forgives much else, such as a string for `author`.
@@ -28,7 +31,6 @@ const MANIFEST_SHAPE: Schema = {
   properties: {
     name: { type: 'string', pattern: '^[^ ]+$' },
     version: { type: 'string' },
-    description: { type: 'string' },
     commands: { ...paths(FROM_ROOT), type: ['string', 'array', 'object'] },
     agents: paths(String.raw`^\./.*\.md$`),
     skills: paths(String.raw`^\.(?:/|$)`),
@@ -44,6 +46,10 @@ const MANIFEST_SHAPE: Schema = {
       additionalProperties: { type: 'object', required: ['type', 'title', 'description'] },
     },
   },
+};
+
+const HOOKS_FILE_SHAPE: Schema = {
+  properties: { description: { type: 'string' }, modules: { type: 'array' } },
 };
 
 /** One value of the merged settings, and the file that has the last word on it. */
@@ -100,7 +106,12 @@ export function readPlugins(
       setting('enabledPlugins', `${textOf(entry.name)}@${marketplace.name}`),
     );
     const [off] = switches;
-    if (first && (off || entries.some(({ entry }) => entry.hooks !== undefined)))
+    if (
+      first &&
+      (off ||
+        reader.registry.faults.some(({ source }) => source.file === first.file) ||
+        entries.some(({ entry }) => entry.hooks !== undefined))
+    )
       Object.assign(plugin, { name: first.entry.name, marketplace: first.marketplace });
     if (
       off &&
@@ -111,7 +122,7 @@ export function readPlugins(
         off.source,
         off.location(),
         `the plugin ${plugin.name} is switched off, so none of its hooks runs here`,
-        (source) => source.plugin === plugin,
+        isOf(plugin),
       );
   }
 }
@@ -150,39 +161,37 @@ function readPlugin(reader: RegistryReader, plugin: Plugin, entries: Listed[]): 
   const before = registrations.length + others.length;
 
   const files = new Set([join(folder, 'hooks/hooks.json')]);
-  const inline = (own: Source, document: Pick<JsonDocument, 'locate'>, entry: unknown): void => {
-    if (fieldsOf(entry).hooks === undefined) reader.add(own, document, { hooks: entry });
-    else
-      reader.fault(
-        own,
-        document.locate(['hooks', 'hooks']),
-        'inline hooks take no inner "hooks", so they are not loaded',
-      );
-  };
   for (const entry of manifest ? [hooks ?? []].flat() : []) {
     const file = inFolder(folder, entry);
     if (file) files.add(file);
     if (manifest && file && !reader.has(file))
       reader.fault(source, manifest.locate(['hooks']), `${textOf(entry)} does not exist`);
-    if (manifest && isFields(entry)) inline(source, manifest, entry);
+    if (manifest && isFields(entry)) readInline(reader, source, manifest, entry);
   }
-  for (const file of files) reader.read({ ...source, file }, { takesMark: false });
-  for (const { entry, file, locate } of entries) {
-    const path = inFolder(folder, entry.hooks);
-    if (isFields(entry.hooks)) inline({ ...source, file }, { locate }, entry.hooks);
-    else if (entry.hooks !== undefined && !(path && files.has(path)))
-      reader.fault(
-        { ...source, file },
-        locate(['hooks']),
-        'a marketplace entry takes its hooks inline, so these are not loaded',
-      );
+  for (const file of files) {
+    const document = reader.read({ ...source, file }, { takesMark: false });
+    const wrong = document && violation(document.value, HOOKS_FILE_SHAPE);
+    if (wrong) reader.drop({ ...source, file }, document.locate(wrong.path), `${wrong.cause}, ${ALL_LOST}`);
   }
+  for (const listed of entries)
+    readEntry(reader, plugin, listed, { files, hasManifest: reader.has(source.file) });
+  const own = registrations.filter((each) => each.source.plugin === plugin);
+  const fatal = reader.registry.faults.find(
+    (fault) => fault.source.plugin === plugin && fault.kind === 'fatal',
+  );
+  if (fatal && own.some(({ isDropped }) => !isDropped))
+    reader.drop(
+      fatal.source,
+      fatal.location,
+      'the other hooks of the plugin are not loaded either',
+      isOf(plugin),
+    );
   const skillFolders = [skills, ...entries.map(({ entry }) => entry.skills)]
     .flat()
     .flatMap((path) => inFolder(folder, path) ?? []);
   readFrontMatter(reader, folder, { plugin, skillFolders, isDeclared: manifest !== undefined });
 
-  const isOwn = (other: Source): boolean => other.plugin === plugin;
+  const isOwn = isOf(plugin);
   if (!manifest && reader.has(source.file))
     for (const registration of registrations) registration.isDropped ||= isOwn(registration.source);
   const invalid = manifest && violation(manifest.value, MANIFEST_SHAPE);
@@ -194,4 +203,71 @@ function readPlugin(reader: RegistryReader, plugin: Plugin, entries: Listed[]): 
       `${invalid.cause}, so the plugin is not loaded`,
       isOwn,
     );
+}
+
+function readInline(
+  reader: RegistryReader,
+  source: Source,
+  document: Pick<JsonDocument, 'locate'>,
+  hooks: Fields,
+): void {
+  if (hooks.hooks === undefined) reader.add(source, document, { hooks });
+  else
+    reader.fault(
+      source,
+      document.locate(['hooks', 'hooks']),
+      'inline hooks take no inner "hooks", so they are not loaded',
+    );
+}
+
+function isOf(plugin: Plugin): (source: Source) => boolean {
+  return (source) => source.plugin === plugin;
+}
+
+// An entry is held to its shape more strictly than a file of hooks, and its hooks replace the plugin's own.
+function readEntry(
+  reader: RegistryReader,
+  plugin: Plugin,
+  { entry: { hooks, ...entry }, file, locate }: Listed,
+  { files, hasManifest }: { files: Set<string>; hasManifest: boolean },
+): void {
+  const source = { file, agent, plugin };
+  const { registry } = reader;
+  const earlier = registry.registrations.filter((each) => each.source.plugin === plugin);
+  const faultsBefore = registry.faults.length;
+  if (isFields(hooks)) readInline(reader, source, { locate }, hooks);
+  else if (hooks !== undefined && !files.has(inFolder(plugin.root, hooks) ?? ''))
+    reader.fault(
+      source,
+      locate(['hooks']),
+      'a marketplace entry takes its hooks inline, so these are not loaded',
+    );
+  if (earlier.length === 0 && hooks === undefined) return;
+
+  const events = isFields(hooks) ? Object.keys(hooks) : [];
+  const lose = (location: Location, cause: string): void =>
+    reader.drop(source, location, `${cause}, so the plugin is not loaded`, isOf(plugin));
+  const malformed = registry.faults.slice(faultsBefore).find(({ kind }) => kind);
+  const unknown = events.find((event) => !Object.hasOwn(surveyed.events, event));
+  const invalid = violation(entry, MANIFEST_SHAPE);
+  const component = hooks === undefined ? COMPONENTS.find((key) => entry[key] !== undefined) : 'hooks';
+  if (malformed) return lose(malformed.location, 'its marketplace entry holds a malformed hook');
+  if (unknown) return lose(locate(['hooks', unknown]), `"${unknown}" is no event`);
+  if (invalid) return lose(locate(invalid.path), invalid.cause);
+  if (entry.strict === false && hasManifest && component)
+    return lose(
+      locate(['strict']),
+      `"strict" is false, and the plugin has both a manifest and "${component}" here`,
+    );
+
+  const inline = registry.registrations.filter((each) => each.source === source);
+  const replaced = earlier.filter(({ event }) => (hasManifest ? events.includes(event) : events.length > 0));
+  const spelling = (each: Registration): string =>
+    JSON.stringify([each.event, each.matcher, each.if, each.command, each.args]);
+  const lost = replaced.filter((old) => !inline.some((each) => spelling(each) === spelling(old)));
+  for (const old of replaced)
+    if (lost.includes(old)) old.isDropped = true;
+    else registry.registrations.splice(registry.registrations.indexOf(old), 1);
+  for (const what of new Set(lost.map(where)))
+    reader.fault(source, locate(['hooks']), `these hooks replace those of ${what}, which are not loaded`);
 }

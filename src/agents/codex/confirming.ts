@@ -136,6 +136,8 @@ function setUp({ plugins, registrations, witnessed, programs, actual }: SessionR
     'allow_login_shell=false',
     'model_provider="scripted"',
     'shell_environment_policy.include_only=[]',
+    // In Codex's own sandbox a first-level bash takes itself for a remote shell, and then does not read BASH_ENV.
+    'shell_environment_policy.set.SHLVL="2"',
     `shell_environment_policy.set.BASH_ENV=${JSON.stringify(`${programs}/output`)}`,
   ];
   return {

@@ -49,8 +49,9 @@ export interface Observation {
 interface Request extends ModelRequest {
   /** How many events had been raised when it came. */
   seen: number;
-  /** The call that its answer made. */
+  /** The call that its answer made, and the id that the call got. */
   call?: number;
+  id: string;
 }
 
 const SETTLE_MS = 3000;
@@ -102,11 +103,11 @@ export async function observe(
   const turns = { main: [...(plan.turns ?? [])], subagent: [...(plan.subagentTurns ?? [])] };
   const caller = plan.subagentTurns?.some(({ call }) => call !== undefined) ? 'subagent' : 'main';
   let current: number | undefined;
-  const model = new ScriptedModel([], async (request) => {
+  const model = new ScriptedModel([], async (request, id) => {
     const { kind, body } = request;
     const seen = witnesses().length;
     const next = kind === 'main' || kind === 'subagent' ? turns[kind].shift() : undefined;
-    requests.push({ ...request, seen, call: next?.call });
+    requests.push({ ...request, seen, call: next?.call, id: callId(id, 0) });
     if (kind === caller) current = next?.call;
     if (next?.call !== undefined)
       writeAll(programsOf(workspace.folders), [['output', outputFor(event, inputs[next.call] ?? {})]]);
@@ -122,7 +123,7 @@ export async function observe(
 
   const relay = relayServer(running, (argv, input, names) => {
     // A hook in the background may start after the model has moved on.
-    const asking = requests.find((_, index) => callId(`${index + 1}`, 0) === input.tool_use_id);
+    const asking = requests.find(({ id }) => id === input.tool_use_id);
     const call = isToolEvent(event) ? (asking ? asking.call : current) : 0;
     const line = JSON.stringify(argv);
     if (
@@ -198,7 +199,7 @@ export async function observe(
       areHooksOff: all.length === 0 && requests.length > 0,
       starts: starts.filter((start) => start.call === index),
       ranWith: ran && fieldsOf(ran.tool_input),
-      decidedBy: agent.confirming.decidedBy?.(events, callId(`${asked + 1}`, 0)),
+      decidedBy: agent.confirming.decidedBy?.(events, requests[asked]?.id ?? ''),
       followedBy: later.map(({ kind }) => kind),
       told: workspace.places(newText(agent, own, earlier)),
       made,
