@@ -231,7 +231,7 @@ export function generate(agent: Agent, seed: number): Generated {
     Object.fromEntries(
       some(3, () => pick(events)).map((event) => [
         event,
-        chance(1) ? group(event) : some(2, () => group(event)),
+        chance(2) ? group(event) : some(2, () => (chance(1) ? hooks(events) : group(event))),
       ]),
     );
   const json = (value: unknown): string => {
@@ -287,6 +287,7 @@ function claudeCodeFiles({ pick, chance, hooks, json }: Tools): Generated {
             { enabledPlugins: { 'kit@team': false } },
             { enabledPlugins: { 'kit@team': true } },
             { Stop: [] },
+            hooks(),
           ])
         : {};
   const { files, turns }: Generated = {

@@ -1,7 +1,8 @@
-// Replays the reply tables through a real CLI, and lists each row where the protocol rules disagree with it.
+// Holds the rules to the real CLIs, and lists each place where they disagree.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
+import type { Agent } from '../../src/agents/agent.js';
 import { AGENT_NAMES, agentNamed, DEFAULT_AGENT, type AgentName } from '../../src/agents/lookup.js';
 import { lookUp } from '../../src/base/fields.js';
 import { inPool } from '../../src/base/pool.js';
@@ -10,14 +11,18 @@ import { print } from '../../src/report/output.js';
 import { withProgress } from '../../src/report/progress.js';
 import { PINNED } from '../../src/testing/agents.js';
 import { predictRow, type Observation, type ReplyRow } from '../../src/testing/reply-rows.js';
+import { disagreements } from './differential.js';
 import { replayRow } from './replay.js';
+import { resurvey } from './survey.js';
 
 const program = new Command('npm run conformance --')
   .addOption(new Option('--agent <agent>', 'only this agent').choices(AGENT_NAMES))
   .option('--path <file>', 'the CLI to check, in place of the pinned one (default agent: claude-code)')
-  .option('--only <text>', 'only the rows whose "<event> <id>" holds this')
-  .option('--sample <n>', 'only this many rows', positiveInteger)
-  .option('--seed <text>', 'which sample', '1')
+  .option('--only <text>', 'only the checks whose label holds this, such as "survey", "project" or an event')
+  .option('--sample <n>', 'only this many rows, and a quick survey', positiveInteger)
+  .option('--projects <n>', 'how many projects to generate for each agent', positiveInteger, 50)
+  .option('--seed <text>', 'which sample, and the number of the first project', '1')
+  .option('--write', "store what the survey finds in the agents' surveyed.json")
   .parse();
 const {
   agent,
@@ -25,39 +30,90 @@ const {
   only = '',
   sample,
   seed,
-} = program.opts<{ agent?: AgentName; path?: string; only?: string; sample?: number; seed: string }>();
+  projects,
+  write,
+} = program.opts<{
+  agent?: AgentName;
+  path?: string;
+  only?: string;
+  sample?: number;
+  seed: string;
+  projects: number;
+  write?: boolean;
+}>();
 
-const names = AGENT_NAMES.filter((name) => name === (agent ?? (path ? DEFAULT_AGENT.name : name)));
+/** One comparison, which gives a line for each disagreement. */
+interface Check {
+  label: string;
+  run: () => Promise<string[]>;
+}
+
+const agents = AGENT_NAMES.filter((name) => name === (agent ?? (path ? DEFAULT_AGENT.name : name))).map(
+  (name) => agentNamed(name),
+);
+const binaryOf = ({ cli }: Agent): string => path ?? lookUp(PINNED, cli.variable) ?? '';
 const table = (file: string): ReplyRow[] =>
   JSON.parse(readFileSync(`src/agents/testdata/${file}.json`, 'utf8'));
-const all = names
-  .flatMap((name) =>
-    [...table(`replies.${name}`), ...table(`more-replies.${name}`)].map((row) => ({
-      name,
-      row,
-      label: `${name} ${row.event} ${row.id} ${row.setting ?? ''}`.trim(),
-    })),
-  )
-  .filter(({ label }) => label.includes(only));
-const rank = (label: string): string => createHash('sha256').update(`${seed} ${label}`).digest('hex');
-const rows = all.toSorted((a, b) => (rank(a.label) < rank(b.label) ? -1 : 1)).slice(0, sample);
-if (rows.length === 0) program.error('no row is chosen', { exitCode: 2 });
-
 const describe = ({ proceeded, model_saw }: Observation): string =>
   `${proceeded ? 'goes ahead' : 'stops'}, and the model sees ${model_saw.join(', ') || 'nothing'}`;
+let compared = 0;
+
+function replies(of: Agent): Check[] {
+  return [...table(`replies.${of.name}`), ...table(`more-replies.${of.name}`)].map((row) => ({
+    label: `${of.name} ${row.event} ${row.id} ${row.setting ?? ''}`.trim(),
+    async run() {
+      const [ours, real] = [describe(predictRow(of, row)), describe(await replayRow(of, binaryOf(of), row))];
+      return ours === real ? [] : [`rules  ${ours}`, `CLI    ${real}`];
+    },
+  }));
+}
+
+function survey(of: Agent): Check {
+  return {
+    label: `${of.name} survey`,
+    run: async () =>
+      (await resurvey(of, binaryOf(of), { write, quick: sample !== undefined })).map(
+        (key) => `"${key}" differs from surveyed.json`,
+      ),
+  };
+}
+
+function generated(of: Agent): Check[] {
+  return Array.from({ length: projects }, (_, index) => (Number.parseInt(seed) || 1) + index).map(
+    (number) => ({
+      label: `${of.name} project ${number}`,
+      async run() {
+        const found = await disagreements(of, binaryOf(of), number);
+        compared += found.compared;
+        return found.lines;
+      },
+    }),
+  );
+}
+
+const isChosen = ({ label }: Check): boolean => label.includes(only);
+const rank = ({ label }: Check): string => createHash('sha256').update(`${seed} ${label}`).digest('hex');
+const rows = agents
+  .flatMap(replies)
+  .filter(isChosen)
+  .toSorted((a, b) => (rank(a) < rank(b) ? -1 : 1));
+const checks = [...agents.map(survey), ...agents.flatMap(generated), ...rows.slice(0, sample)].filter(
+  isChosen,
+);
+if (checks.length === 0) program.error('no check is chosen', { exitCode: 2 });
+
 let done = 0;
-const disagreements = await withProgress('rows', (onProgress) =>
-  inPool(rows, 3, async ({ name, row, label }) => {
-    const ours = describe(predictRow(agentNamed(name), row));
-    const real = await replayRow(
-      agentNamed(name),
-      path ?? lookUp(PINNED, agentNamed(name).cli.variable) ?? '',
-      row,
-    ).then(describe, (error: Error) => `could not be observed: ${error.message}`);
-    onProgress({ done: ++done, total: rows.length });
-    return ours === real ? [] : [`${label}\n  rules  ${ours}\n  CLI    ${real}`];
+const found = await withProgress('checks', (onProgress) =>
+  inPool(checks, 3, async ({ label, run }) => {
+    const lines = await run().catch((error: Error) => [`could not be observed: ${error.message}`]);
+    onProgress({ done: ++done, total: checks.length });
+    return lines.length === 0 ? [] : [[label, ...lines].join('\n  ')];
   }),
 );
-const failed = disagreements.flat().toSorted();
-print([...failed, `conformance: ${rows.length - failed.length} passed, ${failed.length} failed`]);
+const failed = found.flat().toSorted();
+print([
+  ...failed,
+  ...(compared > 0 ? [`The hooks of the generated projects were called ${compared} times.`] : []),
+  `conformance: ${checks.length - failed.length} passed, ${failed.length} failed`,
+]);
 process.exitCode = failed.length === 0 ? 0 : 1;

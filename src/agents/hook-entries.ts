@@ -73,7 +73,12 @@ export function readHookEntries(dialect: Dialect, source: Source, file: unknown)
   for (const [event, groups] of Object.entries(fieldsOf(file.hooks))) {
     const meant = respelt(event, dialect.events);
     const isKnown = dialect.events.includes(event);
-    if (meant)
+    if (event === 'hooks' && isFields(groups))
+      found.faults.push({
+        path: ['hooks', event],
+        cause: '"hooks" takes no inner "hooks", so those under it are not loaded',
+      });
+    else if (meant)
       found.faults.push({
         path: ['hooks', event],
         cause: `the event is spelt ${meant}, so the hooks under ${event} never run`,

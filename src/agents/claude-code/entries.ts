@@ -1,6 +1,7 @@
 // How Claude Code reads the entries of a `hooks` object.
 import { fieldsOf, isFields, textOf, type Fields } from '../../base/fields.js';
 import { kindOfSchema, violation, type Schema, type Violation } from '../../base/json-schema.js';
+import type { JsonPath } from '../../base/json.js';
 import { LIST, TEXT } from '../../base/shape.js';
 import { dropFile, readHookEntries, SECONDS, type Dialect } from '../hook-entries.js';
 import type { FileHooks, Source } from '../registration.js';
@@ -9,6 +10,7 @@ import surveyed from './surveyed.json' with { type: 'json' };
 // These start before there is a conversation for a model to judge.
 const WITHOUT_CONVERSATION = ['SessionStart', 'Setup', 'SubagentStart', 'PreCompact'];
 const WITHOUT_HTTP = ['SessionStart', 'Setup'];
+const GUARD_EVENTS = ['PreToolUse', 'PermissionRequest'];
 const POWERSHELL =
   /\.ps1\b|\$env:|^\s*&|\b[A-Z][a-z]+-[A-Z][A-Za-z]+\b|\[[A-Z][\w.]+\]::|^\s*(?:pwsh|powershell)\b/;
 
@@ -26,7 +28,7 @@ const DIALECT: Dialect = {
   neededInGroup: ['hooks'],
   entries: Object.fromEntries(entries),
   // It would rather load none of a file than run it without one of its guards.
-  dropsFile: (event) => event === 'PreToolUse' || event === 'PermissionRequest',
+  dropsFile: (event) => GUARD_EVENTS.includes(event),
   refusal,
   options: ({ args, onFailure, shell }) => ({
     args: Array.isArray(args) ? args.map(String) : undefined,
@@ -37,12 +39,26 @@ const DIALECT: Dialect = {
 
 export function readHooks(source: Source, file: unknown): FileHooks {
   const found = readHookEntries(DIALECT, source, file);
+  const stray = strayGuard(file, []);
+  if (stray && (source.plugin || found.registrations.length + found.others.length > 0))
+    return dropFile(found, stray, `the hooks under "${stray.at(-1)}" stand in the wrong place`, 'fatal');
   const isSettings = !source.plugin && !source.scope;
   const invalid =
     isSettings && found.registrations.length + found.others.length > 0
       ? settingsViolation(fieldsOf(file))
       : undefined;
   return invalid ? dropFile(found, invalid.path, invalid.cause) : found;
+}
+
+// What may be a guard, where none is read.
+function strayGuard(value: unknown, path: JsonPath): JsonPath | undefined {
+  const key = String(path.at(-1));
+  const isEvent = path.length === 2 && path[0] === 'hooks';
+  if (isEvent && GUARD_EVENTS.includes(key)) return undefined;
+  if (GUARD_EVENTS.includes(key) && Array.isArray(value) && value.length > 0) return path;
+  if (isEvent && !DIALECT.events.includes(key) && Array.isArray(fieldsOf(value).hooks)) return path;
+  const inner = Array.isArray(value) ? [...value.entries()] : Object.entries(fieldsOf(value));
+  return inner.map(([step, item]) => strayGuard(item, [...path, step])).find(Boolean);
 }
 
 /** The first setting, other than the hooks, for which it drops a settings file. */

@@ -166,7 +166,7 @@ function readPlugin(reader: RegistryReader, plugin: Plugin, entries: Listed[]): 
     if (file) files.add(file);
     if (manifest && file && !reader.has(file))
       reader.fault(source, manifest.locate(['hooks']), `${textOf(entry)} does not exist`);
-    if (manifest && isFields(entry)) readInline(reader, source, manifest, entry);
+    if (manifest && isFields(entry)) reader.add(source, manifest, { hooks: entry });
   }
   for (const file of files) {
     const document = reader.read({ ...source, file }, { takesMark: false });
@@ -205,21 +205,6 @@ function readPlugin(reader: RegistryReader, plugin: Plugin, entries: Listed[]): 
     );
 }
 
-function readInline(
-  reader: RegistryReader,
-  source: Source,
-  document: Pick<JsonDocument, 'locate'>,
-  hooks: Fields,
-): void {
-  if (hooks.hooks === undefined) reader.add(source, document, { hooks });
-  else
-    reader.fault(
-      source,
-      document.locate(['hooks', 'hooks']),
-      'inline hooks take no inner "hooks", so they are not loaded',
-    );
-}
-
 function isOf(plugin: Plugin): (source: Source) => boolean {
   return (source) => source.plugin === plugin;
 }
@@ -235,7 +220,7 @@ function readEntry(
   const { registry } = reader;
   const earlier = registry.registrations.filter((each) => each.source.plugin === plugin);
   const faultsBefore = registry.faults.length;
-  if (isFields(hooks)) readInline(reader, source, { locate }, hooks);
+  if (isFields(hooks)) reader.add(source, { locate }, { hooks });
   else if (hooks !== undefined && !files.has(inFolder(plugin.root, hooks) ?? ''))
     reader.fault(
       source,
