@@ -209,6 +209,7 @@ export function generate(agent: Agent, seed: number): Generated {
           { shell: 'bash' },
           { statusMessage: 'x' },
           { extra: 1 },
+          { onFailure: 'block' },
           { shell: 'powershell' },
           { command: 'sh', args: textOf(fields.command).split(' ').slice(1) },
         ]),

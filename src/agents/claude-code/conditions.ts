@@ -14,6 +14,9 @@ export const conditions: Conditions = {
   // Where it cannot be told, the hook gets the benefit of the doubt.
   holds: (condition, input) => ruleMatches(condition, input) ?? true,
   covers: (rule, input) =>
+    // Unlike an `if`, a permission rule may name a whole server.
+    (rule.startsWith('mcp__') &&
+      `${textOf(input.tool_name)}__`.startsWith(rule.replace(/(?:__)?\*?$/, '__'))) ||
     ruleMatches(rule, input) === true ||
     (FILE_WRITERS.includes(textOf(input.tool_name)) &&
       ruleMatches(rule, { ...input, tool_name: 'Edit' }) === true),
@@ -34,7 +37,10 @@ function neverHolds(
   const { tool, pattern = '' } = parseCondition(condition);
   if (/\)\s*(?:\|+|,|&&)\s*\w+\(/.test(pattern) || /[|,]/.test(tool))
     return `${quoted} is read as one rule; it has no "or"`;
-  if (tool.startsWith('mcp__')) return undefined;
+  if (tool.startsWith('mcp__'))
+    return /^mcp__[\w-]+__[\w-]+(?:\(\*?\))?$/.test(condition)
+      ? undefined
+      : `${quoted} must be the whole name of one MCP tool, without a pattern`;
   if (!BUILT_IN_TOOLS.some((name) => namesOf(name).includes(tool)))
     return mayBeTool(tool) ? undefined : `${quoted} names no tool`;
   if ([...FILE_WRITERS, 'Edit', 'Read'].includes(tool) && /\{.*,.*\}|\(.*\|.*\)|^!|[|,] ?\*/.test(pattern))
@@ -54,7 +60,7 @@ function parseCondition(condition: string): { tool: string; pattern?: string } {
 function ruleMatches(rule: string, input: Fields): boolean | undefined {
   const { tool, pattern } = parseCondition(rule);
   const name = textOf(input.tool_name);
-  if (tool.startsWith('mcp__')) return `${name}__`.startsWith(tool.replace(/(?:__)?\*?$/, '__'));
+  if (tool.startsWith('mcp__')) return tool === name && (!pattern || pattern === '*');
   if (name === '' || !namesOf(name).includes(tool)) return false;
   if (!pattern || pattern === '*') return true;
   const { command, file_path, notebook_path: path = file_path } = fieldsOf(input.tool_input);

@@ -4,7 +4,7 @@ import { parse, TomlError } from 'smol-toml';
 import { fieldsOf, isFields, lookUp, textOf, type Fields } from '../../base/fields.js';
 import type { JsonDocument, JsonPath } from '../../base/json.js';
 import { firstOfEach } from '../../base/lists.js';
-import { FLAG, LIST, orNull, TEXT, type Kind, type Shape } from '../../base/shape.js';
+import { FLAG, LIST, misfit, oneOf, orNull, TEXT, type Kind, type Shape } from '../../base/shape.js';
 import { readBytes } from '../../base/text-file.js';
 import type { Location } from '../../base/user-error.js';
 import { dropFile, readHookEntries, type Dialect } from '../hook-entries.js';
@@ -32,7 +32,17 @@ const DIALECT: Dialect = {
   group: { hooks: LIST, matcher: orNull(TEXT) },
   neededInGroup: [],
   entries: {
-    command: { shape: { command: TEXT, async: FLAG, ...COMMON }, needed: ['command'] },
+    command: {
+      shape: {
+        command: TEXT,
+        commandWindows: orNull(TEXT),
+        async: FLAG,
+        onFailure: orNull(oneOf('continue', 'block')),
+        additionalContextLimit: orNull({ ...WHOLE, wanted: 'a whole number' }),
+        ...COMMON,
+      },
+      needed: ['command'],
+    },
     mcp_tool: { shape: { server: TEXT, tool: TEXT, ...COMMON }, needed: ['server', 'tool'] },
     prompt: { shape: {}, needed: [] },
     agent: { shape: {}, needed: [] },
@@ -40,15 +50,17 @@ const DIALECT: Dialect = {
   dropsFile: () => true,
   refusal: (_, { type }) =>
     type === 'prompt' || type === 'agent' ? `Codex skips hooks of the type "${type}"` : undefined,
-  options: () => ({ blocksOnFailure: false }),
+  options: ({ onFailure }) => ({ blocksOnFailure: onFailure === 'block' }),
 };
 
 export function readHooks(source: Source, file: unknown): FileHooks {
   const found = readHookEntries(DIALECT, source, file);
   const unknown = Object.keys(fieldsOf(file)).find((key) => key !== 'hooks' && key !== 'description');
-  return unknown !== undefined && found.registrations.length > 0
-    ? dropFile(found, [unknown], `Codex does not know the key "${unknown}"`)
-    : found;
+  const cause =
+    unknown === undefined
+      ? misfit(fieldsOf(file), { description: orNull(TEXT) }, '')
+      : `Codex does not know the key "${unknown}"`;
+  return cause && found.registrations.length > 0 ? dropFile(found, [unknown ?? 'description'], cause) : found;
 }
 
 export function readRegistrations(reader: RegistryReader, pluginRoots: string[]): void {
@@ -70,7 +82,11 @@ export function readRegistrations(reader: RegistryReader, pluginRoots: string[])
     .filter((file) => reader.has(file))
     .map((file): Plugin => ({ root: dirname(dirname(file)), name: '' }));
   for (const plugin of firstOfEach([...listed, ...unlisted], ({ root }) => root)) readPlugin(reader, plugin);
-  if (config && reader.registry.registrations.length > 0) applySwitches(reader, config, listed);
+  const { registrations, faults } = reader.registry;
+  const fatal = faults.find(({ source, kind }) => source.file === CONFIG_FILE && kind === 'fatal');
+  if (fatal && registrations.some(({ isDropped }) => !isDropped))
+    reader.drop(fatal.source, fatal.location, 'no hook of another file runs either', () => true);
+  if (config && registrations.length > 0) applySwitches(reader, config, listed);
 }
 
 function readConfigFile(reader: RegistryReader): JsonDocument | undefined {
@@ -91,8 +107,13 @@ function readConfigFile(reader: RegistryReader): JsonDocument | undefined {
     value = parse(text);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    const cause = `${error.message.split('\n')[0]}, so Codex does not start`;
-    reader.drop(source, { file: CONFIG_FILE, line: error.line, column: error.column }, cause, () => true);
+    const location = { file: CONFIG_FILE, line: error.line, column: error.column };
+    reader.registry.faults.push({
+      source,
+      location,
+      cause: `${error.message.split('\n')[0]}, so Codex does not start`,
+      kind: 'fatal',
+    });
     return undefined;
   }
   reader.add(source, { locate }, { hooks: value.hooks });
@@ -127,16 +148,21 @@ function readPlugin(reader: RegistryReader, plugin: Plugin): void {
   const source = { file, agent, plugin };
   const manifest = reader.open(source);
   if (!manifest) return;
-  const { name, hooks = './hooks/hooks.json' } = fieldsOf(manifest.value);
+  const { name, hooks = [] } = fieldsOf(manifest.value);
   plugin.name ||= textOf(name) || basename(join(reader.root, plugin.root));
-  // What the manifest names takes the place of the usual file.
+  // What the manifest names takes the place of the usual file, unless none of it is valid.
+  const pathOf = (entry: unknown): string | undefined =>
+    textOf(entry).startsWith('./') ? inFolder(plugin.root, entry) : undefined;
+  const isSound = (entry: unknown): boolean =>
+    isFields(entry) && !readHooks(source, entry).faults.some(({ kind }) => kind === 'fatal');
+  if (![hooks].flat().some((entry) => isSound(entry) || pathOf(entry)))
+    reader.read({ ...source, file: join(plugin.root, 'hooks/hooks.json') }, { takesMark: false });
   for (const entry of [hooks].flat()) {
-    const path = textOf(entry).startsWith('./') ? inFolder(plugin.root, entry) : undefined;
+    const path = pathOf(entry);
     if (isFields(entry)) reader.add(source, { locate: () => manifest.locate(['hooks']) }, entry);
-    else if (path && (reader.has(path) || fieldsOf(manifest.value).hooks === undefined))
-      reader.read({ ...source, file: path }, { takesMark: false });
+    else if (path && reader.has(path)) reader.read({ ...source, file: path }, { takesMark: false });
     else if (path) reader.fault(source, manifest.locate(['hooks']), `${textOf(entry)} does not exist`);
-    else
+    else if (inFolder('.', entry) !== 'hooks/hooks.json')
       reader.fault(
         source,
         manifest.locate(['hooks']),

@@ -107,12 +107,26 @@ function blocksByExit(event: string): boolean {
   return event === 'PermissionRequest' || lookUp(RULES, event)?.top.decision !== undefined;
 }
 
-export function judge(event: string, { code, stdout, stderr, timedOut }: Reply): Outcome | undefined {
+/** An outcome, and whether Codex counts the hook as failed. */
+type Judged = Outcome & { hasFailed?: boolean };
+
+export function judge(event: string, reply: Reply): Outcome | undefined {
   const rules = lookUp(RULES, event);
   if (!rules) return undefined;
-  if (timedOut) return none('a timeout discards what was printed');
+  const { hasFailed, ...outcome } = judgeReply(event, rules, reply);
+  if (!hasFailed || !reply.blocksOnFailure) return outcome;
+  const decision = canBlock(event) ? 'block' : 'halt';
+  return {
+    ...outcome,
+    decision,
+    why: `it failed (${outcome.why}), and is registered with onFailure: "block"`,
+  };
+}
+
+function judgeReply(event: string, rules: EventRules, { code, stdout, stderr, timedOut }: Reply): Judged {
+  if (timedOut) return failure('a timeout discards what was printed');
   if (code === 2 && blocksByExit(event)) {
-    if (stderr.trim() === '') return none('exit 2 blocks only with a reason on stderr');
+    if (stderr.trim() === '') return failure('exit 2 blocks only with a reason on stderr');
     return {
       decision: 'block',
       why: 'it exited 2 with a reason',
@@ -122,31 +136,35 @@ export function judge(event: string, { code, stdout, stderr, timedOut }: Reply):
   const text = stdout.replaceAll(/^[ \t\r\n]+/g, '').trimEnd();
   if (code !== 0) {
     const why = `exit ${code ?? 'by a signal'} is an error that does not block, and stdout counts only at exit 0`;
-    return none(why, text.startsWith('{') && looksLikeReply(text) ? 'JSON counts only at exit 0' : undefined);
+    return failure(
+      why,
+      text.startsWith('{') && looksLikeReply(text) ? 'JSON counts only at exit 0' : undefined,
+    );
   }
   if (!/^[{[]/.test(text)) {
     const discarded = text.startsWith('\uFEFF{') ? 'it starts with a byte order mark' : buriedReply(text);
     return {
       ...none('it exited 0 with no verdict in JSON', discarded),
       modelSees: rules.takesPlainStdout && text ? [text] : [],
+      hasFailed: rules === STOP && text !== '',
     };
   }
   const top = tryJson(text);
   if (isFields(top)) return judgeJson(event, rules, top);
   const lost = looksLikeReply(text) || rules.takesPlainStdout;
-  return none(
+  return failure(
     'stdout is no JSON object',
     lost ? 'stdout starts with { or [ and is not one JSON object' : undefined,
   );
 }
 
-function judgeJson(event: string, rules: EventRules, top: Fields): Outcome {
+function judgeJson(event: string, rules: EventRules, top: Fields): Judged {
   const specific = fieldsOf(top.hookSpecificOutput);
   const invalid = misfitOf(rules, top, specific) ?? unsupported(event, top, specific);
   if (invalid) {
     const meant =
       looksLikeReply(JSON.stringify(top)) || misplaced(top, event, { decision: 'none', context: false });
-    return none(invalid, meant ? `${invalid}, which voids the whole reply` : undefined);
+    return failure(invalid, meant ? `${invalid}, which voids the whole reply` : undefined);
   }
   const context = textOf(specific.additionalContext);
   const told = (...texts: unknown[]): string[] => texts.map(textOf).filter((text) => text !== '');
@@ -226,6 +244,10 @@ function none(why: string, discarded?: string): Outcome {
     modelSees: [],
     ...(discarded && { discarded }),
   };
+}
+
+function failure(why: string, discarded?: string): Judged {
+  return { ...none(why, discarded), hasFailed: true };
 }
 
 function isPresent(value: unknown): boolean {
