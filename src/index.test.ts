@@ -13,6 +13,7 @@ test.each([
   ['run', { sandbox: 0 }, 'sandbox must be true or false, not 0'],
   ['run', { signal: new AbortController() }, 'signal must be an AbortSignal'],
   ['check', { strict: true }, 'unknown key "strict"'],
+  ['confirm', { filters: 'a' }, 'filters'],
   ['validate', { base: 'HEAD', allowCorpusChange: 'false' }, 'allowCorpusChange must be true or false'],
   ['init', { precommit: true }, 'unknown key "precommit"'],
   ['newCase', { hook: 'h' }, 'name is missing'],

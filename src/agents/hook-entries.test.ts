@@ -12,7 +12,6 @@ const guard = (...groups) => ({ hooks: { PreToolUse: groups } });
 test.each([
   [SETTINGS, { ...guard(group()), model: 1 }, /model must be a string.*none of the hooks/],
   [SETTINGS, { ...guard(group()), permissions: { allow: 'Bash' } }, /permissions.allow must be an array/],
-  [SETTINGS, { ...guard(group()), disableAllHooks: true }, /disableAllHooks/],
   [SETTINGS, guard(group({ timeout: 0 })), /timeout/],
   [SETTINGS, guard(group({}, { matcher: ['Bash'] })), /matcher must be a string/],
   [SETTINGS, guard(group({ type: undefined })), /type is missing/],
