@@ -20,6 +20,8 @@ export interface Plugin {
 export interface Scope {
   kind: 'skill' | 'command' | 'subagent';
   name: string;
+  /** For a skill that the repository ships: each place under HOME where it is installed, and the folder that goes there. */
+  installed?: Record<string, string>;
 }
 
 /** A file that registers hooks. */

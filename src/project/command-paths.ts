@@ -1,7 +1,7 @@
 // Registered and configured command lines, seen from inside a case's sandbox.
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { ZERO_ID } from '../agents/events.js';
 import { agentNamed, isAgentVariable } from '../agents/lookup.js';
 import type { Registration, Source } from '../agents/registration.js';
@@ -40,7 +40,15 @@ export function folderVariables({ source }: Pick<Registration, 'source'>): Recor
 
 /** A registration's command as a case runs it. */
 export function commandLineOf(root: string, registration: Registration): CommandLine {
-  const { command, args } = registration;
+  const { args, source } = registration;
+  const command = Object.entries(source.scope?.installed ?? {}).reduce(
+    (line, [place, folder]) =>
+      line.replaceAll(
+        new RegExp(`(?:\\$HOME|\\$\\{HOME\\}|~)("?)/${escapeRegex(place)}/`, 'g'),
+        (_, quote: string) => `${quote}${join(PLACES.repo, folder)}/`,
+      ),
+    registration.command,
+  );
   if (!args) return inProject(root, command);
   // Without a shell, the agent itself fills in its folders where they are written with braces, and nothing else.
   const variables = folderVariables(registration);
@@ -63,11 +71,17 @@ export function registeredScripts(
   registration: Registration,
   more: Record<string, string> = {},
 ): Script[] {
-  return scriptsOf(commandLineOf(root, registration), {
+  const scripts = scriptsOf(commandLineOf(root, registration), {
     ...registration.env,
     ...folderVariables(registration),
     ...more,
   });
+  // As in `sh hooks/a.sh || sh ~/hooks/a.sh`, where the second is for those who have installed it in their home.
+  const isFallback = ({ path }: Script, index: number): boolean =>
+    path.startsWith(`${PLACES.home}/`) &&
+    registration.command.includes('||') &&
+    existingScripts(root, scripts.slice(0, index)).some((file) => basename(file) === basename(path));
+  return scripts.filter((script, index) => !isFallback(script, index));
 }
 
 /** Installed packages and secrets are rightly absent from a checkout. */
@@ -83,7 +97,9 @@ export function hostPath(root: string, path: string): string {
 
 /** Where the project's skill is that registers a hook, if one does. */
 export function skillFolder({ file, scope, plugin }: Source): string | undefined {
-  return scope?.kind === 'skill' && !plugin ? join(PLACES.project, dirname(file)) : undefined;
+  return scope?.kind === 'skill' && !plugin
+    ? join(scope.installed ? PLACES.repo : PLACES.project, dirname(file))
+    : undefined;
 }
 
 /** Text in which the repository's own absolute path means the project. */

@@ -1,6 +1,7 @@
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
 import { describeFault } from '../agents/registration.js';
+import { hookgold } from '../testing/cli.js';
 import { project, registering } from '../testing/project.js';
 import { loadProject } from './project.js';
 
@@ -109,4 +110,11 @@ test('local settings that git ignores are personal', () => {
   const root = project({ [SETTINGS]: file('a'), [LOCAL]: file('b'), '.gitignore': '*.local.json' });
   execaSync('git', ['init', '-q'], { cwd: root });
   expect(loaded(root).commands).toEqual(['a']);
+});
+
+test("a script in the home folder is not needed as the fallback for the repository's own", async () => {
+  const status = async (command) =>
+    (await hookgold(project({ [SETTINGS]: file(command), 'g.sh': '' }), ['check'])).exitCode;
+  expect(await status('sh "$CLAUDE_PROJECT_DIR/g.sh" || sh ~/nowhere/g.sh')).toBe(0);
+  expect(await status('sh "$CLAUDE_PROJECT_DIR/g.sh" && sh ~/nowhere/g.sh')).toBe(1);
 });

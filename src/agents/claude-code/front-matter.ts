@@ -50,6 +50,29 @@ export function readFrontMatter(reader: RegistryReader, folder: string, inPlugin
     readFile(reader, file, { kind: 'subagent', name: '' }, inPlugin?.plugin);
 }
 
+/** Reads the skills of a repository that is made to be installed in ~/.claude/skills: its root, and the folders in it. */
+export function readShippedSkills(reader: RegistryReader): void {
+  const files = reader
+    .find('.', '{SKILL.md,*/SKILL.md}')
+    .filter((file) => !reader.registry.files.includes(file));
+  const nameOf = (file: string): string =>
+    file === 'SKILL.md'
+      ? (/^name: *["']?([\w-]+)/m.exec(readFileSync(join(reader.root, file), 'utf8'))?.[1] ??
+        basename(reader.root))
+      : dirname(file);
+  for (const file of files) {
+    const places = files
+      .filter((each) => each === file || each === 'SKILL.md')
+      .map((each) => [`.claude/skills/${nameOf(each)}`, dirname(each)]);
+    readFile(
+      reader,
+      file,
+      { kind: 'skill', name: nameOf(file), installed: Object.fromEntries(places) },
+      undefined,
+    );
+  }
+}
+
 function readFile(reader: RegistryReader, file: string, scope: Scope, plugin: Plugin | undefined): void {
   const match = FRONT_MATTER.exec(readFileSync(join(reader.root, file), 'utf8'));
   const [, opening = '', text = ''] = match?.index === 0 ? match : [];

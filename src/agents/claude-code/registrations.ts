@@ -2,8 +2,8 @@
 import { fieldsOf, lookUp, merged, stringsIn } from '../../base/fields.js';
 import type { RegistryReader } from '../registry-reader.js';
 import { dropsSettings } from './entries.js';
-import { readFrontMatter } from './front-matter.js';
-import { readPlugins, type Setting } from './plugins.js';
+import { readFrontMatter, readShippedSkills } from './front-matter.js';
+import { MANIFEST, readPlugins, type Setting } from './plugins.js';
 
 const agent = 'claude-code';
 
@@ -41,6 +41,7 @@ export function readRegistrations(reader: RegistryReader, pluginRoots: string[])
   readPlugins(reader, pluginRoots, all, setting);
   const own = sources.map((source) => fieldsOf(reader.read(source, { takesMark: true })?.value));
   readFrontMatter(reader, '.claude');
+  if (!reader.has(MANIFEST)) readShippedSkills(reader);
   const env = Object.entries(fieldsOf(own.reduce(merged).env)).map(([name, value]) => [name, String(value)]);
   for (const registration of registry.registrations)
     if (!registration.source.plugin) registration.env = Object.fromEntries(env);

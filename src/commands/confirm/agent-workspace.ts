@@ -1,5 +1,5 @@
 // A sandbox in which the real agent finds the repository's registrations.
-import { readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { Agent } from '../../agents/agent.js';
 import type { AskCli, SessionSetUp } from '../../agents/confirming.js';
@@ -80,6 +80,12 @@ export function withAgentWorkspace<T>(
     const programs = actual(PROGRAMS);
     let isInstalled = false;
     prepareHome(workspace, agent);
+    for (const [place, folder] of new Map(
+      registrations.flatMap(({ source }) => Object.entries(source.scope?.installed ?? {})),
+    )) {
+      mkdirSync(dirname(join(folders.home, place)), { recursive: true });
+      symlinkSync(actual(join(PLACES.repo, folder)), join(folders.home, place));
+    }
     const ask: AskCli = async (args, input, awaits) => {
       const { env } = agent.cli.command({ binary, prompt: '', resumes: false, confined: true, script: [] });
       const exit = await workspace.run({

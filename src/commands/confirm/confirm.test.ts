@@ -422,3 +422,16 @@ test.each(
     (cases) => cases === true || Object.values(cases).some((verdict) => verdict.startsWith('differs')),
   );
 });
+
+test('a repository that is installed as a skill is checked and confirmed where it stands', async () => {
+  const hooks = registering('PreToolUse', 'sh "$HOME"/.claude/skills/kit/careful/g.sh').hooks;
+  const root = project({
+    'SKILL.md': '---\nname: kit\ndescription: d\n---\n',
+    'careful/SKILL.md': `---\nname: careful\ndescription: d\nhooks: ${JSON.stringify(hooks)}\n---\nGo.\n`,
+    'careful/g.sh': '. "${0%/*}/../lib/block.sh"',
+    'lib/block.sh': BLOCK,
+    ...golden('g/c', BLOCKED, bashCall('ls')),
+  });
+  expect(await hookgold(root, ['check'])).toMatchObject({ exitCode: 0 });
+  expect((await confirmed(root)).byHook).toEqual({ g: 'confirmed' });
+});

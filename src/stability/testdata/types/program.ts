@@ -53,3 +53,6 @@ await hookgold.battery({});
 ran.passRate;
 // @ts-expect-error
 const decision: 'deny' | null = trace.hooks[0].decision;
+
+
+export const differing: number = (await hookgold.confirm({ ...common, filters: ['h'], agent: 'codex' })).differs;
