@@ -20,6 +20,8 @@ test.each([
   [SETTINGS, { hooks: { preToolUse: [group()] } }, /spelt PreToolUse/],
   [SETTINGS, { hooks: { Stop: [group({ timeout: '5' })] } }, /so this hook is not loaded/],
   [SETTINGS, { PreToolUse: [group()] }, /outside "hooks"/],
+  [SETTINGS, { ...guard(group()), disabled: [group()] }, /"disabled" stand in the wrong place/],
+  [CODEX, guard(group({ async: true, onFailure: 'block' })), /refuses "async"/],
   [CODEX, { ...guard(group()), model: 'x' }, /does not know the key "model"/],
   [CODEX, { hooks: { Stop: [group({ timeout: '5' })] } }, /none of the hooks/],
 ])('fault %#', (source, file, cause) => {

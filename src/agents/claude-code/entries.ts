@@ -56,9 +56,24 @@ function strayGuard(value: unknown, path: JsonPath): JsonPath | undefined {
   const isEvent = path.length === 2 && path[0] === 'hooks';
   if (isEvent && GUARD_EVENTS.includes(key)) return undefined;
   if (GUARD_EVENTS.includes(key) && Array.isArray(value) && value.length > 0) return path;
-  if (isEvent && !DIALECT.events.includes(key) && Array.isArray(fieldsOf(value).hooks)) return path;
+  const { hooks } = fieldsOf(value);
+  if (Array.isArray(hooks) && hooks.length > 0 && mayBeGuard(path))
+    return path.slice(0, path.findLastIndex((step) => typeof step === 'string') + 1);
   const inner = Array.isArray(value) ? [...value.entries()] : Object.entries(fieldsOf(value));
   return inner.map(([step, item]) => strayGuard(item, [...path, step])).find(Boolean);
+}
+
+// A group near the top that is under no event and no setting may be a guard's, misspelt.
+function mayBeGuard(path: JsonPath): boolean {
+  const [top, , index] = path;
+  const isRead =
+    top === 'hooks' ? typeof index === 'number' : Object.hasOwn(surveyed.settings.properties, String(top));
+  return (
+    path.length > 0 &&
+    path.length <= 4 &&
+    !isRead &&
+    !path.some((step) => DIALECT.events.includes(String(step)))
+  );
 }
 
 /** The first setting, other than the hooks, for which it drops a settings file. */

@@ -48,8 +48,12 @@ const DIALECT: Dialect = {
     agent: { shape: {}, needed: [] },
   },
   dropsFile: () => true,
-  refusal: (_, { type }) =>
-    type === 'prompt' || type === 'agent' ? `Codex skips hooks of the type "${type}"` : undefined,
+  refusal(_, { type, async, onFailure }) {
+    if (type === 'prompt' || type === 'agent') return `Codex skips hooks of the type "${type}"`;
+    return async === true && onFailure === 'block'
+      ? 'Codex refuses "async" together with onFailure: "block"'
+      : undefined;
+  },
   options: ({ onFailure }) => ({ blocksOnFailure: onFailure === 'block' }),
 };
 
@@ -60,7 +64,9 @@ export function readHooks(source: Source, file: unknown): FileHooks {
     unknown === undefined
       ? misfit(fieldsOf(file), { description: orNull(TEXT) }, '')
       : `Codex does not know the key "${unknown}"`;
-  return cause && found.registrations.length > 0 ? dropFile(found, [unknown ?? 'description'], cause) : found;
+  return cause && (source.plugin || found.registrations.length > 0)
+    ? dropFile(found, [unknown ?? 'description'], cause, 'fatal')
+    : found;
 }
 
 export function readRegistrations(reader: RegistryReader, pluginRoots: string[]): void {
