@@ -187,7 +187,8 @@ describe('with no cases at all', () => {
 describe('a blocking case, replayed through its registration', () => {
   test.each([
     ['a matching "if"', pre(RUN, { matcher: 'Bash', if: 'Bash(deploy *)' }), []],
-    ['asyncRewake', pre(RUN, { async: true, asyncRewake: true }), []],
+    ['asyncRewake', pre(RUN, { asyncRewake: true }), []],
+    ['asyncRewake and async', pre(RUN, { async: true, asyncRewake: true }), ['differs-when-registered']],
     ["another tool's matcher", pre(RUN, { matcher: 'Edit|Write' }), ['matcher-never-fires']],
     ['an "if" that leaves it out', pre(RUN, { if: 'Bash(git *)' }), ['matcher-never-fires']],
     ['async', pre(RUN, { async: true }), ['differs-when-registered']],

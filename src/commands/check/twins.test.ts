@@ -16,7 +16,7 @@ const findingsOf = async (files) => {
 };
 
 // Each broken side was confirmed on the real CLI.
-test.each(TWINS)('$name', async ({ level, broken, fixed }) => {
+test.each(TWINS)('$name', { tags: ['slow'] }, async ({ level, broken, fixed }) => {
   expect(await findingsOf(fixed)).toEqual({ codes: [0, 0], levels: [] });
   if (level === 'none') return;
   const { codes, levels } = await findingsOf(broken);
