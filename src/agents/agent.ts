@@ -73,6 +73,9 @@ export interface Agent {
   /** Whether a registration is for this event. Absent where that is just the event that it stands under. */
   listensTo?(registration: Registration, event: string): boolean;
 
+  /** Another tool whose matchers also take this call. */
+  alsoMatchedAs?(event: string, tool: string): string | undefined;
+
   /** The fields that it adds to every input of this event. */
   commonFields(event: string): Fields;
   /** A tool call of the common input format, as it sends that. */

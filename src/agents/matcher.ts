@@ -21,7 +21,10 @@ export function matcherAccepts(agent: Agent, matcher: string | undefined, name: 
 /** Whether the hook fires for this real input. */
 export function fires(agent: Agent, trigger: Trigger, input: Fields): boolean {
   const subject = agent.matcherSubject(trigger.event);
-  if (subject?.kind === 'field' && !matcherAccepts(agent, trigger.matcher, textOf(input[subject.field])))
+  const name = subject?.kind === 'field' ? textOf(input[subject.field]) : undefined;
+  const accepts = (each: string | undefined): boolean =>
+    each !== undefined && matcherAccepts(agent, trigger.matcher, each);
+  if (name !== undefined && !accepts(name) && !accepts(agent.alsoMatchedAs?.(trigger.event, name)))
     return false;
   return !trigger.if || (agent.conditions?.holds(trigger.if, input) ?? true);
 }

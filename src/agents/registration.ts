@@ -14,6 +14,8 @@ export interface Plugin {
   root: string;
   /** Present where it must be installed from a marketplace of the repository, whose folder is `root`. */
   marketplace?: { name: string; root: string };
+  /** Its own subagents and MCP servers, which stand in this field of an input under a longer name. */
+  prefixed?: { field: string; bare: string; full: string }[];
 }
 
 /** The skill, slash command or subagent in whose front matter hooks stand. They run only once it is invoked. */

@@ -21,6 +21,8 @@ export interface Outcome {
   discarded?: string;
   /** A block that could have told the model why, and does not. */
   unexplained?: boolean;
+  /** The lengths of a context of which the model gets only the start. */
+  cut?: { from: number; to: number };
   /** The tool's input as the hook replaced it. */
   updatedInput?: Record<string, unknown>;
 }

@@ -1,28 +1,42 @@
 import type { Rule } from './rule.js';
 import { allowOverruled } from './rules/allow-overruled.js';
+import { approvesByDefault } from './rules/approves-by-default.js';
+import { approvesChain } from './rules/approves-chain.js';
+import { barePluginName } from './rules/bare-plugin-name.js';
 import { configIgnored } from './rules/config-ignored.js';
+import { contextCut } from './rules/context-cut.js';
 import { deadOnRealInput } from './rules/dead-on-real-input.js';
+import { deferEndsRun } from './rules/defer-ends-run.js';
 import { differsWhenRegistered } from './rules/differs-when-registered.js';
 import { exitDoesNotBlock } from './rules/exit-does-not-block.js';
 import { failsOpen } from './rules/fails-open.js';
+import { inputDropsOptions } from './rules/input-drops-options.js';
+import { inputIncomplete } from './rules/input-incomplete.js';
 import { lingeringProcess } from './rules/lingering-process.js';
+import { lostAfterCd } from './rules/lost-after-cd.js';
 import { matcherFiresAlways } from './rules/matcher-fires-always.js';
 import { matcherNeverFires } from './rules/matcher-never-fires.js';
 import { messageLost } from './rules/message-lost.js';
+import { missesNotebook } from './rules/misses-notebook.js';
 import { missingDependency } from './rules/missing-dependency.js';
 import { missingScript } from './rules/missing-script.js';
 import { needsCommand } from './rules/needs-command.js';
+import { noWorktreePath } from './rules/no-worktree-path.js';
 import { notExecutable } from './rules/not-executable.js';
 import { oneSided } from './rules/one-sided.js';
 import { relativePath } from './rules/relative-path.js';
 import { replyIgnored } from './rules/reply-ignored.js';
 import { stdioIsSocket } from './rules/stdio-is-socket.js';
 import { stopLoop } from './rules/stop-loop.js';
+import { stopsAtQuote } from './rules/stops-at-quote.js';
+import { textUnseen } from './rules/text-unseen.js';
+import { timeoutInMs } from './rules/timeout-in-ms.js';
 import { unknownTool } from './rules/unknown-tool.js';
 import { unquotedPath } from './rules/unquoted-path.js';
 import { unrealisticInput } from './rules/unrealistic-input.js';
 import { unregisteredHook } from './rules/unregistered-hook.js';
 import { untestedHook } from './rules/untested-hook.js';
+import { variableNeverSet } from './rules/variable-never-set.js';
 
 /** Every finding that there is. Rules that look at one subject report in this order. */
 export const RULES: Rule[] = [
@@ -50,4 +64,18 @@ export const RULES: Rule[] = [
   needsCommand,
   allowOverruled,
   unknownTool,
+  stopsAtQuote,
+  missesNotebook,
+  approvesChain,
+  approvesByDefault,
+  deferEndsRun,
+  inputIncomplete,
+  inputDropsOptions,
+  timeoutInMs,
+  contextCut,
+  textUnseen,
+  noWorktreePath,
+  barePluginName,
+  variableNeverSet,
+  lostAfterCd,
 ];

@@ -14,6 +14,8 @@ export interface Variation {
   wholeRepository?: boolean;
   /** Put a space in the project's path. */
   spaced?: boolean;
+  /** Start it in a new folder of the project, as after the agent's cd. */
+  inSubfolder?: boolean;
   /** Give files of the repository other contents. */
   replaced?: SandboxSpec['replaced'];
   /** Start this in place of the hook. */

@@ -71,6 +71,8 @@ export async function play(
       check = 'case';
       if (variation.wholeRepository) launch.shown = ['.'];
       launch.argv = variation.argv ?? launch.argv;
+      if (variation.inSubfolder)
+        launch.argv = ['/bin/sh', '-c', 'mkdir -p sub && cd sub && exec "$@"', 'sh', ...launch.argv];
       planned.push({ ...context, call, checks, launch });
     }
     await session.sandbox.withWorkspace(

@@ -49,6 +49,9 @@ export const claudeCode: Agent = {
   listensTo: ({ event, source }, raised) =>
     event === raised || (source.scope?.kind === 'subagent' && event === 'Stop' && raised === 'SubagentStop'),
 
+  alsoMatchedAs: (event, tool) =>
+    tool === 'Monitor' && (event === 'PreToolUse' || event === 'PermissionRequest') ? 'Bash' : undefined,
+
   commonFields: (event) => (eventFields(event)?.inTurn ? TURN_FIELDS : {}),
   ownCall: (call) => call,
 

@@ -9,6 +9,7 @@ import type { Location } from '../../base/user-error.js';
 import { mapCommands } from '../hook-entries.js';
 import type { Plugin, Scope } from '../registration.js';
 import type { RegistryReader } from '../registry-reader.js';
+import { nameIn } from './prefixed-names.js';
 
 const FRONT_MATTER = /^(\uFEFF?\s*---[ \t]*\r?\n)([^]*?)^---/m;
 const HAS_HOOKS = /^["']?hooks["']?\s*:/m;
@@ -56,10 +57,7 @@ export function readShippedSkills(reader: RegistryReader): void {
     .find('.', '{SKILL.md,*/SKILL.md}')
     .filter((file) => !reader.registry.files.includes(file));
   const nameOf = (file: string): string =>
-    file === 'SKILL.md'
-      ? (/^name: *["']?([\w-]+)/m.exec(readFileSync(join(reader.root, file), 'utf8'))?.[1] ??
-        basename(reader.root))
-      : dirname(file);
+    file === 'SKILL.md' ? (nameIn(reader, file) ?? basename(reader.root)) : dirname(file);
   for (const file of files) {
     const places = files
       .filter((each) => each === file || each === 'SKILL.md')

@@ -9,6 +9,7 @@ import { ALL_LOST } from '../hook-entries.js';
 import { where, type Plugin, type Registration, type Source } from '../registration.js';
 import { inFolder, type RegistryReader } from '../registry-reader.js';
 import { readFrontMatter } from './front-matter.js';
+import { prefixedNames } from './prefixed-names.js';
 import surveyed from './surveyed.json' with { type: 'json' };
 
 const agent = 'claude-code';
@@ -190,6 +191,8 @@ function readPlugin(reader: RegistryReader, plugin: Plugin, entries: Listed[]): 
     .flat()
     .flatMap((path) => inFolder(folder, path) ?? []);
   readFrontMatter(reader, folder, { plugin, skillFolders, isDeclared: manifest !== undefined });
+
+  if (manifest && own.length > 0) plugin.prefixed = prefixedNames(reader, plugin, manifest.value);
 
   const isOwn = isOf(plugin);
   if (!manifest && reader.has(source.file))

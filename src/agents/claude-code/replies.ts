@@ -79,12 +79,14 @@ export function judge(event: string, given: Reply): Outcome | undefined {
   if (event === 'PreCompact' && decision === 'none') told.push(compactionEcho(reply, stdout));
   const discarded = stdout.discarded ?? misplaced(top, event, { decision, context: context !== '' });
   const updatedInput = replacedInput(event, specific);
+  const long = [context, plain].find((text) => text.length > WHOLE_CONTEXT);
   return {
     decision,
     why: decision === 'none' && discarded ? `the JSON is ignored: ${discarded}` : verdict.why,
     modelSees: endsRun ? [] : told.filter((text) => text !== ''),
     ...(discarded && !(endsRun && !stdout.discarded) && { discarded }),
     ...(decision === 'block' && !endsRun && reason === '' && context === '' && { unexplained: true }),
+    ...(long && !endsRun && !dropsContext && { cut: { from: long.length, to: CONTEXT_PREVIEW } }),
     ...(updatedInput && decision !== 'block' && { updatedInput }),
   };
 }
