@@ -1,7 +1,7 @@
 import type { AgentName } from '../agents/lookup.js';
 import { checkRoot } from '../commands/check/check.js';
 import { hasFault } from '../findings/finding.js';
-import { findingCount, findingLines } from '../report/findings.js';
+import { findingCount, groupedFindingLines } from '../report/findings.js';
 import { annotate } from '../report/github.js';
 import { count, print, printJson, printNote } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
@@ -10,10 +10,10 @@ import { confinement, type SandboxFlags } from './flags.js';
 
 export async function action(
   flags: SandboxFlags & { agent?: AgentName },
-  _: string[],
+  names: string[],
   signal: AbortSignal,
 ): Promise<ExitCode> {
-  const options = { ...flags, signal, sandbox: confinement(flags) };
+  const options = { ...flags, hooks: names, signal, sandbox: confinement(flags) };
   const { result, hooks, failing, ...places } = await withProgress('trials', (onProgress) =>
     checkRoot(options, onProgress),
   );
@@ -29,6 +29,9 @@ export async function action(
   );
   if (flags.json) printJson(result);
   else
-    print([...findingLines(result.findings), `${findingCount(result.findings)} in ${count(hooks, 'hook')}`]);
+    print([
+      ...groupedFindingLines(result.findings),
+      `${findingCount(result.findings)} in ${count(hooks, 'hook')}`,
+    ]);
   return hasFault(result.findings) ? ExitCode.red : ExitCode.green;
 }

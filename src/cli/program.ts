@@ -60,7 +60,7 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
     .option('--shard <i/n>', 'run one of n parts of the hooks', shard)
     .option('--junit <file>', 'also write a JUnit XML report');
   runsHooks(
-    command('check', 'would these hooks work in the real agent?', () => import('./check.js')),
+    command('check [hook...]', 'would these hooks work in the real agent?', () => import('./check.js')),
   ).addOption(agent());
   runsHooks(
     command(

@@ -21,5 +21,7 @@ export interface Rule {
   fix: string;
   /** A hook that has it cannot start, so nothing more is tried through its registration. */
   preventsStart?: true;
+  /** The hook works as things are, and would break only under some condition. */
+  isConditional?: true;
   on: { [Kind in keyof Subjects]?: (subject: Subjects[Kind]) => Problems | Promise<Problems> };
 }

@@ -1,17 +1,40 @@
+import { firstOfEach } from '../base/lists.js';
+import { RULES } from '../findings/catalog.js';
 import type { Finding } from '../findings/finding.js';
 import { colors, count, row } from './output.js';
 import { printable } from './safe-text.js';
 
 export function findingLines(findings: Finding[]): string[] {
-  return findings.flatMap(({ id, level, hook, case: name, message, fix }) => {
+  return findings.flatMap((finding) => {
+    const { id, level, message, fix } = finding;
     const paint = level === 'fault' ? colors.red : colors.yellow;
     return [
-      `${paint(colors.bold(level.toUpperCase()))} ${printable(name === undefined ? hook : `${hook}/${name}`)}: ${id}`,
+      `${paint(colors.bold(level.toUpperCase()))} ${printable(subjectOf(finding))}: ${id}`,
       row('why', printable(message)),
       row('fix', printable(fix)),
       '',
     ];
   });
+}
+
+/** One block for each id: first the hooks that are dead, then those that would break, then advice. */
+export function groupedFindingLines(findings: Finding[]): string[] {
+  const rank = ({ id, level }: Finding): number =>
+    level === 'advice' ? 2 : Number(RULES.some((rule) => rule.id === id && rule.isConditional));
+  return firstOfEach(findings, ({ id }) => id)
+    .toSorted((a, b) => rank(a) - rank(b))
+    .flatMap((first) => {
+      const others = findings.filter((each) => each.id === first.id && each !== first);
+      const more = others.flatMap((each, index) => [
+        row('also', printable(`${subjectOf(each)}: ${each.message}`)),
+        ...(each.fix === (others[index - 1] ?? first).fix ? [] : [row('fix', printable(each.fix))]),
+      ]);
+      return findingLines([first]).toSpliced(-1, 0, ...more);
+    });
+}
+
+function subjectOf({ hook, case: name }: Finding): string {
+  return name === undefined ? hook : `${hook}/${name}`;
 }
 
 /** Such as "1 fault, 2 pieces of advice". */

@@ -2,9 +2,12 @@ import type { Agent } from '../../agents/agent.js';
 import { AGENTS } from '../../agents/lookup.js';
 import { stops } from '../../agents/reply.js';
 import { firstOfEach } from '../../base/lists.js';
+import { TEXTS } from '../../base/shape.js';
+import { didYouMean } from '../../base/spelling.js';
 import { UserError } from '../../base/user-error.js';
 import type { CaseEntry } from '../../corpus/entries.js';
 import { findRoot } from '../../corpus/layout.js';
+import { asFilter } from '../../corpus/select.js';
 import { applyRules, findingsOfProject, preventsStart } from '../../findings/apply.js';
 import { distinct, type Finding } from '../../findings/finding.js';
 import type { CaseCall, FinishedCall } from '../../findings/subjects.js';
@@ -35,12 +38,15 @@ export interface Checked {
 }
 
 /** Would these hooks work in the real agent? It resolves whatever it finds, and writes nothing. */
-export async function check(options: CheckOptions = {}): Promise<CheckResult> {
-  requireOptions('check', options, CHECK_OPTIONS);
+export async function check(options: CheckOptions & { hooks?: string[] } = {}): Promise<CheckResult> {
+  requireOptions('check', options, { ...CHECK_OPTIONS, hooks: TEXTS });
   return (await checkRoot(options)).result;
 }
 
-export async function checkRoot(options: CheckOptions, onProgress?: OnProgress): Promise<Checked> {
+export async function checkRoot(
+  options: CheckOptions & { hooks?: string[] },
+  onProgress?: OnProgress,
+): Promise<Checked> {
   const project = loadProject(findRoot(options.root));
   const { registrations, faults } = project.registry;
   if (project.hooks.length + registrations.length + faults.length === 0) {
@@ -51,7 +57,12 @@ export async function checkRoot(options: CheckOptions, onProgress?: OnProgress):
       },
     );
   }
-  return checkProject(project, options, onProgress);
+  const names = (options.hooks ?? []).map(asFilter);
+  const known = [...project.hooks, ...project.untested].map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new UserError(`no hook is named "${unknown}"`, { hint: didYouMean(unknown, known) });
+  return withSession(project, options, onProgress, (session) => checkIn(session, project, options, names));
 }
 
 export function checkProject(
@@ -62,15 +73,22 @@ export function checkProject(
   return withSession(project, options, onProgress, (session) => checkIn(session, project, options));
 }
 
-async function checkIn(session: PooledSession, project: Project, options: CheckOptions): Promise<Checked> {
+async function checkIn(
+  session: PooledSession,
+  project: Project,
+  options: CheckOptions,
+  names: string[] = [],
+): Promise<Checked> {
   const { root } = project;
   const chosen = chosenAgent(options);
-  const hooks = [...project.hooks, ...project.untested];
+  const hooks = [...project.hooks, ...project.untested].filter(
+    ({ name }) => names.length === 0 || names.includes(name),
+  );
   const registered = hooks.flatMap((hook) =>
     registrationsUnder(hook, chosen).map((each) => ({ root, hook, ...each })),
   );
   const ofRegistrations = await session.each(registered, (each) => checkRegistration(session, each));
-  const work = project.hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
+  const work = hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
   const runs = await session.each(work, ({ hook, entry }) => checkCase(session, hook, entry, chosen));
 
   const known = [

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { merged } from '../../base/fields.js';
+import { hookgold } from '../../testing/cli.js';
 import { bashCall, golden, project, registering } from '../../testing/project.js';
 import { check } from './check.js';
 
@@ -137,4 +138,26 @@ test('a Bash matcher takes in Monitor', async () => {
   expect(
     await idsOf(BLOCK, { ...bashCall('ls'), tool_name: 'Monitor' }, BLOCKED, { matcher: 'Bash' }),
   ).toEqual([]);
+});
+
+test('check puts dead hooks first, groups findings of one id, and takes names', async () => {
+  const root = project({
+    'a.sh': '',
+    'b.sh': '',
+    '.claude/settings.json': ['a', 'b', 'gone']
+      .map((name) => registering('Stop', `sh $CLAUDE_PROJECT_DIR/${name}.sh`))
+      .reduce(merged),
+  });
+  const { stdout } = await hookgold(root, ['check']);
+  expect(stdout.match(/^[A-Z]+ .*/gm)).toEqual([
+    'FAULT gone: missing-script',
+    'FAULT a: unquoted-path',
+    'ADVICE a: untested-hook',
+  ]);
+  expect(stdout).toMatch(/also +b: .* holds a space/);
+  expect((await hookgold(root, ['check', 'b'])).stdout).toMatch(/1 fault, 1 piece of advice in 1 hook$/);
+  expect(await hookgold(root, ['check', 'gonne'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('"gone"'),
+  });
 });

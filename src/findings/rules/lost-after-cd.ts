@@ -9,6 +9,7 @@ export const lostAfterCd: Rule = {
   cause:
     'It finds a file of its own by a relative path, so once the agent has gone into a subfolder the block goes away.',
   fix: "Find the file from the script's own folder, or from the project's.",
+  isConditional: true,
   on: { block: check },
 };
 

@@ -12,6 +12,7 @@ export const missesNotebook: Rule = {
   cause:
     'Its matcher takes in NotebookEdit, and it blocks writing a notebook, but not the same change through that tool.',
   fix: 'NotebookEdit sends `notebook_path` and `new_source`, and no `file_path`. Read those too.',
+  isConditional: true,
   on: { block: check },
 };
 

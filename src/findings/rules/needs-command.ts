@@ -16,6 +16,7 @@ export const needsCommand: Rule = {
   level: 'advice',
   cause: 'A block goes away, at exit 0, when a command such as jq is missing.',
   fix: 'Check for it, and exit 2.',
+  isConditional: true,
   on: { block: check },
 };
 

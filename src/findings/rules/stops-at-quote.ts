@@ -9,6 +9,7 @@ export const stopsAtQuote: Rule = {
   level: 'fault',
   cause: 'A block goes away when a word before the offending text is put in double quotes.',
   fix: 'Read the input with a JSON parser, such as `jq -r`, and not with grep, sed or cut.',
+  isConditional: true,
   on: { block: check },
 };
 

@@ -12,6 +12,7 @@ export const unquotedPath: Rule = {
   level: 'fault',
   cause: "It breaks when the project's path holds a space.",
   fix: 'Put the path in double quotes.',
+  isConditional: true,
   on: { registration: inCommand, trial: whenStarted, block: whenBlocking },
 };
 
