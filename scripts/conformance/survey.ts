@@ -135,7 +135,12 @@ async function publishedSchema(agent: Agent, agentPath: string): Promise<Schema>
   const isAside = (key: string, value: unknown): boolean =>
     ['propertyNames', 'not'].includes(key) ||
     (['description', 'default', '$schema'].includes(key) && fieldsOf(value).type === undefined);
-  return JSON.parse(json, (key, value: unknown) => (isAside(key, value) ? undefined : value));
+  // A choice that held only "not" took nothing, and would now take everything.
+  const isEmpty = (choice: unknown): boolean => JSON.stringify(choice) === '{}';
+  return JSON.parse(json, (key, value: unknown) => {
+    if (key === 'anyOf' && Array.isArray(value)) return value.filter((choice) => !isEmpty(choice));
+    return isAside(key, value) ? undefined : value;
+  });
 }
 
 const codexSurvey: Survey = async (agent, agentPath, ask) => {

@@ -22,6 +22,7 @@ test.each([
   [SETTINGS, { PreToolUse: [group()] }, /outside "hooks"/],
   [SETTINGS, { ...guard(group()), disabled: [group()] }, /"disabled" stand in the wrong place/],
   [CODEX, guard(group({ async: true, onFailure: 'block' })), /refuses "async"/],
+  [CODEX, { hooks: { SessionEnd: [group({ onFailure: 'block' })] } }, /on SessionEnd/],
   [CODEX, { ...guard(group()), model: 'x' }, /does not know the key "model"/],
   [CODEX, { hooks: { Stop: [group({ timeout: '5' })] } }, /none of the hooks/],
 ])('fault %#', (source, file, cause) => {

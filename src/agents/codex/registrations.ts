@@ -48,8 +48,10 @@ const DIALECT: Dialect = {
     agent: { shape: {}, needed: [] },
   },
   dropsFile: () => true,
-  refusal(_, { type, async, onFailure }) {
+  refusal(event, { type, async, onFailure }) {
     if (type === 'prompt' || type === 'agent') return `Codex skips hooks of the type "${type}"`;
+    if (event === 'SessionEnd' && onFailure === 'block')
+      return 'Codex refuses onFailure: "block" on SessionEnd';
     return async === true && onFailure === 'block'
       ? 'Codex refuses "async" together with onFailure: "block"'
       : undefined;
