@@ -6,6 +6,7 @@ import type { FileHooks, Registration, Source, Trigger } from './registration.js
 import type { RegistryReader } from './registry-reader.js';
 import type { Outcome, Reply } from './reply.js';
 import type { StreamFormat } from './stream.js';
+import type { TranscriptFormat } from './transcript.js';
 
 /** Where a hook comes from, as far as its variables depend on it. */
 export interface CallOrigin {
@@ -104,4 +105,5 @@ export interface Agent {
   cli: AgentCli;
   confirming: Confirming;
   stream: StreamFormat;
+  transcript: TranscriptFormat;
 }

@@ -67,16 +67,26 @@ function realCall(event: string, name: unknown, args: Fields, response: unknown,
   if (tool && typeof path === 'string' && !/^[/~]/.test(path))
     tool_input.file_path = posix.resolve('/', cwd, path);
   if (event !== 'PostToolUse') return { tool_name, tool_input };
-  if (tool_name !== 'Bash') return { tool_name, tool_input, tool_response: response ?? tool?.response ?? {} };
-  const streams =
+  if (!tool?.responseMayHave) return { tool_name, tool_input, tool_response: response ?? {} };
+  const fields =
     typeof response === 'string'
       ? { stdout: response }
       : renamed(fieldsOf(response), standIns, 'tool_response');
   return {
     tool_name,
     tool_input,
-    tool_response: { ...tool?.response, ...only(streams, Object.keys(tool?.response ?? {})) },
+    tool_response: realResponse(fields, tool.response ?? {}, tool.responseMayHave),
   };
+}
+
+function realResponse(given: Fields, usual: Fields, mayHave: string[]): Fields {
+  const inner = (key: string): string[] =>
+    mayHave.flatMap((name) => (name.startsWith(`${key}.`) ? name.slice(key.length + 1) : []));
+  const kept = Object.entries(only(given, [...Object.keys(usual), ...mayHave])).map(([key, value]) => [
+    key,
+    isFields(usual[key]) ? realResponse(fieldsOf(value), usual[key], inner(key)) : value,
+  ]);
+  return { ...usual, ...Object.fromEntries(kept) };
 }
 
 function renamed(fields: Fields, standIns: StandIn[], parent: StandIn['parent']): Fields {

@@ -98,6 +98,8 @@ export const EVENTS = [
   ),
 ];
 
+export const BEFORE_ANY_TOOL = ['SessionStart', 'Setup'];
+
 export function eventFields(event: string | undefined): EventFields | undefined {
   return lookUp(FIELDS, event);
 }

@@ -138,6 +138,7 @@ function readEvent(
       found.registrations.push({
         source,
         path,
+        locate: () => ({ file: source.file }),
         event,
         env: {},
         matcher: typeof group.matcher === 'string' ? group.matcher : undefined,

@@ -46,6 +46,8 @@ export interface PermissionRule {
 export interface Registration extends Trigger {
   source: Source;
   path: JsonPath;
+  /** Where its command is written. */
+  locate: () => Location;
   command: string;
   /** If present, the command is started without a shell. */
   args?: string[];

@@ -3,7 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import glob from 'fast-glob';
 import { git, isInGit } from '../base/git.js';
 import { readJson, type JsonDocument } from '../base/json.js';
-import { callerPath, findCommand, isFile } from '../base/paths.js';
+import { isFile } from '../base/paths.js';
 import { readBytes } from '../base/text-file.js';
 import { asUserError, causeOf, type Location } from '../base/user-error.js';
 import type { FileHooks, Registry, Source } from './registration.js';
@@ -24,8 +24,10 @@ export class RegistryReader {
 
   /** Whether git keeps this file out of the repository, so that nobody else has it. */
   isPersonal(file: string): boolean {
-    const isInRepository = findCommand('git', callerPath()) !== undefined && isInGit(this.original);
-    return isInRepository && git(this.original, ['check-ignore', '--', file], { tolerate: [1, 128] }) !== '';
+    return (
+      isInGit(this.original) &&
+      git(this.original, ['check-ignore', '--', file], { tolerate: [1, 128] }) !== ''
+    );
   }
 
   /** The files that match, sorted, as paths from the root. */
@@ -77,6 +79,8 @@ export class RegistryReader {
 
   add(source: Source, { locate }: Pick<JsonDocument, 'locate'>, value: unknown): void {
     const { registrations, others, faults } = this.readHooks(source, value);
+    for (const registration of registrations)
+      registration.locate = () => locate([...registration.path, 'command']);
     this.registry.registrations.push(...registrations);
     this.registry.others.push(...others);
     for (const { path, ...fault } of faults)

@@ -6,12 +6,14 @@ export interface ToolFields {
   always: Fields;
   sometimes: string[];
   response?: Fields;
+  /** The other fields that its response may have, with dots between the levels. Absent where they were not measured. */
+  responseMayHave?: string[];
 }
 
 const FILE = '/project/notes.txt';
 
-function tool(always: Fields, sometimes: string, response?: Fields): ToolFields {
-  return { always, sometimes: sometimes.split(' '), response };
+function tool(always: Fields, sometimes: string, response?: Fields, more?: string): ToolFields {
+  return { always, sometimes: sometimes.split(' '), response, responseMayHave: more?.split(' ') };
 }
 
 const TOOLS: Record<string, ToolFields> = {
@@ -25,20 +27,36 @@ const TOOLS: Record<string, ToolFields> = {
       isImage: false,
       noOutputExpected: false,
     },
+    'returnCodeInterpretation backgroundTaskId backgroundedByUser persistedOutputPath persistedOutputSize rawOutputPath structuredContent dangerouslyDisableSandbox',
   ),
-  Edit: tool({ file_path: FILE, old_string: 'one', new_string: 'two' }, 'replace_all', {
-    filePath: FILE,
-    userModified: false,
-  }),
-  Write: tool({ file_path: FILE, content: 'one\n' }, '', {
-    type: 'create',
-    filePath: FILE,
-    userModified: false,
-  }),
-  Read: tool({ file_path: FILE }, 'offset limit pages allow_large', {
-    type: 'text',
-    file: { filePath: FILE, content: 'one\n' },
-  }),
+  Edit: tool(
+    { file_path: FILE, old_string: 'one', new_string: 'two' },
+    'replace_all',
+    {
+      filePath: FILE,
+      userModified: false,
+    },
+    'oldString newString originalFile structuredPatch replaceAll gitDiff',
+  ),
+  Write: tool(
+    { file_path: FILE, content: 'one\n' },
+    '',
+    {
+      type: 'create',
+      filePath: FILE,
+      userModified: false,
+    },
+    'content originalFile structuredPatch gitDiff',
+  ),
+  Read: tool(
+    { file_path: FILE },
+    'offset limit pages allow_large',
+    {
+      type: 'text',
+      file: { filePath: FILE, content: 'one\n' },
+    },
+    'file.numLines file.startLine file.totalLines file.base64 file.type file.originalSize file.dimensions file.cells',
+  ),
   NotebookEdit: tool(
     { notebook_path: '/project/notes.ipynb', new_source: '1' },
     'cell_id cell_type edit_mode',
@@ -46,8 +64,15 @@ const TOOLS: Record<string, ToolFields> = {
   Grep: tool(
     { pattern: 'one' },
     'path glob output_mode -A -B -C -n -i -o context type head_limit offset multiline',
+    { mode: 'files_with_matches', filenames: [], numFiles: 0 },
+    'totalFiles content numLines numMatches totalLines appliedLimit appliedOffset',
   ),
-  Glob: tool({ pattern: '*.txt' }, 'path'),
+  Glob: tool(
+    { pattern: '*.txt' },
+    'path',
+    { filenames: [], numFiles: 0, truncated: false },
+    'durationMs totalMatches countIsComplete',
+  ),
   WebFetch: tool({ url: 'https://example.com/', prompt: 'Summarise this page.' }, 'offset'),
   WebSearch: tool({ query: 'release notes' }, 'allowed_domains blocked_domains'),
   Agent: tool(

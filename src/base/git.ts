@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
+import { callerPath, findCommand } from './paths.js';
 import { UserError } from './user-error.js';
 
 export interface GitOptions {
@@ -44,7 +45,29 @@ export function gitNames(cwd: string, args: string[], options?: GitOptions): str
 }
 
 export function isInGit(folder: string): boolean {
-  return git(folder, ['rev-parse', '--is-inside-work-tree'], { tolerate: [128] }).trim() === 'true';
+  return (
+    findCommand('git', callerPath()) !== undefined &&
+    git(folder, ['rev-parse', '--is-inside-work-tree'], { tolerate: [128] }).trim() === 'true'
+  );
+}
+
+/** What git ignores under a folder, without what lies inside an ignored folder. */
+export function ignoredPaths(folder: string): string[] {
+  const listed = gitNames(folder, [
+    'ls-files',
+    '-z',
+    '--others',
+    '--ignored',
+    '--exclude-standard',
+    '--directory',
+  ]);
+  // git also lists a folder whose every file is ignored, and then those files.
+  let inside = '\0';
+  return listed.toSorted().flatMap((path) => {
+    if (path.startsWith(inside)) return [];
+    if (path.endsWith('/')) inside = path;
+    return path.replace(/\/$/, '');
+  });
 }
 
 // Inside a git hook these name the commit's own index, relative to the top folder. They hold for that repository alone.

@@ -1,5 +1,6 @@
 import type { Agent } from '../agents/agent.js';
 import type { ConfigFault } from '../agents/registration.js';
+import type { Location } from '../base/user-error.js';
 import type { Project } from '../project/project.js';
 import { RULES } from './catalog.js';
 import type { Finding } from './finding.js';
@@ -8,13 +9,14 @@ import type { FinishedCall, Subjects } from './subjects.js';
 /** Where findings are about, and which are intended there. */
 export interface Place extends Pick<Finding, 'hook' | 'case'> {
   ignored: string[] | undefined;
+  at?: () => Location;
 }
 
 /** Shows the subject to each rule that looks at its kind. */
 export async function applyRules<Kind extends keyof Subjects>(
   kind: Kind,
   subject: Subjects[Kind],
-  { ignored = [], ...place }: Place,
+  { ignored = [], at: usual, ...place }: Place,
   rules = RULES,
 ): Promise<Finding[]> {
   const findings: Finding[] = [];
@@ -23,13 +25,14 @@ export async function applyRules<Kind extends keyof Subjects>(
     if (!check || ignored.includes(id)) continue;
     for (const problem of [await check(subject)].flat()) {
       if (!problem || problem.call?.settings.ignore_findings?.includes(id)) continue;
-      const { message, file, call } = problem;
+      const { message, file, call, at = usual?.() } = problem;
       findings.push({
         id,
         level,
         ...place,
         ...(file && { hook: file }),
         ...(call && { case: call.name }),
+        ...(at && { file: at.file, line: at.line }),
         message,
         fix: problem.fix ?? fix,
       });

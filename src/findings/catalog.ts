@@ -6,6 +6,7 @@ import { barePluginName } from './rules/bare-plugin-name.js';
 import { configIgnored } from './rules/config-ignored.js';
 import { contextCut } from './rules/context-cut.js';
 import { deadOnRealInput } from './rules/dead-on-real-input.js';
+import { deadOnRealTranscript } from './rules/dead-on-real-transcript.js';
 import { deferEndsRun } from './rules/defer-ends-run.js';
 import { differsWhenRegistered } from './rules/differs-when-registered.js';
 import { exitDoesNotBlock } from './rules/exit-does-not-block.js';
@@ -14,18 +15,22 @@ import { inputDropsOptions } from './rules/input-drops-options.js';
 import { inputIncomplete } from './rules/input-incomplete.js';
 import { lingeringProcess } from './rules/lingering-process.js';
 import { lostAfterCd } from './rules/lost-after-cd.js';
+import { lostWhenInstalled } from './rules/lost-when-installed.js';
 import { matcherFiresAlways } from './rules/matcher-fires-always.js';
 import { matcherNeverFires } from './rules/matcher-never-fires.js';
 import { messageLost } from './rules/message-lost.js';
-import { missesNotebook } from './rules/misses-notebook.js';
+import { missesTool } from './rules/misses-tool.js';
 import { missingDependency } from './rules/missing-dependency.js';
 import { missingScript } from './rules/missing-script.js';
+import { needsBash4 } from './rules/needs-bash-4.js';
 import { needsCommand } from './rules/needs-command.js';
+import { neverActs } from './rules/never-acts.js';
 import { noWorktreePath } from './rules/no-worktree-path.js';
 import { notExecutable } from './rules/not-executable.js';
 import { oneSided } from './rules/one-sided.js';
 import { relativePath } from './rules/relative-path.js';
 import { replyIgnored } from './rules/reply-ignored.js';
+import { stateRace } from './rules/state-race.js';
 import { stdioIsSocket } from './rules/stdio-is-socket.js';
 import { stopLoop } from './rules/stop-loop.js';
 import { stopsAtQuote } from './rules/stops-at-quote.js';
@@ -65,7 +70,7 @@ export const RULES: Rule[] = [
   allowOverruled,
   unknownTool,
   stopsAtQuote,
-  missesNotebook,
+  missesTool,
   approvesChain,
   approvesByDefault,
   deferEndsRun,
@@ -78,4 +83,9 @@ export const RULES: Rule[] = [
   barePluginName,
   variableNeverSet,
   lostAfterCd,
+  lostWhenInstalled,
+  deadOnRealTranscript,
+  neverActs,
+  stateRace,
+  needsBash4,
 ];

@@ -9,6 +9,9 @@ export interface Finding {
   hook: string;
   /** The first case that shows it. */
   case?: string;
+  /** In `check`, where to look: the line at fault, or else the hook's registration. */
+  file?: string;
+  line?: number;
   message: string;
   fix: string;
 }

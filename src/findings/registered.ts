@@ -8,7 +8,8 @@ import { stops } from '../agents/reply.js';
 import { textOf, type Fields } from '../base/fields.js';
 import { registrationsUnder } from '../project/hook-agent.js';
 import { asInProject, timeoutUnder, type Variation } from '../project/variation.js';
-import type { Attempt, BlockingCall, CaseCall, CheckedHook } from './subjects.js';
+import { isActing, keeps, watchedFor } from './effects.js';
+import type { ActingCall, Attempt, BlockingCall, CaseCall, CheckedHook } from './subjects.js';
 
 export function matcherFix({ event }: Registration): string {
   return isToolEvent(event)
@@ -130,21 +131,34 @@ export function effectsOf({ hook, passed, canStart }: CheckedHook): {
 }
 
 function hasEffect(call: CaseCall): boolean {
-  const { event, outcome, expected } = call;
-  const writes = Boolean(expected?.expect_file) || Object.values(expected?.files ?? {}).some(Boolean);
-  return !stops(outcome?.decision) && (writes || decides(call) || informs(call) || event === 'SessionEnd');
+  return !stops(call.outcome?.decision) && (isActing(call) || call.event === 'SessionEnd');
 }
 
-export function decides({ outcome }: Pick<CaseCall, 'outcome'>): boolean {
-  return outcome?.decision === 'allow' || outcome?.updatedInput !== undefined;
-}
-
-export function informs({ outcome }: Pick<CaseCall, 'outcome'>): boolean {
-  return Boolean(outcome?.modelSees.length);
+/** The way to start a hook as the agent does, if what it does in this call survives that. */
+export async function asRegistered(call: ActingCall): Promise<Variation | undefined> {
+  const { hook, agent, input, settings, canStart, replay } = call;
+  const watching = watchedFor(call);
+  if (hook.registrations.length === 0) return hook.command === undefined ? watching : undefined;
+  const own = hook.registrations.filter(({ source, isForeign }) => source.agent === agent.name && !isForeign);
+  const [registration] = canStart ? callers(own, call) : [];
+  if (!registration) return undefined;
+  const more = {
+    settings: { agent: agent.name, timeout_ms: timeoutUnder(registration.timeoutMs, settings) },
+    ...watching,
+  };
+  const { last, variation } = await asInProject(
+    registration,
+    (how) => replay([input], { ...how, ...more }),
+    (attempt) => keeps(call, attempt) || attempt.status === 'timeout',
+  );
+  return keeps(call, last) ? { ...variation, ...more } : undefined;
 }
 
 // A case that leaves out what a matcher is tried on stands for any value of it.
-function callers(registrations: Registration[], { agent, event, input }: CaseCall): Registration[] {
+export function callers(
+  registrations: Registration[],
+  { agent, event, input }: Pick<CaseCall, 'agent' | 'event' | 'input'>,
+): Registration[] {
   if (isToolEvent(event) && input.tool_name === undefined)
     return registrations.filter((registration) => listensTo(agent, registration, event));
   return calledFor(

@@ -1,3 +1,4 @@
+import type { Location } from '../base/user-error.js';
 import type { Finding } from './finding.js';
 import type { CaseCall, Subjects } from './subjects.js';
 
@@ -8,6 +9,8 @@ export interface Problem {
   fix?: string;
   /** Where its subject does not tell: the file that it is about, or the call that shows it. */
   file?: string;
+  /** The line to look at. */
+  at?: Location;
   call?: Pick<CaseCall, 'name' | 'settings'>;
 }
 

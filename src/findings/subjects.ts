@@ -29,6 +29,14 @@ export interface FinishedCall extends Ended {
   missing: Missing[];
   crash?: Crash;
   undefinedName?: string;
+  /** Present if it was watched. */
+  writes?: Writes;
+}
+
+export interface Writes {
+  /** The files that it made, changed or deleted, apart from its runtime's caches. */
+  paths: string[];
+  calledStub: boolean;
 }
 
 /** What came of playing a hook once more. */
@@ -61,8 +69,10 @@ export interface RegisteredHook extends JudgedRegistration {
 
 /** A registered command, started on a harmless event. */
 export interface Trial extends RegisteredHook {
+  input: Fields;
   attempt: Attempt;
-  again: (variation: Variation) => Promise<Attempt>;
+  /** Plays it again, on the same event or on others. */
+  again: (variation: Variation, inputs?: Fields[]) => Promise<Attempt>;
 }
 
 /** One call of a case, with all that it takes to play it again. */
@@ -96,6 +106,9 @@ export interface BlockingCall extends CaseCall {
   found: string[];
 }
 
+/** A call of a passing case in which the hook decides, informs the model or is expected to write. */
+export type ActingCall = CaseCall & Pick<BlockingCall, 'isFirstOfKind' | 'canStart' | 'found'>;
+
 export interface CheckedHook {
   project: Project;
   hook: Hook;
@@ -120,5 +133,6 @@ export interface Subjects {
   trial: Trial;
   brokenCase: FailedCase;
   block: BlockingCall;
+  act: ActingCall;
   hook: CheckedHook;
 }

@@ -1,5 +1,5 @@
 import { lstatSync, readlinkSync } from 'node:fs';
-import { extname, isAbsolute, join } from 'node:path';
+import { extname, isAbsolute, join, posix } from 'node:path';
 import type { Agent } from '../agents/agent.js';
 import { ZERO_ID } from '../agents/events.js';
 import { DEFAULT_AGENT } from '../agents/lookup.js';
@@ -28,6 +28,8 @@ import { configuredVariables, type Hook } from './hook.js';
 export interface Launch {
   argv: string[];
   env: Record<string, string>;
+  /** Where it starts if that folder exists, and not at the project's top. */
+  cwd?: string;
   /** Folders that the agent would have made. */
   folders: string[];
   /** The repository's scripts that it names. */
@@ -50,6 +52,8 @@ export interface CallContext {
   /** Start this registration's command, whatever else the hook has. */
   through?: Registration;
 }
+
+const TOP_VARIABLE = 'HOOKGOLD_PROJECT';
 
 export function launchOf(root: string, hook: Hook, context: CallContext): Launch {
   const { agent, event, input, settings, through } = context;
@@ -99,9 +103,16 @@ export function launchOf(root: string, hook: Hook, context: CallContext): Launch
   shown.push(...existingScripts(root, skill ? [{ path: skill }] : []));
   // As in "$CLAUDE_PROJECT_DIR/.venv/bin/python" guard.py.
   shown.push(...(argv.join(' ').match(/(?<![\w.-])(?:\.?venv|node_modules)(?=\/)/g) ?? []));
+  const cwd = posix.resolve('/', textOf(input?.cwd));
+  // The paths in hook.json's command start at the project's top.
+  const isAtTop =
+    !cwd.startsWith(`${PLACES.project}/`) ||
+    cwd.includes('\0') ||
+    (!through && hook.command !== undefined && inProject.length > 0);
   return {
     argv,
-    env,
+    env: inline?.includes(TOP_VARIABLE) ? { ...env, [TOP_VARIABLE]: PLACES.project } : env,
+    cwd: isAtTop ? undefined : cwd,
     folders,
     shown,
     scripts: existingScripts(root, paths),
@@ -177,7 +188,9 @@ function registeredCommand(root: string, registration: Registration, agent: Agen
   if (typeof line !== 'string') return { argv: line, paths };
   // Under another agent the question is what the script does, so its path is spelt as whoever ports it would have to.
   const ported = registration.source.agent === agent.name ? {} : folderVariables(registration);
-  // A case has no git repository, and starts in the project's top folder.
-  const inline = withVariables(line, (name) => (name === GIT_TOP ? '${PWD}' : lookUp(ported, name)));
+  // A case has no git repository.
+  const inline = withVariables(line, (name) =>
+    name === GIT_TOP ? `\${${TOP_VARIABLE}}` : lookUp(ported, name),
+  );
   return { argv: [agent.shell, '-c', inline], inline, paths };
 }

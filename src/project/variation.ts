@@ -14,8 +14,14 @@ export interface Variation {
   wholeRepository?: boolean;
   /** Put a space in the project's path. */
   spaced?: boolean;
-  /** Start it in a new folder of the project, as after the agent's cd. */
-  inSubfolder?: boolean;
+  /** Start it through this command, which gets the hook's own words after its own. */
+  wrapper?: string[];
+  /** Leave of the repository only what an installed plugin has. */
+  installed?: SandboxSpec['installed'];
+  /** Note which files each call writes, and whether it calls a stub. */
+  watched?: boolean;
+  /** Files to write after the case's setup, by their absolute paths. */
+  files?: Record<string, string>;
   /** Give files of the repository other contents. */
   replaced?: SandboxSpec['replaced'];
   /** Start this in place of the hook. */

@@ -1,4 +1,5 @@
 import { firstOfEach } from '../base/lists.js';
+import { describeLocation } from '../base/user-error.js';
 import { RULES } from '../findings/catalog.js';
 import type { Finding } from '../findings/finding.js';
 import { colors, count, row } from './output.js';
@@ -10,6 +11,7 @@ export function findingLines(findings: Finding[]): string[] {
     const paint = level === 'fault' ? colors.red : colors.yellow;
     return [
       `${paint(colors.bold(level.toUpperCase()))} ${printable(subjectOf(finding))}: ${id}`,
+      ...atRow(finding),
       row('why', printable(message)),
       row('fix', printable(fix)),
       '',
@@ -27,10 +29,15 @@ export function groupedFindingLines(findings: Finding[]): string[] {
       const others = findings.filter((each) => each.id === first.id && each !== first);
       const more = others.flatMap((each, index) => [
         row('also', printable(`${subjectOf(each)}: ${each.message}`)),
+        ...atRow(each),
         ...(each.fix === (others[index - 1] ?? first).fix ? [] : [row('fix', printable(each.fix))]),
       ]);
       return findingLines([first]).toSpliced(-1, 0, ...more);
     });
+}
+
+function atRow({ file, line }: Finding): string[] {
+  return file === undefined ? [] : [row('at', printable(describeLocation({ file, line })))];
 }
 
 function subjectOf({ hook, case: name }: Finding): string {

@@ -1,4 +1,5 @@
 import { join, relative } from 'node:path';
+import type { Location } from '../base/user-error.js';
 import type { Finding } from '../findings/finding.js';
 import type { CaseResult } from '../runner/result.js';
 import type { Suite } from '../runner/run-suite.js';
@@ -14,14 +15,7 @@ interface Annotated extends Pick<Suite, 'root' | 'locate'> {
 /** Under GitHub Actions, marks each failure and finding on its file. With `--json`, stdout is taken, and the runner reads stderr too. */
 export function annotate({ root, locate, hooks, findings, faults }: Annotated, json = false): void {
   if (process.env.GITHUB_ACTIONS !== 'true') return;
-  const line = (
-    level: string,
-    hook: string,
-    name: string | undefined,
-    title: string,
-    lines: string[],
-  ): string => {
-    const location = locate(hook, name);
+  const line = (level: string, location: Location | undefined, title: string, lines: string[]): string => {
     const file = location && relative(process.env.GITHUB_WORKSPACE ?? root, join(root, location.file));
     const properties = Object.entries({ file, line: location?.line, title })
       .filter(([, value]) => value !== undefined)
@@ -36,8 +30,7 @@ export function annotate({ root, locate, hooks, findings, faults }: Annotated, j
         failures
           ? line(
               'error',
-              hook,
-              name,
+              locate(hook, name),
               `${hook}/${name}`,
               failures.map(({ check, message }) => `${check}: ${message}`),
             )
@@ -47,8 +40,9 @@ export function annotate({ root, locate, hooks, findings, faults }: Annotated, j
     ...findings.map((finding) =>
       line(
         faults.includes(finding) ? 'error' : 'warning',
-        finding.hook,
-        finding.case,
+        finding.file === undefined || finding.case !== undefined
+          ? locate(finding.hook, finding.case)
+          : { file: finding.file, line: finding.line },
         `${finding.hook}: ${finding.id}`,
         [finding.message, finding.fix],
       ),

@@ -10,11 +10,14 @@ import { STREAM_LIMIT, type Exit } from '../sandbox/process.js';
 import type { Workspace } from '../sandbox/workspace.js';
 import type { Check, Observed } from './expectations.js';
 import type { CaseResult } from './result.js';
+import { writesBetween } from './writes.js';
 
 export interface PlannedCall extends CallContext {
   call: Call;
   checks: Check[];
   launch: Launch;
+  /** Which of a case's several calls it is, from 0. */
+  nth?: number;
 }
 
 export interface PlayedCall {
@@ -34,9 +37,9 @@ export async function playCall(
   root: string,
   workspace: Workspace,
   planned: PlannedCall,
-  observe?: Observer,
+  { observe, watched }: { observe?: Observer; watched?: boolean } = {},
 ): Promise<Judged> {
-  const { agent, event, settings, call, launch, checks } = planned;
+  const { agent, event, settings, call, launch, checks, nth } = planned;
   const expected = call.expectation?.expected;
   const { timeout_ms: timeoutMs = DEFAULT_TIMEOUT_MS, stdio = agent.stdio } = settings;
   const input =
@@ -44,7 +47,12 @@ export async function playCall(
   const before =
     expected?.writes_only || observe ? workspace.files.fingerprints() : new Map<string, string>();
 
-  const exit = await workspace.run({ argv: launch.argv, env: launch.env, input, timeoutMs, stdio });
+  const everything = (): Map<string, string> => workspace.files.fingerprints({ withTemporary: true });
+  const start = watched ? everything() : undefined;
+  // The agent starts a handler through its shell, which may stay as the handler's parent.
+  const needsShell = nth !== undefined && launch.inline === undefined && !launch.registration?.args;
+  const argv = needsShell ? [agent.shell, '-c', '"$@"', agent.shell, ...launch.argv] : launch.argv;
+  const exit = await workspace.run({ argv, env: launch.env, cwd: launch.cwd, nth, input, timeoutMs, stdio });
   if (exit.kind !== 'exited') {
     return {
       planned,
@@ -82,6 +90,7 @@ export async function playCall(
     missing: health.missing.filter(({ name }) => !settings.hide?.includes(name)),
     crash: health.crash,
     undefinedName: health.undefinedName,
+    writes: start && writesBetween(start, everything()),
   };
   return { planned, exit, finished, status: failures.length === 0 ? 'pass' : 'fail', failures };
 }

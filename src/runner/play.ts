@@ -18,6 +18,7 @@ import type { Workspace } from '../sandbox/workspace.js';
 import { compileExpectations, statedKeys } from './expectations.js';
 import { playCall, unfinished, type Observer, type PlannedCall, type PlayedCall } from './play-call.js';
 import type { CaseResult } from './result.js';
+import { reportingStubs } from './writes.js';
 
 /** Where cases are played. */
 export interface Session {
@@ -70,23 +71,18 @@ export async function play(
       );
       check = 'case';
       if (variation.wholeRepository) launch.shown = ['.'];
-      launch.argv = variation.argv ?? launch.argv;
-      if (variation.inSubfolder)
-        launch.argv = ['/bin/sh', '-c', 'mkdir -p sub && cd sub && exec "$@"', 'sh', ...launch.argv];
-      planned.push({ ...context, call, checks, launch });
+      launch.argv = [...(variation.wrapper ?? []), ...(variation.argv ?? launch.argv)];
+      const nth = subject.calls.length > 1 ? planned.length : undefined;
+      planned.push({ ...context, call, checks, launch, nth });
     }
     await session.sandbox.withWorkspace(
       sandboxSpecOf(subject, settings, planned, variation),
       async (workspace) => {
         if (subject.setup !== undefined) Object.assign(played, await setUp(workspace, planned, settings));
+        for (const [path, text] of Object.entries(variation.files ?? {})) workspace.put(path, text);
         for (const next of planned) {
           if (played.status !== 'pass') return;
-          const { status, failures, ...call } = await playCall(
-            session.root,
-            workspace,
-            next,
-            variation.observe,
-          );
+          const { status, failures, ...call } = await playCall(session.root, workspace, next, variation);
           played.calls.push(call);
           played.status = status;
           played.failures = failures.map((failure) => ({
@@ -133,19 +129,20 @@ export function sandboxSpecOf(
   { fixture, home, stubs, setup, linked }: Case,
   settings: Settings,
   planned: PlannedCall[],
-  { spaced, observe, replaced }: PlayOptions,
+  { spaced, observe, replaced, installed, watched, files }: PlayOptions,
 ): SandboxSpec {
   const launches = planned.map(({ launch }) => launch);
   return {
     fixture,
     home,
-    stubs,
+    stubs: watched && stubs ? reportingStubs(stubs) : stubs,
     setup,
     spaced,
+    installed,
     replaced,
     disposable:
       planned.length === 1 &&
-      !observe &&
+      !(observe ?? watched ?? files) &&
       !planned.some(({ call }) => statedKeys(call.expectation?.expected, 'file').length > 0),
     stateFolders: STATE_FOLDERS,
     hidden: linked,

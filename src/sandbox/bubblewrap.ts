@@ -3,6 +3,7 @@ import { callerPath, findCommand, isWithin } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
 import { notInstalled } from './diagnosis.js';
 import { USER } from './identity.js';
+import { installedCopy } from './installed.js';
 import { launcher } from './launcher.js';
 import { mapText, pathMap } from './path-map.js';
 import { makePolicy, type Mount } from './policy.js';
@@ -67,6 +68,15 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
         target: mapText(toActual, mount.target),
       })),
       ...(folders.inMemory ? (spec.folders ?? []) : []).map((target): Mount => ({ kind: 'folder', target })),
+      ...(spec.installed
+        ? [
+            {
+              kind: 'read-only',
+              source: installedCopy(host, spec.installed),
+              target: mapText(toActual, PLACES.repo),
+            } as const,
+          ]
+        : []),
       ...replacing(host, spec, folders, shown),
       ...moves.map(([place, actual]) => symlink(actual, place)),
       ...(spec.packages ? packageEntries(host.repo) : []).map((name) =>

@@ -19,10 +19,11 @@ interface Entry {
   kind: 'folder' | 'file' | 'symlink';
 }
 
-/** Copies a file or folder over `target` as it is, but for hidden paths. Symlinks are copied as links, and never followed on either side. */
-export function copyTree(source: string, target: string, { repo, hidden }: Host): void {
+/** Copies a file or folder over `target` as it is, but for hidden paths. Symlinks are copied as links, and never followed on either side. Gives the links. */
+export function copyTree(source: string, target: string, { repo, hidden }: Host): string[] {
   const from = realpathSync(source);
-  for (const { path, kind } of survey(from, relative(repo, source), hidden)) {
+  const entries = survey(from, relative(repo, source), new Set(hidden));
+  for (const { path, kind } of entries) {
     const [original, copy] = [join(from, path), join(target, path)];
     const existing = lstatSync(copy, { throwIfNoEntry: false });
     if (kind === 'folder' && existing?.isDirectory()) continue;
@@ -31,14 +32,15 @@ export function copyTree(source: string, target: string, { repo, hidden }: Host)
     else if (kind === 'symlink') symlinkSync(readlinkSync(original), copy);
     else copyFileSync(original, copy);
   }
+  return entries.flatMap(({ path, kind }) => (kind === 'symlink' ? join(from, path) : []));
 }
 
 // The whole tree is measured first, so that a refusal is quick.
-function survey(source: string, shownAs: string, hidden: string[]): Entry[] {
+function survey(source: string, shownAs: string, hidden: Set<string>): Entry[] {
   const entries: Entry[] = [];
   let bytes = 0;
   const visit = (path: string): void => {
-    if (hidden.includes(join(source, path))) return;
+    if (hidden.has(join(source, path))) return;
     const stats = lstatSync(join(source, path));
     if (stats.isDirectory()) {
       entries.push({ path, kind: 'folder' });

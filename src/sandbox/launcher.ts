@@ -28,6 +28,17 @@ export function onPipes(argv: string[]): string[] {
   return [bash(), '--norc', '-c', script, 'bash', cat, ...argv];
 }
 
+/** Starts the command in a folder, if that exists. */
+export function inFolderIfThere(folder: string, argv: string[]): string[] {
+  return ['/bin/sh', '-c', 'cd "$1" 2>/dev/null; shift; exec "$@"', 'sh', folder, ...argv];
+}
+
+/** Each sandbox counts its process ids from 1. This uses some up, under a parent whose own id stays the same, as the agent's does. */
+export function afterProcesses(count: number, argv: string[]): string[] {
+  const script = `exec 5>&2 2>/dev/null; ${'(:); '.repeat(count)}(exec "$@" 2>&5 5>&-); exit $?`;
+  return ['/bin/sh', '-c', script, 'sh', ...argv];
+}
+
 export function bash(): string {
   return findCommand('bash', ['/bin', ...callerPath()]) ?? 'bash';
 }

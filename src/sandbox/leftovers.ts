@@ -11,7 +11,7 @@ import {
   type Stats,
 } from 'node:fs';
 import { join } from 'node:path';
-import type { Folders } from './spec.js';
+import { PLACES, type Folders } from './spec.js';
 
 export interface Leftover {
   kind: 'file' | 'folder' | 'symlink' | 'special file';
@@ -61,14 +61,14 @@ export class Leftovers {
   }
 
   /** For everything but folders, text that differs whenever the content or the mode does. */
-  fingerprints(): Map<string, string> {
-    const files = this.walk().filter(({ stats }) => !stats?.isDirectory());
+  fingerprints({ withTemporary = false } = {}): Map<string, string> {
+    const files = this.walk(withTemporary).filter(({ stats }) => !stats?.isDirectory());
     return new Map(
       files.map(({ path, actual, stats }) => [path, `${stats?.mode} ${fingerprint(actual, stats)}`]),
     );
   }
 
-  private walk(): Found[] {
+  private walk(withTemporary = false): Found[] {
     const under = (prefix: string, folder: string): Found[] =>
       readdirSync(folder)
         .toSorted()
@@ -79,9 +79,13 @@ export class Leftovers {
           const stats = openUp(actual);
           return [{ path, actual, stats }, ...(stats?.isDirectory() ? under(`${path}/`, actual) : [])];
         });
-    const { project, home } = this.folders;
-    for (const folder of [project, home]) openUp(folder);
-    return [...under('', project), ...under('~/', home)];
+    const { project, home, tmp } = this.folders;
+    for (const folder of [project, home, tmp]) openUp(folder);
+    return [
+      ...under('', project),
+      ...under('~/', home),
+      ...(withTemporary ? under(`${PLACES.tmp}/`, tmp) : []),
+    ];
   }
 
   // A symlink on the way is returned in place of what lies behind it.

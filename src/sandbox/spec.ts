@@ -9,6 +9,13 @@ export interface Replacement {
   text: string;
 }
 
+export interface Installation {
+  /** From the root. */
+  folder: string;
+  /** Installing it fetches its packages. */
+  withPackages: boolean;
+}
+
 /** The paths that cases and hooks are written against. */
 export const PLACES = { project: '/project', repo: '/repo', home: '/home/user', tmp: '/tmp' } as const;
 
@@ -42,6 +49,8 @@ export interface SandboxSpec {
   spaced?: boolean;
   /** Files of the repository that have other contents. */
   replaced?: Replacement[];
+  /** /repo holds only this folder of the repository, without what git ignores. */
+  installed?: Installation;
   /** It has the read-only folder PROGRAMS, which the host may write to at any time. */
   hasPrograms?: boolean;
   /** It shares the host's network. */

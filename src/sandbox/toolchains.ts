@@ -11,6 +11,8 @@ export interface Toolchains {
 }
 
 export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store'];
+/** Where a project's packages are installed. They are too big to copy. */
+export const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv'];
 const DEFAULT_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
 // `npm run` adds these, and the agent does not have them.
 const ADDED_BY_NPM = /\/(?:node_modules\/\.bin|node-gyp-bin)$/;

@@ -3,14 +3,13 @@ import { basename, dirname, join } from 'node:path';
 import { realPath } from '../base/paths.js';
 import { copyTree } from './copy.js';
 import { writeEtc } from './identity.js';
+import { installedCopy } from './installed.js';
 import { launcher } from './launcher.js';
 import { mapText, pathMap } from './path-map.js';
 import { mirrorWith } from './replaced.js';
 import { mountPoints } from './shown.js';
 import { PLACES, SUPPORT_FOLDER, type Backend, type Host } from './spec.js';
-import { packageEntries } from './toolchains.js';
-
-const DEPENDENCIES = ['node_modules', '.venv'];
+import { DEPENDENCY_FOLDERS, packageEntries } from './toolchains.js';
 
 /** Builds each sandbox from scratch folders and symlinks alone. It keeps cases apart, and protects nothing. */
 export function unconfinedBackend(host: Host): Backend {
@@ -26,7 +25,7 @@ export function unconfinedBackend(host: Host): Backend {
     // Commands are mapped as text, so the repository needs a path without spaces or quotes.
     const repo = join(folders.root, 'repo');
     if (spec.replaced?.length) mirrorWith(host.repo, spec.replaced, repo);
-    else symlinkSync(host.repo, repo);
+    else symlinkSync(spec.installed ? installedCopy(host, spec.installed) : host.repo, repo);
     for (const name of spec.packages ? packageEntries(host.repo) : [])
       symlinkSync(join(host.repo, name), join(folders.root, name));
     for (const path of mountPoints(host, folders.project, spec)) show(host, path, folders.project);
@@ -63,8 +62,8 @@ export function unconfinedBackend(host: Host): Backend {
 function show(host: Host, path: string, project: string): void {
   const [source, target] = [join(host.repo, path), join(project, path)];
   mkdirSync(dirname(target), { recursive: true });
-  if (DEPENDENCIES.includes(basename(path))) return symlinkSync(source, target);
-  const linked = DEPENDENCIES.flatMap((name) => realPath(join(source, name)) ?? []);
+  if (DEPENDENCY_FOLDERS.includes(basename(path))) return symlinkSync(source, target);
+  const linked = DEPENDENCY_FOLDERS.flatMap((name) => realPath(join(source, name)) ?? []);
   copyTree(source, target, { ...host, hidden: [...host.hidden, ...linked] });
   for (const folder of linked) symlinkSync(folder, join(target, basename(folder)));
 }

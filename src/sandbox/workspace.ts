@@ -1,12 +1,12 @@
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { isWithin } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
 import { freezeClock } from './clock.js';
 import { copyTree } from './copy.js';
 import { BASE_ENVIRONMENT } from './identity.js';
 import type { Janitor } from './janitor.js';
-import { bash, onPipes } from './launcher.js';
+import { afterProcesses, bash, inFolderIfThere, onPipes } from './launcher.js';
 import { Leftovers } from './leftovers.js';
 import { mapText } from './path-map.js';
 import { supervise, type Exit } from './process.js';
@@ -23,6 +23,7 @@ import {
   type Host,
   type SandboxSpec,
 } from './spec.js';
+import { writeAll } from './write-files.js';
 
 export interface Command {
   argv: string[];
@@ -37,6 +38,10 @@ export interface Command {
   plain?: boolean;
   /** Its stdin stays open until its stdout matches this. */
   awaits?: RegExp;
+  /** Where it starts, if that folder exists. Default: the working directory. */
+  cwd?: string;
+  /** Which of several calls it is, from 0. Each then has process ids of its own. */
+  nth?: number;
 }
 
 /** One case's folders. Each command gets a new sandbox over them. */
@@ -46,6 +51,8 @@ export interface Workspace {
   setUp(command: Pick<Command, 'env' | 'timeoutMs'>): Promise<Exit>;
   /** These variables, with those that give a program the stubs, the withheld commands and the clock. */
   variablesFor(env: Record<string, string>): Record<string, string>;
+  /** Writes a file under the working directory, HOME or /tmp, and never through a symlink. */
+  put(path: string, text: string): void;
   files: Leftovers;
   /** Where its folders are on the host. Write there only before anything has run. */
   folders: Folders;
@@ -62,6 +69,8 @@ export interface SandboxContext {
   janitor: Janitor;
   signal: AbortSignal | undefined;
 }
+
+const IDS_A_CALL = 8;
 
 let made = 0;
 
@@ -123,7 +132,7 @@ function fill(folders: Folders, spec: SandboxSpec, host: Host): void {
 }
 
 function open(
-  { host, backend, janitor, signal }: SandboxContext,
+  { host, confined, backend, janitor, signal }: SandboxContext,
   spec: SandboxSpec,
   folders: Folders,
 ): Workspace {
@@ -148,7 +157,11 @@ function open(
   };
   const variablesFor: Workspace['variablesFor'] = (env) =>
     onClock({ ...env, ...(path.supportFiles.length > 0 && { PATH: path.apply(env.PATH ?? PATH) }) });
-  const run = async ({ argv, env, input, timeoutMs, stdio, secrets, awaits }: Command): Promise<Exit> => {
+  const run = async (command: Command): Promise<Exit> => {
+    const { env, input, timeoutMs, stdio, secrets, awaits, cwd, nth } = command;
+    let { argv } = command;
+    if (cwd !== undefined) argv = inFolderIfThere(cwd, argv);
+    if (nth !== undefined && confined) argv = afterProcesses(nth * IDS_A_CALL, argv);
     const invocation = built.invocation(stdio === 'pipe' ? onPipes(argv) : argv, {
       ...BASE_ENVIRONMENT,
       PATH,
@@ -170,6 +183,14 @@ function open(
     actual: (text) => mapText(built.toActual, text),
     places: (text) => mapText(built.toPlaces, text),
     variablesFor,
+    put(file, text) {
+      const place = (['project', 'home', 'tmp'] as const).find((name) =>
+        resolve(file).startsWith(`${PLACES[name]}/`),
+      );
+      if (!place)
+        throw new UserError(`${file} is not under ${PLACES.project}, ${PLACES.home} or ${PLACES.tmp}`);
+      writeAll(folders[place], [[relative(PLACES[place], file), built.toActual(Buffer.from(text))]]);
+    },
     run: (command) => run(command.plain ? command : { ...command, env: variablesFor(command.env) }),
     setUp(command) {
       const script = join(SUPPORT_FOLDER, 'setup.sh');

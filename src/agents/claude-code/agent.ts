@@ -11,6 +11,7 @@ import { canBlock, judge } from './replies.js';
 import { stream } from './stream.js';
 import surveyed from './surveyed.json' with { type: 'json' };
 import { BUILT_IN_TOOLS, namesOf, RETIRED_TOOLS } from './tools.js';
+import { transcript } from './transcript.js';
 import { variables } from './variables.js';
 
 // Without a timeout of its own, a SessionEnd hook has been ended by then.
@@ -70,6 +71,7 @@ export const claudeCode: Agent = {
   cli,
   confirming,
   stream,
+  transcript,
 };
 
 // Names, bars, commas and spaces make a list of exact names. Anything else is an unanchored regex.

@@ -9,6 +9,7 @@ import { HOOKS_FILE, readHooks, readRegistrations } from './registrations.js';
 import { canBlock, judge } from './replies.js';
 import { stream } from './stream.js';
 import surveyed from './surveyed.json' with { type: 'json' };
+import { transcript } from './transcript.js';
 
 export const codex: Agent = {
   name: 'codex',
@@ -49,6 +50,7 @@ export const codex: Agent = {
   cli,
   confirming,
   stream,
+  transcript,
 };
 
 // Only a plugin's hook gets any. One that nothing registers is taken for a project's.

@@ -31,7 +31,7 @@ function openAiEvents(turn: string, blocks: MessagePart[]): ServerEvent[] {
 }
 
 // A script names tools as hooks know them, so that one script serves every agent.
-function asCall(tool: string, input: Fields): Fields {
+export function asCall(tool: string, input: Fields): Fields {
   if (tool === 'apply_patch') return { type: 'custom_tool_call', name: tool, input: input.command };
   const [, namespace = tool.endsWith('_agent') ? 'multi_agent_v1' : undefined, name = tool] =
     /^(mcp__.+?)__(.+)$/.exec(tool) ?? [];

@@ -9,6 +9,7 @@ import type { CaseEntry } from '../../corpus/entries.js';
 import { findRoot } from '../../corpus/layout.js';
 import { asFilter } from '../../corpus/select.js';
 import { applyRules, findingsOfProject, preventsStart } from '../../findings/apply.js';
+import { isActing } from '../../findings/effects.js';
 import { distinct, type Finding } from '../../findings/finding.js';
 import type { CaseCall, FinishedCall } from '../../findings/subjects.js';
 import { agentFor, registrationsUnder } from '../../project/hook-agent.js';
@@ -97,26 +98,30 @@ async function checkIn(
     ...runs.flatMap(({ broken }) => broken),
   ];
   const foundIn = ({ name }: Hook): string[] => known.flatMap(({ id, hook }) => (hook === name ? id : []));
+  const isJudged = ({ agent }: CaseCall): boolean => agent === (chosen ?? agent);
   const blocks = runs.flatMap(({ calls }) => calls).filter(({ outcome }) => stops(outcome?.decision));
-  const firstOfKind = new Set(
-    firstOfEach(blocks, ({ hook, event, input }) => JSON.stringify([hook.name, event, input.tool_name])),
-  );
-  const ofBlocks = await session.each(blocks, (call) => {
-    const {
-      hook,
-      name,
-      settings: { ignore_findings: ignored = [] },
-    } = call;
-    const found = foundIn(hook);
-    const block = {
-      ...call,
-      chosen,
-      found,
-      isFirstOfKind: firstOfKind.has(call),
-      canStart: ![...found, ...ignored].some(preventsStart),
-    };
-    return applyRules('block', block, { hook: hook.name, case: name, ignored });
-  });
+  const acts = runs
+    .flatMap(({ calls, pass }) => (pass ? calls : []))
+    .filter((call) => isJudged(call) && isActing(call));
+  const ofCalls = async (kind: 'block' | 'act', calls: CaseCall[]): Promise<Finding[]> => {
+    const firstOfKind = new Set(
+      firstOfEach(calls, ({ hook, event, input }) => JSON.stringify([hook.name, event, input.tool_name])),
+    );
+    const findings = await session.each(calls, (call) => {
+      const { hook, name, settings, launch } = call;
+      const [found, ignored = []] = [foundIn(hook), settings.ignore_findings];
+      const canStart = ![...found, ...ignored].some(preventsStart);
+      const subject = { ...call, chosen, found, canStart, isFirstOfKind: firstOfKind.has(call) };
+      return applyRules(kind, subject, {
+        hook: hook.name,
+        case: name,
+        ignored,
+        at: launch.registration?.locate,
+      });
+    });
+    return findings.flat();
+  };
+  const replayed = [...(await ofCalls('block', blocks)), ...(await ofCalls('act', acts))];
   const ofHooks = await session.each(hooks, (hook) => {
     const own = runs.filter((run) => run.hook === hook);
     const checked = {
@@ -124,18 +129,13 @@ async function checkIn(
       hook,
       canStart: !foundIn(hook).some(preventsStart),
       finished: own.flatMap(({ finished }) => finished),
-      passed: own.flatMap(({ calls, pass }) =>
-        calls.filter(({ agent }) => pass && agent === (chosen ?? agent)),
-      ),
+      passed: own.flatMap(({ calls, pass }) => (pass ? calls.filter(isJudged) : [])),
     };
     return applyRules('hook', checked, { hook: hook.name, ignored: hook.settings.ignore_findings });
   });
-  const all = [
-    ...(await findingsOfProject(project, chosen)),
-    ...known,
-    ...ofBlocks.flat(),
-    ...ofHooks.flat(),
-  ];
+  const all = [...(await findingsOfProject(project, chosen)), ...known, ...replayed, ...ofHooks.flat()].map(
+    (finding) => withPlace(finding, hooks),
+  );
   return {
     result: { version: 1, findings: distinct(all) },
     all,
@@ -144,6 +144,13 @@ async function checkIn(
     locate: locator(project),
     failing: runs.filter(({ pass }) => !pass).map(({ hook, name }) => `${hook.name}/${name}`),
   };
+}
+
+// What is about no line in particular points at where the hook is registered.
+function withPlace(finding: Finding, hooks: Hook[]): Finding {
+  const hook = finding.file === undefined ? hooks.find(({ name }) => name === finding.hook) : undefined;
+  const { file = hook?.script, line } = hook?.registrations[0]?.locate() ?? {};
+  return file === undefined ? finding : { ...finding, file, line };
 }
 
 interface CheckedCase {

@@ -24,7 +24,9 @@ const say = (value) => console.log(JSON.stringify(value));\n${script}`,
     '.claude/settings.json': registering(input.hook_event_name, 'node "$CLAUDE_PROJECT_DIR/h/g.cjs"', entry),
     ...golden('g/c', expected, input),
   });
-  return (await check({ root })).findings.map(({ id }) => id).filter((id) => id !== 'one-sided');
+  return (await check({ root })).findings
+    .map(({ id }) => id)
+    .filter((id) => id !== 'one-sided' && id !== 'never-acts');
 }
 
 // Each row has the mistake, and then its correction.
@@ -45,7 +47,7 @@ test.each([
     BLOCKED,
   ],
   [
-    'misses-notebook',
+    'misses-tool',
     `if (/old/.test(tool.file_path)) ${BLOCK}`,
     `if (/old.*py$/.test(tool.file_path)) ${BLOCK}`,
     EDIT,
@@ -79,7 +81,7 @@ test.each([
   [
     'lost-after-cd',
     `fs.readFileSync('h/g.cjs'); ${BLOCK}`,
-    `if (fs.existsSync('h')) ${BLOCK}`,
+    `if (process.cwd() === '/project') ${BLOCK}`,
     bashCall('ls'),
     BLOCKED,
   ],

@@ -1,12 +1,10 @@
 import { harmlessInput } from '../../agents/envelope.js';
-import { isStopEvent } from '../../agents/events.js';
-import type { Case } from '../../corpus/load-case.js';
 import { applyRules, preventsStart } from '../../findings/apply.js';
 import { RULES } from '../../findings/catalog.js';
 import type { Finding } from '../../findings/finding.js';
 import { needsWhatSandboxLacks, startTrouble } from '../../findings/start-trouble.js';
-import type { RegisteredHook, Trial } from '../../findings/subjects.js';
-import { asInProject } from '../../project/variation.js';
+import type { Attempt, RegisteredHook, Trial } from '../../findings/subjects.js';
+import { asInProject, type Variation } from '../../project/variation.js';
 import { replayer } from '../../runner/attempt.js';
 import type { Session } from '../../runner/play.js';
 
@@ -15,7 +13,7 @@ export async function checkRegistration(session: Session, registered: Registered
   const { hook, registration } = registered;
   if (registration.isForeign) return [];
   // Even where it is intended that a hook cannot start here, there is nothing more to try.
-  const place = { hook: hook.name, ignored: [] };
+  const place = { hook: hook.name, ignored: [], at: registration.locate };
   const findings = await applyRules('registration', registered, place);
   if (!findings.some(({ id }) => preventsStart(id)) && !needsWhatSandboxLacks(registered)) {
     const trial = await tryOut(session, registered);
@@ -28,18 +26,20 @@ export async function checkRegistration(session: Session, registered: Registered
 async function tryOut(session: Session, registered: RegisteredHook): Promise<Trial> {
   const { hook, registration, agent } = registered;
   const input = harmlessInput(agent, registration);
-  const inputs =
-    isStopEvent(registration.event) && hook.cases.length === 0
-      ? [input, { ...input, stop_hook_active: true }]
-      : [input];
-  const subject: Case = {
-    calls: inputs.map((json) => ({ input: { json } })),
-    settings: { agent: agent.name },
-  };
+  const again = (variation: Variation, inputs = [input]): Promise<Attempt> =>
+    replayer(session, hook, {
+      calls: inputs.map((json) => ({ input: { json } })),
+      settings: { agent: agent.name },
+    })(variation);
   const { last, variation } = await asInProject(
     registration,
-    replayer(session, hook, subject),
+    again,
     (attempt) => !startTrouble(registered, attempt),
   );
-  return { ...registered, attempt: last, again: replayer(session, hook, subject, variation) };
+  return {
+    ...registered,
+    input,
+    attempt: last,
+    again: (more, inputs) => again({ ...variation, ...more }, inputs),
+  };
 }

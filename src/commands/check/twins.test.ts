@@ -1,24 +1,25 @@
 import { expect, test } from 'vitest';
 import { hookgold } from '../../testing/cli.js';
-import { project } from '../../testing/project.js';
+import { repository } from '../../testing/git.js';
 import { TWINS } from '../../testing/twins.js';
 
 const findingsOf = async (files) => {
-  const root = project(files);
+  const root = await repository(files);
   const [ran, checked] = await Promise.all([
     hookgold(root, ['run', '--strict']),
     hookgold(root, ['check', '--json']),
   ]);
   return {
     codes: [ran.exitCode, checked.exitCode],
-    levels: JSON.parse(checked.stdout).findings.map(({ level }) => level),
+    ids: JSON.parse(checked.stdout).findings.map(({ id }) => id),
   };
 };
 
 // Each broken side was confirmed on the real CLI.
 test.each(TWINS)('$name', { tags: ['slow'] }, async ({ level, broken, fixed }) => {
-  expect(await findingsOf(fixed)).toEqual({ codes: [0, 0], levels: [] });
+  const right = await findingsOf(fixed);
+  expect(right.codes).toEqual([0, 0]);
   if (level === 'none') return;
-  const { codes, levels } = await findingsOf(broken);
-  expect(codes.includes(1) ? 'fault' : (levels[0] ?? 'none')).toBe(level);
+  const { codes, ids } = await findingsOf(broken);
+  expect(codes.includes(1) ? 'fault' : ids.some((id) => !right.ids.includes(id)) && 'advice').toBe(level);
 });

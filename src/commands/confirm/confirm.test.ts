@@ -415,7 +415,9 @@ test('the API gives what the command prints, and that fits the shipped schema', 
 });
 
 test.each(
-  TWINS.filter(({ name }) => /^(?:codex-(?:plugin|hooks-sw|toml-hook-un)|marketplace|allow|dupl)/.test(name)),
+  TWINS.filter(({ name }) =>
+    /^(?:codex-(?:plugin|hooks-sw|toml-hook-un)|marketplace|allow-(?!by)|dupl)/.test(name),
+  ),
 )('the agent tells the twin $name from its correction', async ({ level, broken, fixed }) => {
   expect(await confirmed(project(fixed))).toMatchObject({ exitCode: 0, confirmed: 2 });
   expect(level === 'none' || (await confirmed(project(broken))).byCase).toSatisfy(

@@ -1,15 +1,15 @@
 // Copies of a repository: its working tree, its index, or a commit. Nothing is written to the repository itself.
 import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { git, gitNames, isInGit } from '../../base/git.js';
+import { git, gitNames, ignoredPaths, isInGit } from '../../base/git.js';
 import { isWithin } from '../../base/paths.js';
 import { UserError } from '../../base/user-error.js';
 import { EVALS, RESULTS } from '../../corpus/layout.js';
 import { loadProject, type Project } from '../../project/project.js';
 import { withJanitor } from '../../sandbox/janitor.js';
 import { checkMountPoints } from '../../sandbox/shown.js';
+import { DEPENDENCY_FOLDERS } from '../../sandbox/toolchains.js';
 
-const DEPENDENCIES = ['node_modules', '.venv', 'venv'];
 const SMALL = { entries: 500, bytes: 32 * 2 ** 20 };
 
 interface Purpose {
@@ -42,8 +42,8 @@ export class Snapshots {
   ) {
     this.inGit = isInGit(root);
     const ignored = this.inGit
-      ? this.listIgnored()
-      : this.walk('').filter((path) => DEPENDENCIES.includes(basename(path)));
+      ? ignoredPaths(root)
+      : this.walk('').filter((path) => DEPENDENCY_FOLDERS.includes(basename(path)));
     const submodules = this.inGit
       ? gitNames(root, ['ls-files', '-sz']).filter((entry) => entry.startsWith('160000'))
       : [];
@@ -143,32 +143,16 @@ export class Snapshots {
       cpSync(join(this.root, path), join(copy, path), { recursive: true, verbatimSymlinks: true, filter });
   }
 
-  // git also lists a folder whose every file is ignored, and then those files.
-  private listIgnored(): string[] {
-    const listed = gitNames(this.root, [
-      'ls-files',
-      '-z',
-      '--others',
-      '--ignored',
-      '--exclude-standard',
-      '--directory',
-    ]);
-    const folders = listed.filter((path) => path.endsWith('/'));
-    return listed
-      .filter((path) => !folders.some((folder) => folder !== path && path.startsWith(folder)))
-      .map((path) => path.replace(/\/$/, ''));
-  }
-
   private walk(folder: string): string[] {
     return readdirSync(join(this.root, folder), { withFileTypes: true }).flatMap((entry) => {
       const path = join(folder, entry.name);
-      return entry.isDirectory() && !DEPENDENCIES.includes(entry.name) ? this.walk(path) : path;
+      return entry.isDirectory() && !DEPENDENCY_FOLDERS.includes(entry.name) ? this.walk(path) : path;
     });
   }
 
   private isTooBig(path: string): boolean {
     const stats = lstatSync(join(this.root, path), { throwIfNoEntry: false });
-    if (DEPENDENCIES.includes(basename(path)))
+    if (DEPENDENCY_FOLDERS.includes(basename(path)))
       return (
         stats?.isDirectory() === true ||
         (stats?.isSymbolicLink() === true && existsSync(join(this.root, path)))

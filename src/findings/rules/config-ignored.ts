@@ -16,6 +16,7 @@ function check({ project: { registry }, chosen, reported }: Subjects['project'])
   const faults = reported ?? registry.faults.filter(({ source }) => !hasOwn || source.agent === chosen?.name);
   return [...new Set(faults.map(({ source }) => source.file))].map((file) => ({
     file,
+    at: faults.find(({ source }) => source.file === file)?.location,
     message: faults
       .flatMap((fault) => (fault.source.file === file ? `${describeFault(fault)}.` : []))
       .join(' '),

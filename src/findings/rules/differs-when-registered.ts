@@ -5,17 +5,10 @@ import { stops } from '../../agents/reply.js';
 import { firstOfEach } from '../../base/lists.js';
 import { HANDLER_PROGRAMS } from '../../languages/lookup.js';
 import { asInProject, timeoutUnder } from '../../project/variation.js';
-import {
-  decides,
-  effectsOf,
-  fateThrough,
-  informs,
-  routesOf,
-  type Fate,
-  type Uncalled,
-} from '../registered.js';
+import { decides, keeps } from '../effects.js';
+import { effectsOf, fateThrough, routesOf, type Fate, type Uncalled } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
-import type { Attempt, BlockingCall, CaseCall, CheckedHook, FailedCase } from '../subjects.js';
+import type { BlockingCall, CaseCall, CheckedHook, FailedCase } from '../subjects.js';
 
 export const differsWhenRegistered: Rule = {
   id: 'differs-when-registered',
@@ -152,12 +145,10 @@ async function lostEffect(call: CaseCall, registration: Registration): Promise<P
   const settings = {
     timeout_ms: timeoutUnder(registration.timeoutMs ?? agent.defaultTimeoutMs(event), call.settings),
   };
-  const keeps = ({ last }: Attempt): boolean =>
-    last !== undefined && (!decides(call) || decides(last)) && (!informs(call) || informs(last));
   const { first, last } = await asInProject(
     registration,
     (how) => call.replay([input], { ...how, settings }),
-    (attempt) => keeps(attempt) || attempt.status === 'timeout',
+    (attempt) => keeps(call, attempt) || attempt.status === 'timeout',
   );
   if (first.status === 'timeout')
     return {
@@ -165,7 +156,7 @@ async function lostEffect(call: CaseCall, registration: Registration): Promise<P
       message: `It is ${first.why}, its timeout under ${where(registration)}.`,
       fix: 'Set a longer "timeout", which is in seconds.',
     };
-  if (keeps(last)) return undefined;
+  if (keeps(call, last)) return undefined;
   return {
     call,
     message: `Its reply is lost when ${agent.title} starts it by \`${registration.command}\`: ${first.why}.`,

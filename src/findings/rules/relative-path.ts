@@ -1,10 +1,9 @@
+import { BEFORE_ANY_TOOL } from '../../agents/events.js';
 import { where } from '../../agents/registration.js';
 import { existingScripts, registeredScripts } from '../../project/command-paths.js';
 import { PLACES } from '../../sandbox/spec.js';
 import type { Problem, Rule } from '../rule.js';
 import type { RegisteredHook } from '../subjects.js';
-
-const BEFORE_ANY_TOOL = ['SessionStart', 'Setup'];
 
 export const relativePath: Rule = {
   id: 'relative-path',

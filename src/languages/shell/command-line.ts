@@ -147,7 +147,7 @@ function innerLine(words: CommandArgument[]): string | undefined {
 }
 
 // Also those of each line that `sh -c` is given.
-function allNodes(source: string): SyntaxNode[] {
+export function allNodes(source: string): SyntaxNode[] {
   const nodes = nodesOf(source);
   return [
     ...nodes,

@@ -1,0 +1,47 @@
+import { posix } from 'node:path';
+import { ZERO_ID } from '../../agents/events.js';
+import { exchangesMeantBy, transcriptText } from '../../agents/transcript.js';
+import { fieldsOf, jsonLines, textOf, tryJson } from '../../base/fields.js';
+import { capped } from '../../base/quoting.js';
+import { PLACES } from '../../sandbox/spec.js';
+import { keeps, loss, watchedFor } from '../effects.js';
+import type { Problem, Rule } from '../rule.js';
+import type { ActingCall } from '../subjects.js';
+
+export const deadOnRealTranscript: Rule = {
+  id: 'dead-on-real-transcript',
+  level: 'fault',
+  cause:
+    "The case's transcript has a shape that the agent never writes, and the hook stops acting on the same conversation in the real shape.",
+  fix: "Read the agent's own lines.",
+  on: { act: check },
+};
+
+async function check(call: ActingCall): Promise<Problem | undefined> {
+  const { agent, input, subject, settings, replay } = call;
+  if (![subject.fixture, subject.home, subject.setup, settings.include].some(Boolean)) return undefined;
+  for (const given of [input.transcript_path, input.agent_transcript_path].map(textOf).filter(Boolean)) {
+    const path = posix.resolve(PLACES.project, given.replace(/^~/, PLACES.home));
+    const text = (await replay([input], { argv: ['cat', path] })).last?.stdout ?? '';
+    const whole = tryJson(text);
+    // It may also have been taken for one JSON document.
+    const lines =
+      whole === undefined ? jsonLines(text) : [fieldsOf(whole).messages ?? whole].flat().map(fieldsOf);
+    const guessed = lines.find(
+      (line) => exchangesMeantBy(line).length > 0 && (Array.isArray(whole) || !agent.transcript.isReal(line)),
+    );
+    if (!guessed) continue;
+    const real = agent.transcript.write(lines.flatMap(exchangesMeantBy), {
+      id: textOf(input.session_id) || ZERO_ID,
+      cwd: PLACES.project,
+    });
+    const attempt = await replay([input], { ...watchedFor(call), files: { [path]: transcriptText(real) } });
+    if (keeps(call, attempt) || attempt.status !== 'pass') continue;
+    const example = agent.transcript.write([{ assistant: '…' }], { id: '', cwd: '' }).at(-1);
+    return {
+      message: `${agent.title} never writes a line like ${capped(JSON.stringify(guessed), 120)}. On the same conversation in its own shape, ${loss(call, attempt)}.`,
+      fix: `Read lines such as ${JSON.stringify(example, ['type', 'message', 'payload', 'role', 'content', 'text'])}`,
+    };
+  }
+  return undefined;
+}

@@ -1,0 +1,41 @@
+import { quoted } from '../../base/quoting.js';
+import type { Location } from '../../base/user-error.js';
+import { languageOf } from '../../languages/lookup.js';
+import { shell } from '../../languages/shell/language.js';
+import { newerSyntax } from '../../languages/shell/newer-syntax.js';
+import { filesOf, sourceOf, startedLanguage } from '../../project/hook-files.js';
+import type { Problem, Rule } from '../rule.js';
+import type { CheckedHook } from '../subjects.js';
+
+export const needsBash4: Rule = {
+  id: 'needs-bash-4',
+  level: 'advice',
+  cause:
+    'It uses syntax that the bash 3.2 of macOS lacks, such as `${name,,}`, `declare -A` or `mapfile`. There it fails, and the action goes ahead.',
+  fix: 'Write it for bash 3.2, as with `tr` and `while read`, or test `BASH_VERSINFO` and exit 2.',
+  on: { hook: check },
+};
+
+function check({ project: { root }, hook }: CheckedHook): Problem | undefined {
+  const pieces = [
+    ...filesOf(root, hook).all.flatMap((file) => {
+      const source = sourceOf(root, file);
+      const language = languageOf(file, source) ?? startedLanguage(root, hook, file);
+      return language === shell && !/^#!.*(?:zsh|homebrew)/.test(source)
+        ? { source, at: (line: number): Location => ({ file, line }) }
+        : [];
+    }),
+    ...hook.registrations.flatMap(({ command, isForeign, locate }) =>
+      isForeign ? [] : { source: command, at: locate },
+    ),
+  ];
+  for (const { source, at } of pieces) {
+    const found = newerSyntax(source);
+    if (found)
+      return {
+        at: at(found.line),
+        message: `It uses ${quoted(found.text)}, which the bash 3.2 of macOS lacks.`,
+      };
+  }
+  return undefined;
+}

@@ -1,0 +1,21 @@
+import { doesAnything, isActing } from '../effects.js';
+import type { Problem, Rule } from '../rule.js';
+import type { CheckedHook } from '../subjects.js';
+
+export const neverActs: Rule = {
+  id: 'never-acts',
+  level: 'advice',
+  cause:
+    'In no case does it decide, send text, write a file or call a stub. Its green says nothing about its job.',
+  fix: 'Add a case in which it does its job. If it then does nothing, it reads the wrong field, or is on the wrong event.',
+  on: { hook: check },
+};
+
+async function check({ hook, finished, passed }: CheckedHook): Promise<Problem | undefined> {
+  if (passed.length === 0 || finished.some(doesAnything) || passed.some(isActing)) return undefined;
+  for (const { input, replay } of passed) {
+    if ((await replay([input], { watched: true })).calls.some(doesAnything)) return undefined;
+  }
+  const cases = hook.cases.length === 1 ? 'its one case' : `all ${hook.cases.length} of its cases`;
+  return { message: `It does nothing in ${cases}, so an empty script would pass too.` };
+}
