@@ -39,7 +39,7 @@ await Promise.all([
     ...common,
     entryPoints: ['src/cli/main.ts'],
     outfile: 'dist/command.cjs',
-    external: ['write-file-atomic', 'xmlbuilder2'],
+    external: ['@babel/parser', '@lezer/python', 'write-file-atomic', 'xmlbuilder2'],
     mainFields: ['module', 'main'],
     minifyWhitespace: true,
     lineLimit: 200,

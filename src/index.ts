@@ -62,5 +62,5 @@ export type { ScenarioOptions } from './harness/scenarios.js';
 export type { Trace } from './harness/trace.js';
 export type { Failure } from './match/failure.js';
 export type { CheckOptions, RunOptions, SessionOptions } from './runner/options.js';
-export type { CaseResult, HookResult, RunResult, Tally } from './runner/result.js';
+export type { CaseResult, Coverage, HookResult, RunResult, Tally } from './runner/result.js';
 export type { Diagnosis } from './sandbox/diagnosis.js';

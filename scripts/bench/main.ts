@@ -2,6 +2,7 @@
 import { existsSync, lstatSync, mkdtempSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { execaSync } from 'execa';
 import { writeProject } from './corpus.js';
 import { harnessAgainstBare } from './harness.js';
 import { execute, sideBySide, type Job } from './measure.js';
@@ -102,6 +103,19 @@ const PARTS: Record<string, () => Promise<void> | void> = {
     report('one case, cold', `${time(one)}; \`node -e 0\` ${time(node)}`, one / node, ['at most', 3]);
     report('`--staged`, nothing relevant', time(staged), staged / node, ['at most', 2]);
   },
+  mutate() {
+    // The first release runs each of a hook's cases until one fails. The starter hooks give both the same mutants.
+    const cwd = mkdtempSync(join(scratch, 'first'));
+    const unpack = 'git -C "$0" archive 51775c1 | tar x; npm ci --no-audit --no-fund';
+    execaSync('sh', ['-ec', unpack, resolve('.')], { cwd });
+    const first = { cwd, argv: [process.execPath, 'dist/cli.cjs', 'mutate'] };
+    const [ours = 0, theirs = 0] = sideBySide([hookgold(cwd, 'mutate'), first], 3);
+    report('`mutate`, against version 0.1.0', `${time(ours)}; ${time(theirs)}`, ours / theirs, [
+      'at most',
+      0.33,
+    ]);
+  },
+
   async harness() {
     const [ours, bare] = await harnessAgainstBare(scratch);
     report(

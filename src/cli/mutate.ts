@@ -4,7 +4,7 @@ import { printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { printMutation } from '../report/strength.js';
 import { ExitCode } from './exit-code.js';
-import { warnUnless, type SandboxFlags } from './flags.js';
+import { rerunFlags, warnUnless, type SandboxFlags } from './flags.js';
 
 export async function action(
   flags: SandboxFlags & MutateOptions & { minScore?: number },
@@ -14,7 +14,7 @@ export async function action(
   const options = { ...flags, hooks, signal, sandbox: warnUnless(flags.sandbox) };
   const mutation = await withProgress('cases and mutants', (onProgress) => mutateHooks(options, onProgress));
   if (flags.json) printJson(mutation);
-  else printMutation(mutation, flags.minScore);
+  else printMutation(mutation, flags.minScore, [...hooks, ...rerunFlags(flags)]);
   if (mutation.score === null) return ExitCode.couldNotRun;
   return mutation.score >= (flags.minScore ?? 0) ? ExitCode.green : ExitCode.red;
 }

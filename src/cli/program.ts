@@ -58,6 +58,8 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
     .addOption(new Option('--watch', 'rerun what each change can affect').conflicts(['shard', 'json']))
     .option('--repeat <n>', 'run each case n times, and fail it if its result varies', positiveInteger)
     .option('--shard <i/n>', 'run one of n parts of the hooks', shard)
+    .option('--coverage', 'also measure which lines of the hooks the cases run')
+    .option('--min-coverage <ratio>', 'be red under this coverage, from 0 to 1', fraction)
     .option('--junit <file>', 'also write a JUnit XML report');
   runsHooks(
     command('check [hook...]', 'would these hooks work in the real agent?', () => import('./check.js')),
@@ -90,6 +92,7 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
   );
   runsHooks(command('mutate [hook...]', 'how strong are the cases?', () => import('./mutate.js')))
     .option('--min-score <score>', 'be red under this score, from 0 to 1', fraction)
+    .option('--only <name>', 'try only this mutant')
     .option('--shard <i/n>', 'try one of n parts of the mutants', shard);
   runsHooks(command('battery <hook>', 'how strong is the guard?', () => import('./battery.js')))
     .option('--category <names>', 'only these, with commas; may be repeated', (text, names?: string[]) => [

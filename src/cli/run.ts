@@ -7,7 +7,8 @@ import { ExitCode } from './exit-code.js';
 import { confinement, rerunFlags, type SandboxFlags } from './flags.js';
 import { NOTHING_STAGED } from './shortcut.js';
 
-export interface RunFlags extends SandboxFlags, Pick<RunOptions, 'repeat' | 'shard' | 'staged' | 'update'> {
+export interface RunFlags
+  extends SandboxFlags, Pick<RunOptions, 'repeat' | 'shard' | 'staged' | 'update' | 'minCoverage'> {
   hook?: string[];
   strict?: boolean;
   agent?: AgentName;
@@ -46,8 +47,10 @@ async function runOnce(options: RunOptions, flags: RunFlags): Promise<ExitCode> 
     findings,
     faults,
     json: flags.json,
+    minCoverage: flags.minCoverage,
     rerunFlags: rerunFlags(flags),
     elapsedMs: performance.now() - started,
   });
-  return result.pass_rate === 1 && faults.length === 0 ? ExitCode.green : ExitCode.red;
+  const isCovered = (result.coverage?.ratio ?? 0) >= (flags.minCoverage ?? 0);
+  return result.pass_rate === 1 && isCovered && faults.length === 0 ? ExitCode.green : ExitCode.red;
 }

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { isFields, type Fields } from '../base/fields.js';
 import { parseJson, readJson, type JsonPath } from '../base/json.js';
 import { decode, readBytes } from '../base/text-file.js';
-import { UserError, type Location } from '../base/user-error.js';
+import { asUserError, UserError, type Location } from '../base/user-error.js';
 import { CaseFolder } from './case-folder.js';
 import type { CaseEntry } from './entries.js';
 import type { Expected, HookSettings, Settings } from './formats.js';
@@ -54,6 +54,16 @@ export function loadCase(root: string, entry: CaseEntry): Case {
     setup: setup && scriptText(readBytes(root, setup), setup),
     linked: folder.linked,
   };
+}
+
+/** Undefined for a broken case, which is `run`'s to report. */
+export function tryLoadCase(root: string, entry: CaseEntry): Case | undefined {
+  try {
+    return loadCase(root, entry);
+  } catch (error) {
+    asUserError(error);
+    return undefined;
+  }
 }
 
 export function loadHookSettings(root: string, hook: string): HookSettings {

@@ -1,12 +1,7 @@
-/** Replaces the text from `start` up to `end`. */
-export interface Edit {
-  start: number;
-  end: number;
-  text: string;
-}
+import type { Edit } from './language.js';
 
-// An escape, a bracket expression, or one character.
-const TOKEN = /\\[^]|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|[^]/g;
+// The start of a special group, an escape, a bracket expression, or one character.
+const TOKEN = /\(\?(?:[a-z]*:|<?[=!]|P?<\w+>)|\\[^]|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|[^]/g;
 
 /** An edit for each alternative of a regex that starts at `offset`, which takes it out with its bar. A `basic` one writes `\|`. */
 export function droppedAlternatives(
@@ -25,10 +20,10 @@ export function droppedAlternatives(
     }
   };
   // For each open group: where it opens, and each bar so far.
-  const top = [-width];
+  const top = [(/^\(\?[a-z]+\)/.exec(regex)?.[0].length ?? 0) - width];
   const open = [top];
   for (const { 0: token, index } of regex.matchAll(TOKEN)) {
-    if (token === `${escape}(`) open.push([index]);
+    if (token.startsWith(`${escape}(`)) open.push([index + token.length - width]);
     else if (token === `${escape}|`) open.at(-1)?.push(index);
     else if (token === `${escape})` && open.length > 1) close([...(open.pop() ?? []), index]);
   }

@@ -15,7 +15,10 @@ export interface Language {
   undefinedName?: RegExp;
   /** The files that a script may import, source or run, each as much of its path's end as is spelt out. */
   references?(source: string): string[];
-  mutation?: Mutator;
+  /** What its code holds where it may load files whose names are not spelt out. */
+  loadsUnnamed?: RegExp;
+  /** Absent if it can be neither measured nor mutated. A parser is loaded only when it is needed. */
+  syntax?(): Promise<Syntax>;
 }
 
 /** A program that is handed a script. */
@@ -77,19 +80,38 @@ export type Missing =
   /** The shell took the mark at the start of `file` for part of a command. */
   | { kind: 'byte-order-mark'; name: string; file: string };
 
-export interface Mutant {
-  line: number;
-  /** The lines that change, before and after. */
-  before: string;
-  after: string;
-  /** The text that the fault replaces. */
-  target: string;
-  source: string;
+/** A stretch of a script's text, by offsets. */
+export interface Span {
+  start: number;
+  end: number;
 }
 
-export interface Mutator {
-  mutants(source: string): Mutant[];
-  parses(mutant: Mutant): Promise<boolean>;
-  /** Whether it decides anything itself, rather than only handing over to another script. */
-  decides(source: string): boolean;
+/** Replaces a stretch of text. */
+export interface Edit extends Span {
+  text: string;
+}
+
+export type FaultKind = 'exit' | 'condition' | 'operator' | 'delete' | 'stream' | 'decision' | 'drop';
+
+/** A small fault, for a mutant. */
+export interface Fault extends Edit {
+  kind: FaultKind;
+  /** Where the code starts that must run for it to matter, if that is before the fault. */
+  from?: number;
+}
+
+/** What coverage and mutation need of a language. */
+export interface Syntax {
+  /** Undefined if the script does not parse. */
+  read(source: string, file: string): Tree | undefined;
+  /** Whether each mutant parses. */
+  parse(mutants: { source: string; target: string }[], file: string): Promise<boolean[]>;
+}
+
+export interface Tree {
+  /** What can run or not. Of a statement that holds others, this is the whole. */
+  statements: Span[];
+  /** The insertions by which each statement, when it runs, makes a file: the prefix and then its index. */
+  probes(prefix: string): Edit[];
+  faults(): Fault[];
 }

@@ -20,11 +20,13 @@ export interface HookFiles {
   started: string[];
   /** Those, and all that they source, import, run or read as rules, at any depth. */
   all: string[];
+  /** Those of them that are started, sourced or imported by name. The others are only mentioned. */
+  loaded: string[];
 }
 
 const NOT_SEARCHED = ['**/{.git,node_modules,.venv,venv,__pycache__}/**', `${EVALS}/**`];
 const NO_RULES = /\.md$|(?:^|\/)(?:package(?:-lock)?\.json|settings(?:\.local)?\.json|hooks\.json)$/;
-const SOURCE_LIMIT = 2 ** 21;
+export const SOURCE_LIMIT = 2 ** 21;
 
 export function filesOf(root: string, hook: Hook): HookFiles {
   const { script, handlers, registrations, command } = hook;
@@ -49,14 +51,7 @@ export function filesOf(root: string, hook: Hook): HookFiles {
       .map((folder) => join(folder, path))
       .find((file) => !file.startsWith('..') && isFile(join(root, file)));
     if (exact !== undefined || !/\w\.\w|\*\./.test(path)) return [exact ?? []].flat();
-    listing ??= glob.sync('**', {
-      cwd: root,
-      dot: true,
-      deep: 10,
-      followSymbolicLinks: false,
-      suppressErrors: true,
-      ignore: NOT_SEARCHED,
-    });
+    listing ??= repositoryFiles(root);
     const end = new RegExp(
       `(?:^|/)${path
         .replace(/^(?:\.*\/)+/, '')
@@ -66,8 +61,8 @@ export function filesOf(root: string, hook: Hook): HookFiles {
     );
     return listing.filter((file) => end.test(file));
   };
-  const usedBy = (source: string, language: Language, from: string): string[] => [
-    ...[...new Set(language.references?.(source))]
+  const loadedBy = (source: string, language: Language, from: string): string[] =>
+    [...new Set(language.references?.(source))]
       .filter((path) => /^[^\0\n]{1,300}$/.test(path))
       .flatMap((path) => {
         // A bare module's name may be that of any file, or of one that comes with the language.
@@ -78,30 +73,57 @@ export function filesOf(root: string, hook: Hook): HookFiles {
             isNearby(file) ||
             [from, ...plugins, '.'].some((folder) => join(folder, path) === file),
         );
-      }),
-    // A guard names many files that it only protects, and seldom with their folder.
-    ...mentionsIn(source).flatMap(({ path, hasFolder }) =>
+      });
+  // A guard names many files that it only protects, and seldom with their folder.
+  const mentionedBy = (source: string, from: string): string[] =>
+    mentionsIn(source).flatMap(({ path, hasFolder }) =>
       find(path, from).filter((file) =>
         languageOfName(file)
           ? (hasFolder && !path.startsWith('*')) || isNearby(file)
           : isNearby(file) && !NO_RULES.test(file) && !path.includes('*'),
       ),
-    ),
-  ];
-
+    );
   const lines = [
     command ?? [],
     registrations.map((each) => [each.command, ...(each.args ?? []).map(shellQuoted)].join(' ')),
   ].flat();
-  const all = new Set([...started, ...lines.flatMap((line) => usedBy(line, shell, '.'))]);
-  // A Set also visits what is added on the way.
-  for (const file of all) {
-    const source = isDependency(`/${file}`) ? '' : sourceOf(root, file);
-    const language =
-      languageOf(file, source) ?? (started.includes(file) ? startedLanguage(root, hook, file) : undefined);
-    for (const path of language ? usedBy(source, language, dirname(file)) : []) all.add(path);
-  }
-  return { started, all: [...all] };
+  const closure = (usedBy: (source: string, language: Language, from: string) => string[]): string[] => {
+    const files = new Set([...started, ...lines.flatMap((line) => usedBy(line, shell, '.'))]);
+    // A Set also visits what is added on the way.
+    for (const file of files) {
+      const source = isDependency(`/${file}`) ? '' : sourceOf(root, file);
+      const language = languageOfFile(root, hook, file, source);
+      for (const path of language ? usedBy(source, language, dirname(file)) : []) files.add(path);
+    }
+    return [...files];
+  };
+  return {
+    started,
+    all: closure((source, language, from) => [
+      ...loadedBy(source, language, from),
+      ...mentionedBy(source, from),
+    ]),
+    get loaded() {
+      return closure(loadedBy);
+    },
+  };
+}
+
+/** The repository's files, without its dependencies and its cases. */
+export function repositoryFiles(root: string): string[] {
+  return glob.sync('**', {
+    cwd: root,
+    dot: true,
+    deep: 10,
+    followSymbolicLinks: false,
+    suppressErrors: true,
+    ignore: NOT_SEARCHED,
+  });
+}
+
+/** The language of one of a hook's files: by its name, its first line, or the interpreter that it is handed to. */
+export function languageOfFile(root: string, hook: Hook, file: string, source: string): Language | undefined {
+  return languageOf(file, source) ?? startedLanguage(root, hook, file);
 }
 
 // Whatever looks like a file's name, outside comments, in any language and in any string.
@@ -131,8 +153,7 @@ function ancestors(folder: string): string[] {
   return folder === '.' ? [] : [folder, ...ancestors(dirname(folder))];
 }
 
-/** The language of the interpreter that a hook's commands hand this file to. */
-export function startedLanguage(root: string, hook: Hook, file: string): Language | undefined {
+function startedLanguage(root: string, hook: Hook, file: string): Language | undefined {
   const scripts = [
     ...hook.registrations.flatMap((registration) => registeredScripts(root, registration)),
     ...configuredScripts(hook),

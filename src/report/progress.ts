@@ -16,7 +16,11 @@ export async function withProgress<T>(
     () => {
       const elapsed = performance.now() - started;
       if (elapsed < QUIET_MS) return;
-      const line = `running: ${latest ? `${latest.done}/${latest.total} ${noun}, ` : ''}${Math.floor(elapsed / 1000)} s`;
+      const left =
+        latest && latest.done > 0
+          ? `, about ${Math.ceil(((latest.total / latest.done - 1) * elapsed) / 1000)} s left`
+          : '';
+      const line = `running: ${latest ? `${latest.done}/${latest.total} ${noun}, ` : ''}${Math.floor(elapsed / 1000)} s${left}`;
       process.stderr.write(live ? `\r${line}\u001B[K` : `${line}\n`);
       shown = true;
     },

@@ -3,6 +3,7 @@ import { fieldsOf, textOf } from '../base/fields.js';
 import { capped } from '../base/quoting.js';
 import type { BatteryResult, Miss } from '../commands/battery/result.js';
 import type { HookMutation, Mutation } from '../commands/mutate/result.js';
+import { rerunRow } from './failed-case.js';
 import { colors, count, print } from './output.js';
 import { printable } from './safe-text.js';
 import { table } from './table.js';
@@ -11,13 +12,18 @@ import { textDiff } from './text-diff.js';
 const OUTCOMES = ['caught', 'missed', 'timeout', 'invalid'];
 const EXAMPLES = 2;
 
-export function printMutation({ score, hooks }: Mutation, minimum: number | undefined): void {
-  const missed = hooks.flatMap(({ file, mutants }) =>
+export function printMutation(
+  { score, hooks }: Mutation,
+  minimum: number | undefined,
+  rerunArguments: string[],
+): void {
+  const missed = hooks.flatMap(({ mutants }) =>
     mutants
       .filter(({ outcome }) => outcome === 'missed')
-      .flatMap(({ line, before, after }) => [
+      .flatMap(({ name, file, line, before, after }) => [
         `${colors.red(colors.bold('MISSED'))} ${printable(`${file}:${line}`)}`,
         ...textDiff(before, after).map((text) => `  ${text}`),
+        rerunRow('mutate', [...rerunArguments, '--only'], name),
         '',
       ]),
   );

@@ -1,6 +1,7 @@
 import type { RecordedRun } from '../commands/run/run.js';
 import type { Finding } from '../findings/finding.js';
 import { revisionLines } from './authoring.js';
+import { coverageLines } from './coverage.js';
 import { failedCase } from './failed-case.js';
 import { findingCount, findingLines } from './findings.js';
 import { annotate } from './github.js';
@@ -16,12 +17,13 @@ interface View {
   /** The flags that a rerun needs too. */
   rerunFlags: string[];
   elapsedMs: number;
+  minCoverage?: number;
 }
 
 /** Prints a finished run. */
 export function printSuite(
   suite: RecordedRun,
-  { findings, faults, json, rerunFlags, elapsedMs }: View,
+  { findings, faults, json, rerunFlags, elapsedMs, minCoverage }: View,
 ): void {
   const { result, untested, revisions } = suite;
   const { hooks, passed, total } = result;
@@ -40,5 +42,12 @@ export function printSuite(
   ];
   const confinement = hooks.every(({ confined }) => confined) ? 'confined' : 'UNCONFINED';
   const closing = `${verdict.join(', ')} (${count(hooks.length, hooks[0]?.tier === 'scenario' ? 'scenario' : 'hook')}, ${confinement}, ${(elapsedMs / 1000).toFixed(1)} s)`;
-  print([...changes, ...failures, ...findingLines(findings), ...gaps, closing]);
+  print([
+    ...changes,
+    ...failures,
+    ...findingLines(findings),
+    ...gaps,
+    ...(result.coverage ? coverageLines(result.coverage, minCoverage) : []),
+    closing,
+  ]);
 }

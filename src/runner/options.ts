@@ -30,6 +30,10 @@ export interface RunOptions extends CheckOptions {
   staged?: boolean;
   /** First rewrite the expectations that no longer match. No result file is written. */
   update?: boolean;
+  /** Also measure which lines the cases run, and write `lcov.info` beside the results. */
+  coverage?: boolean;
+  /** Implies `coverage`. The command exits 1 below this ratio. */
+  minCoverage?: number;
 }
 
 export function isConfined({ sandbox }: SessionOptions): boolean {

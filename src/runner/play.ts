@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import type { Agent } from '../agents/agent.js';
 import { EVENTS, guessEvent } from '../agents/events.js';
 import { isFields, textOf, tryJson } from '../base/fields.js';
@@ -13,7 +14,7 @@ import type { Hook } from '../project/hook.js';
 import { launchOf } from '../project/launch.js';
 import { DEFAULT_TIMEOUT_MS, type Variation } from '../project/variation.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
-import type { SandboxSpec } from '../sandbox/spec.js';
+import { probesOf, type SandboxSpec } from '../sandbox/spec.js';
 import type { Workspace } from '../sandbox/workspace.js';
 import { compileExpectations, statedKeys } from './expectations.js';
 import { playCall, unfinished, type Observer, type PlannedCall, type PlayedCall } from './play-call.js';
@@ -29,6 +30,8 @@ export interface Session {
 export interface PlayOptions extends Variation {
   /** Is shown each call that ends, while its files are still there. */
   observe?: Observer;
+  /** Is given the names that probes have left, once the calls are over. */
+  onProbes?: (names: string[]) => void;
 }
 
 export interface Played {
@@ -81,7 +84,7 @@ export async function play(
         if (subject.setup !== undefined) Object.assign(played, await setUp(workspace, planned, settings));
         for (const [path, text] of Object.entries(variation.files ?? {})) workspace.put(path, text);
         for (const next of planned) {
-          if (played.status !== 'pass') return;
+          if (played.status !== 'pass') break;
           const { status, failures, ...call } = await playCall(session.root, workspace, next, variation);
           played.calls.push(call);
           played.status = status;
@@ -90,6 +93,7 @@ export async function play(
             ...(next.call.step && { step: next.call.step }),
           }));
         }
+        variation.onProbes?.(readdirSync(probesOf(workspace.folders)));
       },
     );
   } catch (error) {
@@ -129,7 +133,7 @@ export function sandboxSpecOf(
   { fixture, home, stubs, setup, linked }: Case,
   settings: Settings,
   planned: PlannedCall[],
-  { spaced, observe, replaced, installed, watched, files }: PlayOptions,
+  { spaced, observe, replaced, installed, watched, files, onProbes }: PlayOptions,
 ): SandboxSpec {
   const launches = planned.map(({ launch }) => launch);
   return {
@@ -139,6 +143,7 @@ export function sandboxSpecOf(
     setup,
     spaced,
     installed,
+    hasProbes: onProbes !== undefined,
     replaced,
     disposable:
       planned.length === 1 &&

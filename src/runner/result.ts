@@ -46,6 +46,17 @@ export interface RunResult extends Tally {
   version: 1;
   hooks: HookResult[];
   findings: Finding[];
+  /** Only with `--coverage`. */
+  coverage?: Coverage;
+}
+
+/** Which lines of the hooks' own files the cases run. A line counts if a statement starts on it. */
+export interface Coverage {
+  /** Covered lines over all lines; 0 for none. */
+  ratio: number;
+  files: { file: string; lines: number; covered: number; missed: number[] }[];
+  /** What could not be measured. Its lines count as missed. */
+  unmeasured: { file: string; reason: string }[];
 }
 
 export function tally(cases: CaseResult[]): Tally {

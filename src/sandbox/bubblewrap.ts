@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { callerPath, findCommand, isWithin } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
@@ -7,11 +8,13 @@ import { installedCopy } from './installed.js';
 import { launcher } from './launcher.js';
 import { mapText, pathMap } from './path-map.js';
 import { makePolicy, type Mount } from './policy.js';
-import { writeReplacement } from './replaced.js';
+import { replacementsOf, writeReplacement } from './replaced.js';
 import { checkMountPoints, makeMountPoint, mountPoints } from './shown.js';
 import {
   BEFORE_SPACE,
   PLACES,
+  PROBES,
+  probesOf,
   SUPPORT_FOLDER,
   type Backend,
   type Folders,
@@ -77,6 +80,7 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
             } as const,
           ]
         : []),
+      ...(spec.hasProbes ? [{ kind: 'writable', source: probesOf(folders), target: PROBES } as const] : []),
       ...replacing(host, spec, folders, shown),
       ...moves.map(([place, actual]) => symlink(actual, place)),
       ...(spec.packages ? packageEntries(host.repo) : []).map((name) =>
@@ -130,8 +134,9 @@ function replacing(
   folders: Folders,
   shown: string[],
 ): Mount[] {
+  if (replaced.length > 0) mkdirSync(replacementsOf(folders));
   return replaced.flatMap((replacement, index) => {
-    const source = writeReplacement(repo, replacement, `${folders.root}.replaced-${index}`);
+    const source = writeReplacement(repo, replacement, join(replacementsOf(folders), `${index}`));
     const places = [
       PLACES.repo,
       ...(shown.some((path) => isWithin(replacement.path, path)) ? [PLACES.project] : []),

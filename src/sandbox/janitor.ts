@@ -1,7 +1,7 @@
+import { spawn } from 'node:child_process';
 import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { asUserError, UserError } from '../base/user-error.js';
 
 /** Owns a run's scratch folder and process groups, and ends both even if this process is killed. */
@@ -32,15 +32,14 @@ export async function withJanitor<T>(use: (janitor: Janitor) => Promise<T>): Pro
 function startJanitor(): Janitor & { close(): Promise<void> } {
   const scratch = makeScratch();
   const groups = new Set<number>();
-  const subprocess = execa('/bin/sh', ['-c', SCRIPT, 'hookgold-janitor', scratch], {
+  const subprocess = spawn('/bin/sh', ['-c', SCRIPT, 'hookgold-janitor', scratch], {
     stdio: ['pipe', 'ignore', 'ignore'],
     cwd: '/',
     env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
-    extendEnv: false,
     detached: true,
-    buffer: false,
-    reject: false,
   });
+  const ended = new Promise((resolve) => subprocess.once('exit', resolve).once('error', resolve));
+  subprocess.stdin.on('error', () => {});
   let timer: NodeJS.Timeout | undefined;
   const publish = (): void => {
     clearTimeout(timer);
@@ -61,7 +60,7 @@ function startJanitor(): Janitor & { close(): Promise<void> } {
     async close() {
       publish();
       subprocess.stdin.end();
-      await subprocess;
+      await ended;
     },
   };
 }

@@ -1,7 +1,8 @@
+import { spawn, type ChildProcessByStdio, type SpawnOptions, type StdioOptions } from 'node:child_process';
+import { once } from 'node:events';
 import { constants } from 'node:os';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { execa } from 'execa';
 import { withoutInheritedDescriptors } from './descriptors.js';
 import type { Janitor } from './janitor.js';
 import { STARTED } from './launcher.js';
@@ -50,29 +51,18 @@ export async function supervise(
   const started = performance.now();
   let finished: number | undefined;
   const [file = '', ...args] = withoutInheritedDescriptors(argv);
-  // Node's pipes are sockets, as Claude Code's are.
-  const subprocess = execa(file, args, {
-    stdio: ['pipe', 'ignore', 'pipe', 'pipe', 'pipe'],
-    env,
-    extendEnv: false,
-    cwd,
-    detached: true,
-    cleanup: false,
-    buffer: false,
-    reject: false,
-  });
-  const group = subprocess.pid;
-  if (group === undefined) {
-    const { originalMessage = 'the process did not start' } = await subprocess;
-    return {
-      kind: 'not-started',
-      cause: originalMessage,
-      stdout: Buffer.alloc(0),
-      stderr: Buffer.alloc(0),
-      elapsedMs: 0,
-    };
+  // Node's pipes are sockets, as Claude Code's are. This is the one hot path, where execa would double the cost of a start.
+  const subprocess = start(file, args, { env, cwd });
+  if (typeof subprocess === 'string' || subprocess.pid === undefined) {
+    const cause =
+      typeof subprocess === 'string' ? subprocess : String((await once(subprocess, 'error'))[0].message);
+    return { kind: 'not-started', cause, stdout: Buffer.alloc(0), stderr: Buffer.alloc(0), elapsedMs: 0 };
   }
+  const group = subprocess.pid;
+  const reaped = once(subprocess, 'exit');
   janitor.watch(group);
+  // A hook need not read its input.
+  subprocess.stdin.on('error', () => {});
   subprocess.stdin[awaits ? 'write' : 'end'](Buffer.concat([GO, input]));
 
   let end: (ending: Ending) => void;
@@ -116,10 +106,24 @@ export async function supervise(
   signalGroup(group, 'SIGKILL');
   await control.closed;
   for (const stream of subprocess.stdio) stream?.destroy();
-  await subprocess;
+  await reaped;
   janitor.forget(group);
   signal?.throwIfAborted();
   return { ...ending, elapsedMs, stdout: stdout.bytes(), stderr: stderr.bytes() };
+}
+
+type Subprocess = ChildProcessByStdio<Writable, null, Readable> & {
+  stdio: [Writable, null, Readable, Readable, Readable];
+};
+
+// Some failures, such as arguments that are too long, are thrown and not emitted.
+function start(file: string, args: string[], options: SpawnOptions): Subprocess | string {
+  try {
+    const stdio: StdioOptions = ['pipe', 'ignore', 'pipe', 'pipe', 'pipe'];
+    return spawn(file, args, { ...options, stdio, detached: true }) as Subprocess;
+  } catch (error) {
+    return error instanceof Error ? error.message : String(error);
+  }
 }
 
 interface Collected {
@@ -131,6 +135,7 @@ interface Collected {
 function collect(stream: Readable, onFlood: () => void): Collected {
   const chunks: Buffer[] = [];
   let size = 0;
+  stream.on('error', () => {});
   stream.on('data', (chunk: Buffer) => {
     if (size <= STREAM_LIMIT) chunks.push(chunk);
     size += chunk.length;

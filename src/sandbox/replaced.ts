@@ -11,7 +11,12 @@ import {
 import { join } from 'node:path';
 import { isWithin } from '../base/paths.js';
 import { checkMountPoints } from './shown.js';
-import type { Replacement } from './spec.js';
+import type { Folders, Replacement } from './spec.js';
+
+/** The host folder that holds a sandbox's replaced files. */
+export function replacementsOf({ root }: Folders): string {
+  return `${root}.replaced`;
+}
 
 /** Writes the new contents to `file`, with the original's mode. */
 export function writeReplacement(repo: string, { path, text }: Replacement, file: string): string {
@@ -39,7 +44,8 @@ export function mirrorWith(repo: string, replacements: Replacement[], mirror: st
     else if (lstatSync(source).isSymbolicLink()) symlinkSync(readlinkSync(source), target);
     else {
       mkdirSync(target);
-      for (const name of readdirSync(source)) place(join(path, name));
+      // Python would cache a replaced module in the repository itself.
+      for (const name of readdirSync(source)) if (name !== '__pycache__') place(join(path, name));
     }
   };
   place('');

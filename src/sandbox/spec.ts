@@ -53,6 +53,8 @@ export interface SandboxSpec {
   installed?: Installation;
   /** It has the read-only folder PROGRAMS, which the host may write to at any time. */
   hasPrograms?: boolean;
+  /** It has the writable folder PROBES, outside all that a case can expect anything of. */
+  hasProbes?: boolean;
   /** It shares the host's network. */
   network?: boolean;
   /** One command runs, and nobody reads its files afterwards. */
@@ -113,4 +115,12 @@ export const PROGRAMS = `${SUPPORT_FOLDER}/programs`;
 /** The same folder on the host. */
 export function programsOf({ root }: Folders): string {
   return `${root}/programs`;
+}
+
+/** Where measured code records what ran, as the names of empty files. */
+export const PROBES = `${SUPPORT_FOLDER}/probes`;
+
+/** The same folder on the host. It is there even for a sandbox that is otherwise in memory. */
+export function probesOf({ root }: Folders): string {
+  return `${root}.probes/probes`;
 }

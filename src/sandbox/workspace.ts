@@ -10,11 +10,13 @@ import { afterProcesses, bash, inFolderIfThere, onPipes } from './launcher.js';
 import { Leftovers } from './leftovers.js';
 import { mapText } from './path-map.js';
 import { supervise, type Exit } from './process.js';
-import { replaceCopy } from './replaced.js';
+import { replaceCopy, replacementsOf } from './replaced.js';
 import { searchPath } from './search-path.js';
 import { checkMountPoints } from './shown.js';
 import {
   PLACES,
+  PROBES,
+  probesOf,
   PROGRAMS,
   programsOf,
   SUPPORT_FOLDER,
@@ -88,18 +90,20 @@ export async function withWorkspace<T>(
     tmp: join(root, 'tmp'),
     inMemory: context.confined && isEmpty(spec),
   };
-  if (folders.inMemory) return use(open(context, spec, folders));
   try {
-    fill(folders, spec, context.host);
-    const programs = context.confined ? PROGRAMS : programsOf(folders);
-    const replaced = spec.replaced?.map((file) => ({
-      ...file,
-      text: file.text.replaceAll(PROGRAMS, programs),
-    }));
+    if (!folders.inMemory) fill(folders, spec, context.host);
+    if (spec.hasProbes) mkdirSync(probesOf(folders), { recursive: true });
+    const actual = (text: string): string =>
+      text.replaceAll(PROGRAMS, programsOf(folders)).replaceAll(PROBES, probesOf(folders));
+    const replaced = context.confined
+      ? spec.replaced
+      : spec.replaced?.map((file) => ({ ...file, text: actual(file.text) }));
     return await use(open(context, { ...spec, replaced }, folders));
   } finally {
     try {
-      rmSync(root, { recursive: true });
+      if (!folders.inMemory) rmSync(root, { recursive: true });
+      if (spec.hasProbes) rmSync(dirname(probesOf(folders)), { recursive: true });
+      if (spec.replaced) rmSync(replacementsOf(folders), { recursive: true, force: true });
     } catch {
       // Unreadable or very deep folders are left to the janitor.
     }

@@ -1,11 +1,10 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Agent } from '../../agents/agent.js';
-import { asUserError } from '../../base/user-error.js';
 import { CASE_LINES } from '../../corpus/case-lines.js';
 import type { Expected } from '../../corpus/formats.js';
 import { GOLDEN } from '../../corpus/layout.js';
-import { loadCase } from '../../corpus/load-case.js';
+import { tryLoadCase } from '../../corpus/load-case.js';
 import { agentOfNewCase } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
 import type { Answer } from './answer.js';
@@ -43,13 +42,7 @@ export function saveMisses(root: string, hook: Hook, answers: Answer[], agent: A
 
 function statedBy(root: string, { cases }: Hook): Expected[] {
   return cases.flatMap((entry) => {
-    try {
-      const expected = loadCase(root, entry).calls.at(-1)?.expectation?.expected;
-      return expected ? { exit_code: expected.exit_code, decision: expected.decision } : [];
-    } catch (error) {
-      // A broken case is `run`'s to report.
-      asUserError(error);
-      return [];
-    }
+    const expected = tryLoadCase(root, entry)?.calls.at(-1)?.expectation?.expected;
+    return expected ? { exit_code: expected.exit_code, decision: expected.decision } : [];
   });
 }

@@ -2,7 +2,17 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hookgold } from '../../testing/cli.js';
-import { bashCall, golden, oneCase, project, registering, resultFiles } from '../../testing/project.js';
+import {
+  write,
+  bashCall,
+  golden,
+  oneCase,
+  project,
+  registering,
+  resultFiles,
+} from '../../testing/project.js';
+import { GUARD_PROJECTS } from '../../testing/guards.js';
+import { mutateHooks } from './mutate.js';
 
 const GUARD = 'read -r call\ncase $call in *deploy* | *release*)\n  echo no >&2\n  exit 2\nesac\n';
 const BLOCKS = { exit_code: 2, stderr_pattern: 'no' };
@@ -67,7 +77,11 @@ test('it needs a green baseline, runs confined whatever the variable says, and g
     ).score,
   ).toBe(1);
   const { exitCode, stdout } = await hookgold(
-    project({ 'hooks/handlers/p.py': '', ...golden('p/c', { exit_code: 0 }) }),
+    project({
+      'p.pl': 'exit 0;',
+      '.harness-evals/golden/p/hook.json': { command: 'perl p.pl' },
+      ...golden('p/c', { exit_code: 0 }),
+    }),
     ['mutate', '--json'],
   );
   expect([exitCode, JSON.parse(stdout)]).toMatchObject([
@@ -76,23 +90,23 @@ test('it needs a green baseline, runs confined whatever the variable says, and g
   ]);
 });
 
-test('code that is not mutated is named, and a mere wrapper has no score', async () => {
+test('code that cannot be mutated is named', async () => {
   const { hooks } = await mutation(
     project({
       'hooks/handlers/g.sh': `. "$(dirname "$0")/../lib/words.sh"\n${GUARD}`,
-      'hooks/lib/words.sh': ':',
+      'hooks/lib/words.sh': 'echo words',
       'hooks/handlers/odd.sh': Buffer.from('echo \xe9', 'latin1'),
-      'hooks/handlers/wrapper.sh': 'exec python3 "$CLAUDE_PLUGIN_ROOT/hooks/lib/impl.py"',
-      'hooks/lib/impl.py': '',
+      'hooks/handlers/wrapper.sh': 'exec perl "$CLAUDE_PLUGIN_ROOT/hooks/lib/impl.pl"',
+      'hooks/lib/impl.pl': 'exit 0;',
       ...golden('g/deploy', BLOCKS, bashCall('deploy')),
       ...golden('odd/c', { exit_code: 0 }),
       ...golden('wrapper/c', { exit_code: 0 }),
     }),
   );
   expect(hooks).toMatchObject([
-    { helpers: ['hooks/lib/words.sh'] },
+    { mutants: expect.arrayContaining([expect.objectContaining({ file: 'hooks/lib/words.sh' })]) },
     { score: null, not_mutated: expect.stringContaining('not UTF-8') },
-    { score: null, not_mutated: 'its handler only hands over to hooks/lib/impl.py' },
+    { helpers: ['hooks/lib/impl.pl'] },
   ]);
 });
 
@@ -117,4 +131,35 @@ test('the script that is mutated is the one that runs', async () => {
 test('a mutant that does not parse is invalid even where the hook hides its errors', async () => {
   const script = 'exec 2>/dev/null\nshopt -s extglob\ncase a in @(a)) exit 0;; esac';
   expect(outcomes(await mutation(oneCase(script, { exit_code: 0 })))).toContain('2 invalid');
+});
+
+test.each(GUARD_PROJECTS.filter(([name]) => !/behind|module/.test(name)))(
+  'in %s, the library is mutated, and using coverage changes no outcome',
+  { tags: ['slow'] },
+  async (_, files) => {
+    const root = project(files);
+    const quick = await mutateHooks({ root });
+    expect(quick).toEqual(await mutateHooks({ root, exhaustive: true }));
+    const ofLibrary = quick.hooks[0].mutants.filter(({ file }) => file.includes('rules'));
+    const dropping = (word) =>
+      ofLibrary.find(
+        ({ before, after }) => before.includes(word) && !after.includes(word) && after.includes('e'),
+      );
+    expect(ofLibrary.filter(({ line }) => line === 3).map(({ outcome }) => outcome)).not.toContain('caught');
+    expect(dropping('deploy').outcome).toBe('caught');
+
+    const missed = ofLibrary.find(({ name, outcome }) => name.includes(':drop-') && outcome === 'missed');
+    expect([missed.after.includes('deploy'), missed.after.includes('release')]).toEqual([true, false]);
+    write(root, golden('g/release', BLOCKS, bashCall('release')));
+    expect((await mutation(root, ['--only', missed.name])).hooks).toMatchObject([
+      { mutants: [{ ...missed, outcome: 'caught' }] },
+    ]);
+  },
+);
+
+test('a name that no mutant has is an error', async () => {
+  expect(await hookgold(oneCase('exit 0', { exit_code: 0 }), ['mutate', '--only', 'x'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('no mutant is named "x"'),
+  });
 });

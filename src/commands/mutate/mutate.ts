@@ -1,56 +1,44 @@
-import { realpathSync } from 'node:fs';
-import { join, relative } from 'node:path';
-import { TEXTS } from '../../base/shape.js';
+import { firstOfEach } from '../../base/lists.js';
+import { defaultJobs, inPool } from '../../base/pool.js';
+import { TEXT, TEXTS } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
-import type { Case } from '../../corpus/load-case.js';
 import { select } from '../../corpus/select.js';
-import type { Mutant, Mutator } from '../../languages/language.js';
+import { CodeReader, type Code, type CodeFile } from '../../coverage/code.js';
 import type { Hook } from '../../project/hook.js';
 import { loadProject } from '../../project/project.js';
-import { DEFAULT_TIMEOUT_MS } from '../../project/variation.js';
 import { requireOptions, SESSION_OPTIONS, SHARD } from '../../runner/option-shapes.js';
 import { play, type Session } from '../../runner/play.js';
-import { runCase } from '../../runner/run-case.js';
-import { withSession, type OnProgress, type PooledSession } from '../../runner/session.js';
+import { withSession, type OnProgress } from '../../runner/session.js';
 import { requireShard } from '../../runner/shard.js';
-import { mutableSource } from './mutable-source.js';
+import { baseline, runs, type GreenCase } from './baseline.js';
+import { likeliestFirst, reaching } from './killers.js';
+import { mutantsOf, type Mutant } from './mutants.js';
 import type { HookMutation, MutantResult, MutateOptions, Mutation } from './result.js';
 
-interface GreenCase {
-  subject: Case;
-  /** Its inputs and expectations, to look for a mutant's words in. */
-  text: string;
-  timeoutMs: number;
-  /** The lines on which it has caught a mutant. */
-  catches: number[];
-}
-
-/** How strong are the cases? It makes small faults in each shell handler, and sees which of them a case catches. */
+/** How strong are the cases? It makes small faults in each hook and its libraries, and sees which of them a case catches. */
 export async function mutate(options: MutateOptions = {}): Promise<Mutation> {
-  requireOptions('mutate', options, { ...SESSION_OPTIONS, hooks: TEXTS, shard: SHARD });
+  requireOptions('mutate', options, { ...SESSION_OPTIONS, hooks: TEXTS, shard: SHARD, only: TEXT });
   return mutateHooks(options);
 }
 
-export async function mutateHooks(options: MutateOptions, onProgress?: OnProgress): Promise<Mutation> {
-  const { shard = { index: 1, count: 1 }, hooks: names = [] } = options;
+/** With `exhaustive`, every case of a file's hooks is tried, which must give the same outcomes. */
+export async function mutateHooks(
+  options: MutateOptions & { exhaustive?: boolean },
+  onProgress?: OnProgress,
+): Promise<Mutation> {
+  const { shard = { index: 1, count: 1 }, hooks: names = [], only } = options;
   requireShard(shard);
   if (names.some((name) => name.includes('/')))
     throw new UserError('mutate takes hooks, and runs all of their cases');
   const project = loadProject(findRoot(options.root));
-  const { root } = project;
-  let number = 0;
-  const planned = select(root, project.hooks, names).map((hook) => {
-    const mutable = mutableSource(root, hook);
-    if (typeof mutable === 'string') return { hook, mutants: [], limits: { not_mutated: mutable } };
-    const { source, mutator } = mutable;
-    const all = mutator.mutants(source).map((mutant) => ({ ...mutant, mutator }));
-    const limits = {
-      ...(all.length === 0 && { not_mutated: 'there is nothing in it to mutate' }),
-      ...(mutable.helpers.length > 0 && { helpers: mutable.helpers }),
-    };
-    return { hook, limits, mutants: all.filter(() => number++ % shard.count === shard.index - 1) };
-  });
+  const reader = new CodeReader(project.root);
+  const isWanted = ({ path, parsed }: CodeFile): boolean =>
+    parsed !== undefined && (only?.startsWith(`${path}:`) ?? true);
+  const selected = await Promise.all(
+    select(project.root, project.hooks, names).map(async (hook) => ({ hook, code: await reader.of(hook) })),
+  );
+  const mutable = selected.filter(({ code }) => code.possible.some(isWanted));
 
   // Nobody has read a mutant, so only an explicit choice runs it unconfined.
   const hooks = await withSession(
@@ -58,43 +46,86 @@ export async function mutateHooks(options: MutateOptions, onProgress?: OnProgres
     { ...options, sandbox: options.sandbox ?? true },
     onProgress,
     async (session) => {
-      const greenCases = await baseline(
+      const cases = await baseline(
         session,
-        planned.filter(({ mutants }) => mutants.length > 0).map(({ hook }) => hook),
+        reader,
+        mutable.map(({ hook }) => hook),
       );
-      const work = planned.flatMap(({ hook, mutants }) => mutants.map((mutant) => ({ hook, mutant })));
-      const results = await session.each(work, async ({ hook, mutant }): Promise<MutantResult> => {
-        const { line, before, after } = mutant;
-        return {
-          line,
-          before,
-          after,
-          outcome: await outcomeOf(session, hook, mutant, greenCases.get(hook) ?? []),
-        };
+      // A library is mutated once, under the first hook that uses it, and the cases of all its hooks may catch that.
+      const files = firstOfEach(
+        mutable.flatMap(({ hook, code }) =>
+          code.possible
+            .filter((file) => isWanted(file) && cases.some((each) => each.hook === hook && runs(each, file)))
+            .map((file) => ({ hook, file })),
+        ),
+        ({ file }) => file.path,
+      ).map(({ hook, file }) => ({
+        file,
+        hook: selected.find((each) => each.hook.script === file.via)?.hook ?? hook,
+      }));
+      const work = files
+        .flatMap(({ hook, file }) => mutantsOf(file).map((mutant) => ({ hook, mutant })))
+        .filter(({ mutant }, index) =>
+          only === undefined ? index % shard.count === shard.index - 1 : mutant.name === only,
+        );
+      if (only !== undefined && work.length === 0)
+        throw new UserError(`no mutant is named "${only}"`, {
+          hint: 'A name changes with its lines. `hookgold mutate` prints the names.',
+        });
+      const invalid = await unparsed(work.map(({ mutant }) => mutant));
+      const results = await session.each(work, async ({ hook, mutant }) => {
+        const { name, file, line, before, after } = mutant;
+        const own = cases.filter((each) => runs(each, mutant.code));
+        const outcome = invalid.has(mutant)
+          ? 'invalid'
+          : await outcomeOf(
+              session,
+              mutant,
+              options.exhaustive ? own : likeliestFirst(reaching(own, mutant), mutant),
+            );
+        return { hook, result: { name, file, line, before, after, outcome } };
       });
-      return planned.map(({ hook, limits, mutants: { length } }): HookMutation => {
-        const mutants = results.splice(0, length);
-        return {
-          hook: hook.name,
-          file: hook.script ?? null,
-          score: scoreOf(mutants),
-          mutants,
-          ...limits,
-        };
-      });
+      return selected
+        .map(({ hook, code }) =>
+          hookMutation(
+            hook,
+            code,
+            results.flatMap((each) => (each.hook === hook ? each.result : [])),
+          ),
+        )
+        .filter(({ mutants }) => only === undefined || mutants.length > 0);
     },
   );
-  const untested = (names.length > 0 ? [] : project.untested).map(({ name, script }) => ({
-    hook: name,
-    file: script ?? null,
-    score: null,
-    mutants: [],
-    not_mutated: 'it has no cases',
-  }));
+  const untested = (names.length > 0 || only !== undefined ? [] : project.untested).map(
+    ({ name, script }) => ({
+      hook: name,
+      file: script ?? null,
+      score: null,
+      mutants: [],
+      not_mutated: 'it has no cases',
+    }),
+  );
   return {
     version: 1,
     score: scoreOf(hooks.flatMap(({ mutants }) => mutants)),
     hooks: [...hooks, ...untested],
+  };
+}
+
+function hookMutation({ name, script }: Hook, { certain }: Code, mutants: MutantResult[]): HookMutation {
+  const unmutated = certain.filter(({ parsed }) => !parsed);
+  const own = unmutated.find(({ via }) => via === script);
+  const helpers = unmutated.flatMap((file) => (file === own ? [] : file.path));
+  const isEmpty = mutants.length === 0 && certain.every((file) => mutantsOf(file).length === 0);
+  const not_mutated =
+    script === undefined ? 'it has no script file' : (own?.reason ?? 'there is nothing in it to mutate');
+  return {
+    hook: name,
+    file: script ?? null,
+    score: scoreOf(mutants),
+    mutants,
+    ...(isEmpty && { not_mutated }),
+    ...(helpers.length > 0 && { helpers }),
   };
 }
 
@@ -105,45 +136,32 @@ function scoreOf(mutants: MutantResult[]): number | null {
   return caught + missed === 0 ? null : caught / (caught + missed);
 }
 
-async function baseline(session: PooledSession, hooks: Hook[]): Promise<Map<Hook, GreenCase[]>> {
-  const work = hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
-  const greenCases = await session.each(work, async ({ hook, entry }): Promise<GreenCase> => {
-    const { result, detail } = await runCase(session, hook, entry);
-    if (!result.pass || !detail) {
-      throw new UserError(`mutate needs a green baseline, and ${hook.name}/${entry.name} does not pass`, {
-        hint: '`hookgold run` says why.',
-      });
-    }
-    const { subject, played } = detail;
-    const text = JSON.stringify(
-      subject.calls.map(({ input, expectation }) => [input, expectation?.expected]),
-    );
-    // A mutant that loops should not cost the case's whole limit.
-    const timeoutMs = Math.min(
-      played.settings.timeout_ms ?? DEFAULT_TIMEOUT_MS,
-      2000 + 10 * result.duration_ms,
-    );
-    return { subject, text, timeoutMs, catches: [] };
-  });
-  return new Map(hooks.map((hook) => [hook, greenCases.splice(0, hook.cases.length)]));
+async function unparsed(mutants: Mutant[]): Promise<Set<Mutant>> {
+  const ofFile = async (file: CodeFile): Promise<Mutant[]> => {
+    const own = mutants.filter(({ code }) => code === file);
+    const parses = await file.parsed?.syntax.parse(own, file.path);
+    return own.filter((_, index) => !parses?.[index]);
+  };
+  return new Set((await inPool([...new Set(mutants.map(({ code }) => code))], defaultJobs(), ofFile)).flat());
 }
 
 async function outcomeOf(
   session: Session,
-  hook: Hook,
-  mutant: Mutant & { mutator: Mutator },
-  greenCases: GreenCase[],
+  mutant: Mutant,
+  cases: GreenCase[],
 ): Promise<MutantResult['outcome']> {
-  if (!(await mutant.mutator.parses(mutant))) return 'invalid';
-  const replaced = {
-    path: relative(session.root, realpathSync(join(session.root, hook.script ?? ''))),
-    via: hook.script,
-    text: mutant.source,
-  };
-  for (const greenCase of likeliestFirst(greenCases, mutant)) {
-    const { status, failures, calls } = await play(session, hook, greenCase.subject, {
-      replaced: [replaced],
-      settings: { timeout_ms: greenCase.timeoutMs },
+  const text = mutant.source;
+  for (const { hook, code, subject, timeoutMs, catches } of cases) {
+    // Unconfined, a file that is not replaced is a link, from which Node would find the real library.
+    const files = session.sandbox.confined ? [mutant.code] : code.possible.filter(({ parsed }) => parsed);
+    const replaced = files.map((file) => ({
+      path: file.path,
+      via: file.via,
+      text: file === mutant.code ? text : file.source,
+    }));
+    const { status, failures, calls } = await play(session, hook, subject, {
+      replaced,
+      settings: { timeout_ms: timeoutMs },
     });
     if (status === 'pass') continue;
     if (status === 'timeout') return 'timeout';
@@ -152,26 +170,8 @@ async function outcomeOf(
       throw new UserError(`a mutant of ${hook.name} could not be run: ${failures[0].message}`);
     const cause = calls.at(-1)?.startError?.cause;
     if (cause === 'syntax' || cause === 'embedded-syntax') return 'invalid';
-    greenCase.catches.push(mutant.line);
+    catches.push(mutant);
     return 'caught';
   }
   return 'missed';
-}
-
-// First the cases that hold the mutated words, the rarer the better; then those that caught a mutant on this line, or any.
-function likeliestFirst(greenCases: GreenCase[], { target, before, line }: Mutant): GreenCase[] {
-  const rarity = (text: string): [string, number][] =>
-    [...new Set(text.match(/[A-Za-z][\w-]+/g))].map((word) => [
-      word,
-      1 / Math.max(greenCases.filter((greenCase) => greenCase.text.includes(word)).length, 1),
-    ]);
-  const words = [...rarity(target).map(([word, weight]) => [word, 20 * weight] as const), ...rarity(before)];
-  const promise = ({ text, catches }: GreenCase): number =>
-    words.reduce((sum, [word, weight]) => sum + (text.includes(word) ? weight : 0), 0) +
-    (catches.includes(line) ? 0.5 : 0) +
-    catches.length / 100;
-  return greenCases
-    .map((greenCase) => ({ greenCase, rank: promise(greenCase) }))
-    .toSorted((a, b) => b.rank - a.rank)
-    .map(({ greenCase }) => greenCase);
 }

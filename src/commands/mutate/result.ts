@@ -3,6 +3,8 @@ import type { SessionOptions } from '../../runner/options.js';
 export interface MutateOptions extends SessionOptions {
   /** Default: every hook that has cases. */
   hooks?: string[];
+  /** Try only the mutant of this name. */
+  only?: string;
   /** Try only this part of the mutants. `index` counts from 1. */
   shard?: { index: number; count: number };
   /** False runs mutants unconfined. `HOOKGOLD_NO_SANDBOX` does not count here. */
@@ -10,6 +12,10 @@ export interface MutateOptions extends SessionOptions {
 }
 
 export interface MutantResult {
+  /** It stays the same as long as the mutated lines do. */
+  name: string;
+  /** The hook's script, or one of its libraries. */
+  file: string;
   line: number;
   before: string;
   after: string;
@@ -25,7 +31,7 @@ export interface HookMutation {
   mutants: MutantResult[];
   /** Why it has no mutants. */
   not_mutated?: string;
-  /** Other scripts that it sources or runs. They are not mutated, so the score says nothing of them. */
+  /** Scripts of its own that cannot be mutated, so the score says nothing of them. */
   helpers?: string[];
 }
 

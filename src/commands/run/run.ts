@@ -1,5 +1,5 @@
 import { COUNT } from '../../base/require-shape.js';
-import { FLAG, TEXTS } from '../../base/shape.js';
+import { FLAG, NUMBER, TEXTS } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
 import { HOOK_TOP_FOLDERS } from '../../project/folders.js';
@@ -27,6 +27,8 @@ export async function run(options: RunOptions = {}): Promise<RunResult> {
     shard: SHARD,
     staged: FLAG,
     update: FLAG,
+    coverage: FLAG,
+    minCoverage: NUMBER,
   });
   return (await recordedRun(options)).result;
 }
@@ -35,7 +37,8 @@ export async function run(options: RunOptions = {}): Promise<RunResult> {
 export async function recordedRun(options: RunOptions, onProgress?: OnProgress): Promise<RecordedRun> {
   const root = findRoot(options.root);
   if (options.staged) {
-    if (options.update) throw new UserError('--staged cannot go with --update');
+    if (options.update || options.coverage || options.minCoverage !== undefined)
+      throw new UserError('--staged cannot go with --update or --coverage');
     if (isStagedRelevant(root, HOOK_TOP_FOLDERS))
       return (await import('./staged.js')).runStaged(root, options, onProgress);
     return noCases(root);
@@ -45,7 +48,12 @@ export async function recordedRun(options: RunOptions, onProgress?: OnProgress):
   const revisions = options.update
     ? await (await import('../author/update.js')).updateCases(loadProject(root), options, onProgress)
     : undefined;
-  const suite = await runSuite(loadProject(root), options, onProgress);
+  const project = loadProject(root);
+  const suite = await runSuite(project, options, onProgress);
+  if (options.coverage === true || options.minCoverage !== undefined)
+    suite.result.coverage = await (
+      await import('./coverage.js')
+    ).coverSuite(project, suite, options, onProgress);
   if (!revisions) (await import('../../runner/result-files.js')).writeResults(suite);
   return { ...suite, revisions };
 }

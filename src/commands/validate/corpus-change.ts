@@ -3,12 +3,11 @@ import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFi
 import { dirname, join } from 'node:path';
 import { fieldsOf, tryJson } from '../../base/fields.js';
 import { isWithin } from '../../base/paths.js';
-import { asUserError } from '../../base/user-error.js';
 import { CASE_LINES } from '../../corpus/case-lines.js';
 import { discover } from '../../corpus/discover.js';
 import type { CaseEntry } from '../../corpus/entries.js';
 import { CONFIG, EVALS } from '../../corpus/layout.js';
-import { loadCase } from '../../corpus/load-case.js';
+import { tryLoadCase } from '../../corpus/load-case.js';
 import { linkTargets, type Tree } from './changes.js';
 
 interface Listed extends CaseEntry {
@@ -57,7 +56,7 @@ export function corpusChange(
       return added.some((entry) => isWithin(path, entry.path)) ? [] : path;
     });
   const silencing = added
-    .filter((entry) => setsIgnoreFindings(candidate, entry))
+    .filter((entry) => tryLoadCase(candidate, entry)?.settings.ignore_findings !== undefined)
     .map(({ id }) => `ignore_findings, in the added case ${id}`);
   return { added, edits: [...edits, ...silencing], extent };
 }
@@ -66,16 +65,6 @@ function listCases(root: string): Listed[] {
   return discover(root).flatMap((hook) =>
     hook.cases.map((entry) => ({ ...entry, id: `${hook.name}/${entry.name}` })),
   );
-}
-
-function setsIgnoreFindings(root: string, entry: CaseEntry): boolean {
-  try {
-    return loadCase(root, entry).settings.ignore_findings !== undefined;
-  } catch (error) {
-    // A broken case fails when it is run.
-    asUserError(error);
-    return false;
-  }
 }
 
 /** Gives the candidate the base's corpus, and then the cases that it adds. `spare` is a folder to work in. */

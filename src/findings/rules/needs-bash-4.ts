@@ -1,9 +1,8 @@
 import { quoted } from '../../base/quoting.js';
 import type { Location } from '../../base/user-error.js';
-import { languageOf } from '../../languages/lookup.js';
 import { shell } from '../../languages/shell/language.js';
 import { newerSyntax } from '../../languages/shell/newer-syntax.js';
-import { filesOf, sourceOf, startedLanguage } from '../../project/hook-files.js';
+import { filesOf, languageOfFile, sourceOf } from '../../project/hook-files.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CheckedHook } from '../subjects.js';
 
@@ -20,7 +19,7 @@ function check({ project: { root }, hook }: CheckedHook): Problem | undefined {
   const pieces = [
     ...filesOf(root, hook).all.flatMap((file) => {
       const source = sourceOf(root, file);
-      const language = languageOf(file, source) ?? startedLanguage(root, hook, file);
+      const language = languageOfFile(root, hook, file, source);
       return language === shell && !/^#!.*(?:zsh|homebrew)/.test(source)
         ? { source, at: (line: number): Location => ({ file, line }) }
         : [];

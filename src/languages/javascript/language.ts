@@ -42,6 +42,8 @@ export const javascript: Language = {
   exception,
   undefinedName: /^ReferenceError: .*/m,
   references,
+  loadsUnnamed: /\b(?:require|import)\s*\(\s*(?:[^'"\s]|['"][^'"]*['"]\s*\+)|\bfrom\s+['"][#@~]\//,
+  syntax: async () => (await import('./syntax.js')).syntax,
 };
 
 function exception(stderr: string, { sourceOf }: HookCode): string | undefined {

@@ -49,6 +49,8 @@ export const python: Language = {
   exception,
   undefinedName: /^NameError: .*/m,
   references,
+  loadsUnnamed: /\bsys\.path\b|\bimportlib\b|\brunpy\b|\b__import__\b/,
+  syntax: async () => (await import('./syntax.js')).syntax,
 };
 
 function exception(stderr: string, { sourceOf }: HookCode): string | undefined {

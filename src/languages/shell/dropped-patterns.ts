@@ -1,6 +1,8 @@
 // The faults that take one item out of a set of patterns, however the script writes that set.
 import type { Command, SyntaxNode } from 'unbash';
-import { droppedAlternatives, type Edit } from '../alternatives.js';
+import { droppedAlternatives } from '../alternatives.js';
+import { droppedItems } from '../edits.js';
+import type { Edit } from '../language.js';
 
 // A bar in what these are given is a pipe, or prose.
 const NO_REGEXES = /^(?:echo|printf|cat|awk|python3?|node|(?:ba)?sh|eval|trap)$/;
@@ -21,11 +23,7 @@ export function droppedPatterns(node: SyntaxNode, source: string, command: Comma
 }
 
 function dropEach(items: readonly { pos: number; end: number }[]): Edit[] {
-  return (items.length > 1 ? items : []).map(({ pos, end }, index) => ({
-    start: items[index - 1]?.end ?? pos,
-    end: index === 0 ? (items[1]?.pos ?? end) : end,
-    text: '',
-  }));
+  return droppedItems(items.map(({ pos, end }) => ({ start: pos, end })));
 }
 
 function dropExpression({ name, args }: Command): Edit[] {

@@ -1,9 +1,6 @@
-import { execa } from 'execa';
 import type { CommandArgument } from 'unbash';
-import { bash } from '../../sandbox/launcher.js';
-import type { Ended, HookCode, Language, Missing, Mutant } from '../language.js';
+import type { Ended, HookCode, Language, Missing } from '../language.js';
 import { commandsRun, nodesOf, simpleCommands, unquoted, unwrapped } from './command-line.js';
-import { mutantsOf } from './mutants.js';
 
 const NOT_FOUND =
   /^(.+?): (?:line )?(\d+): (?:exec: |\.: (?:cannot open )?|source: )?(.+?): (command not found|not found|No such file(?: or directory)?)$/gm;
@@ -11,7 +8,6 @@ const NOT_FOUND_BY_WRAPPER =
   /^(?:\/usr\/bin\/)?(?:xargs|env|timeout): (?:failed to run command )?['‘]?([^'’:\n]+)['’]?: No such file or directory$/m;
 const NO_DATA = /^(?:[ef]?grep: |sed: (?:can't read|couldn't open file) )(.+): No such file or directory$/gm;
 const SHELL_SAYS = String.raw`(?:\/bin\/)?(?:ba)?sh: (?:line )?\d+: (?:exec: .*|.*\/.*)`;
-const DECIDES = ['If', 'Case', 'While', 'For', 'TestCommand'];
 
 export const shell: Language = {
   extensions: ['.sh', '.bash'],
@@ -63,15 +59,9 @@ export const shell: Language = {
   ],
   missing,
   references,
-  mutation: {
-    mutants: mutantsOf,
-    parses,
-    decides: (source) =>
-      nodesOf(source).some(
-        (node) =>
-          DECIDES.includes(node.type) || (node.type === 'Command' && /^e?grep$/.test(node.name?.value ?? '')),
-      ),
-  },
+  loadsUnnamed:
+    /(?:^|[\s;])(?:source|\.|exec|(?:ba)?sh|node|python3?) +"?(?:\S*\/)?\$[^\s/]*(?:\s|$)|\/\$\{?\w+\}?"?\.\w|PYTHONPATH=|NODE_PATH=/,
+  syntax: async () => (await import('./syntax.js')).syntax,
 };
 
 function missing({ stderr }: Ended, { sourceOf, mentions, isOwnData }: HookCode): Missing[] {
@@ -127,11 +117,4 @@ function references(source: string): string[] {
     );
   });
   return loaded.map(tail);
-}
-
-// -n only parses, so it does not see a script turn extglob on.
-async function parses({ source, target }: Mutant): Promise<boolean> {
-  const extglob = target.includes('extglob') ? '+O' : '-O';
-  const options = { input: source, env: {}, extendEnv: false, reject: false };
-  return !(await execa(bash(), ['--norc', extglob, 'extglob', '-n'], options)).failed;
 }

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { droppedAlternatives } from '../alternatives.js';
-import { mutantsOf } from './mutants.js';
+import { faultsIn } from '../../testing/mutants.js';
+import { syntax } from './syntax.js';
 
-const faults = (source) => mutantsOf(source).map(({ after }) => after);
+const faults = (source) => faultsIn(syntax, source, 'a.sh');
 
 test.each([
   ['f() { exit 2; }', ['f() { exit 0; }', 'f() { exit 1; }', 'f() { :; }']],

@@ -1,73 +1,37 @@
 // Small faults in a shell script, from its syntax tree.
-import { forEachChild, parse, type Command, type CompoundList, type SyntaxNode } from 'unbash';
-import { lookUp } from '../../base/fields.js';
-import type { Edit } from '../alternatives.js';
-import type { Mutant } from '../language.js';
+import type { Command, CompoundList, SyntaxNode } from 'unbash';
+import { flippedInJson, ofKind, oppositeOf, otherExitCodes } from '../edits.js';
+import type { Edit, Fault, FaultKind } from '../language.js';
 import { droppedPatterns } from './dropped-patterns.js';
 
-type Operator = (node: SyntaxNode, source: string) => Edit[];
+type Operator = (node: SyntaxNode, source: string) => Omit<Fault, 'kind'>[];
 
-const OPERATORS: Operator[] = [
-  changeExitCode,
-  negateCondition,
-  swapAndOr,
-  deleteStatement,
-  silenceHereDocument,
-  moveMessage,
-  flipDecision,
-  flipBareDecision,
+const OPERATORS: [FaultKind, Operator][] = [
+  ['exit', changeExitCode],
+  ['condition', negateCondition],
+  ['operator', swapAndOr],
+  ['delete', deleteStatement],
+  ['delete', silenceHereDocument],
+  ['stream', moveMessage],
+  ['decision', flipDecision],
+  ['decision', flipBareDecision],
 ];
-const OPPOSITES: Record<string, string> = {
-  deny: 'allow',
-  ask: 'allow',
-  allow: 'deny',
-  block: 'approve',
-  approve: 'block',
-};
-const DECISION =
-  /((?:permissionDecision|decision|behavior)\\?["']?\s*:\s*\\?["'])(deny|ask|allow|block|approve)\b/g;
 
-export function mutantsOf(source: string): Mutant[] {
-  const edits: Edit[] = [];
-  const visit = (node: SyntaxNode, command?: Command): void => {
-    // Offsets inside backticks are not those of the file.
-    if (node.type === 'CommandExpansion' && node.text.startsWith('`')) return;
-    const here = node.type === 'Command' ? node : command;
-    edits.push(
-      ...OPERATORS.flatMap((operator) => operator(node, source)),
-      ...droppedPatterns(node, source, here),
-    );
-    forEachChild(node, (child) => visit(child, here));
-  };
-  visit(parse(source));
-  const mutants = edits.toSorted((a, b) => a.start - b.start).map((edit) => applied(source, edit));
-  return [...new Map(mutants.map((mutant) => [mutant.source, mutant])).values()].filter(
-    (mutant) => mutant.source !== source,
-  );
-}
-
-function applied(source: string, { start, end, text }: Edit): Mutant {
-  const from = source.lastIndexOf('\n', start - 1) + 1;
-  const to = source.includes('\n', end) ? source.indexOf('\n', end) : source.length;
-  return {
-    line: source.slice(0, start).split('\n').length,
-    before: source.slice(from, to),
-    after: source.slice(from, start) + text + source.slice(end, to),
-    target: source.slice(start, end),
-    source: source.slice(0, start) + text + source.slice(end),
-  };
+export function faultsAt(node: SyntaxNode, source: string, command: Command | undefined): Fault[] {
+  return [
+    ...OPERATORS.flatMap(([kind, operator]) => ofKind(kind, operator(node, source))),
+    ...ofKind('drop', droppedPatterns(node, source, command)),
+  ];
 }
 
 function isCommand(node: SyntaxNode, names: RegExp): node is Command {
   return node.type === 'Command' && names.test(node.name?.value ?? '');
 }
 
-// 2 becomes 1 as well as 0, since exit 1 is the usual way for a guard to stop blocking.
 function changeExitCode(node: SyntaxNode): Edit[] {
   const [code] = isCommand(node, /^(?:exit|return)$/) ? node.args : [];
   if (!code) return [];
-  const others = code.text === '0' ? ['2'] : code.text === '2' ? ['0', '1'] : ['0'];
-  return others.map((text) => ({ start: code.pos, end: code.end, text }));
+  return otherExitCodes(code.text).map((text) => ({ start: code.pos, end: code.end, text }));
 }
 
 function negateCondition(node: SyntaxNode, source: string): Edit[] {
@@ -87,7 +51,7 @@ function negateCondition(node: SyntaxNode, source: string): Edit[] {
     : [];
 }
 
-function swapAndOr(node: SyntaxNode, source: string): Edit[] {
+function swapAndOr(node: SyntaxNode, source: string): ReturnType<Operator> {
   if (isCommand(node, /^(?:\[|test)$/))
     return node.args
       .slice(1)
@@ -101,7 +65,12 @@ function swapAndOr(node: SyntaxNode, source: string): Edit[] {
     const [, gap, operator] = /^([\s\\]*)(&&|\|\|)/.exec(source.slice(end)) ?? [];
     return gap === undefined
       ? []
-      : { start: end + gap.length, end: end + gap.length + 2, text: operator === '&&' ? '||' : '&&' };
+      : {
+          start: end + gap.length,
+          end: end + gap.length + 2,
+          text: operator === '&&' ? '||' : '&&',
+          from: node.pos,
+        };
   });
 }
 
@@ -152,22 +121,15 @@ function moveMessage(node: SyntaxNode, source: string): Edit[] {
 }
 
 function flipDecision(node: SyntaxNode, source: string): Edit[] {
-  if (node.type !== 'Word' && node.type !== 'HereDocBody') return [];
-  return [...source.slice(node.pos, node.end).matchAll(DECISION)].map(
-    ({ 1: key = '', 2: value = '', index }) => {
-      const start = node.pos + index + key.length;
-      return { start, end: start + value.length, text: OPPOSITES[value] ?? value };
-    },
-  );
+  const isText = node.type === 'Word' || node.type === 'HereDocBody';
+  return isText ? flippedInJson(source, { start: node.pos, end: node.end }) : [];
 }
 
 // As in `jq --arg verdict deny`, `reply deny` or `verdict=deny`.
 function flipBareDecision(node: SyntaxNode, source: string): Edit[] {
   const words = node.type === 'Command' ? node.args : node.type === 'Assignment' ? [node.value] : [];
   return words.flatMap((word) => {
-    const opposite = word.type === 'Word' ? lookUp(OPPOSITES, word.value) : undefined;
-    return opposite && /[dD]ecision|behavior/.test(source)
-      ? { start: word.pos, end: word.end, text: opposite }
-      : [];
+    const opposite = word.type === 'Word' ? oppositeOf(word.value, source) : undefined;
+    return opposite ? { start: word.pos, end: word.end, text: opposite } : [];
   });
 }

@@ -1,4 +1,5 @@
 import type { SyntaxNode } from 'unbash';
+import { lineAt } from '../edits.js';
 import { allNodes, unquoted } from './command-line.js';
 
 // What the bash 3.2 of macOS lacks.
@@ -11,7 +12,7 @@ export function newerSyntax(source: string): { line: number; text: string } | un
   if (/BASH_VERS(?:INFO|ION)/.test(source)) return undefined;
   for (const node of allNodes(source)) {
     const text = newerIn(node);
-    if (text !== undefined) return { line: source.slice(0, node.pos).split('\n').length, text };
+    if (text !== undefined) return { line: lineAt(source, node.pos), text };
   }
   return undefined;
 }

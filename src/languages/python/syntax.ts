@@ -1,0 +1,48 @@
+import { parser } from '@lezer/python';
+import { insertion } from '../edits.js';
+import type { Syntax, Tree } from '../language.js';
+import { isPreamble, pythonFaults, type PythonNode } from './faults.js';
+
+const COMPOUND = /^(?:(?:If|While|For|Try|With|Match|Decorated)Statement|(?:Function|Class)Definition)$/;
+const SIMPLE =
+  /^(?:Expression|Assign|Update|Return|Delete|Pass|Break|Continue|Raise|Import|Assert|Yield|Print)Statement$/;
+
+export const syntax: Syntax = {
+  read,
+  parse: async (mutants) => mutants.map(({ source }) => nodesIn(source) !== undefined),
+};
+
+function nodesIn(source: string): PythonNode[] | undefined {
+  // The parser does not know a bare yield, or a number that ends in a dot. These stand-ins keep every offset.
+  const known = source
+    .replaceAll(/\byield(?=[ \t]*(?:[\r\n#)]|$))/g, 'yiel_')
+    .replaceAll(/(?<=\b\d+)\.(?![\w.])/g, '0');
+  const nodes: PythonNode[] = [];
+  parser.parse(known).iterate({ enter: ({ node }) => void nodes.push(node) });
+  return nodes.some(({ type }) => type.isError) ? undefined : nodes;
+}
+
+function read(source: string): Tree | undefined {
+  const nodes = nodesIn(source);
+  if (!nodes) return undefined;
+  const isStatement = (node: PythonNode): boolean =>
+    COMPOUND.test(node.name)
+      ? node.parent?.name !== 'DecoratedStatement'
+      : SIMPLE.test(node.name) && !isPreamble(node, source);
+  const measured = nodes.filter((node) => isStatement(node) || node.prevSibling?.name === 'elif');
+  return {
+    statements: measured.map(({ from, to }) => ({ start: from, end: to })),
+    probes(prefix) {
+      const probe = `_hookgold_${/(\d+)\D*$/.exec(prefix)?.[1]}`;
+      const definition = `${probe} = __import__('functools').lru_cache(None)(lambda n, os=__import__('os'): os.close(os.open(${JSON.stringify(prefix)} + '%d' % n, os.O_CREAT | os.O_WRONLY)))`;
+      return measured.flatMap((node, index) => {
+        const { name, from, to } = node;
+        const call = `${index === 0 ? `${definition}; ` : ''}${probe}(${index})`;
+        if (!isStatement(node)) return [insertion(from, `${call} or (`), insertion(to, ')')];
+        const indent = source.slice(source.lastIndexOf('\n', from) + 1, from);
+        return insertion(from, COMPOUND.test(name) ? `${call}\n${indent}` : `${call}; `);
+      });
+    },
+    faults: () => nodes.flatMap((node) => pythonFaults(node, source)),
+  };
+}
