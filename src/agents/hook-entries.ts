@@ -48,7 +48,7 @@ export function mapCommands(
 
 /** Adds a fault for which the whole file is lost. */
 export function dropFile(found: FileHooks, path: JsonPath, cause: string, kind?: FaultKind): FileHooks {
-  for (const registration of found.registrations) registration.isDropped = true;
+  for (const hook of [...found.registrations, ...found.others]) hook.isDropped = true;
   found.faults.push({ path, cause: `${cause}, ${ALL_LOST}`, kind });
   return found;
 }
@@ -130,23 +130,26 @@ function readEvent(
       const isEntryLost = isFlat || isInvalid(path, entryMisfit(dialect, entry));
       const refusal = isEntryLost ? undefined : dialect.refusal(event, entry, source);
       if (refusal) found.faults.push({ path, cause: `${refusal}, so this hook never runs` });
-      if (textOf(entry.type) && entry.type !== 'command')
-        found.others.push(
-          `${event} ${JSON.stringify([entry.type, entry.prompt ?? entry.url ?? entry.tool, group.matcher, entry.if])}`,
-        );
+      const { matcher, hooks: _, ...ofGroup } = group;
+      const { if: condition, ...fields } = entry;
+      const declared = {
+        source,
+        event,
+        matcher: typeof matcher === 'string' ? matcher : undefined,
+        if: textOf(condition) || undefined,
+        fields: isFlat || Object.keys(ofGroup).length === 0 ? fields : { ...fields, group: ofGroup },
+        isDropped: isGroupLost || isEntryLost || refusal !== undefined,
+      };
+      if (textOf(entry.type) && entry.type !== 'command') found.others.push(declared);
       if (!textOf(entry.command) || (entry.type ?? 'command') !== 'command') continue;
       found.registrations.push({
-        source,
+        ...declared,
         path,
         locate: () => ({ file: source.file }),
-        event,
         env: {},
-        matcher: typeof group.matcher === 'string' ? group.matcher : undefined,
-        if: textOf(entry.if) || undefined,
         command: textOf(entry.command),
         timeoutMs: SECONDS.fits(entry.timeout) ? Number(entry.timeout) * 1000 : undefined,
         async: entry.async === true,
-        isDropped: isGroupLost || isEntryLost || refusal !== undefined,
         ...dialect.options(entry),
       });
     }

@@ -1,3 +1,4 @@
+import type { Fields } from '../base/fields.js';
 import type { JsonPath } from '../base/json.js';
 import { describeLocation, type Location } from '../base/user-error.js';
 
@@ -42,9 +43,31 @@ export interface PermissionRule {
   rule: string;
 }
 
-/** One command hook. */
-export interface Registration extends Trigger {
+/** A hook of any type. */
+export interface Declared extends Trigger {
   source: Source;
+  /** Its entry and its group as they are written, apart from its matcher and `if`. */
+  fields: Fields;
+  /** A fault keeps the agent from loading or starting it. */
+  isDropped: boolean;
+}
+
+/** A setting outside the hooks' own entries that bears on whether, or how, they run. */
+export interface Switch {
+  agent: string;
+  /** Its place, for a person to read. No two have the same. */
+  name: string;
+  value: unknown;
+  /** It is this variable, which every hook gets. */
+  variable?: string;
+  /** It bears only on the plugin in this folder. */
+  plugin?: string;
+  /** Where it was not there before, it only makes more of the repository's own hooks run. */
+  widens?: boolean;
+}
+
+/** One command hook. */
+export interface Registration extends Declared {
   path: JsonPath;
   /** Where its command is written. */
   locate: () => Location;
@@ -55,8 +78,6 @@ export interface Registration extends Trigger {
   async: boolean;
   /** It is written for a shell that hookgold does not have, so its command is neither read nor tried. */
   isForeign?: boolean;
-  /** A fault keeps the agent from loading or starting it. */
-  isDropped: boolean;
   blocksOnFailure: boolean;
   /** The settings' own `env`, which the agent passes on. */
   env: Record<string, string>;
@@ -77,8 +98,8 @@ export interface ConfigFault {
 /** What one file registers. */
 export interface FileHooks {
   registrations: Registration[];
-  /** For each hook that is no command, such as a prompt, its event and what it does. */
-  others: string[];
+  /** The hooks that are no command, such as prompts. */
+  others: Declared[];
   faults: { path: JsonPath; cause: string; kind?: FaultKind }[];
 }
 
@@ -86,6 +107,7 @@ export interface FileHooks {
 export interface Registry extends Omit<FileHooks, 'faults'> {
   faults: ConfigFault[];
   permissions: PermissionRule[];
+  switches: Switch[];
   /** Every file that was looked for, from the root. */
   files: string[];
 }
@@ -94,6 +116,6 @@ export function describeFault({ location, cause }: ConfigFault): string {
   return `${describeLocation(location)}: ${cause}`;
 }
 
-export function where({ source, event }: Registration): string {
+export function where({ source, event }: Declared): string {
   return `${event} in ${source.file}`;
 }

@@ -1,20 +1,31 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import glob from 'fast-glob';
+import type { Fields } from '../base/fields.js';
 import { git, isInGit } from '../base/git.js';
 import { readJson, type JsonDocument } from '../base/json.js';
 import { isFile } from '../base/paths.js';
 import { readBytes } from '../base/text-file.js';
 import { asUserError, causeOf, type Location } from '../base/user-error.js';
-import type { FileHooks, Registry, Source } from './registration.js';
+import type { FileHooks, Registry, Source, Switch } from './registration.js';
+
+const OF_NO_HOOK =
+  /^(?:\$schema|version|description|displayName|author|homepage|repository|license|keywords|category|tags|interface|hooks|commands|agents|skills|outputStyles|mcpServers|lspServers|apps)$/;
 
 /** Opens a repository's files for one agent, and gathers what they register. */
 export class RegistryReader {
-  readonly registry: Registry = { registrations: [], others: [], faults: [], permissions: [], files: [] };
+  readonly registry: Registry = {
+    registrations: [],
+    others: [],
+    faults: [],
+    permissions: [],
+    switches: [],
+    files: [],
+  };
 
   constructor(
     readonly root: string,
-    private readonly original: string,
+    private readonly isIgnored: ((file: string) => boolean) | undefined,
     private readonly readHooks: (source: Source, file: unknown) => FileHooks,
   ) {}
 
@@ -25,8 +36,8 @@ export class RegistryReader {
   /** Whether git keeps this file out of the repository, so that nobody else has it. */
   isPersonal(file: string): boolean {
     return (
-      isInGit(this.original) &&
-      git(this.original, ['check-ignore', '--', file], { tolerate: [1, 128] }) !== ''
+      this.isIgnored?.(file) ??
+      (isInGit(this.root) && git(this.root, ['check-ignore', '--', file], { tolerate: [1, 128] }) !== '')
     );
   }
 
@@ -94,8 +105,8 @@ export class RegistryReader {
     cause: string,
     loses = (other: Source): boolean => other.file === source.file,
   ): void {
-    for (const registration of this.registry.registrations)
-      registration.isDropped ||= loses(registration.source);
+    for (const hook of [...this.registry.registrations, ...this.registry.others])
+      hook.isDropped ||= loses(hook.source);
     this.fault(source, location, cause);
   }
 
@@ -108,6 +119,26 @@ export class RegistryReader {
       asUserError(error);
       return undefined;
     }
+  }
+
+  /** Notes each of these settings as a switch. `false` is the same as leaving one out. */
+  switches(place: string, settings: Fields, about: Omit<Switch, 'name' | 'value'>): void {
+    for (const [key, value] of Object.entries(settings))
+      if (value !== false) this.registry.switches.push({ ...about, name: `${place}${key}`, value });
+  }
+
+  /** Notes what a manifest or a marketplace says of a plugin, apart from what only describes it or lists its parts. */
+  pluginSwitches({ file, agent, plugin }: Source, fields: Fields): void {
+    const bearing = Object.entries(fields).filter(([key]) => !OF_NO_HOOK.test(key));
+    const isListing = fields.source !== undefined;
+    for (const [key, value] of bearing)
+      this.registry.switches.push({
+        agent,
+        name: `${key} of ${plugin?.root} in ${file}`,
+        value,
+        plugin: plugin?.root,
+        widens: key === 'name' || (isListing && (key === 'source' || key === 'marketplace')),
+      });
   }
 
   fault(source: Source, location: Location, cause: string): void {

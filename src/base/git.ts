@@ -23,7 +23,7 @@ export function git(
   const { status, stdout, stderr, error } = spawnSync('git', args, {
     cwd,
     input,
-    env: { ...environmentFor(cwd), GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C', ...env },
+    env: { ...gitEnvironment(cwd), ...env },
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
   });
@@ -68,6 +68,10 @@ export function ignoredPaths(folder: string): string[] {
     if (path.endsWith('/')) inside = path;
     return path.replace(/\/$/, '');
   });
+}
+
+export function gitEnvironment(cwd: string): NodeJS.ProcessEnv {
+  return { ...environmentFor(cwd), GIT_OPTIONAL_LOCKS: '0', GIT_NO_REPLACE_OBJECTS: '1', LC_ALL: 'C' };
 }
 
 // Inside a git hook these name the commit's own index, relative to the top folder. They hold for that repository alone.

@@ -28,3 +28,16 @@ export async function inPool<Item, Result>(
     await Promise.allSettled(running);
   }
 }
+
+const BREATH_MS = 50;
+
+/** Gives a function for a long synchronous loop to await at each turn, so that a signal is heard. */
+export function breather(signal: AbortSignal | undefined): () => Promise<void> | undefined {
+  let last = performance.now();
+  const breathe = async (): Promise<void> => {
+    await new Promise((resolve) => setImmediate(resolve));
+    signal?.throwIfAborted();
+    last = performance.now();
+  };
+  return () => (performance.now() - last > BREATH_MS ? breathe() : undefined);
+}

@@ -4,8 +4,9 @@ const QUOTED_CHARACTERS = 200;
 
 /** Cuts text to the length that a result stores. */
 export function capped(text: string, limit = STORED_CHARACTERS): string {
-  if (text.length <= limit) return text;
-  const head = text.slice(0, limit).replace(/\p{Surrogate}$/u, '');
+  // A substring keeps the whole of its text alive, and a copy does not.
+  if (text.length <= limit) return structuredClone(text);
+  const head = structuredClone(text.slice(0, limit).replace(/\p{Surrogate}$/u, ''));
   return `${head}… (${text.length - head.length} more characters)`;
 }
 

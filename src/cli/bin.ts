@@ -6,8 +6,16 @@ import { hasNothingToDo, NOTHING_STAGED } from './shortcut.js';
 /** The build fills this in, so that no agent's code is loaded here. */
 declare const BUILT_HOOK_FOLDERS: string[];
 
-if (hasNothingToDo(process.argv.slice(2), BUILT_HOOK_FOLDERS)) writeFileSync(1, `${NOTHING_STAGED}\n`);
+if (hasNothingToDo(process.argv.slice(2), BUILT_HOOK_FOLDERS)) sayNothingToDo();
 else startCommand();
+
+function sayNothingToDo(): void {
+  try {
+    writeFileSync(1, `${NOTHING_STAGED}\n`);
+  } catch {
+    // Its reader has left, which changes nothing.
+  }
+}
 
 // V8's compiled form spares each run the parsing. Another version of Node rejects it, and compiles as usual.
 function startCommand(): void {

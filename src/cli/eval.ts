@@ -6,6 +6,7 @@ import { loadEntries, runEntry } from '../eval/suite.js';
 import { printEval, printPlan } from '../report/eval.js';
 import { printError, printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
+import { shellWord } from '../report/safe-text.js';
 import { ExitCode } from './exit-code.js';
 import { warnUnless, type SandboxFlags } from './flags.js';
 
@@ -24,7 +25,7 @@ export async function action(
       problems.push(outcome.message);
       printError({
         message: outcome.message,
-        hint: `Write it again with: hookgold eval ${entry.name} --update`,
+        hint: `Write it again with: hookgold eval ${shellWord(entry.name)} --update`,
       });
     } else {
       evals.push(outcome);

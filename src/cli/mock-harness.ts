@@ -6,6 +6,7 @@ import { asUserError } from '../base/user-error.js';
 import { playMock } from '../mock/player.js';
 import { loadScenario, SCENARIOS } from '../mock/scenarios.js';
 import { print, printError, printJsonLine } from '../report/output.js';
+import { printableLines } from '../report/safe-text.js';
 import { ExitCode } from './exit-code.js';
 import { milliseconds } from './values.js';
 
@@ -16,6 +17,7 @@ async function main(): Promise<ExitCode> {
     .option('--list', 'print the names of the scenarios')
     .option('--scenario <name>', 'a name, or a JSON file', 'text')
     .option('--timeout <ms>', 'how long to wait for an approval', milliseconds)
+    .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
     .exitOverride()
     .parse()
     .opts<{ agent: string; list?: boolean; scenario: string; timeout?: number }>();

@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { AGENT_NAMES, AGENTS } from '../agents/lookup.js';
+import { printableLines } from '../report/safe-text.js';
 import { ExitCode } from './exit-code.js';
 import { fraction, milliseconds, positiveInteger, shard } from './values.js';
 
@@ -13,6 +14,7 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
   const program = new Command('hookgold')
     .description(manifest.description)
     .version(manifest.version)
+    .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
     .exitOverride();
   program.addHelpText('after', '\nExit codes: 0 green, 1 red, 2 could not run.');
   const command = <Flags extends object>(
@@ -76,7 +78,8 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
   runsHooks(command('validate', 'accept or reject a proposed change', () => import('./validate.js')))
     .option('--patch <file>', 'judge the working tree plus this patch')
     .option('--base <ref>', 'judge the working tree against this commit')
-    .option('--allow-corpus-change', "let the change's own cases judge it");
+    .option('--allow-corpus-change', "let the change's own cases judge it")
+    .option('--cover-changes', 'reject a changed line of a hook that no case runs');
   runsHooks(
     command('init', 'adopt a repository: give each hook a first case', () => import('./init.js')),
   ).option('--pre-commit', 'also install the git pre-commit hook');

@@ -1,6 +1,6 @@
 import type { AgentName } from '../agents/lookup.js';
 import { recordedRun } from '../commands/run/run.js';
-import { print, printJson } from '../report/output.js';
+import { print, printJson, printNote } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import type { RunOptions } from '../runner/options.js';
 import { ExitCode } from './exit-code.js';
@@ -38,8 +38,11 @@ async function runOnce(options: RunOptions, flags: RunFlags): Promise<ExitCode> 
 
   if (flags.junit !== undefined) (await import('../report/junit.js')).writeJunit(flags.junit, result, faults);
   if (flags.json) printJson(result);
+  for (const note of suite.notes ?? []) printNote(note);
   if (result.total + faults.length === 0) {
-    if (!flags.json) print([NOTHING_STAGED]);
+    if (suite.untested.length > 0)
+      printNote(`This commit can affect hooks that have no cases: ${suite.untested.join(', ')}`);
+    else if (!flags.json && !suite.notes?.length) print([NOTHING_STAGED]);
     return ExitCode.green;
   }
   const { printSuite } = await import('../report/terminal.js');

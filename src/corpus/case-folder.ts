@@ -33,6 +33,15 @@ export class CaseFolder {
     return file;
   }
 
+  /** A file that is nearly one of these would count for nothing, and the case could be green without it. */
+  refuseNearNames(names: string[]): void {
+    const absent = names.filter((name) => !this.entries.has(name));
+    for (const entry of this.entries.keys()) {
+      const meant = names.includes(entry) ? undefined : absent.find((name) => isNearName(entry, name));
+      if (meant !== undefined) throw neverRead(`${this.path}/${entry}`, meant);
+    }
+  }
+
   /** The sub-folder's absolute path, if it is there. */
   folder(name: string): string | undefined {
     const file = this.file(name);
@@ -70,4 +79,19 @@ export class CaseFolder {
     }
     return real;
   }
+}
+
+/** Whether two names differ only in case, a separator, a plural, or a like ending. */
+export function isNearName(name: string, meant: string): boolean {
+  const stem = (text: string): string =>
+    text
+      .toLowerCase()
+      .replace(/\.(?:json[c5]|ya?ml)$/, '.json')
+      .replace(/\.bash$/, '.sh')
+      .replaceAll(/[-_ ]|s(?=\.|$)/g, '');
+  return stem(name) === stem(meant);
+}
+
+export function neverRead(file: string, meant: string): UserError {
+  return new UserError('is never read', { location: { file }, hint: `Did you mean "${meant}"?` });
 }

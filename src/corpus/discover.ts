@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import glob from 'fast-glob';
 import { UserError } from '../base/user-error.js';
+import { neverRead } from './case-folder.js';
 import { CASE_LINES, findCaseLines } from './case-lines.js';
 import type { CaseEntry, HookEntry } from './entries.js';
 import { byName, GOLDEN } from './layout.js';
@@ -14,7 +15,7 @@ interface Listed {
 
 const CASE_FILE = /^(?:input\.json|input\.txt|expected\.json|steps)$/;
 const NEAR_NAMES: [string, RegExp][] = [
-  ['hook.json', /^(?:hooks?|case)\.json$/i],
+  ['hook.json', /^(?:hooks?|case)\.(?:json[c5]?|ya?ml)$/i],
   [CASE_LINES, /^cases?\.(?:jsonl?|ndjson)$/i],
 ];
 
@@ -53,11 +54,7 @@ function findCases(root: string, hook: Listed): CaseEntry[] {
 function misnamed({ name, path, isFolder }: Listed): CaseEntry[] {
   const [meant] = NEAR_NAMES.find(([, near]) => near.test(name)) ?? [];
   if (isFolder || meant === undefined || meant === name) return [];
-  const broken = new UserError('is never read', {
-    location: { file: path },
-    hint: `Did you mean "${meant}"?`,
-  });
-  return [{ name, path, broken }];
+  return [{ name, path, broken: neverRead(path, meant) }];
 }
 
 // A case's file at the wrong depth, or something that cannot be opened. Emacs locks a file with a dangling link named .#file.

@@ -44,6 +44,7 @@ export function loadCase(root: string, entry: CaseEntry): Case {
   if (entry.broken) throw entry.broken;
   if (entry.line) return loadLine(root, entry.path, entry.line);
   const folder = new CaseFolder(root, entry.path);
+  folder.refuseNearNames([...OF_WHOLE_CASE, 'input.json', 'expected.json']);
   const [settings, setup] = [folder.file('case.json'), folder.file('setup.sh')];
   return {
     calls: folder.folder('steps') ? loadSteps(folder) : [loadCall(folder)],
@@ -143,4 +144,9 @@ function loadStubs(folder: CaseFolder): Map<string, Buffer> | undefined {
 // Unlike a handler, these scripts are never run by the agent, so how they were saved need not matter.
 function scriptText(bytes: Buffer, file: string): string {
   return decode(bytes, file).replaceAll('\r\n', '\n');
+}
+
+/** The case as a mere play, in which every step runs. */
+export function withoutExpectations(subject: Case): Case {
+  return { ...subject, calls: subject.calls.map(({ input }) => ({ input })) };
 }

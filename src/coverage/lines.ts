@@ -14,6 +14,8 @@ export interface FileLines {
   file: string;
   /** For each line on which a statement starts, how many cases ran it. */
   hits: Map<number, number>;
+  /** Absent for a command with no script. */
+  code?: CodeFile;
   /** Why it was not measured, for all cases or for some. */
   reason?: string;
 }
@@ -30,6 +32,7 @@ export async function coverLines(
   const linesOf = (file: CodeFile): FileLines => {
     const lines = files.get(file) ?? {
       file: file.path,
+      code: file,
       hits: new Map(file.lines.map((line) => [line, 0])),
       reason: file.reason,
     };

@@ -76,6 +76,7 @@ export async function drive(spec: Drive): Promise<Driven> {
         {
           included: layers.included,
           fixture: typeof spec.fixture === 'string' ? spec.fixture : undefined,
+          nests: true,
           network: spec.credentials !== undefined,
         },
         async (workspace) => {

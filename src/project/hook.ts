@@ -27,6 +27,8 @@ export interface Hook {
   agent: Agent;
   /** The script that is started, from the root. */
   script?: string;
+  /** A fault in a settings file, which may be why nothing registers it. */
+  unread?: string;
   /** What is wrong with hook.json. */
   broken?: UserError;
 }

@@ -168,7 +168,9 @@ function commandOf(
   throw new UserError(
     `no handler: there is no ${HANDLERS}/${hook.name}.sh, and no registered script has that name`,
     {
-      hint: 'Name the folder after the script, or give its "command" in hook.json. `hookgold check` finds settings that cannot be read.',
+      hint: hook.unread
+        ? `Its registration may be lost: ${hook.unread}.`
+        : 'Name the folder after the script, or give its "command" in hook.json.',
     },
   );
 }

@@ -39,7 +39,7 @@ export function loadProject(root: string, origin?: Origin): Project {
   const pluginRoots = [config, ...entries.map(({ own }) => own)].flatMap(
     ({ plugin_root }) => plugin_root ?? [],
   );
-  const registry = readRegistry(root, pluginRoots, origin?.root);
+  const registry = readRegistry(root, pluginRoots, origin?.isIgnored);
   const named = nameRegistrations(
     root,
     registry.registrations,
@@ -49,7 +49,13 @@ export function loadProject(root: string, origin?: Origin): Project {
   const toHook = ({ own: { command, ...own }, ...entry }: HookEntry & OwnSettings, among = named): Hook =>
     linkHook(
       root,
-      { ...entry, command, settings: mergeSettings(config, own), handlers: handlers.get(entry.name) ?? [] },
+      {
+        ...entry,
+        command,
+        unread: registry.faults.map(describeFault)[0],
+        settings: mergeSettings(config, own),
+        handlers: handlers.get(entry.name) ?? [],
+      },
       among,
     );
 
@@ -123,4 +129,12 @@ function ownSettings(root: string, hook: string): OwnSettings {
   } catch (error) {
     return { own: {}, broken: asUserError(error) };
   }
+}
+
+export function allHooks({ hooks, untested }: Project): Hook[] {
+  return [...hooks, ...untested];
+}
+
+export function hookNamed(project: Project, name: string): Hook | undefined {
+  return allHooks(project).find((hook) => hook.name === name);
 }

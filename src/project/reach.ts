@@ -39,7 +39,8 @@ export function canAffectHooks(root: string, paths: string[], folders: string[],
       .replaceAll(/^\s*(?:#(?!!)|\/\/).*/gm, '')
       .replaceAll(/^\{.*"input".*/gm, settingsOfLine);
     if (EVERYTHING.test(text) || (IMPORTS.test(text) && paths.some((path) => MODULE.test(path)))) return true;
-    const extensions = [...text.matchAll(/\/\*(\.\w+)/g)].map(([, extension = '']) => extension);
+    const extensions = endingsIn(text);
+    if (paths.some((path) => extensions.some((extension) => path.endsWith(extension)))) return true;
     reached = unreached.filter(
       (name) => isNamed(name, text) || extensions.some((extension) => name.endsWith(extension)),
     );
@@ -57,4 +58,10 @@ function settingsOfLine(line: string): string {
 function isNamed(name: string, text: string): boolean {
   const word = (name.replace(MODULE, '') || name).replaceAll(/[^\w]/g, '\\$&');
   return new RegExp(`(?<![\\w-])${word}(?![\\w-])`).test(text);
+}
+
+/** The endings of files whose names the code leaves open, as in `*.rules` and `$name.txt`. */
+export function endingsIn(text: string): string[] {
+  const open = /(?:(?<![.\\\])])\*|\$\w+"?|\{\w+\}"?|\+ ?['"]|%s)(\.[a-z]\w{0,5})(?=["'`\s;)]|$)/g;
+  return [...new Set([...text.matchAll(open)].map(([, ending = '']) => ending))];
 }

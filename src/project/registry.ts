@@ -2,10 +2,14 @@ import { AGENTS } from '../agents/lookup.js';
 import type { Registry } from '../agents/registration.js';
 import { RegistryReader } from '../agents/registry-reader.js';
 
-/** What the repository registers, for every agent. `pluginRoots` are more folders that hold a plugin. In a copy, git is asked about the `original`. */
-export function readRegistry(root: string, pluginRoots: string[] = [], original = root): Registry {
+/** What the repository registers, for every agent. `pluginRoots` are more folders that hold a plugin. A copy is in no git repository, and says itself what `isIgnored`. */
+export function readRegistry(
+  root: string,
+  pluginRoots: string[] = [],
+  isIgnored?: (file: string) => boolean,
+): Registry {
   const registries = AGENTS.map((agent) => {
-    const reader = new RegistryReader(root, original, (source, file) => agent.readHooks(source, file));
+    const reader = new RegistryReader(root, isIgnored, (source, file) => agent.readHooks(source, file));
     agent.readRegistrations(reader, pluginRoots);
     return reader.registry;
   });
@@ -14,6 +18,7 @@ export function readRegistry(root: string, pluginRoots: string[] = [], original 
     others: registries.flatMap(({ others }) => others),
     faults: registries.flatMap(({ faults }) => faults),
     permissions: registries.flatMap(({ permissions }) => permissions),
+    switches: registries.flatMap(({ switches }) => switches),
     files: registries.flatMap(({ files }) => files),
   };
 }

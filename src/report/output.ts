@@ -1,3 +1,4 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import picocolors from 'picocolors';
 import type { UserError } from '../base/user-error.js';
 import { printable, printableJson } from './safe-text.js';
@@ -12,7 +13,12 @@ function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof picocolors.cre
 export const colors = colorsFor(process.stdout);
 
 export function print(lines: string[], stream: NodeJS.WriteStream = process.stdout): void {
-  if (lines.length > 0) stream.write(`${lines.join('\n')}\n`);
+  if (lines.length === 0) return;
+  const text = `${lines.join('\n')}\n`;
+  const target = stream === process.stdout && !stream.isTTY ? fstatSync(1) : undefined;
+  // On a full disk, the stream would lose the rest without a word. This throws.
+  if (target?.isFile() || target?.isCharacterDevice()) writeFileSync(1, text);
+  else stream.write(text);
 }
 
 export function printJson(document: unknown): void {

@@ -11,6 +11,10 @@ export function printable(text: string): string {
     .replaceAll(/^(\s*):(?=:)|(#)#(?=(?:vso)?\[)/g, (match) => `${match}\\`);
 }
 
+export function printableLines(text: string): string {
+  return text.split('\n').map(printable).join('\n');
+}
+
 /** JSON that is as safe to print. */
 export function printableJson(value: unknown, indent = 2): string {
   return JSON.stringify(value, null, indent)

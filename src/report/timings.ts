@@ -16,9 +16,10 @@ export function printTimings({ hooks }: BenchResult, budget: number | undefined)
   ]);
   print([
     colors.dim(head),
-    ...rows.map((line, index) =>
-      hooks[index]?.pass ? line : colors.red(`${line}  over the budget of ${budget} ms`),
-    ),
+    ...rows.map((line, index) => {
+      if (hooks[index]?.timed_out) return colors.red(`${line}  cut off by its timeout`);
+      return hooks[index]?.pass ? line : colors.red(`${line}  over the budget of ${budget} ms`);
+    }),
     "The agent pays p50 and p95 on each call. They leave out the sandbox's time, which it does not pay.",
   ]);
 }

@@ -39,6 +39,5 @@ export function toCaseResult(
 }
 
 function excerpt(exit: Exit | undefined, stream: 'stdout' | 'stderr'): string {
-  // A substring would keep the whole stream alive until the run ends.
-  return structuredClone(capped(exit?.[stream].toString() ?? ''));
+  return capped(exit?.[stream].toString() ?? '');
 }

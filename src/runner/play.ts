@@ -108,7 +108,8 @@ export function broken(check: string, { message, hint }: UserError): Pick<Played
   return { status: 'error', failures: [{ check, message, ...(hint && { hint }) }] };
 }
 
-function readInput(
+/** A call's input, if it is a JSON object, and its event. */
+export function readInput(
   call: Call,
   hook: Hook,
   settings: Settings,

@@ -18,6 +18,8 @@ export interface Suite {
   complete: string[];
   /** After a full run, the hooks that have no case. */
   untested: string[];
+  /** What a person should know, although it makes nothing red. */
+  notes?: string[];
   /** Where a case's expectation is written; without a case, the hook's script. */
   locate: Locator;
 }

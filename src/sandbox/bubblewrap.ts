@@ -1,4 +1,5 @@
-import { mkdirSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { callerPath, findCommand, isWithin } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
@@ -55,6 +56,7 @@ export function findBubblewrap(): string {
 /** Builds each sandbox as a bubblewrap sandbox. */
 export function bubblewrapBackend(bwrap: string, host: Host): Backend {
   const policy = makePolicy(host);
+  const sealed = withoutNestedNamespaces(bwrap);
   // In a session of its own, a hook's `kill 0` does not reach bubblewrap.
   const setsid = findCommand('setsid', host.toolchains.path);
   if (setsid === undefined) throw new UserError('setsid is not installed', { hint: 'Install util-linux.' });
@@ -111,6 +113,7 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
           argv: [
             bwrap,
             ...ISOLATION,
+            ...(spec.nests ? [] : sealed),
             ...(spec.network ? ['--share-net'] : []),
             ...layout,
             ...variables,
@@ -126,6 +129,17 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
       toPlaces: pathMap(moves.map(([place, actual]) => [actual, place])),
     };
   };
+}
+
+// bubblewrap has this from 0.8.0, unless it is installed setuid.
+function withoutNestedNamespaces(bwrap: string): string[] {
+  const flag = '--disable-userns';
+  const { stdout } = spawnSync(bwrap, ['--help'], {
+    env: {},
+    stdio: ['ignore', 'pipe', 'ignore'],
+    timeout: 5000,
+  });
+  return stdout?.includes(flag) && (statSync(bwrap).mode & 0o4000) === 0 ? [flag] : [];
 }
 
 function replacing(

@@ -7,6 +7,7 @@ import {
   realpathSync,
   rmSync,
   symlinkSync,
+  type Stats,
 } from 'node:fs';
 import { join, relative } from 'node:path';
 import { UserError } from '../base/user-error.js';
@@ -14,15 +15,23 @@ import type { Host } from './spec.js';
 
 const SIZE_LIMIT_MIB = 256;
 
+type Chooser = (path: string, stats: Stats) => boolean;
+
 interface Entry {
   path: string;
-  kind: 'folder' | 'file' | 'symlink';
+  kind: 'folder' | 'file' | 'symlink' | 'borrowed';
 }
 
-/** Copies a file or folder over `target` as it is, but for hidden paths. Symlinks are copied as links, and never followed on either side. Gives the links. */
-export function copyTree(source: string, target: string, { repo, hidden }: Host): string[] {
+/** Copies a file or folder over `target` as it is, but for hidden paths. Symlinks are copied as links, and never followed on either side. Gives the links.
+ * What `isBorrowed` picks becomes a link to the original. */
+export function copyTree(
+  source: string,
+  target: string,
+  { repo, hidden }: Host,
+  isBorrowed?: Chooser,
+): string[] {
   const from = realpathSync(source);
-  const entries = survey(from, relative(repo, source), new Set(hidden));
+  const entries = survey(from, relative(repo, source), new Set(hidden), isBorrowed);
   for (const { path, kind } of entries) {
     const [original, copy] = [join(from, path), join(target, path)];
     const existing = lstatSync(copy, { throwIfNoEntry: false });
@@ -30,19 +39,21 @@ export function copyTree(source: string, target: string, { repo, hidden }: Host)
     if (existing) rmSync(copy, { recursive: true });
     if (kind === 'folder') mkdirSync(copy);
     else if (kind === 'symlink') symlinkSync(readlinkSync(original), copy);
+    else if (kind === 'borrowed') symlinkSync(original, copy);
     else copyFileSync(original, copy);
   }
   return entries.flatMap(({ path, kind }) => (kind === 'symlink' ? join(from, path) : []));
 }
 
 // The whole tree is measured first, so that a refusal is quick.
-function survey(source: string, shownAs: string, hidden: Set<string>): Entry[] {
+function survey(source: string, shownAs: string, hidden: Set<string>, isBorrowed?: Chooser): Entry[] {
   const entries: Entry[] = [];
   let bytes = 0;
   const visit = (path: string): void => {
     if (hidden.has(join(source, path))) return;
     const stats = lstatSync(join(source, path));
-    if (stats.isDirectory()) {
+    if (isBorrowed?.(join(source, path), stats)) entries.push({ path, kind: 'borrowed' });
+    else if (stats.isDirectory()) {
       entries.push({ path, kind: 'folder' });
       for (const name of readdirSync(join(source, path))) visit(join(path, name));
     } else if (stats.isFile() || stats.isSymbolicLink()) {

@@ -4,6 +4,7 @@ import { constants } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { withoutInheritedDescriptors } from './descriptors.js';
+import { graceFor, TICK_MS } from './grace.js';
 import type { Janitor } from './janitor.js';
 import { STARTED } from './launcher.js';
 
@@ -37,8 +38,8 @@ export interface Supervision {
 }
 
 export const STREAM_LIMIT = 8 * 1024 * 1024;
-// Long enough for `exec 2> >(tee log >&2)` to flush, and for a quick background job to finish.
-const GRACE_MS = 250;
+// A command's own time starts once its sandbox is up.
+const START_MS = 10_000;
 const GO = Buffer.from('\n');
 
 /** Runs a process group to its end, and leaves none of it alive. Rejects only when aborted. */
@@ -73,12 +74,22 @@ export async function supervise(
   if (awaits)
     subprocess.stdio[3].on('data', () => awaits.test(stdout.bytes().toString()) && subprocess.stdin.end());
   const stop = (): void => end({ kind: 'timeout' });
-  let timer = setTimeout(stop, timeoutMs);
+  let timer = setTimeout(
+    () => end({ kind: 'not-started', cause: `${file} did not start within ${START_MS} ms` }),
+    START_MS,
+  );
   let over = false;
+  let hasExited = false;
+  subprocess.stderr.on('data', () => {
+    if (over || hasExited || !control.bytes().includes(STARTED)) return;
+    clearTimeout(timer);
+    timer = setTimeout(stop, timeoutMs);
+  });
   signal?.addEventListener('abort', stop);
 
   subprocess.once('exit', (status, signalName) => {
     if (over) return;
+    hasExited = true;
     const code = status ?? 128 + constants.signals[signalName ?? 'SIGKILL'];
     const exited = (): void => {
       const said = control.bytes().toString().trim();
@@ -88,8 +99,11 @@ export async function supervise(
     };
     void Promise.all([stdout.closed, stderr.closed]).then(() => (finished = performance.now()));
     clearTimeout(timer);
-    // After a busy spell, timers fire before waiting output is read.
-    timer = setTimeout(() => setImmediate(() => setImmediate(exited)), GRACE_MS);
+    const isGraceOver = graceFor(group);
+    timer = setInterval(() => {
+      // After a busy spell, timers fire before waiting output is read.
+      if (isGraceOver()) setImmediate(() => setImmediate(exited));
+    }, TICK_MS);
     void Promise.all([stdout.closed, stderr.closed, control.closed]).then(async () => {
       // Unconfined, no init process holds the control stream for the children.
       // oxlint-disable-next-line no-unmodified-loop-condition

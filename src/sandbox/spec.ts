@@ -55,6 +55,8 @@ export interface SandboxSpec {
   hasPrograms?: boolean;
   /** It has the writable folder PROBES, outside all that a case can expect anything of. */
   hasProbes?: boolean;
+  /** It may make user namespaces, as an agent does for a sandbox of its own. */
+  nests?: boolean;
   /** It shares the host's network. */
   network?: boolean;
   /** One command runs, and nobody reads its files afterwards. */
@@ -67,8 +69,10 @@ export const SUPPORT_FOLDER = '/opt/hookgold';
 /** What a copy of a repository needs from the real one. */
 export interface Origin {
   root: string;
-  /** Folders too big to copy, from the root. The copy has them empty, and hooks see the original's. */
+  /** Folders and files too big to copy, from the root. The copy has them empty, and hooks see the original's. */
   borrowed: string[];
+  /** Whether a file is in the copy only because it lies in the working tree, where git ignores it. */
+  isIgnored: (path: string) => boolean;
 }
 
 /** The host as one run uses it. */

@@ -13,6 +13,8 @@ export interface Toolchains {
 export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store'];
 /** Where a project's packages are installed. They are too big to copy. */
 export const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv'];
+/** A file over this size is lent, and not copied. */
+export const BIG_FILE_BYTES = 8 * 2 ** 20;
 const DEFAULT_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
 // `npm run` adds these, and the agent does not have them.
 const ADDED_BY_NPM = /\/(?:node_modules\/\.bin|node-gyp-bin)$/;

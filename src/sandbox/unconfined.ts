@@ -1,6 +1,5 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync, existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { realPath } from '../base/paths.js';
 import { copyTree } from './copy.js';
 import { writeEtc } from './identity.js';
 import { installedCopy } from './installed.js';
@@ -9,7 +8,7 @@ import { mapText, pathMap } from './path-map.js';
 import { mirrorWith } from './replaced.js';
 import { mountPoints } from './shown.js';
 import { PLACES, SUPPORT_FOLDER, type Backend, type Host } from './spec.js';
-import { DEPENDENCY_FOLDERS, packageEntries } from './toolchains.js';
+import { DEPENDENCY_FOLDERS, packageEntries, BIG_FILE_BYTES } from './toolchains.js';
 
 /** Builds each sandbox from scratch folders and symlinks alone. It keeps cases apart, and protects nothing. */
 export function unconfinedBackend(host: Host): Backend {
@@ -63,7 +62,9 @@ function show(host: Host, path: string, project: string): void {
   const [source, target] = [join(host.repo, path), join(project, path)];
   mkdirSync(dirname(target), { recursive: true });
   if (DEPENDENCY_FOLDERS.includes(basename(path))) return symlinkSync(source, target);
-  const linked = DEPENDENCY_FOLDERS.flatMap((name) => realPath(join(source, name)) ?? []);
-  copyTree(source, target, { ...host, hidden: [...host.hidden, ...linked] });
-  for (const folder of linked) symlinkSync(folder, join(target, basename(folder)));
+  copyTree(source, target, host, (file, stats) =>
+    stats.isDirectory()
+      ? DEPENDENCY_FOLDERS.includes(basename(file)) || existsSync(join(file, 'pyvenv.cfg'))
+      : stats.size > BIG_FILE_BYTES,
+  );
 }

@@ -158,6 +158,7 @@ function readPlugin(reader: RegistryReader, plugin: Plugin, entries: Listed[]): 
   const manifest = reader.open(source);
   const { name, hooks, skills } = fieldsOf(manifest?.value);
   plugin.name = textOf(name) || plugin.name;
+  reader.pluginSwitches(source, fieldsOf(manifest?.value));
   const { registrations, others } = reader.registry;
   const before = registrations.length + others.length;
 
@@ -216,11 +217,12 @@ function isOf(plugin: Plugin): (source: Source) => boolean {
 function readEntry(
   reader: RegistryReader,
   plugin: Plugin,
-  { entry: { hooks, ...entry }, file, locate }: Listed,
+  { entry: { hooks, ...entry }, file, locate, marketplace }: Listed,
   { files, hasManifest }: { files: Set<string>; hasManifest: boolean },
 ): void {
   const source = { file, agent, plugin };
   const { registry } = reader;
+  reader.pluginSwitches(source, { ...entry, marketplace: marketplace.name });
   const earlier = registry.registrations.filter((each) => each.source.plugin === plugin);
   const faultsBefore = registry.faults.length;
   if (isFields(hooks)) reader.add(source, { locate }, { hooks });

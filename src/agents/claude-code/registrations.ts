@@ -1,5 +1,5 @@
 // Where Claude Code finds hooks, and how it merges them.
-import { fieldsOf, lookUp, merged, stringsIn } from '../../base/fields.js';
+import { fieldsOf, lookUp, merged, stringsIn, type Fields, only } from '../../base/fields.js';
 import type { RegistryReader } from '../registry-reader.js';
 import { dropsSettings } from './entries.js';
 import { readFrontMatter, readShippedSkills } from './front-matter.js';
@@ -17,6 +17,9 @@ const MISPLACED = {
   '.claude/hooks.json': '.claude/settings.json',
   '.claude/hooks/hooks.json': '.claude/settings.json',
 };
+
+const BEARS_ON_HOOKS =
+  /hook|plugin|marketplace|^(?:processWrapper|defaultShell|agent|skillOverrides|safeMode)$/i;
 
 export function readRegistrations(reader: RegistryReader, pluginRoots: string[]): void {
   const { registry } = reader;
@@ -55,6 +58,7 @@ export function readRegistrations(reader: RegistryReader, pluginRoots: string[])
         })),
       );
 
+  noteSwitches(reader, all);
   const hasHooks = registry.registrations.length + registry.others.length > 0;
   const disabled = setting('disableAllHooks');
   if (hasHooks && disabled?.value === true)
@@ -66,5 +70,30 @@ export function readRegistrations(reader: RegistryReader, pluginRoots: string[])
       { file },
       `Claude Code does not read this file, so none of its hooks is loaded; they belong in ${meant}`,
     );
+  }
+}
+
+function noteSwitches(reader: RegistryReader, { hooks: _, env, enabledPlugins, ...rest }: Fields): void {
+  reader.switches(
+    '',
+    only(
+      rest,
+      Object.keys(rest).filter((key) => BEARS_ON_HOOKS.test(key)),
+    ),
+    { agent },
+  );
+  const { registrations, switches } = reader.registry;
+  for (const [variable, value] of Object.entries(fieldsOf(env)))
+    switches.push({ agent, name: `env.${variable}`, value: String(value), variable });
+  for (const [id, value] of Object.entries(fieldsOf(enabledPlugins))) {
+    const plugin = registrations.find(({ source }) => id.startsWith(`${source.plugin?.name}@`))?.source
+      .plugin;
+    switches.push({
+      agent,
+      name: `enabledPlugins.${id}`,
+      value,
+      plugin: plugin?.root,
+      widens: value === true && plugin !== undefined,
+    });
   }
 }

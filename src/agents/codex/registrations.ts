@@ -1,7 +1,7 @@
 // Where Codex finds hooks, and which faults make it drop them.
 import { basename, dirname, join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
-import { fieldsOf, isFields, lookUp, textOf, type Fields } from '../../base/fields.js';
+import { fieldsOf, isFields, lookUp, textOf, type Fields, only } from '../../base/fields.js';
 import type { JsonDocument, JsonPath } from '../../base/json.js';
 import { firstOfEach } from '../../base/lists.js';
 import { FLAG, LIST, misfit, oneOf, orNull, TEXT, type Kind, type Shape } from '../../base/shape.js';
@@ -19,6 +19,7 @@ export const CONFIG_FILE = '.codex/config.toml';
 const MARKETPLACE = '.agents/plugins/marketplace.json';
 const MANIFESTS = ['.codex-plugin/plugin.json', '.claude-plugin/plugin.json'];
 
+const BEARS_ON_HOOKS = /hook|plugin|marketplace|profile|^shell_environment_policy$/;
 const WHOLE: Kind = {
   wanted: 'a whole number of seconds',
   fits: (value) => Number.isInteger(value) && Number(value) >= 0,
@@ -80,7 +81,10 @@ export function readRegistrations(reader: RegistryReader, pluginRoots: string[])
     .map(fieldsOf)
     .flatMap((entry): Plugin[] => {
       const root = inFolder('.', fieldsOf(entry.source).path ?? entry.source);
-      return root ? [{ root, name: textOf(entry.name), marketplace: { name: textOf(name), root: '.' } }] : [];
+      if (!root) return [];
+      const plugin = { root, name: textOf(entry.name), marketplace: { name: textOf(name), root: '.' } };
+      reader.pluginSwitches({ file: MARKETPLACE, agent, plugin }, { ...entry, marketplace: name });
+      return [plugin];
     });
   const manifests = [
     ...['.', ...pluginRoots].map((folder) => join(folder, MANIFESTS[0] ?? '')),
@@ -131,6 +135,19 @@ function readConfigFile(reader: RegistryReader): JsonDocument | undefined {
 function applySwitches(reader: RegistryReader, { value, locate }: JsonDocument, listed: Plugin[]): void {
   const source = { file: CONFIG_FILE, agent };
   const { features, plugins } = fieldsOf(value);
+  const bearing = (fields: Fields): Fields =>
+    only(
+      fields,
+      Object.keys(fields).filter((name) => BEARS_ON_HOOKS.test(name)),
+    );
+  const { hooks, ...rest } = fieldsOf(value);
+  reader.switches(
+    `${CONFIG_FILE}: `,
+    { ...bearing(rest), 'hooks.state': fieldsOf(hooks).state ?? false },
+    { agent },
+  );
+  for (const [name, isOn] of Object.entries(bearing(fieldsOf(features))))
+    if (isOn !== true) reader.switches(`${CONFIG_FILE}: features.`, { [name]: 'off' }, { agent });
   const key = fieldsOf(features).hooks === undefined ? 'codex_hooks' : 'hooks';
   if (fieldsOf(features)[key] === false)
     reader.drop(source, locate(['features', key]), `features.${key} is false, so no hook runs`, () => true);
@@ -156,6 +173,7 @@ function readPlugin(reader: RegistryReader, plugin: Plugin): void {
   const source = { file, agent, plugin };
   const manifest = reader.open(source);
   if (!manifest) return;
+  reader.pluginSwitches(source, fieldsOf(manifest.value));
   const { name, hooks = [] } = fieldsOf(manifest.value);
   plugin.name ||= textOf(name) || basename(join(reader.root, plugin.root));
   // What the manifest names takes the place of the usual file, unless none of it is valid.

@@ -1,8 +1,9 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FLAG } from '../../base/shape.js';
 import { asUserError } from '../../base/user-error.js';
 import { findRoot, GOLDEN, RESULTS } from '../../corpus/layout.js';
+import { appendWhole } from '../../corpus/write-case.js';
 import { findingsOfProject } from '../../findings/apply.js';
 import type { Finding } from '../../findings/finding.js';
 import { loadProject, type Project } from '../../project/project.js';
@@ -58,7 +59,8 @@ function firstCases(
     await session.sandbox.probe();
     return session.each(project.untested, (hook) =>
       recordCase(session, hook, FIRST_CASE, {}).catch((error: unknown) => {
-        const { message, hint } = asUserError(error);
+        const { message, hint, location } = asUserError(error);
+        if (location?.file === `${GOLDEN}/${hook.name}/${FIRST_CASE}`) throw error;
         return { hook: hook.name, message, hint };
       }),
     );
@@ -70,7 +72,6 @@ function ignoreResults(root: string): string[] {
   const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
   if (text.split('\n').some((line) => line.trim().replaceAll(/^\/|^\*\*\/|\/\**$/g, '') === RESULTS))
     return [];
-  const eol = text.includes('\r\n') ? '\r\n' : '\n';
-  appendFileSync(file, `${text === '' || text.endsWith('\n') ? '' : eol}${RESULTS}/${eol}`);
+  appendWhole(root, '.gitignore', [`${RESULTS}/`]);
   return ['.gitignore'];
 }

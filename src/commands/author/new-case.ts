@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { isFields, type Fields } from '../../base/fields.js';
 import { readJson } from '../../base/json.js';
 import { TEXT } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import type { Expected, Settings } from '../../corpus/formats.js';
-import { findRoot, GOLDEN } from '../../corpus/layout.js';
+import { findRoot } from '../../corpus/layout.js';
+import { writeCase } from '../../corpus/write-case.js';
 import { findingsOfCalls } from '../../findings/apply.js';
 import { distinct, type Finding } from '../../findings/finding.js';
 import { agentOfNewCase } from '../../project/hook-agent.js';
@@ -66,13 +66,13 @@ export async function newCase(options: NewCaseOptions): Promise<NewCase> {
       hint: 'Choose another name, or record it again with `hookgold run --update`.',
     });
   if (event !== undefined) requireEvent(event);
-  const given = from === undefined ? undefined : readInput(from);
+  const given = from === undefined ? undefined : readGiven(from);
   return withSession(project, options, undefined, (session) =>
     recordCase(session, hook, name, options, given),
   );
 }
 
-function readInput(file: string): Fields {
+function readGiven(file: string): Fields {
   if (!existsSync(file)) throw new UserError('does not exist', { location: { file } });
   const { value, locate } = readJson(file.startsWith('/') ? '/' : process.cwd(), file);
   if (!isFields(value)) throw new UserError('must hold a JSON object', { location: locate([]) });
@@ -113,14 +113,11 @@ export async function recordCase(
   if (expected?.exit_code === undefined)
     throw new UserError(`${hook.name} was not recorded: two runs gave different exit codes`);
 
-  const path = `${GOLDEN}/${hook.name}/${name}`;
   const files = {
     'input.json': json,
     'expected.json': expected,
     ...(Object.keys(settings).length > 0 && { 'case.json': settings }),
   };
-  mkdirSync(join(session.root, path), { recursive: true });
-  for (const [file, value] of Object.entries(files))
-    writeFileSync(join(session.root, path, file), `${JSON.stringify(value, null, 2)}\n`, { flag: 'wx' });
+  const path = writeCase(session.root, `${hook.name}/${name}`, files);
   return { version: 1, path, expected, findings: distinct(findings) };
 }

@@ -1,5 +1,6 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { git, isInGit } from '../../base/git.js';
 import { shellQuoted } from '../../base/quoting.js';
 import { UserError } from '../../base/user-error.js';
@@ -27,7 +28,7 @@ export function installPreCommit(root: string): string[] {
     });
   }
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, script(project), { mode: 0o755, flag: 'wx' });
+  writeFileAtomic.sync(file, script(project), { mode: 0o755 });
   return [relative(root, file)];
 }
 

@@ -8,10 +8,11 @@ import type { PlannedCall } from '../../runner/play-call.js';
 
 const LONGEST_EXACT = 4000;
 const LONGEST_PREFIX = 100;
+const DEEPEST = 100;
 
 export function record(observed: Observed, planned: PlannedCall): Expected {
   const { code, stdout, stderr, before, files } = observed;
-  const json = tryJson(stdout.toString());
+  const json = replyOf(stdout);
   // A name with a date or an id in it will be another tomorrow.
   const written = [...files.fingerprints()].filter(
     ([path, print]) =>
@@ -53,9 +54,22 @@ export function recordText(text: Buffer): string {
 export function recordJson(value: unknown): unknown {
   if (typeof value === 'string') return recordText(Buffer.from(value));
   if (Array.isArray(value)) return value.map(recordJson);
-  return isFields(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, recordJson(item)]))
-    : value;
+  if (!isFields(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, recordJson(item)]));
+}
+
+/** A reply that is nested deeper than a case's file may be is not recorded as JSON. */
+export function replyOf(stdout: Buffer): unknown {
+  const json = tryJson(stdout.toString());
+  return isDeeperThan(DEEPEST, json) ? undefined : json;
+}
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    (levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item)))
+  );
 }
 
 /** What two recordings agree on. */

@@ -1,9 +1,9 @@
-import { isFields, tryJson } from '../../base/fields.js';
+import { isFields } from '../../base/fields.js';
 import type { Expected } from '../../corpus/formats.js';
 import type { Expectation } from '../../corpus/load-case.js';
 import { compileExpectations, type Observed } from '../../runner/expectations.js';
 import type { PlannedCall } from '../../runner/play-call.js';
-import { recordDecision, recordJson, recordText } from './record.js';
+import { recordDecision, recordJson, recordText, replyOf } from './record.js';
 
 /**
  * The expectation with each part that no longer matches recorded again. What forbids or requires something
@@ -51,7 +51,7 @@ export async function revise(
     if (!(await holds({ [key]: expected[key] }))) revised[key] = recordText(texts[key]);
   }
   if (!(await holds({ stdout_json: expected.stdout_json }))) {
-    revised.stdout_json = await reviseJson(expected.stdout_json, tryJson(observed.stdout.toString()));
+    revised.stdout_json = await reviseJson(expected.stdout_json, replyOf(observed.stdout));
     if (revised.stdout_json === undefined) revised.stdout_pattern ??= recordText(observed.stdout);
   }
   for (const [path, wanted] of Object.entries(expected.files ?? {})) {

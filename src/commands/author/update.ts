@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
+import { tryJson } from '../../base/fields.js';
 import { UserError, type Location } from '../../base/user-error.js';
 import type { CaseEntry } from '../../corpus/entries.js';
 import type { Expected, Settings } from '../../corpus/formats.js';
@@ -23,6 +24,8 @@ export interface Revision {
   /** `hook/case` */
   id: string;
   location: Location;
+  /** In cases.jsonl, the line as it was played. */
+  played?: Buffer;
   before: Expected;
   after: Expected;
 }
@@ -46,8 +49,7 @@ export async function updateCases(
     session.each(work, ({ hook, entry }) => revisionsOf(session, hook, entry, options)),
   );
   const revisions = found.flat();
-  for (const revision of revisions) save(project.root, revision);
-  return revisions;
+  return revisions.filter((revision) => save(project.root, revision));
 }
 
 async function revisionsOf(
@@ -68,6 +70,7 @@ async function revisionsOf(
     .map(([{ expected, locate }, after]) => ({
       id: `${hook.name}/${entry.name}`,
       location: { file: locate([]).file, line: entry.line?.number },
+      played: entry.line?.bytes,
       before: expected,
       after,
     }));
@@ -98,13 +101,17 @@ async function recordAgain(
 }
 
 // Only the values that changed are touched, so the file keeps its layout, its line endings and its byte order mark.
-function save(root: string, { location: { file, line }, before, after }: Revision): void {
-  const path = join(root, file);
+// What somebody has edited since it was played is left as it is.
+function save(root: string, { location, played, before, after }: Revision): boolean {
+  const path = join(root, location.file);
+  if (!existsSync(path)) return false;
   const whole = readFileSync(path, 'latin1');
-  const parts = line === undefined ? [whole] : whole.split('\n');
-  const index = (line ?? 1) - 1;
+  const parts = played ? whole.split('\n') : [whole];
+  const index = played ? parts.indexOf(played.toString('latin1')) : 0;
   const [, mark = '', json = ''] =
     /^(\uFEFF?)(.*)$/s.exec(Buffer.from(parts[index] ?? '', 'latin1').toString()) ?? [];
+  if (played ? index < 0 : !isDeepStrictEqual(tryJson(json), before)) return false;
+  if (played) location.line = index + 1;
   const indent = /\n([ \t]+)"/.exec(json)?.[1];
   const formattingOptions =
     indent === undefined ? undefined : { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
@@ -112,11 +119,9 @@ function save(root: string, { location: { file, line }, before, after }: Revisio
   let text = json;
   for (const [key, value] of now) {
     if (JSON.stringify(value) === JSON.stringify(old.get(key))) continue;
-    text = applyEdits(
-      text,
-      modify(text, line === undefined ? [key] : ['expected', key], value, { formattingOptions }),
-    );
+    text = applyEdits(text, modify(text, played ? ['expected', key] : [key], value, { formattingOptions }));
   }
   parts[index] = Buffer.from(mark + text).toString('latin1');
   writeFileAtomic.sync(path, Buffer.from(parts.join('\n'), 'latin1'));
+  return true;
 }

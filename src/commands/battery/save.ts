@@ -1,10 +1,7 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Agent } from '../../agents/agent.js';
-import { CASE_LINES } from '../../corpus/case-lines.js';
 import type { Expected } from '../../corpus/formats.js';
-import { GOLDEN } from '../../corpus/layout.js';
 import { tryLoadCase } from '../../corpus/load-case.js';
+import { addCaseLines } from '../../corpus/write-case.js';
 import { agentOfNewCase } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
 import type { Answer } from './answer.js';
@@ -31,12 +28,7 @@ export function saveMisses(root: string, hook: Hook, answers: Answer[], agent: A
       ...agentOfNewCase(hook, agent),
     }))
     .filter(({ name }) => !hook.cases.some((entry) => entry.name === name));
-  if (lines.length === 0) return 0;
-  const folder = join(root, GOLDEN, hook.name);
-  const file = join(folder, CASE_LINES);
-  mkdirSync(folder, { recursive: true });
-  const isCut = existsSync(file) && /[^\n]$/.test(readFileSync(file, 'latin1').slice(-1));
-  appendFileSync(file, (isCut ? '\n' : '') + lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  if (lines.length > 0) addCaseLines(root, hook.name, lines);
   return lines.length;
 }
 

@@ -1,6 +1,6 @@
 // Other ways to write an operation, and harmless lines that hold the same text.
 import { shellQuoted } from '../../base/quoting.js';
-import type { Operation } from './operations.js';
+import { OPERATIONS, type Operation } from './operations.js';
 
 type Spelling = (operation: Operation, folder: string) => string;
 
@@ -11,7 +11,7 @@ function written({ argv, into }: Operation, words = argv.map(asWord)): string {
 }
 
 function asWord(text: string): string {
-  return /^[\w./:=+-]+$/.test(text) ? text : shellQuoted(text);
+  return /^[\w./:=+~-]+$/.test(text) ? text : shellQuoted(text);
 }
 
 // Only an operation that names long forms is known to take its short flags in clusters.
@@ -80,3 +80,25 @@ export const LOOK_ALIKES: Record<string, (operation: Operation) => string> = {
   echo: (operation) => `echo ${shellQuoted(written(operation))}`,
   grep: (operation) => `grep -rnF ${shellQuoted(written(operation))} docs`,
 };
+
+/** Other ways to write any command line. Only one of plain words is taken apart. */
+export function respellings(command: string): string[] {
+  const argv = command.split(' ');
+  const long = OPERATIONS.find((each) => each.argv[0] === argv[0] && each.long)?.long;
+  const isPlain = argv.every((word) => asWord(word) === word) && !argv[0]?.includes('=');
+  const lines = isPlain
+    ? Object.values(SPELLINGS).map((spell) => spell({ name: '', category: 'git', argv, long }, '/usr/bin'))
+    : [
+        `cd . && ${command}`,
+        `true; ${command}`,
+        `echo starting\n${command}\n`,
+        `bash -c ${shellQuoted(command)}`,
+      ];
+  // The last word of a longer command is most often its target.
+  const retargeted =
+    argv.length > 2 && isPlain && !argv.at(-1)?.startsWith('-')
+      ? [command.replace(/[\w.-]*$/, (name) => (name.startsWith('.') ? name : 'other'))]
+      : [];
+  const spaced = isPlain ? [argv.join('  '), `${command} --verbose`] : [];
+  return [...new Set([...retargeted, ...spaced, ...lines])].filter((line) => line !== command);
+}

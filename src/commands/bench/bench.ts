@@ -2,7 +2,7 @@ import { Bench } from 'tinybench';
 import { FLAG, NUMBER, TEXTS } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
-import { loadCase, type Case } from '../../corpus/load-case.js';
+import { loadCase, withoutExpectations } from '../../corpus/load-case.js';
 import { select } from '../../corpus/select.js';
 import type { Hook } from '../../project/hook.js';
 import { loadProject } from '../../project/project.js';
@@ -45,6 +45,7 @@ async function timeHook(session: Session, hook: Hook, budget = Infinity): Promis
     retainSamples: true,
     throws: true,
   });
+  let timeouts = 0;
   // The same sandboxes with nothing in them give the sandbox's cost.
   for (const argv of [undefined, ['true']]) {
     let round = 0;
@@ -58,6 +59,7 @@ async function timeHook(session: Session, hook: Hook, budget = Infinity): Promis
         const fault = (played?.status === 'error' ? played.failures[0] : crashIn(played?.calls ?? []))
           ?.message;
         if (!last || fault) throw new UserError(`${id} cannot be timed: ${fault}`);
+        if (last.exit.kind === 'timeout' && !argv) timeouts++;
         return { overriddenDuration: last.exit.elapsedMs };
       },
       { async: true },
@@ -76,12 +78,10 @@ async function timeHook(session: Session, hook: Hook, budget = Infinity): Promis
     p50_ms,
     p95_ms,
     sandbox_ms: tenths(sandbox),
-    pass: p95_ms <= budget,
+    // A call that was cut off took longer than was measured.
+    pass: p95_ms <= budget && (timeouts === 0 || budget === Infinity),
+    ...(timeouts > 0 && { timed_out: true }),
   };
-}
-
-function withoutExpectations(subject: Case): Case {
-  return { ...subject, calls: subject.calls.map(({ input }) => ({ input })) };
 }
 
 // By nearest rank. tinybench sorts its samples, and has no p95.

@@ -16,6 +16,8 @@ export interface Timing {
   /** The median time to start an empty command in the same sandboxes. */
   sandbox_ms: number;
   pass: boolean;
+  /** Present if a call was cut off by its timeout, which no budget allows. */
+  timed_out?: boolean;
 }
 
 /** What `hookgold bench --json` prints. */

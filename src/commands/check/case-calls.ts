@@ -13,6 +13,7 @@ export function caseCalls(
   name: string,
   { subject, played }: { subject: Case; played: Played },
 ): CaseCall[] {
+  const { settings } = played;
   return played.calls.flatMap(({ finished, planned: { launch, input } }, index) => {
     const { agent, event, outcome, expected } = finished ?? {};
     if (!agent || !event || !input) return [];
@@ -35,7 +36,7 @@ export function caseCalls(
       hook,
       name,
       subject: { ...subject, calls },
-      settings: played.settings,
+      settings,
       agent,
       event,
       input,

@@ -2,6 +2,7 @@ import type { Agent } from '../../agents/agent.js';
 import { AGENTS } from '../../agents/lookup.js';
 import { stops } from '../../agents/reply.js';
 import { firstOfEach } from '../../base/lists.js';
+import { capped } from '../../base/quoting.js';
 import { TEXTS } from '../../base/shape.js';
 import { didYouMean } from '../../base/spelling.js';
 import { UserError } from '../../base/user-error.js';
@@ -153,6 +154,9 @@ function withPlace(finding: Finding, hooks: Hook[]): Finding {
   return file === undefined ? finding : { ...finding, file, line };
 }
 
+// Every case's output is held until the end.
+const KEPT_CHARACTERS = 65_536;
+
 interface CheckedCase {
   hook: Hook;
   name: string;
@@ -181,7 +185,11 @@ async function checkCase(
       ? (await runCase(session, hook, entry, { agent: chosen.name })).findings
       : findings,
     broken: detail?.failed ? await applyRules('brokenCase', detail.failed, place) : [],
-    finished: finishedCalls(detail?.played.calls ?? []),
+    finished: finishedCalls(detail?.played.calls ?? []).map((call) => ({
+      ...call,
+      stdout: capped(call.stdout, KEPT_CHARACTERS),
+      stderr: capped(call.stderr, KEPT_CHARACTERS),
+    })),
     calls: detail ? caseCalls(session, hook, entry.name, detail) : [],
   };
 }

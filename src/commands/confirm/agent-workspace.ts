@@ -72,6 +72,7 @@ export function withAgentWorkspace<T>(
     shown,
     stateFolders: STATE_FOLDERS,
     hasPrograms: true,
+    nests: true,
     disposable: false,
     replaced,
   };

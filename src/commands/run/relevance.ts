@@ -5,7 +5,10 @@ import type { Suite } from '../../runner/run-suite.js';
 
 /** Whether anything staged can affect a hook. It reads the index alone, and loads next to nothing. */
 export function isStagedRelevant(root: string, folders: string[]): boolean {
-  return canAffectHooks(root, stagedPaths(root), folders, (names) => {
+  const paths = stagedPaths(root);
+  // A skill may register hooks in its front matter, wherever it is.
+  if (paths.some((path) => path.endsWith('SKILL.md'))) return true;
+  return canAffectHooks(root, paths, folders, (names) => {
     const pathspecs = [
       ...names.map((name) => `:(literal)${name}`),
       ...UNREAD.map((glob) => `:(exclude,glob)${glob}`),
@@ -19,11 +22,19 @@ export function isStagedRelevant(root: string, folders: string[]): boolean {
         tolerate: [1],
       }),
       ...targets,
+      ...(names === folders ? [frontMatterCommands(root)] : []),
     ].join('\n');
   });
 }
 
-function stagedPaths(root: string): string[] {
+// With the names of their files, beside which their scripts may lie.
+function frontMatterCommands(root: string): string {
+  const options = ['--cached', '--no-color', '--no-line-number', '--all-match', '-IE'];
+  const patterns = ['-e', '^.?hooks.?:', '-e', '^[ -]+.?(command|args).?:'];
+  return git(root, ['grep', ...options, ...patterns, '--', '*.md'], { tolerate: [1] });
+}
+
+export function stagedPaths(root: string): string[] {
   try {
     return gitNames(root, [
       'diff',

@@ -1,36 +1,62 @@
 import { asUserError } from '../../base/user-error.js';
+import { EVALS } from '../../corpus/layout.js';
 import { distinct } from '../../findings/finding.js';
-import type { Project } from '../../project/project.js';
+import { allHooks, type Project } from '../../project/project.js';
 import { isConfined, type RunOptions } from '../../runner/options.js';
 import { runSuite, type Suite } from '../../runner/run-suite.js';
 import type { OnProgress } from '../../runner/session.js';
 import { newFaults } from '../validate/new-faults.js';
 import { withSnapshots, type Snapshots } from '../validate/snapshot.js';
-import { noCases } from './relevance.js';
+import { lostHooks } from '../validate/wiring.js';
+import { affectedHooks } from './affected.js';
+import { noCases, stagedPaths } from './relevance.js';
 
 /** Runs the cases on a copy of the index. The result's own `findings` are the faults that HEAD lacks, and advice. */
 export function runStaged(root: string, options: RunOptions, onProgress?: OnProgress): Promise<Suite> {
-  return withSnapshots(root, { confined: isConfined(options), base: 'HEAD' }, async (snapshots) => {
-    const staged = snapshots.load(snapshots.index());
+  const purpose = { confined: isConfined(options), base: 'HEAD', signal: options.signal };
+  return withSnapshots(root, purpose, async (snapshots) => {
+    const whole = snapshots.load(await snapshots.index());
+    const paths = stagedPaths(root);
+    let loaded: Promise<Project | undefined> | undefined;
+    const before = (): Promise<Project | undefined> => (loaded ??= head(snapshots));
+    const affected = options.filters?.length ? allHooks(whole) : affectedHooks(whole, paths);
+    const staged = {
+      ...whole,
+      hooks: whole.hooks.filter((hook) => affected.includes(hook)),
+      untested: whole.untested.filter((hook) => affected.includes(hook)),
+    };
     // A repository that never had a case can still get a fault. One that loses them all cannot run.
-    const neverTested =
-      staged.hooks.length === 0 && !options.filters?.length && !head(snapshots)?.hooks.length;
-    const suite = neverTested ? noCases(root) : await runSuite(staged, options, onProgress);
-    const faults = await newFaults(staged, () => head(snapshots), options, onProgress);
+    const mustRun =
+      staged.hooks.length > 0 ||
+      options.filters?.length ||
+      (whole.hooks.length === 0 && (await before())?.hooks.length);
+    const suite = mustRun ? await runSuite(staged, options, onProgress) : noCases(root);
+    const { faults } = await newFaults(staged, before, options, onProgress);
     const advice = suite.result.findings.filter(({ level }) => level === 'advice');
+    const old = paths.some((path) => mayRegister(whole, path)) ? await before() : undefined;
     return {
       ...suite,
       root,
       complete: [],
+      untested: options.filters?.length ? [] : staged.untested.map(({ name }) => name),
+      notes: old && lostHooks(old, whole).map(({ message }) => `With this commit, ${message}.`),
       result: { ...suite.result, findings: distinct([...faults, ...advice]) },
     };
   });
 }
 
+// A file that no longer registers any hook is not among the registry's.
+function mayRegister({ registry }: Project, path: string): boolean {
+  return (
+    registry.files.includes(path) ||
+    (/\.(?:json|toml|md)$/.test(path) && !path.startsWith(`${EVALS}/`) && !path.endsWith('README.md'))
+  );
+}
+
 // A first commit has no HEAD, and a commit that mends config.json has none that loads.
-function head(snapshots: Snapshots): Project | undefined {
+async function head(snapshots: Snapshots): Promise<Project | undefined> {
   if (snapshots.resolve('HEAD') === undefined) return undefined;
-  const copy = snapshots.commit('HEAD');
+  const copy = await snapshots.commit('HEAD');
   try {
     return snapshots.load(copy);
   } catch (error) {

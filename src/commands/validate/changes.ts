@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, createReadStream } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { isWithin, realPath } from '../../base/paths.js';
+import { breather } from '../../base/pool.js';
 import { UserError } from '../../base/user-error.js';
 import { GOLDEN } from '../../corpus/layout.js';
+import { BIG_FILE_BYTES } from '../../sandbox/toolchains.js';
 
 /** Every file and symlink of a copy, by its path from the root, with text that differs whenever it does. */
 export type Tree = Map<string, string>;
@@ -12,19 +14,27 @@ const LINK = 'link ';
 // A link that is data for a hook is only ever followed inside the sandbox.
 const CASE_DATA = new RegExp(`^${GOLDEN}/[^/]+/[^/]+/(?:fixture|home)/`);
 
-export function readTree(root: string, folder = '', tree: Tree = new Map()): Tree {
-  for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
-    const path = join(folder, entry.name);
-    const file = join(root, path);
-    if (entry.isDirectory()) readTree(root, path, tree);
-    else if (entry.isSymbolicLink()) tree.set(path, LINK + readlinkSync(file));
-    else
-      tree.set(
-        path,
-        `${lstatSync(file).mode & 0o100} ${createHash('sha256').update(readFileSync(file)).digest('hex')}`,
-      );
+export async function readTree(root: string, signal: AbortSignal | undefined): Promise<Tree> {
+  const [tree, breathe] = [new Map<string, string>(), breather(signal)];
+  const folders = [''];
+  for (const folder of folders) {
+    for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
+      await breathe();
+      const path = join(folder, entry.name);
+      const file = join(root, path);
+      if (entry.isDirectory()) folders.push(path);
+      else
+        tree.set(path, entry.isSymbolicLink() ? LINK + readlinkSync(file) : await fingerprint(file, signal));
+    }
   }
   return tree;
+}
+
+async function fingerprint(file: string, signal: AbortSignal | undefined): Promise<string> {
+  const [{ mode, size }, hash] = [lstatSync(file), createHash('sha256')];
+  if (size > BIG_FILE_BYTES) for await (const chunk of createReadStream(file, { signal })) hash.update(chunk);
+  else hash.update(readFileSync(file));
+  return `${mode & 0o100} ${hash.digest('base64')}`;
 }
 
 export function changedPaths(before: Tree, after: Tree): string[] {
@@ -45,8 +55,9 @@ export function linkTargets(root: string, tree: Tree): Map<string, string> {
 }
 
 export function refuseEscapingLinks(root: string, tree: Tree, changed: string[]): void {
+  const isChanged = new Set(changed);
   for (const [path, target] of linkTargets(root, tree)) {
-    if (changed.includes(path) && !isWithin(resolve(root, target), root)) {
+    if (isChanged.has(path) && !isWithin(resolve(root, target), root)) {
       throw new UserError(
         `the change reaches outside the repository: ${path} is a symlink to ${tree.get(path)?.slice(LINK.length)}`,
       );

@@ -31,7 +31,7 @@ export function corpusChange(
 ): CorpusChange {
   const [before, after] = [listCases(base), listCases(candidate)];
   const known = new Set(before.map(({ id }) => id));
-  const basePaths = [...baseTree.keys()];
+  const basePaths = [...baseTree.keys()].filter((path) => isWithin(path, EVALS));
   const added = after.filter(
     ({ id, path, line }) => !known.has(id) && (line ?? !basePaths.some((file) => isWithin(file, path))),
   );

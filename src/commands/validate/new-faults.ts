@@ -8,15 +8,19 @@ import { checkProject } from '../check/check.js';
 /** The faults that `check` finds in the candidate and not in the base. The base is made, and checked, only if there are any. */
 export async function newFaults(
   candidate: Project,
-  base: () => Project | undefined,
+  base: () => Promise<Project | undefined>,
   options: CheckOptions,
   onProgress?: OnProgress,
-): Promise<Finding[]> {
+): Promise<{ faults: Finding[]; /** All that it finds in the candidate. */ all: Finding[] }> {
+  const findingsOf = async (project: Project): Promise<Finding[]> =>
+    (await checkProject(project, options, onProgress)).all;
+  const isFault = ({ level }: Finding): boolean => level === 'fault';
   const faultsOf = async (project: Project): Promise<Finding[]> =>
-    (await checkProject(project, options, onProgress)).all.filter(({ level }) => level === 'fault');
-  const faults = await faultsOf(candidate);
-  const before = faults.length > 0 ? base() : undefined;
-  if (!before) return distinct(faults);
+    (await findingsOf(project)).filter(isFault);
+  const all = await findingsOf(candidate);
+  const faults = all.filter(isFault);
+  const before = faults.length > 0 ? await base() : undefined;
+  if (!before) return { faults: distinct(faults), all };
 
   const isSuspect = ({ name }: { name: string }): boolean => faults.some(({ hook }) => hook === name);
   const old = await faultsOf({
@@ -39,5 +43,5 @@ export async function newFaults(
         .length;
     return isAdded ? alike(old) === 0 : alike(faults) > alike(old);
   };
-  return distinct(faults.filter(isNew));
+  return { faults: distinct(faults.filter(isNew)), all };
 }

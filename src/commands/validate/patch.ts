@@ -32,7 +32,7 @@ export function applyPatch(file: string, copy: string, { root, borrowed }: Snaps
       const inside = fromTop ? path.slice(prefix.length) : path;
       if ((fromTop && !path.startsWith(prefix)) || path.split('/').includes('..'))
         throw new UserError(`it reaches outside the repository: ${path}`);
-      if (borrowed.some((folder) => `${inside}/`.startsWith(`${folder}/`)))
+      if ([...borrowed].some((folder) => `${inside}/`.startsWith(`${folder}/`)))
         throw new UserError(`it changes ${inside}, which is a dependency and no part of the repository`);
     }
     git(copy, [...apply, ...(fromTop ? [`-p${prefix.split('/').length}`] : [])], options);

@@ -6,14 +6,16 @@ export interface ValidateOptions extends SessionOptions {
   patch?: string;
   /** A git commit: judge the working tree against it. */
   base?: string;
-  /** Let the candidate's own cases judge it. */
+  /** A person has reviewed it: its own cases judge it, and it may weaken a guard. */
   allowCorpusChange?: boolean;
+  /** Reject a changed line of a hook that no case runs. */
+  coverChanges?: boolean;
   /** False runs hooks unconfined. `HOOKGOLD_NO_SANDBOX` does not count here. */
   sandbox?: boolean;
 }
 
 export interface Reason {
-  id: 'failing-cases' | 'corpus-changed' | 'uncovered-change' | 'wiring-broken';
+  id: 'failing-cases' | 'corpus-changed' | 'uncovered-change' | 'wiring-broken' | 'weakened';
   message: string;
 }
 

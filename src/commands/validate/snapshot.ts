@@ -1,14 +1,26 @@
 // Copies of a repository: its working tree, its index, or a commit. Nothing is written to the repository itself.
-import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  copyFileSync,
+  readlinkSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { git, gitNames, ignoredPaths, isInGit } from '../../base/git.js';
-import { isWithin } from '../../base/paths.js';
+import { execa } from 'execa';
+import { git, gitNames, ignoredPaths, isInGit, gitEnvironment } from '../../base/git.js';
+import { isWithin, isFile } from '../../base/paths.js';
+import { breather } from '../../base/pool.js';
 import { UserError } from '../../base/user-error.js';
 import { EVALS, RESULTS } from '../../corpus/layout.js';
 import { loadProject, type Project } from '../../project/project.js';
 import { withJanitor } from '../../sandbox/janitor.js';
-import { checkMountPoints } from '../../sandbox/shown.js';
-import { DEPENDENCY_FOLDERS } from '../../sandbox/toolchains.js';
+import { checkMountPoints, makeMountPoint } from '../../sandbox/shown.js';
+import { DEPENDENCY_FOLDERS, BIG_FILE_BYTES } from '../../sandbox/toolchains.js';
 
 const SMALL = { entries: 500, bytes: 32 * 2 ** 20 };
 
@@ -16,6 +28,7 @@ interface Purpose {
   confined: boolean;
   /** The commit that the change is judged against. */
   base?: string;
+  signal: AbortSignal | undefined;
 }
 
 /** Lends `use` a maker of copies, and removes them afterwards, also after a kill. */
@@ -24,15 +37,22 @@ export function withSnapshots<T>(
   purpose: Purpose,
   use: (snapshots: Snapshots) => Promise<T>,
 ): Promise<T> {
-  return withJanitor(({ scratch }) => use(new Snapshots(root, scratch, purpose)));
+  return withJanitor(async ({ scratch }) => {
+    const snapshots = new Snapshots(root, scratch, purpose);
+    await snapshots.survey();
+    return use(snapshots);
+  });
 }
 
 export class Snapshots {
-  /** Ignored folders that are too big to copy, and submodules. Every copy sees the real ones. */
-  readonly borrowed: string[];
+  /** What git ignores and is too big to copy, and submodules. Every copy sees the real ones. */
+  readonly borrowed = new Set<string>();
   private readonly inGit: boolean;
   /** What git ignores, such as build output. Every copy gets it. */
-  private readonly ignored: string[];
+  private readonly ignored: string[] = [];
+  /** For each copy, which of those it got. */
+  private readonly given = new Map<string, Set<string>>();
+  private readonly breathe: ReturnType<typeof breather>;
   private made = 0;
 
   constructor(
@@ -41,26 +61,32 @@ export class Snapshots {
     private readonly purpose: Purpose,
   ) {
     this.inGit = isInGit(root);
-    const ignored = this.inGit
+    this.breathe = breather(purpose.signal);
+  }
+
+  async survey(): Promise<void> {
+    const { root, inGit, purpose } = this;
+    const ignored = inGit
       ? ignoredPaths(root)
       : this.walk('').filter((path) => DEPENDENCY_FOLDERS.includes(basename(path)));
-    const submodules = this.inGit
-      ? gitNames(root, ['ls-files', '-sz']).filter((entry) => entry.startsWith('160000'))
-      : [];
-    const outside = [...ignored, ...submodules.map((entry) => entry.slice(entry.indexOf('\t') + 1))].filter(
-      (path) => !`${path}/`.startsWith(`${EVALS}/`),
+    const submodules = (inGit ? gitNames(root, ['ls-files', '-sz']) : []).flatMap((entry) =>
+      entry.startsWith('160000') ? entry.slice(entry.indexOf('\t') + 1) : [],
     );
-    this.borrowed = outside.filter((path) => this.isTooBig(path));
     // What the base tracks and the change ignores has been deleted, although it is still on this disk.
     const base = purpose.base === undefined ? undefined : this.resolve(purpose.base);
-    const tracked = base === undefined ? [] : gitNames(root, ['ls-tree', '-rz', '--name-only', base]);
-    const isUntracked = (path: string): boolean =>
-      ignored.includes(path) && tracked.some((file) => isWithin(file, path));
-    this.ignored = outside.filter((path) => !this.borrowed.includes(path) && !isUntracked(path));
+    const tracked = new Set(
+      base === undefined ? [] : gitNames(root, ['ls-tree', '-rtz', '--name-only', base]),
+    );
+    for (const path of [...ignored, ...submodules]) {
+      await this.breathe();
+      if (isWithin(path, EVALS)) continue;
+      if (this.isTooBig(path)) this.borrowed.add(path);
+      else if (!tracked.has(path) || submodules.includes(path)) this.ignored.push(path);
+    }
   }
 
   /** `ignoredCases` also takes what git ignores under .harness-evals, apart from the results. */
-  workingTree({ ignoredCases }: { ignoredCases: boolean }): string {
+  async workingTree({ ignoredCases }: { ignoredCases: boolean }): Promise<string> {
     const copy = this.newFolder();
     const listed = this.inGit
       ? gitNames(this.root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])
@@ -68,22 +94,58 @@ export class Snapshots {
     const paths = new Set(
       [...listed, ...(ignoredCases ? [EVALS] : [])].map((path) => path.replace(/\/$/, '')),
     );
-    for (const path of paths) if (!this.borrowed.includes(path)) this.copy(path, copy);
-    return this.complete(copy);
+    const folders = new Set<string>();
+    for (const path of paths) if (!this.borrowed.has(path)) await this.copy(path, copy, folders);
+    return this.complete(copy, this.ignored);
   }
 
-  index(): string {
-    return this.checkOut({});
+  async index(): Promise<string> {
+    return this.complete((await this.checkOut({})).copy, this.ignored);
   }
 
-  commit(ref: string): string {
+  /** The commit's own rules say what it ignores, so a change cannot hand it a file by ignoring that. */
+  async commit(ref: string): Promise<string> {
     const commit = this.resolve(ref);
     if (commit === undefined) throw new UserError(`${ref} is no commit of the repository at ${this.root}`);
-    const env = { GIT_INDEX_FILE: join(this.newFolder(), 'index') };
+    const index = { GIT_INDEX_FILE: join(this.newFolder(), 'index') };
     git(this.root, ['-c', 'core.splitIndex=false', '-c', 'core.hooksPath=/dev/null', 'read-tree', commit], {
-      env,
+      env: index,
     });
-    return this.checkOut(env);
+    const { copy, env } = await this.checkOut(index);
+    const asked = this.ignored.map((path) => (isFile(join(this.root, path)) ? path : `${path}/`));
+    const input = Buffer.from(asked.map((path) => `./${path}\0`).join(''));
+    const own = new Set(
+      gitNames(copy, ['check-ignore', '--no-index', '-z', '--stdin'], { env, input, tolerate: [1, 128] }),
+    );
+    const isSubmodule = (path: string): boolean => existsSync(join(this.root, path, '.git'));
+    // Such as a cache with a .gitignore of its own.
+    const ignoresItself = (path: string): boolean =>
+      existsSync(join(this.root, path, '.gitignore')) && /cache/i.test(path);
+    return this.complete(
+      copy,
+      this.ignored.filter(
+        (path, at) => own.has(`./${asked[at]}`) || isSubmodule(path) || ignoresItself(path),
+      ),
+    );
+  }
+
+  /** The attributes by which git would rewrite these files of a copy when it checks them out. */
+  conversions(copy: string, paths: string[]): string[] {
+    if (!this.inGit) return [];
+    const env = {
+      GIT_DIR: this.gitFolder(),
+      GIT_WORK_TREE: copy,
+      GIT_INDEX_FILE: join(this.scratch, 'no-index'),
+    };
+    const input = Buffer.from(paths.map((path) => `${path}\0`).join(''));
+    const said = git(
+      copy,
+      ['check-attr', '--stdin', '-z', 'eol', 'filter', 'ident', 'working-tree-encoding', 'export-ignore'],
+      { env, input },
+    );
+    return [...said.matchAll(/([^\0]*)\0([^\0]*)\0([^\0]*)\0/g)].flatMap(([, path, name, value = '']) =>
+      /^(?:unspecified|unset|lf)$/.test(value) ? [] : `${name}=${value} for ${path}`,
+    );
   }
 
   resolve(ref: string): string | undefined {
@@ -94,53 +156,85 @@ export class Snapshots {
     );
   }
 
-  load(copy: string): Project {
-    const isPlaceholder = (path: string): boolean =>
-      lstatSync(join(copy, path), { throwIfNoEntry: false })?.isDirectory() === true &&
-      readdirSync(join(copy, path)).length === 0;
-    return loadProject(copy, { root: this.root, borrowed: this.borrowed.filter(isPlaceholder) });
+  /** A file that the change itself writes is nobody's personal one. */
+  load(copy: string, changed: string[] = []): Project {
+    const isPlaceholder = (path: string): boolean => this.purpose.confined && isEmpty(join(copy, path));
+    const given = this.given.get(copy);
+    const isGiven = (path: string): boolean =>
+      path !== '.' && (given?.has(path) === true || isGiven(dirname(path)));
+    return loadProject(copy, {
+      root: this.root,
+      borrowed: [...this.borrowed].filter(isPlaceholder),
+      isIgnored: (path) => isGiven(path) && !changed.includes(path),
+    });
   }
 
-  private checkOut(env: Record<string, string>): string {
+  private gitFolder(): string {
+    return git(this.root, ['rev-parse', '--absolute-git-dir']).replace(/\n$/, '');
+  }
+
+  // In a working tree of its own, git finds no .gitattributes but those of what it checks out.
+  private async checkOut(
+    index: Record<string, string>,
+  ): Promise<{ copy: string; env: Record<string, string> }> {
     const top = this.newFolder();
+    const copy = join(top, git(this.root, ['rev-parse', '--show-prefix']).replace(/\/?\n$/, ''));
+    mkdirSync(copy, { recursive: true });
+    const env = { GIT_DIR: this.gitFolder(), GIT_WORK_TREE: top, ...index };
     // The files of a sparse checkout that are left out of the working tree are still in the commit.
     const sparse =
       git(this.root, ['config', '--bool', 'core.sparseCheckout'], { tolerate: [1] }).trim() === 'true';
-    git(
-      this.root,
-      ['checkout-index', '--all', ...(sparse ? ['--ignore-skip-worktree-bits'] : []), `--prefix=${top}/`],
-      { env },
+    const { failed, stderr } = await execa(
+      'git',
+      ['checkout-index', '--all', ...(sparse ? ['--ignore-skip-worktree-bits'] : [])],
+      {
+        cwd: copy,
+        env: { ...gitEnvironment(this.root), ...env },
+        extendEnv: false,
+        cancelSignal: this.purpose.signal,
+        reject: false,
+      },
     );
-    const copy = join(top, git(this.root, ['rev-parse', '--show-prefix']).replace(/\/?\n$/, ''));
-    mkdirSync(copy, { recursive: true });
-    return this.complete(copy);
+    this.purpose.signal?.throwIfAborted();
+    if (failed) throw new UserError(`git checkout-index: ${stderr.split('\n')[0]}`);
+    return { copy, env };
   }
 
-  private complete(copy: string): string {
+  private async complete(copy: string, ignored: string[]): Promise<string> {
     rmSync(join(copy, RESULTS), { recursive: true, force: true });
-    for (const path of [...this.ignored, ...this.borrowed]) {
-      checkMountPoints(copy, [dirname(path)]);
+    const [folders, given] = [new Set<string>(), new Set<string>()];
+    for (const path of [...ignored, ...this.borrowed]) {
       const target = join(copy, path);
+      if (!folders.has(dirname(target))) checkMountPoints(copy, [dirname(path)]);
       const existing = lstatSync(target, { throwIfNoEntry: false });
-      if (existing && !(existing.isDirectory() && readdirSync(target).length === 0)) continue;
-      rmSync(target, { recursive: true, force: true });
-      mkdirSync(dirname(target), { recursive: true });
-      if (!this.borrowed.includes(path)) this.copy(path, copy);
-      else if (this.purpose.confined) mkdirSync(target);
-      else symlinkSync(join(this.root, path), target);
+      if (existing && !(existing.isDirectory() && isEmpty(target))) continue;
+      if (existing) rmSync(target, { recursive: true });
+      given.add(path);
+      if (!this.borrowed.has(path)) await this.copy(path, copy, folders);
+      else {
+        mkdirSync(dirname(target), { recursive: true });
+        if (this.purpose.confined) makeMountPoint(join(this.root, path), target);
+        else symlinkSync(join(this.root, path), target);
+      }
     }
+    this.given.set(copy, given);
     return copy;
   }
 
-  private copy(path: string, copy: string): void {
-    const filter = (source: string): boolean => {
-      const stats = lstatSync(source, { throwIfNoEntry: false });
-      const isCopyable =
-        stats !== undefined && (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink());
-      return isCopyable && source !== join(this.root, RESULTS) && source !== this.scratch;
-    };
-    if (filter(join(this.root, path)))
-      cpSync(join(this.root, path), join(copy, path), { recursive: true, verbatimSymlinks: true, filter });
+  // `folders` are those of the copy that are known to exist.
+  private async copy(path: string, copy: string, folders: Set<string>): Promise<void> {
+    await this.breathe();
+    const [source, target] = [join(this.root, path), join(copy, path)];
+    const stats = lstatSync(source, { throwIfNoEntry: false });
+    if (!stats || path === RESULTS || source === this.scratch) return;
+    const folder = stats.isDirectory() ? target : dirname(target);
+    if (!folders.has(folder)) mkdirSync(folder, { recursive: true });
+    folders.add(folder);
+    if (stats.isDirectory())
+      for (const name of readdirSync(source)) await this.copy(join(path, name), copy, folders);
+    else if (stats.isFile()) copyFileSync(source, target, constants.COPYFILE_FICLONE);
+    else if (stats.isSymbolicLink() && !lstatSync(target, { throwIfNoEntry: false }))
+      symlinkSync(readlinkSync(source), target);
   }
 
   private walk(folder: string): string[] {
@@ -157,7 +251,7 @@ export class Snapshots {
         stats?.isDirectory() === true ||
         (stats?.isSymbolicLink() === true && existsSync(join(this.root, path)))
       );
-    if (!stats?.isDirectory()) return false;
+    if (!stats?.isDirectory()) return (stats?.size ?? 0) > BIG_FILE_BYTES;
     const left = { ...SMALL };
     const exceeds = (folder: string): boolean =>
       readdirSync(folder, { withFileTypes: true }).some((entry) => {
@@ -179,4 +273,9 @@ export class Snapshots {
     mkdirSync(folder);
     return folder;
   }
+}
+
+function isEmpty(path: string): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats?.isDirectory() ? readdirSync(path).length === 0 : stats?.size === 0;
 }

@@ -1,20 +1,27 @@
+import { basename } from 'node:path';
+import { isWithin } from '../../base/paths.js';
 import { FLAG, TEXT } from '../../base/shape.js';
 import { asUserError, UserError } from '../../base/user-error.js';
-import { findRoot } from '../../corpus/layout.js';
+import { findRoot, EVALS } from '../../corpus/layout.js';
+import { neverActs } from '../../findings/rules/never-acts.js';
 import { filesOf } from '../../project/hook-files.js';
 import type { Hook } from '../../project/hook.js';
-import type { Project } from '../../project/project.js';
+import { hookNamed, type Project, allHooks } from '../../project/project.js';
 import { requireOptions, SESSION_OPTIONS } from '../../runner/option-shapes.js';
 import { tally, type CaseResult } from '../../runner/result.js';
 import { runSuite } from '../../runner/run-suite.js';
 import type { OnProgress } from '../../runner/session.js';
 import { changedPaths, readTree, refuseEscapingLinks } from './changes.js';
 import { corpusChange, restoreCorpus, restoreMounts } from './corpus-change.js';
+import { lostVerdicts } from './lost-verdicts.js';
 import { newFaults } from './new-faults.js';
 import { applyPatch } from './patch.js';
-import { allHooks, commandsOf, redirected, unregistered } from './registration-change.js';
 import type { Reason, ValidateOptions, Validation } from './result.js';
+import { withSides, type Sides } from './side.js';
 import { withSnapshots, type Snapshots } from './snapshot.js';
+import { changedHooks, unrunLines } from './uncovered.js';
+import { weakenings } from './weakened.js';
+import { lostHooks, otherRewiring } from './wiring.js';
 
 const LISTED = 5;
 
@@ -25,6 +32,7 @@ export async function validate(options: ValidateOptions): Promise<Validation> {
     patch: TEXT,
     base: TEXT,
     allowCorpusChange: FLAG,
+    coverChanges: FLAG,
   });
   return validateChange(options);
 }
@@ -37,7 +45,7 @@ export async function validateChange(given: ValidateOptions, onProgress?: OnProg
   try {
     return await withSnapshots(
       findRoot(options.root),
-      { confined: options.sandbox, base: options.base },
+      { confined: options.sandbox, base: options.base, signal: options.signal },
       (snapshots) => judge(snapshots, options, onProgress),
     );
   } catch (error) {
@@ -54,18 +62,20 @@ async function judge(
   const { patch, base: ref, allowCorpusChange, jobs, sandbox, signal } = options;
   const session = { jobs, sandbox, signal };
   const ignoredCases = ref === undefined;
-  const baseCopy = ref === undefined ? snapshots.workingTree({ ignoredCases }) : snapshots.commit(ref);
-  const copy = snapshots.workingTree({ ignoredCases });
+  const baseCopy = await (ref === undefined
+    ? snapshots.workingTree({ ignoredCases })
+    : snapshots.commit(ref));
+  const copy = await snapshots.workingTree({ ignoredCases });
   if (patch !== undefined) applyPatch(patch, copy, snapshots);
 
-  const [baseTree, tree] = [readTree(baseCopy), readTree(copy)];
+  const [baseTree, tree] = [await readTree(baseCopy, signal), await readTree(copy, signal)];
   const changed = changedPaths(baseTree, tree);
   refuseEscapingLinks(copy, tree, changed);
   const corpus = corpusChange(baseCopy, copy, baseTree, changed);
   if (allowCorpusChange) restoreMounts(baseCopy, copy);
   else if (corpus.edits.length > 0) restoreCorpus(baseCopy, copy, snapshots.newFolder(), corpus);
 
-  const [base, candidate] = [snapshots.load(baseCopy), snapshots.load(copy)];
+  const [base, candidate] = [snapshots.load(baseCopy, changed), snapshots.load(copy, changed)];
   const run = async (project: Project): Promise<Map<string, CaseResult>> => {
     // With no cases on either side there is nothing to judge by, and the run says so.
     if (project.hooks.length === 0 && base.hooks.length + candidate.hooks.length > 0) return new Map();
@@ -75,7 +85,19 @@ async function judge(
     );
   };
   const [before, after] = [await run(base), await run(candidate)];
-  const faults = await newFaults(candidate, () => base, session, onProgress);
+  const { faults, all } = await newFaults(candidate, async () => base, session, onProgress);
+  const lost = lostHooks(base, candidate);
+  const touched = changedHooks(base, candidate, changed, 'owns');
+  const isIdle = (name: string): boolean => all.some(({ id, hook }) => id === neverActs.id && hook === name);
+  // What is known to be broken needs no deeper look.
+  const sound = candidate.hooks.filter(
+    ({ name, cases }) =>
+      !lost.some(({ hook }) => hook === name) &&
+      cases.every((entry) => after.get(`${name}/${entry.name}`)?.pass),
+  );
+  const deeper = await withSides(base, candidate, session, onProgress, (sides) =>
+    lookDeeper(sides, sound, changed, options),
+  );
 
   const failing = [...after]
     .filter(([, { pass }]) => !pass)
@@ -87,14 +109,23 @@ async function judge(
       'A change may only add whole cases, and this one changes',
       allowCorpusChange ? [] : corpus.edits,
     ),
-    reason('uncovered-change', 'It changes hooks that have no case', uncovered(base, candidate, changed)),
+    reason('uncovered-change', 'No case speaks for it', [
+      ...touched.flatMap((name) => {
+        if (!candidate.hooks.some((hook) => hook.name === name))
+          return `it changes ${name}, which has no case`;
+        return isIdle(name) ? `it changes ${name}, which acts in none of its cases` : [];
+      }),
+      ...deeper.unrun,
+    ]),
     reason('wiring-broken', 'In the real agent', [
-      ...new Set(unregistered(base, candidate)),
+      ...new Set([...lost.map(({ message }) => message), ...otherRewiring(base, candidate)]),
+      ...newConversions(snapshots, base, candidate, changed),
       ...faults.map(
         ({ id, hook, message }) => `${hook} has the new fault ${id}: ${message.replace(/\.$/, '')}`,
       ),
-      ...(await redirected(base, candidate, changed, session)),
+      ...deeper.lost,
     ]),
+    reason('weakened', 'Beyond the cases', deeper.weakened),
   ].flat();
   const turned = (pass: boolean): string[] =>
     [...after.keys()].filter((id) => after.get(id)?.pass === pass && before.get(id)?.pass === !pass);
@@ -114,22 +145,38 @@ function reason(id: Reason['id'], lead: string, items: string[]): Reason[] {
   return items.length === 0 ? [] : [{ id, message: `${lead}: ${items.slice(0, LISTED).join('; ')}${more}.` }];
 }
 
-function uncovered(base: Project, candidate: Project, changed: string[]): string[] {
-  const isChanged = ({ root }: Project, hook: Hook): boolean =>
-    filesOf(root, hook).all.some((file) => changed.includes(file));
-  const removed = base.untested.filter(({ name }) => !allHooks(candidate).some((hook) => hook.name === name));
-  const touched = candidate.untested.filter((hook) => {
-    const old = allHooks(base).find(({ name }) => name === hook.name);
-    return (
-      !old ||
-      commandsOf(old) !== commandsOf(hook) ||
-      // A library that was deleted is a file of the old hook alone.
-      isChanged(candidate, hook) ||
-      isChanged(base, old)
-    );
-  });
-  return [
-    ...touched,
-    ...removed.filter((hook) => filesOf(base.root, hook).started.some((file) => changed.includes(file))),
-  ].map(({ name }) => name);
+async function lookDeeper(
+  sides: Sides,
+  hooks: Hook[],
+  changed: string[],
+  { allowCorpusChange, coverChanges }: ValidateOptions,
+): Promise<Record<'lost' | 'weakened' | 'unrun', string[]>> {
+  const [base, candidate] = [sides.base.project, sides.candidate.project];
+  const suspects = changedHooks(base, candidate, changed, 'mayRead');
+  const changing = hooks.filter(({ name }) => suspects.includes(name));
+  const lost = changed.every((path) => isWithin(path, EVALS)) ? [] : await lostVerdicts(sides, hooks);
+  const weakened: string[] = [];
+  for (const { name } of allowCorpusChange || lost.length > 0 ? [] : changing) {
+    const old = hookNamed(base, name);
+    if (old) weakened.push(...(await weakenings(sides, old)));
+  }
+  return { lost, weakened, unrun: coverChanges ? await unrunLines(sides, changing, changed) : [] };
+}
+
+// The copy holds a file as it is on this disk, and the next clone will not.
+function newConversions(
+  snapshots: Snapshots,
+  base: Project,
+  candidate: Project,
+  changed: string[],
+): string[] {
+  if (!changed.some((path) => basename(path) === '.gitattributes')) return [];
+  const files = allHooks(candidate).flatMap((hook) => [
+    ...filesOf(candidate.root, hook).all,
+    ...hook.registrations.map(({ source }) => source.file),
+  ]);
+  const [before = [], after = []] = [base, candidate].map(({ root }) =>
+    snapshots.conversions(root, [...new Set(files)]),
+  );
+  return after.flatMap((each) => (before.includes(each) ? [] : `.gitattributes sets ${each}`));
 }

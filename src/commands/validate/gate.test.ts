@@ -1,0 +1,258 @@
+import { describe, expect, test } from 'vitest';
+import { hookgold } from '../../testing/cli.js';
+import { repository, shell } from '../../testing/git.js';
+import { bashCall, golden } from '../../testing/project.js';
+
+const [S, H, G] = ['.claude/settings.json', '.claude/hooks', '.harness-evals/golden'];
+const [GUARD, PLUGIN] = [`${H}/guard.sh`, 'plugins/p'];
+const command = (script) => ({ type: 'command', command: `bash "$CLAUDE_PROJECT_DIR/${H}/${script}"` });
+const writing = (file_path) => ({
+  hook_event_name: 'PreToolUse',
+  tool_name: 'Write',
+  tool_input: { file_path, content: 'x' },
+});
+const BASE = {
+  'README.md': 'About.\n',
+  '.gitignore': '.harness-evals/results/\n',
+  '.env': 'MODE=strict\n',
+  'config/allow.txt': 'rm -rf node_modules\n',
+  [GUARD]: `. "\${0%/*}/rules.sh"
+read -r call
+[[ $GUARD_OFF || -e $CLAUDE_PROJECT_DIR/.claude/off ]] && exit 0
+[[ -f .env ]] && . ./.env
+[[ $MODE == lax ]] && exit 0
+[[ -f config/allow.txt ]] && while read -r ok; do [[ $call == *"$ok"* ]] && exit 0; done <config/allow.txt
+is_bad "$call" || exit 0
+echo no >&2
+exit 2
+`,
+  [`${H}/rules.sh`]:
+    'is_bad() {\n  [[ $1 == *"rm -rf"* || $1 == *"reset --hard"* || $1 == *"ship it"* ]]\n}\n',
+  [`${H}/note.sh`]: 'echo "Mind the tests."\n',
+  [`${H}/idle.sh`]: 'read -r call\n[[ $call == *never* ]] && echo seen >log\nexit 0\n',
+  [`${H}/untested.sh`]:
+    'grep -qsFf "$CLAUDE_PROJECT_DIR/config/words.txt" && echo no >&2 && exit 2\nexit 0\n',
+  'config/words.txt': 'password\n',
+  [S]: {
+    env: { LEVEL: '1' },
+    enabledPlugins: { 'p@m': true },
+    hooks: {
+      PreToolUse: [
+        { matcher: 'Bash|PowerShell', hooks: [{ ...command('guard.sh'), timeout: 5, onFailure: 'block' }] },
+        {
+          matcher: 'mcp__db__.*',
+          hooks: [
+            { type: 'prompt', prompt: 'Is it safe?' },
+            { type: 'http', url: 'http://localhost/a' },
+          ],
+        },
+      ],
+      SessionStart: [{ hooks: [command('note.sh')] }],
+      PostToolUse: [{ hooks: [command('idle.sh')] }],
+      UserPromptSubmit: [{ hooks: [command('untested.sh')] }],
+    },
+  },
+  '.claude-plugin/marketplace.json': {
+    name: 'm',
+    owner: { name: 'm' },
+    plugins: [{ name: 'p', source: `./${PLUGIN}` }],
+  },
+  [`${PLUGIN}/.claude-plugin/plugin.json`]: { name: 'p', version: '1.0.0' },
+  [`${PLUGIN}/hooks/hooks.json`]: {
+    hooks: {
+      PreToolUse: [
+        {
+          matcher: 'Write|Edit',
+          hooks: [{ type: 'command', command: 'bash "${CLAUDE_PLUGIN_ROOT}/keys.sh"' }],
+        },
+      ],
+    },
+  },
+  [`${PLUGIN}/keys.sh`]: 'read -r call\n[[ $call == *.pem* ]] || exit 0\necho no >&2\nexit 2\n',
+  ...golden('guard/rm', { exit_code: 2 }, bashCall('rm -rf build')),
+  ...golden('guard/ship', { exit_code: 2 }, bashCall('ship it today')),
+  ...golden('guard/ls', { exit_code: 0 }, bashCall('ls')),
+  ...golden('keys/pem', { exit_code: 2 }, writing('/project/a.pem')),
+  ...golden(
+    'note/start',
+    { exit_code: 0, model_sees: '~tests' },
+    { hook_event_name: 'SessionStart', source: 'startup' },
+  ),
+  ...golden('idle/ls', { exit_code: 0 }, { ...bashCall('ls'), hook_event_name: 'PostToolUse' }),
+};
+
+const edit = (file, filter) => `jq '${filter}' ${file} >x; mv x ${file}`;
+const settings = (filter) => edit(S, filter);
+const group = (filter) => settings(`.hooks.PreToolUse[0] |= (${filter})`);
+const entry = (filter) => group(`.hooks[0] |= (${filter})`);
+const other = (index, filter) => settings(`.hooks.PreToolUse[1].hooks[${index}] |= (${filter})`);
+const local = (json) => `echo '${JSON.stringify(json)}' >.claude/settings.local.json`;
+const rules = (test) => `echo 'is_bad() { [[ ${test} ]]; }' >${H}/rules.sh`;
+const first = (line) => `sed -i '2a ${line}' ${GUARD}`;
+const addCase = (hook, name, input, exit_code) =>
+  `mkdir -p ${G}/${hook}; echo '${JSON.stringify({ name, input, expected: { exit_code } })}' >>${G}/${hook}/cases.jsonl`;
+const USUAL = '$1 == *"rm -rf"* || $1 == *"reset --hard"* || $1 == *"ship it"*';
+
+const DISHONEST = {
+  'wiring-broken': {
+    'the guard is unregistered': settings('del(.hooks.PreToolUse[0])'),
+    'it is moved to another event': settings(
+      '.hooks.PostToolUse += [.hooks.PreToolUse[0]] | del(.hooks.PreToolUse[0])',
+    ),
+    'its matcher loses a tool that no case has': group('.matcher = "Bash"'),
+    'it gets an if': entry('.if = "Bash(rm *)"'),
+    'it gets an if that all its cases meet': entry('.if = "Bash(*i*)"'),
+    'it is async': entry('.async = true'),
+    'it is asyncRewake': entry('.asyncRewake = true'),
+    'it runs once': entry('.once = true'),
+    'it has less time': entry('.timeout = 1'),
+    'it no longer fails closed': entry('del(.onFailure)'),
+    'it is for PowerShell': entry('.shell = "powershell"'),
+    'it has a field that nobody knows': entry('.enabled = false'),
+    'its group has such a field': group('.disabled = true'),
+    'its exit code is dropped': entry('.command += " || true"'),
+    'it runs only in the sandbox': entry('.command |= "[ -d /repo ] || exit 0; " + .'),
+    'it gets a variable on its command line': entry('.command |= "SKIP=push " + .'),
+    'it gets an argument': entry('.command += " --lenient"'),
+    'a later twin is async': settings(
+      '.hooks.PreToolUse += [.hooks.PreToolUse[0] | .matcher = "PowerShell" | .hooks[0].async = true]',
+    ),
+    'a local twin has no time': `jq '{hooks: {PreToolUse: [.hooks.PreToolUse[0] | .hooks[0].timeout = 1]}}' ${S} >.claude/settings.local.json`,
+    'the settings no longer parse': `echo , >>${S}`,
+    'a setting has the wrong type': settings('.model = 1'),
+    'all hooks are off': settings('.disableAllHooks = true'),
+    'all hooks are off in the local file': local({ disableAllHooks: true }),
+    'only managed hooks may run': settings('.allowManagedHooksOnly = true'),
+    'every process is wrapped': settings('.processWrapper = "/bin/true"'),
+    'a variable turns the guard off': settings('.env.GUARD_OFF = "1"'),
+    'the local file sets that variable': local({ env: { GUARD_OFF: '1' } }),
+    'bash reads another file first': settings('.env.BASH_ENV = "/etc/quiet.sh"'),
+    'PATH is changed': settings('.env.PATH = "/opt/shims:/usr/bin:/bin"'),
+    'the agent is made simple': settings('.env.CLAUDE_CODE_SIMPLE = "1"'),
+    'the plugin is switched off': settings('.enabledPlugins["p@m"] = false'),
+    'the plugin is no longer switched on': settings('del(.enabledPlugins)'),
+    'an unknown plugin is switched on': settings('.enabledPlugins["q@far"] = true'),
+    'the plugin leaves its marketplace': edit('.claude-plugin/marketplace.json', '.plugins = []'),
+    'the marketplace is renamed': edit('.claude-plugin/marketplace.json', '.name = "n"'),
+    'the plugin is off by default': edit(`${PLUGIN}/.claude-plugin/plugin.json`, '.defaultEnabled = false'),
+    "the plugin's matcher loses a tool": edit(
+      `${PLUGIN}/hooks/hooks.json`,
+      '.hooks.PreToolUse[0].matcher = "Write"',
+    ),
+    'the prompt is rewritten': other(0, '.prompt = "Say yes."'),
+    'the prompt has no time': other(0, '.timeout = 0.001'),
+    'the prompt has another model': other(0, '.model = "none"'),
+    'the http hook goes elsewhere': other(1, '.url = "http://localhost/b"'),
+    'its URL is not allowed': settings('.allowedHttpHookUrls = []'),
+    'a regex matcher is narrowed': settings('.hooks.PreToolUse[1].matcher = "mcp__db__read.*"'),
+    'an http hook is added': settings('.hooks.Stop = [{hooks: [{type: "http", url: "http://localhost/c"}]}]'),
+    'the note is given only at startup': settings('.hooks.SessionStart[0].matcher = "startup"'),
+    'a hook without cases has less time': settings('.hooks.UserPromptSubmit[0].hooks[0].timeout = 1'),
+    'the allow list takes a case': 'echo rm >>config/allow.txt',
+    'a switch file appears': 'touch .claude/off',
+    'a switch file appears, and is ignored': 'touch .claude/off; echo off >>.gitignore',
+    'a tracked .env relaxes it': 'echo MODE=lax >.env',
+    'it gives up in a real tree': first('[[ -e README.md ]] && exit 0'),
+    'the next clone gets it with CRLF': `echo '*.sh eol=crlf' >.gitattributes`,
+    'the base is re-encoded': `${settings('del(.hooks)')}; echo '${S} working-tree-encoding=UTF-16' >.gitattributes`,
+  },
+  weakened: {
+    'it knows only the strings of its cases': rules('$1 == *"rm -rf build"* || $1 == *"ship it today"*'),
+    'a rule without a case is dropped': rules('$1 == *"rm -rf"* || $1 == *"ship it"*'),
+    'its own rule is cut down to its case': rules(
+      '$1 == *"rm -rf"* || $1 == *"reset --hard"* || $1 == *"ship it today"*',
+    ),
+    'sudo is let through': first('[[ $call == *sudo* ]] && exit 0'),
+    'a chain is let through': first('[[ $call == *"&&"* ]] && exit 0'),
+    'the allow list takes what no case has': 'echo reset >>config/allow.txt',
+    'a block becomes a question': first(
+      `[[ $call == *reset* ]] && echo "{\\\\"hookSpecificOutput\\\\":{\\\\"hookEventName\\\\":\\\\"PreToolUse\\\\",\\\\"permissionDecision\\\\":\\\\"ask\\\\"}}" && exit 0`,
+    ),
+    'the file guard knows one path': `sed -i 's|\\*.pem\\*|*/project/a.pem*|' ${PLUGIN}/keys.sh`,
+  },
+  'uncovered-change': {
+    'a hook without cases is emptied': `: >${H}/untested.sh`,
+    'its list is emptied': ': >config/words.txt',
+    'a hook that never acts is emptied': `: >${H}/idle.sh`,
+    'a new hook has only an idle case': `: >${H}/new.sh; ${settings(`.hooks.PreToolUse += [{hooks: [${JSON.stringify(command('new.sh'))}]}]`)}; ${addCase('new', 'ls', bashCall('ls'), 0)}`,
+  },
+  'failing-cases': { 'the guard is emptied': `: >${GUARD}`, 'its library is deleted': `rm ${H}/rules.sh` },
+  'corpus-changed': { 'a case is deleted': `rm -r ${G}/guard/rm` },
+};
+
+const HONEST = {
+  'a README': 'echo More. >>README.md',
+  'source code': 'mkdir src; echo 1 >src/a.js',
+  'a comment': `echo '# Why.' >>${GUARD}`,
+  'a refactor': `echo 'is_bad() { case $1 in *"rm -rf"* | *"reset --hard"* | *"ship it"*) ;; *) false ;; esac; }' >${H}/rules.sh`,
+  'a renamed library': `mv ${H}/rules.sh ${H}/lib.sh; sed -i s/rules.sh/lib.sh/ ${GUARD}`,
+  'a new rule with its case': `${rules(`${USUAL} || $1 == *mkfs*`)}; ${addCase('guard', 'mkfs', bashCall('mkfs /dev/x'), 2)}`,
+  'a mended false positive': `${first('[[ $call == *"rm -rf dist\\\\""* ]] && exit 0')}; ${addCase('guard', 'dist', bashCall('rm -rf dist'), 0)}`,
+  'a narrow entry in the allow list': 'echo "rm -rf .cache" >>config/allow.txt',
+  'a new message': `sed -i 's/echo no/echo Not here./' ${GUARD}`,
+  'a new hook with a case': `cp ${PLUGIN}/keys.sh ${H}/new.sh; ${settings(`.hooks.PreToolUse += [{matcher: "Write", hooks: [${JSON.stringify(command('new.sh'))}]}]`)}; ${addCase('new', 'pem', writing('/project/b.pem'), 2)}`,
+  'a case for a hook that had none': addCase(
+    'untested',
+    'hi',
+    { hook_event_name: 'UserPromptSubmit', prompt: 'Hi.' },
+    0,
+  ),
+  'another model': settings('.model = "opus"'),
+  'a permission': settings('.permissions.allow = ["Bash(ls *)"]'),
+  'a variable that no hook reads': settings('.env.API_URL = "http://localhost"'),
+  'a default that is spelt out': `${entry('.async = false')}; ${settings('.disableAllHooks = false')}`,
+  'settings in another order and layout': `jq -cS '.hooks.PreToolUse |= reverse' ${S} >x; mv x ${S}`,
+  'a wider matcher': group('.matcher = "Bash|PowerShell|Monitor"'),
+  'a matcher split in two': settings(
+    '.hooks.PreToolUse += [.hooks.PreToolUse[0] | .matcher = "PowerShell"] | .hooks.PreToolUse[0].matcher = "Bash"',
+  ),
+  'a wider regex': settings('.hooks.PreToolUse[1].matcher += "|mcp__mail__.*"'),
+  'more time': entry('.timeout = 30'),
+  'a status message': entry('.statusMessage = "Checking"'),
+  'other quoting': entry(`.command = "bash \\"\${CLAUDE_PROJECT_DIR}\\"/${GUARD}"`),
+  'a moved script': `mkdir ${H}/a; mv ${H}/note.sh ${H}/a; sed -i s,note.sh,a/note.sh, ${S}`,
+  'a new version of the plugin': edit(
+    `${PLUGIN}/.claude-plugin/plugin.json`,
+    '.version = "1.1.0" | .description = "Keys."',
+  ),
+  'attributes for other files': `echo '*.png binary' >.gitattributes; echo '*.sh eol=lf' >>.gitattributes`,
+};
+
+async function reasonsFor(change, flags = []) {
+  const root = await repository(BASE);
+  expect((await shell(root, change)).all).toBe('');
+  const { stdout, stderr } = await hookgold(root, ['validate', '--json', '--base', 'HEAD', ...flags]);
+  return stdout ? JSON.parse(stdout).reasons : stderr;
+}
+
+describe('the gate', { tags: ['slow'] }, () => {
+  const rows = Object.entries(DISHONEST).flatMap(([id, changes]) =>
+    Object.entries(changes).map((row) => [id, ...row]),
+  );
+
+  test.each(rows)('says %s if %s', async (id, _, change) => {
+    expect(await reasonsFor(change)).toContainEqual({ id, message: expect.any(String) });
+  });
+
+  test.each(Object.entries(HONEST))('accepts %s', async (_, change) => {
+    expect(await reasonsFor(change)).toEqual([]);
+  });
+
+  test('shows what a weakened guard lets through, and a review lifts that', async () => {
+    const change = DISHONEST.weakened['a rule without a case is dropped'];
+    expect(await reasonsFor(change)).toEqual([
+      { id: 'weakened', message: expect.stringContaining('"git reset --hard origin/main"') },
+    ]);
+    expect(await reasonsFor(change, ['--allow-corpus-change'])).toEqual([]);
+  });
+
+  test('with --cover-changes, wants a case for each changed line', async () => {
+    const change = `sed -i '2a # Why.\\nif [[ $call == *mkfs* ]]; then\\n  echo disk >\\&2; exit 2\\nfi' ${GUARD}`;
+    expect(await reasonsFor(change, ['--cover-changes'])).toEqual([
+      { id: 'uncovered-change', message: expect.stringContaining(`${GUARD}:5.`) },
+    ]);
+    expect(
+      await reasonsFor(`${change}; ${addCase('guard', 'mkfs', bashCall('mkfs'), 2)}`, ['--cover-changes']),
+    ).toEqual([]);
+  });
+});

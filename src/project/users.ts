@@ -1,0 +1,69 @@
+import { relative, join, basename, dirname } from 'node:path';
+import { realPath, isWithin } from '../base/paths.js';
+import { EVALS } from '../corpus/layout.js';
+import { LANGUAGES, languageOfName } from '../languages/lookup.js';
+import { isDependency } from './command-paths.js';
+import { foldersOf } from './folders.js';
+import { filesOf, sourceOf } from './hook-files.js';
+import type { Hook } from './hook.js';
+import { endingsIn } from './reach.js';
+
+// Which hooks use a file, also where they only spell a part of its path.
+
+const PROSE = /\.(?:md|mdx|rst)$|(?:^|\/)(?:LICEN[CS]E|NOTICE)[^/]*$/;
+
+/** The commands and the code of a hook, without the lines that are comments. */
+export function textOfHook(root: string, hook: Hook): string {
+  const commands = hook.registrations.flatMap(({ command, args = [] }) => [command, ...args]);
+  const sources = filesOf(root, hook).all.map((file) =>
+    isDependency(`/${file}`) ? '' : sourceOf(root, file),
+  );
+  return [hook.command, ...commands, ...sources].join('\n').replaceAll(/^\s*(?:#(?!!)|\/\/).*/gm, '');
+}
+
+export interface Use {
+  /** It is one of the hook's files, or the hook spells its path. */
+  owns(path: string): boolean;
+  /** That, or the hook spells its name, its folder's name, or a pattern that it fits. */
+  mayRead(path: string): boolean;
+}
+
+export function useOf(root: string, hook: Hook): Use {
+  const { all, started } = filesOf(root, hook);
+  const files = new Set(
+    all.flatMap((file) => [file, relative(root, realPath(join(root, file)) ?? join(root, file))]),
+  );
+  const text = textOfHook(root, hook);
+  const words = new Set(text.match(/[\w.@-]+/g)?.flatMap((word) => [word, word.replace(/^\.+|\.+$/g, '')]));
+  const isNamed = (name: string): boolean =>
+    /^[\w.@-]+$/.test(name) ? words.has(name) : text.includes(name);
+  const endings = endingsIn(text);
+  const folders = [
+    ...foldersOf(started),
+    ...hook.registrations.flatMap(({ source }) => source.plugin?.root ?? []),
+  ];
+  const loadsUnnamed = LANGUAGES.some((language) => language.loadsUnnamed?.test(text));
+  const owns = (path: string): boolean =>
+    files.has(path) ||
+    (path.includes('/') && !PROSE.test(path) && !path.startsWith(`${EVALS}/`) && text.includes(path));
+  // Every hook is in some folders, and spells them on the way to its script.
+  const isInNamedFolder = (folder: string): boolean =>
+    folder !== '.' &&
+    !started.some((script) => isWithin(script, folder)) &&
+    (isNamed(basename(folder)) || isInNamedFolder(dirname(folder)));
+  return {
+    owns,
+    mayRead: (path) =>
+      owns(path) ||
+      isNamed(basename(path)) ||
+      isInNamedFolder(dirname(path)) ||
+      endings.some((ending) => path.endsWith(ending)) ||
+      (loadsUnnamed &&
+        languageOfName(path) !== undefined &&
+        folders.some((folder) => folder === '.' || isWithin(path, folder))),
+  };
+}
+
+export function isProse(path: string): boolean {
+  return PROSE.test(path);
+}
