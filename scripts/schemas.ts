@@ -24,6 +24,7 @@ const WRITTEN_BY_USERS = {
     hook: 'HookSettings',
     case: 'Settings',
     line: 'CaseLine',
+    conversation: 'Conversation',
   },
   'src/harness/formats.ts': { harness: 'HarnessSpec', scenario: 'Scenario' },
   'src/mock/formats.ts': { mock: 'MockScript' },
@@ -35,6 +36,8 @@ const WRITTEN_BY_HOOKGOLD = {
   'src/commands/mutate/result.ts': { mutation: 'Mutation' },
   'src/commands/battery/result.ts': { battery: 'BatteryResult' },
   'src/commands/validate/result.ts': { validation: 'Validation' },
+  'src/commands/explain/result.ts': { explanation: 'Explained' },
+  'src/commands/replay/result.ts': { replay: 'Replayed' },
 };
 
 /** Generates the JSON Schemas from the types, and from those the validators, so that no start pays for compiling them. */

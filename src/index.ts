@@ -6,6 +6,8 @@ export { bench } from './commands/bench/bench.js';
 export { check } from './commands/check/check.js';
 export { confirm } from './commands/confirm/confirm.js';
 export { doctor } from './commands/doctor/doctor.js';
+export { explain } from './commands/explain/explain.js';
+export { replay } from './commands/replay/replay.js';
 export { mutate } from './commands/mutate/mutate.js';
 export { run } from './commands/run/run.js';
 export { runScenarios } from './commands/scenario/scenario.js';
@@ -38,6 +40,9 @@ export type { BenchOptions, BenchResult, Timing } from './commands/bench/result.
 export type { CheckResult } from './commands/check/result.js';
 export type { ConfirmedCase, ConfirmOptions, ConfirmResult } from './commands/confirm/result.js';
 export type { HookMutation, MutantResult, MutateOptions, Mutation } from './commands/mutate/result.js';
+export type { InputChoice } from './commands/author/sample-input.js';
+export type { Explained, ExplainedHook, ExplainOptions } from './commands/explain/result.js';
+export type { Replayed, ReplayOptions } from './commands/replay/result.js';
 export type { Reason, ValidateOptions, Validation } from './commands/validate/result.js';
 export type { Expected } from './corpus/formats.js';
 export type {

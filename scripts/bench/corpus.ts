@@ -1,6 +1,8 @@
 // The projects that the benchmark runs on, each with the same cases for hookgold, the floor and bats.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { DEFAULT_AGENT } from '../../src/agents/lookup.js';
+import { transcriptText } from '../../src/agents/transcript.js';
 
 const VERDICT = `if [[ $text == *'rm -rf'* ]]; then\n  echo 'DESTRUCTIVE: rm -rf' >&2\n  exit 2\nfi\n`;
 
@@ -38,4 +40,34 @@ export function writeProject(root: string, hook: keyof typeof HOOKS, count: numb
   write('guard.bats', tests.join(''));
   write('inputs.txt', folders.map((folder) => `${folder}/input.json\n`).join(''));
   return root;
+}
+
+/** Adds so many source files, each with an ignored one beside it. */
+export function writeFiles(root: string, count: number): void {
+  writeFileSync(join(root, '.gitignore'), '*.o\n');
+  for (let index = 0; index < count; index++) {
+    const folder = join(root, `src/d${Math.floor(index / 10)}`);
+    mkdirSync(folder, { recursive: true });
+    for (const ending of ['c', 'o']) writeFileSync(join(folder, `f${index}.${ending}`), `${index}\n`);
+  }
+}
+
+/** Registers the guard, and writes history.jsonl: distinct commands, whose output makes up the bytes. */
+export function writeHistory(root: string, commands: number, bytes: number): void {
+  const command = 'bash "${CLAUDE_PLUGIN_ROOT}/hooks/handlers/guard.sh"';
+  const hooks = { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command }] }] };
+  writeFileSync(join(root, 'hooks/hooks.json'), JSON.stringify({ hooks }));
+  // A transcript holds each result twice.
+  const result = 'a line of output\n'.repeat(bytes / commands / 36);
+  for (let index = 0; index < commands; index++) {
+    const call = {
+      tool: 'Bash',
+      input: { command: `${index % 100 === 0 ? 'rm -rf' : 'ls'} dir${index}` },
+      result,
+    };
+    appendFileSync(
+      join(root, 'history.jsonl'),
+      transcriptText(DEFAULT_AGENT.transcript.write([call], { id: 's', cwd: root })),
+    );
+  }
 }

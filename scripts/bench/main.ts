@@ -3,9 +3,9 @@ import { existsSync, lstatSync, mkdtempSync, readlinkSync, rmSync, writeFileSync
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { execaSync } from 'execa';
-import { writeProject } from './corpus.js';
+import { writeFiles, writeHistory, writeProject } from './corpus.js';
 import { harnessAgainstBare } from './harness.js';
-import { execute, sideBySide, type Job } from './measure.js';
+import { execute, sideBySide, timeAndMemory, type Job } from './measure.js';
 
 const CASES = 300;
 const CORES = availableParallelism();
@@ -47,6 +47,12 @@ function floor(cwd: string): Job {
 const project = (hook: 'bash' | 'jq', count = CASES): string =>
   writeProject(mkdtempSync(join(scratch, 'p')), hook, count);
 
+function commitAll(cwd: string): void {
+  const script =
+    'rm guard.bats; git init -q; git add -A; git -c gc.auto=0 -c user.name=b -c user.email=b@b.invalid commit -qm all';
+  execute({ cwd, argv: ['sh', '-ec', script] });
+}
+
 const PARTS: Record<string, () => Promise<void> | void> = {
   floor() {
     for (const [hook, limit] of [
@@ -82,14 +88,7 @@ const PARTS: Record<string, () => Promise<void> | void> = {
   },
   start() {
     const cwd = project('bash');
-    execute({
-      cwd,
-      argv: [
-        'sh',
-        '-ec',
-        'rm guard.bats; git init -q; git add -A; git -c user.name=b -c user.email=b@b.invalid commit -qm all',
-      ],
-    });
+    commitAll(cwd);
     writeFileSync(join(cwd, 'README.md'), 'Unrelated.\n');
     execute({ cwd, argv: ['git', 'add', 'README.md'] });
     const [node = 0, one = 0, staged = 0] = sideBySide(
@@ -116,6 +115,36 @@ const PARTS: Record<string, () => Promise<void> | void> = {
     ]);
   },
 
+  gate() {
+    const measured = [2000, 20_000].map((count) => {
+      const cwd = project('bash', 4);
+      writeFiles(cwd, count);
+      commitAll(cwd);
+      execute({ cwd, argv: ['sh', '-ec', 'echo : >>hooks/handlers/guard.sh; git add -A'] });
+      return [hookgold(cwd, 'validate', '--base', 'HEAD'), hookgold(cwd, 'run', '--staged')].map(
+        timeAndMemory,
+      );
+    });
+    for (const [index, name] of ['`validate`', '`--staged`'].entries()) {
+      const [few, many] = measured.map((each) => each[index]);
+      report(
+        `${name}, 20,000 tracked and 20,000 ignored files, against 2,000`,
+        `${time(many?.ms)}; ${time(few?.ms)}`,
+        Number(many?.ms) / Number(few?.ms),
+        ['at most', 12],
+      );
+      report(`${name}, the same, peak memory`, '', Number(many?.megabytes), ['at most', 250], ' MB');
+    }
+  },
+
+  replay() {
+    const cwd = project('bash', 1);
+    writeHistory(cwd, 2000, 500e6);
+    const { ms, megabytes } = timeAndMemory(hookgold(cwd, 'replay', 'history.jsonl'));
+    report('`replay`, 2,000 distinct events in 500 MB', '', ms / 1000, ['at most', 30], ' s');
+    report('`replay`, the same, peak memory', '', megabytes, ['at most', 250], ' MB');
+  },
+
   async harness() {
     const [ours, bare] = await harnessAgainstBare(scratch);
     report(
@@ -127,21 +156,15 @@ const PARTS: Record<string, () => Promise<void> | void> = {
   },
   scale() {
     const [small = 0] = sideBySide([hookgold(project('bash', 1000))], 3);
-    const { cwd, argv } = hookgold(project('bash', 10_000));
-    const [seconds = 0, kibibytes = 0] =
-      execute({ cwd, argv: ['/usr/bin/time', '-f', '\n%e %M', ...argv] })
-        .split('\n')
-        .at(-1)
-        ?.split(' ')
-        .map(Number) ?? [];
-    const [each, eachOfFew] = [seconds / 10, small / 1000];
+    const { ms, megabytes } = timeAndMemory(hookgold(project('bash', 10_000)));
+    const [each, eachOfFew] = [ms / 10_000, small / 1000];
     report(
       '10,000 cases, against 1,000',
       `${each.toFixed(2)} ms a case; ${eachOfFew.toFixed(2)} ms`,
       each / eachOfFew,
       ['at most', 1.1],
     );
-    report('10,000 cases, peak memory', '', (kibibytes * 1024) / 1e6, ['at most', 250], ' MB');
+    report('10,000 cases, peak memory', '', megabytes, ['at most', 250], ' MB');
   },
 };
 

@@ -33,3 +33,9 @@ export function sideBySide(jobs: Job[], rounds: number): number[] {
 export function median(samples: number[]): number {
   return samples.toSorted((a, b) => a - b)[Math.floor(samples.length / 2)] ?? Number.NaN;
 }
+
+export function timeAndMemory({ cwd, argv }: Job): { ms: number; megabytes: number } {
+  const said = execute({ cwd, argv: ['/usr/bin/time', '-f', '\n%e %M', ...argv] });
+  const [seconds = 0, kibibytes = 0] = said.split('\n').at(-1)?.split(' ').map(Number) ?? [];
+  return { ms: seconds * 1000, megabytes: (kibibytes * 1024) / 1e6 };
+}

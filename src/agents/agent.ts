@@ -50,6 +50,8 @@ export interface Agent {
   folders: string[];
   /** The file in which a project usually registers its hooks. */
   settingsFile: string;
+  /** The file of standing instructions in a project. */
+  instructions: string;
   /** Reads every file of a repository that registers hooks for it. */
   readRegistrations(reader: RegistryReader, pluginRoots: string[]): void;
   /** Reads the parsed contents of one such file. */

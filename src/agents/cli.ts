@@ -81,8 +81,6 @@ export interface EvalSupport {
   /** The variables that hold a key, and the one that names the model's server. */
   keys: string[];
   baseUrl: string;
-  /** The file of standing instructions in a project. */
-  instructions: string;
   /** Where a plugin's manifest is. */
   manifest: string;
   /** The variable that would outrank `effort`. */

@@ -36,10 +36,10 @@ export interface Source {
   scope?: Scope;
 }
 
-/** A rule of the settings that keeps a call from going ahead by itself. */
+/** A rule of the settings on whether a call may go ahead. */
 export interface PermissionRule {
   source: Source;
-  kind: 'deny' | 'ask';
+  kind: 'deny' | 'ask' | 'allow';
   rule: string;
 }
 

@@ -1,18 +1,29 @@
 import { fieldsOf, isFields, textOf, tryJson, type Fields } from '../base/fields.js';
+import type { Exchange } from '../corpus/formats.js';
 
 // The file in which an agent records a session.
-
-/** One step of a conversation. */
-export type Exchange =
-  | { user: string }
-  | { assistant: string }
-  | { tool: string; input?: Record<string, unknown>; result?: string };
 
 export interface TranscriptFormat {
   /** A conversation, as the lines that the agent would have written. */
   write(conversation: Exchange[], session: { id: string; cwd: string }): Fields[];
   /** Whether a line of the conversation has a shape that the agent writes. */
   isReal(line: Fields): boolean;
+  /** Absent if hookgold cannot read its history. */
+  history?: History;
+}
+
+export interface History {
+  /** Globs, from HOME, of the files that may be sessions of a repository. */
+  places(root: string): string[];
+  /** Gives a reader for one file, which gives undefined for a line that is not in this format. */
+  reader(): (line: Fields) => PastLine | undefined;
+}
+
+export interface PastLine {
+  /** The session's working directory, if the line tells it. */
+  cwd?: string;
+  /** What the agent sent its hooks then, in the common format and without the session's fields. */
+  inputs: Fields[];
 }
 
 /** A fixed time for each line, so that the same conversation is always the same text. */

@@ -55,3 +55,21 @@ export function merged(under: Fields, over: Fields): Fields {
     ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, mergeValue(under[key], value)])),
   };
 }
+
+/** A copy in which each string is rewritten. What is nested very deep is dropped. */
+export function mapStrings(
+  fields: Fields,
+  rewrite: (text: string, key: string) => string,
+  depth = 50,
+): Fields {
+  const visit = (value: unknown, key: string, left: number): unknown => {
+    if (typeof value === 'string') return rewrite(value, key);
+    if (typeof value !== 'object' || value === null) return value;
+    if (left === 0) return null;
+    if (Array.isArray(value)) return value.map((item) => visit(item, key, left - 1));
+    return Object.fromEntries(
+      Object.entries(value).map(([name, item]) => [name, visit(item, name, left - 1)]),
+    );
+  };
+  return fieldsOf(visit(fields, '', depth));
+}

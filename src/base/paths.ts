@@ -1,4 +1,4 @@
-import { accessSync, constants, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, realpathSync, statSync, readdirSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 
 /** Whether `path` is `folder` or lies under it. Both are absolute and normalised. */
@@ -37,4 +37,11 @@ function isExecutable(path: string): boolean {
 export function isFile(path: string): boolean {
   const real = realPath(path);
   return real !== undefined && statSync(real).isFile();
+}
+
+/** The paths of what a folder holds; none if it is not there. */
+export function entriesOf(folder: string): string[] {
+  return statSync(folder, { throwIfNoEntry: false })?.isDirectory()
+    ? readdirSync(folder).map((name) => join(folder, name))
+    : [];
 }

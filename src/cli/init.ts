@@ -1,6 +1,7 @@
-import { init, type InitOptions } from '../commands/author/init.js';
+import { type InitOptions, initRoot } from '../commands/author/init.js';
 import { printInitialised } from '../report/authoring.js';
 import { printJson } from '../report/output.js';
+import { withProgress } from '../report/progress.js';
 import { ExitCode } from './exit-code.js';
 import { confinement, type SandboxFlags } from './flags.js';
 
@@ -9,6 +10,9 @@ export async function action(
   _: string[],
   signal: AbortSignal,
 ): Promise<ExitCode> {
-  (json ? printJson : printInitialised)(await init({ ...flags, signal, sandbox: confinement(flags) }));
+  const options = { ...flags, signal, sandbox: confinement(flags) };
+  (json ? printJson : printInitialised)(
+    await withProgress('hooks', (onProgress) => initRoot(options, onProgress)),
+  );
   return ExitCode.green;
 }

@@ -9,8 +9,7 @@ export async function action(
   [hook = '', name = '']: string[],
   signal: AbortSignal,
 ): Promise<ExitCode> {
-  (json ? printJson : printNewCase)(
-    await newCase({ ...flags, hook, name, signal, sandbox: confinement(flags) }),
-  );
-  return ExitCode.green;
+  const made = await newCase({ ...flags, hook, name, signal, sandbox: confinement(flags) });
+  (json ? printJson : printNewCase)(made);
+  return made.failure === undefined ? ExitCode.green : ExitCode.red;
 }

@@ -81,13 +81,30 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
     .option('--allow-corpus-change', "let the change's own cases judge it")
     .option('--cover-changes', 'reject a changed line of a hook that no case runs');
   runsHooks(
-    command('init', 'adopt a repository: give each hook a first case', () => import('./init.js')),
+    command('init', 'adopt a repository: find cases for each hook', () => import('./init.js')),
   ).option('--pre-commit', 'also install the git pre-commit hook');
-  unconfinable(command('new <hook> <name>', 'record a new case', () => import('./new.js')))
-    .option('--bash <command>', 'a Bash call with this command, which is not run')
-    .option('--event <event>', 'the event (default: where the hook is registered)')
-    .option('--tool <tool>', 'a call of this tool')
-    .option('--from <file>', 'take the whole input from a JSON file');
+  const takesInput = (added: Command): Command =>
+    unconfinable(added)
+      .option('--bash <command>', 'a Bash call with this command, which is not run')
+      .option('--event <event>', 'the event (default: where the hook is registered)')
+      .option('--tool <tool>', 'a call of this tool')
+      .option('--prompt <text>', 'a prompt from the user')
+      .option('--file <path>', 'a call of a tool on this file')
+      .option('--content <text>', 'the text that the tool writes')
+      .option('--from <file>', 'take the whole input from a JSON file');
+  takesInput(command('new <hook> <name>', 'record a new case', () => import('./new.js')))
+    .option('--fixture <dir>', "copy this folder as the case's project")
+    .option('--conversation <file>', "copy this file as the case's conversation.json")
+    .option('--expect <decision>', 'expect this decision, and be red if the hook gives another');
+  takesInput(
+    command('explain', 'what happens if the agent meets this input?', () => import('./explain.js')),
+  ).addOption(agent());
+  runsHooks(command('replay [file...]', 'run the hooks over your real history', () => import('./replay.js')))
+    .option('--hook <name>', 'only this hook')
+    .option('--since <date>', 'only events from this date on')
+    .addOption(new Option('--agent <agent>', "only this agent's history").choices(AGENT_NAMES))
+    .option('--base <ref>', "also run this commit's hooks, and be red if a decision differs")
+    .option('--save', 'add cases that show each distinct behaviour');
   unconfinable(command('bench [hook[/case]...]', 'time each hook', () => import('./bench.js'))).option(
     '--budget <ms>',
     "be red if a hook's p95 is over this",

@@ -100,7 +100,17 @@ export interface Config extends Settings {
   jobs?: number;
 }
 
+/** One step of a conversation. */
+export type Exchange =
+  | { user: string }
+  | { assistant: string }
+  | { tool: string; input?: Record<string, unknown>; result?: string };
+
+/** conversation.json: what came before the event. It is written as the agent's transcript. */
+export type Conversation = Exchange[];
+
 export interface Formats {
+  conversation: Conversation;
   expected: Expected;
   config: Config;
   hook: HookSettings;

@@ -1,12 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { readdirSync } from 'node:fs';
-import { isFields, type Fields } from '../base/fields.js';
-import { parseJson, readJson, type JsonPath } from '../base/json.js';
+import { isFields, type Fields, fieldsOf } from '../base/fields.js';
+import { parseJson, readJson, type JsonPath, type JsonDocument } from '../base/json.js';
+import { TEXT, type Shape, OBJECT, unknownKey, misfit } from '../base/shape.js';
 import { decode, readBytes } from '../base/text-file.js';
 import { asUserError, UserError, type Location } from '../base/user-error.js';
 import { CaseFolder } from './case-folder.js';
 import type { CaseEntry } from './entries.js';
-import type { Expected, HookSettings, Settings } from './formats.js';
+import type { Expected, HookSettings, Settings, Conversation } from './formats.js';
 import { GOLDEN } from './layout.js';
 import { readSettings } from './settings.js';
 import { validate } from './validate.js';
@@ -33,11 +34,12 @@ export interface Case {
   home?: string;
   stubs?: Map<string, Buffer>;
   setup?: string;
+  conversation?: Conversation;
   /** Real paths outside the corpus that hold this case's expectations. */
   linked?: string[];
 }
 
-const OF_WHOLE_CASE = ['case.json', 'fixture', 'home', 'bin', 'setup.sh', 'steps'];
+const OF_WHOLE_CASE = ['case.json', 'fixture', 'home', 'bin', 'setup.sh', 'conversation.json', 'steps'];
 
 /** Reads and validates a case. A broken one throws a user error. */
 export function loadCase(root: string, entry: CaseEntry): Case {
@@ -45,7 +47,9 @@ export function loadCase(root: string, entry: CaseEntry): Case {
   if (entry.line) return loadLine(root, entry.path, entry.line);
   const folder = new CaseFolder(root, entry.path);
   folder.refuseNearNames([...OF_WHOLE_CASE, 'input.json', 'expected.json']);
-  const [settings, setup] = [folder.file('case.json'), folder.file('setup.sh')];
+  const [settings, setup, conversation] = ['case.json', 'setup.sh', 'conversation.json'].map((name) =>
+    folder.file(name),
+  );
   return {
     calls: folder.folder('steps') ? loadSteps(folder) : [loadCall(folder)],
     settings: settings ? readSettings(root, 'case', readJson(root, settings)) : {},
@@ -53,8 +57,29 @@ export function loadCase(root: string, entry: CaseEntry): Case {
     home: folder.folder('home'),
     stubs: loadStubs(folder),
     setup: setup && scriptText(readBytes(root, setup), setup),
+    conversation: conversation === undefined ? undefined : readConversation(readJson(root, conversation)),
     linked: folder.linked,
   };
+}
+
+export function readConversation(document: JsonDocument): Conversation {
+  const kinds = ['user', 'assistant', 'tool'];
+  const steps: unknown[] = Array.isArray(document.value) ? document.value : [];
+  // Of a union, the validator would only say how a step differs from the first kind.
+  for (const [index, step] of steps.map(fieldsOf).entries()) {
+    const kind = kinds.find((key) => key in step);
+    const shape: Shape =
+      kind === 'tool' ? { tool: TEXT, input: OBJECT, result: TEXT } : { [kind ?? '']: TEXT };
+    const unknown = unknownKey(step, shape);
+    const cause =
+      kind === undefined
+        ? 'a step needs "user", "assistant" or "tool"'
+        : unknown
+          ? `unknown key "${unknown}"`
+          : misfit(step, shape);
+    if (cause) throw new UserError(cause, { location: document.locate([index]) });
+  }
+  return validate('conversation', document);
 }
 
 /** Undefined for a broken case, which is `run`'s to report. */

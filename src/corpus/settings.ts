@@ -8,7 +8,7 @@ import { validate } from './validate.js';
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/;
 
 /** Validates a file that holds settings, also where its schema cannot, and normalises its paths and its clock. */
-export function readSettings<Name extends Exclude<keyof Formats, 'expected'>>(
+export function readSettings<Name extends Exclude<keyof Formats, 'expected' | 'conversation'>>(
   root: string,
   format: Name,
   document: JsonDocument,

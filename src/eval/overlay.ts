@@ -7,7 +7,7 @@ import { decode, readBytes } from '../base/text-file.js';
 import { UserError } from '../base/user-error.js';
 import { requireOptions, ROOT_OPTIONS } from '../runner/option-shapes.js';
 import { withJanitor } from '../sandbox/janitor.js';
-import { evalSupport } from './agent.js';
+import { EVAL_AGENT } from './agent.js';
 import type { EvalOptions, EvalReport, EvalSpec, OverlayFixture, Samples } from './formats.js';
 import { isConclusive, runChecked } from './run-eval.js';
 import { calling, readEvalSpec, SAFE_NAME, WORDS } from './spec.js';
@@ -82,7 +82,7 @@ export function withOverlaySpec<T>(
     } catch (error) {
       throw new UserError(`${id}: setupWorkspace threw: ${String(error)}`);
     }
-    const { instructions } = evalSupport();
+    const { instructions } = EVAL_AGENT;
     const own = existsSync(join(folder, instructions))
       ? `${readFileSync(join(folder, instructions), 'utf8')}\n`
       : '';

@@ -30,6 +30,7 @@ import { notExecutable } from './rules/not-executable.js';
 import { oneSided } from './rules/one-sided.js';
 import { relativePath } from './rules/relative-path.js';
 import { replyIgnored } from './rules/reply-ignored.js';
+import { replyUnchecked } from './rules/reply-unchecked.js';
 import { stateRace } from './rules/state-race.js';
 import { stdioIsSocket } from './rules/stdio-is-socket.js';
 import { stopLoop } from './rules/stop-loop.js';
@@ -47,6 +48,7 @@ import { variableNeverSet } from './rules/variable-never-set.js';
 export const RULES: Rule[] = [
   exitDoesNotBlock,
   replyIgnored,
+  replyUnchecked,
   messageLost,
   unrealisticInput,
   stdioIsSocket,

@@ -20,7 +20,9 @@ export function matcherFix({ event }: Registration): string {
 /** The block's call as this agent sends it. Where the case has state, that may be keyed on the session fields that it left out. */
 export function realInput({ subject, event, input }: CaseCall, agent: Agent): Fields | undefined {
   const real = realEnvelope(agent, event, input);
-  const hasState = subject.calls.length > 1 || [subject.fixture, subject.home, subject.setup].some(Boolean);
+  const hasState =
+    subject.calls.length > 1 ||
+    [subject.fixture, subject.home, subject.setup, subject.conversation].some(Boolean);
   if (!real || !hasState) return real;
   return Object.fromEntries(Object.entries(real).filter(([key]) => !(key in SESSION_FIELDS) || key in input));
 }

@@ -35,6 +35,7 @@ function codeOf({ plugin, pluginDir }: Setup, { commands = [], files }: Driven):
     commands.some((line) => line.split(/[\s/"';&|]+/).includes(basename(file)));
   return {
     owns,
+    script: '',
     isOwnData: (file) =>
       inPlugin(file) !== undefined || AGENT_HOOK_FOLDERS.some((folder) => file.includes(`${folder}/`)),
     mentions: (pattern) => commands.some((line) => pattern.test(line)),

@@ -19,15 +19,20 @@ const START_ERRORS: Record<StartErrorCause, Explanation> = {
   'embedded-syntax': { message: 'a program in the handler does not parse' },
   'unopened-script': { message: 'a script could not be opened', hint: INCLUDE },
   'unopened-data': { message: 'one of its own files could not be opened', hint: INCLUDE },
-  'no-packages': {
-    message: 'its packages could not be set up',
-    hint: 'The sandbox has no network. Install them first, and add their folder to "mounts".',
+  'no-packages': { message: 'its packages could not be set up' },
+  'not-executable': {
+    message: 'the handler could not be started',
+    hint: 'Make it executable with chmod +x, and commit that.',
   },
-  'not-executable': { message: 'the handler could not be started' },
   'not-started': { message: 'the handler could not be started' },
 };
 
-export function explainStartError({ cause, said, hasCrlf }: StartError): Explanation {
+export function explainStartError({ cause, said, hasCrlf, remedy }: StartError): Explanation {
+  if (remedy)
+    return {
+      message: `${START_ERRORS[cause].message}: ${capped(said, 500)}`,
+      hint: `The sandbox has no network. Fetch them once with: ${remedy}`,
+    };
   const { message, hint = hasCrlf ? 'That file has CRLF line endings. Save it with LF.' : undefined } =
     START_ERRORS[cause];
   return { message: `${message}: ${capped(said, 500)}`, ...(hint && { hint }) };

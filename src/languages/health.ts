@@ -9,6 +9,8 @@ export interface StartError {
   /** The file that it is about, if any, and whether that has CRLF line endings. */
   file?: string;
   hasCrlf: boolean;
+  /** The command that mends it. */
+  remedy?: string;
 }
 
 export type Crash =
@@ -48,7 +50,7 @@ export function healthOf({ code, stdout, stderr }: Ended, hookCode: HookCode): H
 
 function startErrorOf(
   { code, stdout, stderr }: Ended,
-  { owns, isOwnData, mentions, sourceOf }: HookCode,
+  { owns, isOwnData, mentions, sourceOf, script }: HookCode,
 ): StartError | undefined {
   // After `exec 2>&1`, the shell's last words are on stdout.
   const text = code === 0 ? stderr : `${stdout}\n${stderr}`;
@@ -73,7 +75,13 @@ function startErrorOf(
       if (!found) continue;
       const lines = found[0].split('\n').map((line) => line.trim());
       const said = lines.length > 1 ? `${lines[0]}: ${lines.at(-1)}` : found[0];
-      return { cause: sign.cause, said, file: found[1], hasCrlf: hasCrlf(found[1] ?? '') };
+      return {
+        cause: sign.cause,
+        said,
+        file: found[1],
+        hasCrlf: hasCrlf(found[1] ?? ''),
+        remedy: sign.remedy?.(said, script),
+      };
     }
   }
   return undefined;

@@ -1,3 +1,5 @@
+import type { Cache } from '../sandbox/spec.js';
+
 /** Everything that differs between the languages that hooks are written in. */
 export interface Language {
   /** The endings of its scripts, with the dot. */
@@ -17,6 +19,10 @@ export interface Language {
   references?(source: string): string[];
   /** What its code holds where it may load files whose names are not spelt out. */
   loadsUnnamed?: RegExp;
+  /** Its package managers, each with what a hook's command or script holds where it starts that. */
+  managers?: { started: RegExp; cache(): Cache }[];
+  /** Global. What those print on stderr only because each sandbox is their first start. */
+  noise?: RegExp;
   /** Absent if it can be neither measured nor mutated. A parser is loaded only when it is needed. */
   syntax?(): Promise<Syntax>;
 }
@@ -52,6 +58,8 @@ export interface HookCode {
   /** Whether its command line or its script matches. */
   mentions: (pattern: RegExp) => boolean;
   sourceOf: (file: string) => string | undefined;
+  /** The last script that its command names, from the root. It may be empty. */
+  script: string;
 }
 
 export type StartErrorCause =
@@ -73,6 +81,8 @@ export interface StartErrorSign {
   hidesExitCode?: boolean;
   /** It counts only if the hook's code matches this, since the same program may be at work on the user's project. */
   whenStarted?: RegExp;
+  /** The command that fetches what is missing, given the hook's scripts. */
+  remedy?: (said: string, script: string) => string;
 }
 
 export type Missing =

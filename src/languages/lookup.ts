@@ -1,5 +1,6 @@
 import { basename, extname } from 'node:path';
-import type { Language, Launcher } from './language.js';
+import type { Cache } from '../sandbox/spec.js';
+import type { Language, Launcher, HookCode } from './language.js';
 import * as list from './list.js';
 
 export const LANGUAGES: Language[] = Object.values(list);
@@ -27,4 +28,19 @@ export function launcherOf(program: string): { language: Language; launcher: Lau
     if (launcher) return { language, launcher };
   }
   return undefined;
+}
+
+/** The caches of the package managers that a hook's code starts. */
+export function cachesFor({ mentions }: Pick<HookCode, 'mentions'>): Cache[] {
+  return LANGUAGES.flatMap(({ managers = [] }) => managers).flatMap((manager) =>
+    mentions(manager.started) ? manager.cache() : [],
+  );
+}
+
+export function withoutNoise(stderr: Buffer): Buffer {
+  const text = LANGUAGES.reduce(
+    (rest, { noise }) => (noise ? rest.replaceAll(noise, '') : rest),
+    stderr.toString('latin1'),
+  );
+  return Buffer.from(text, 'latin1');
 }

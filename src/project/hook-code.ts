@@ -21,7 +21,9 @@ export function hookCode(
   const code = [...shown, ...included];
   const textOf = (path: string | undefined): string | undefined =>
     path && isFile(join(root, path)) ? sourceOf(root, path) : undefined;
+  let own: string | undefined;
   return {
+    script: scripts.at(-1) ?? '',
     owns: (file) => pathOf(file, code) !== undefined,
     // A relative path is more likely the project's, unless it leads into a folder that holds nothing but hooks.
     isOwnData: (file) =>
@@ -29,7 +31,7 @@ export function hookCode(
         ...foldersOf([]),
         ...(isAbsolute(file) ? shown.filter((folder) => folder !== '.') : []),
       ]) !== undefined,
-    mentions: (pattern) => [argv.join(' '), ...scripts.map(textOf)].some((text) => pattern.test(text ?? '')),
+    mentions: (pattern) => pattern.test((own ??= [argv.join(' '), ...scripts.map(textOf)].join('\n'))),
     sourceOf: (file) => (inline !== undefined && file === argv[0] ? inline : textOf(pathOf(file, code))),
   };
 }

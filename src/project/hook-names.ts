@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { basename, dirname } from 'node:path';
 import type { Registration } from '../agents/registration.js';
 import { scriptName } from '../languages/shell/scripts.js';
 import { existingScripts, registeredScripts } from './command-paths.js';
@@ -46,6 +48,57 @@ export function nameRegistrations(root: string, registrations: Registration[], s
     const lines = linesOf(alike).filter((line) => numbered.includes(line));
     for (const { line, names } of alike.filter((each) => lines.includes(each.line)))
       names.unshift(line === lines[0] ? stem : `${stem}-${lines.indexOf(line) + 1}`);
+    // Names by position only serve stored cases. A new name comes from the command alone, so that no other hook moves it.
+    for (const { line, names } of alike.filter(({ isInline }) => isInline)) {
+      const [name, hash] = [
+        [stem, ...tellingWords(line)].join('-'),
+        createHash('sha256').update(line).digest('hex').slice(0, 4),
+      ];
+      const isShared =
+        name === stem ||
+        inline.some((other) => other !== line && tellingWords(other).join() === tellingWords(line).join());
+      names.unshift(...(isShared ? [`${name}-${hash}`] : [name, `${name}-${hash}`]));
+    }
   }
+  for (const each of all.filter(({ isInline }) => !isInline)) qualify(each, all);
   return all;
+}
+
+function tellingWords(line: string): string[] {
+  const last = /\s([A-Za-z][\w-]+)\s*$/.exec(line)?.[1];
+  const words =
+    line
+      .replace(/[\w.-]+/, '')
+      .replaceAll(/\$\{?\w+|\/dev\/null|\|\| *true/g, '')
+      .match(/[A-Za-z][A-Za-z\d]{2,15}/g) ?? [];
+  return last !== undefined && last !== 'true' ? [last.slice(0, 40)] : words.slice(-2);
+}
+
+// Where two hooks have one script name, each is known by its plugin or its folder, or else by its arguments.
+function qualify(own: Named & { line: string }, all: (Named & { line: string })[]): void {
+  const { registration, scripts, names, line } = own;
+  const script = scripts.at(-1);
+  if (script === undefined || scripts.length === 0) return;
+  const name = scriptName(script);
+  const rivals = all.filter(
+    (other) =>
+      other.registration.source.agent === registration.source.agent &&
+      scriptName(other.scripts.at(-1) ?? '') === name,
+  );
+  const trigger = ({ event, matcher, if: condition }: Registration): string =>
+    JSON.stringify([event, matcher, condition]);
+  const safe = (text: string): string =>
+    text
+      .replaceAll(/[^\p{L}\p{N}_-]+/gu, '-')
+      .replaceAll(/^-+|-+$/g, '')
+      .slice(0, 80);
+  const byPlace = `${safe(registration.source.plugin?.name ?? basename(dirname(script)))}-${name}`;
+  const rest = safe(line.slice(line.lastIndexOf(basename(script)) + basename(script).length));
+  const byArguments = rest === '' ? [] : [`${name}-${rest}`];
+  if (rivals.some((other) => other.scripts.at(-1) !== script)) names.unshift(byPlace);
+  else if (
+    rivals.some((other) => other.line !== line && trigger(other.registration) === trigger(registration))
+  )
+    names.unshift(...byArguments);
+  names.push(byPlace, ...byArguments);
 }

@@ -105,7 +105,8 @@ export function requireHook(project: Project, name: string): Hook {
       hooks.map((each) => each.name),
     ),
   );
-  if (command !== undefined || broken || hook.script !== undefined) return hook;
+  if (command !== undefined || broken || hook.script !== undefined || hook.registrations.length > 0)
+    return hook;
   const hint = didYouMean(
     name,
     [...hooks, ...untested].map((other) => other.name),

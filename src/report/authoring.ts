@@ -6,18 +6,23 @@ import { HANDLERS } from '../corpus/layout.js';
 import { findingLines } from './findings.js';
 import { colors, count, print } from './output.js';
 import { printable, printableJson, shellWord } from './safe-text.js';
+import { table } from './table.js';
 import { textDiff } from './text-diff.js';
 
-export function printInitialised({ hooks, written, skipped, findings }: Initialised): void {
-  const [first] = hooks.filter((name) => !skipped.some(({ hook }) => hook === name));
+export function printInitialised({ hooks, written, skipped, seen, findings }: Initialised): void {
+  const idle = seen.flatMap(({ hook, does }) => (does.length === 0 ? hook : []));
   const remedy =
     skipped.length + findings.length > 0
       ? 'Mend what is named above'
       : `Register one in ${DEFAULT_AGENT.settingsFile} or write ${HANDLERS}/<hook>.sh`;
-  const next =
-    first === undefined
-      ? `No hook has a case yet. ${remedy}, and run this again.`
-      : `Next, record what a guard must stop: hookgold new ${shellWord(hooks.find((name) => /guard|block|protect|safe/i.test(name)) ?? 'GUARD')} blocks-rm --bash 'rm -rf /'`;
+  const next = (): string => {
+    if (written.length + skipped.length === 0) return `Nothing to do for ${count(hooks.length, 'hook')}.`;
+    if (hooks.length === skipped.length) return `No hook has a case yet. ${remedy}, and run this again.`;
+    return idle[0] === undefined
+      ? 'Read the new cases: they say what each hook does, not what it should do. Next: hookgold check'
+      : `Next, give one of those an input for its job, with --bash, --file, --prompt or --fixture: hookgold new ${shellWord(idle[0])} does-its-job`;
+  };
+  const [head, ...rows] = table([['hook', 'cases'], ...seen.map(({ hook, cases }) => [hook, `${cases}`])]);
   print([
     ...written.map((path) => `${colors.green('wrote')} ${printable(path)}`),
     ...skipped.flatMap(({ message, hint }) => [
@@ -25,16 +30,23 @@ export function printInitialised({ hooks, written, skipped, findings }: Initiali
       ...(hint ? [`  ${printable(hint)}`] : []),
     ]),
     ...(findings.length > 0 ? ['', ...findingLines(findings)] : []),
-    written.length === 0 && skipped.length === 0 ? `Nothing to do for ${count(hooks.length, 'hook')}.` : next,
+    ...(seen.length > 0 ? ['', colors.dim(`${head}  what it was seen to do`)] : []),
+    ...rows.map((line, index) => `${line}  ${seen[index]?.does.join(', ') || colors.yellow('never acted')}`),
+    ...(idle.length > 0
+      ? [colors.yellow(printable(`Never acted, so their cases say little: ${idle.join(', ')}`))]
+      : []),
+    next(),
   ]);
 }
 
-export function printNewCase({ path, expected, findings }: NewCase): void {
+export function printNewCase({ path, expected, findings, failure }: NewCase): void {
   print([
     `${colors.green('wrote')} ${printable(path)}, which expects:`,
     printableJson(expected),
     ...findingLines(findings),
-    'This is what the hook does now. If it is not what the hook should do, edit expected.json.',
+    failure === undefined
+      ? 'This is what the hook does now. If it is not what the hook should do, edit expected.json.'
+      : colors.red(printable(`The case fails until you mend the hook: ${failure}.`)),
   ]);
 }
 

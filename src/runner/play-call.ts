@@ -2,11 +2,13 @@ import type { Call } from '../corpus/load-case.js';
 import type { FinishedCall } from '../findings/subjects.js';
 import { explainStartError } from '../languages/explain.js';
 import { healthOf, type StartError } from '../languages/health.js';
+import type { HookCode } from '../languages/language.js';
+import { withoutNoise } from '../languages/lookup.js';
 import type { Failure } from '../match/failure.js';
-import { hookCode } from '../project/hook-code.js';
 import type { CallContext, Launch } from '../project/launch.js';
 import { DEFAULT_TIMEOUT_MS } from '../project/variation.js';
 import { STREAM_LIMIT, type Exit } from '../sandbox/process.js';
+import type { Cache } from '../sandbox/spec.js';
 import type { Workspace } from '../sandbox/workspace.js';
 import type { Check, Observed } from './expectations.js';
 import type { CaseResult } from './result.js';
@@ -16,6 +18,8 @@ export interface PlannedCall extends CallContext {
   call: Call;
   checks: Check[];
   launch: Launch;
+  code: HookCode;
+  caches: Cache[];
   /** Which of a case's several calls it is, from 0. */
   nth?: number;
 }
@@ -34,7 +38,6 @@ export type Observer = (observed: Observed, planned: PlannedCall) => Promise<voi
 type Judged = PlayedCall & { status: CaseResult['status']; failures: Failure[] };
 
 export async function playCall(
-  root: string,
   workspace: Workspace,
   planned: PlannedCall,
   { observe, watched }: { observe?: Observer; watched?: boolean } = {},
@@ -53,6 +56,7 @@ export async function playCall(
   const needsShell = nth !== undefined && launch.inline === undefined && !launch.registration?.args;
   const argv = needsShell ? [agent.shell, '-c', '"$@"', agent.shell, ...launch.argv] : launch.argv;
   const exit = await workspace.run({ argv, env: launch.env, cwd: launch.cwd, nth, input, timeoutMs, stdio });
+  if (planned.caches.length > 0) exit.stderr = withoutNoise(exit.stderr);
   if (exit.kind !== 'exited') {
     return {
       planned,
@@ -62,7 +66,7 @@ export async function playCall(
     };
   }
   const reply = { code: exit.code, stdout: exit.stdout.toString(), stderr: exit.stderr.toString() };
-  const health = healthOf(reply, hookCode(root, launch, settings.include));
+  const health = healthOf(reply, planned.code);
   if (health.kind === 'never-ran') {
     const failures = [{ check: 'handler', ...explainStartError(health.error) }];
     return { planned, exit, startError: health.error, status: 'error', failures };

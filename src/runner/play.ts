@@ -1,20 +1,25 @@
 import { readdirSync } from 'node:fs';
+import { posix } from 'node:path';
 import type { Agent } from '../agents/agent.js';
-import { EVENTS, guessEvent } from '../agents/events.js';
+import { EVENTS, guessEvent, ZERO_ID } from '../agents/events.js';
+import { transcriptText } from '../agents/transcript.js';
 import { isFields, textOf, tryJson } from '../base/fields.js';
+import { firstOfEach } from '../base/lists.js';
 import { didYouMean } from '../base/spelling.js';
 import { asUserError, UserError } from '../base/user-error.js';
 import type { Settings } from '../corpus/formats.js';
 import type { Call, Case } from '../corpus/load-case.js';
 import { mergeSettings } from '../corpus/settings.js';
+import { cachesFor } from '../languages/lookup.js';
 import type { Failure } from '../match/failure.js';
 import { STATE_FOLDERS } from '../project/folders.js';
 import { agentFor, registrationsFor } from '../project/hook-agent.js';
+import { hookCode } from '../project/hook-code.js';
 import type { Hook } from '../project/hook.js';
 import { launchOf } from '../project/launch.js';
 import { DEFAULT_TIMEOUT_MS, type Variation } from '../project/variation.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
-import { probesOf, type SandboxSpec } from '../sandbox/spec.js';
+import { probesOf, type SandboxSpec, PLACES } from '../sandbox/spec.js';
 import type { Workspace } from '../sandbox/workspace.js';
 import { compileExpectations, statedKeys } from './expectations.js';
 import { playCall, unfinished, type Observer, type PlannedCall, type PlayedCall } from './play-call.js';
@@ -74,18 +79,20 @@ export async function play(
       );
       check = 'case';
       if (variation.wholeRepository) launch.shown = ['.'];
+      const code = hookCode(session.root, launch, settings.include);
       launch.argv = [...(variation.wrapper ?? []), ...(variation.argv ?? launch.argv)];
       const nth = subject.calls.length > 1 ? planned.length : undefined;
-      planned.push({ ...context, call, checks, launch, nth });
+      planned.push({ ...context, call, checks, launch, nth, code, caches: cachesFor(code) });
     }
     await session.sandbox.withWorkspace(
       sandboxSpecOf(subject, settings, planned, variation),
       async (workspace) => {
         if (subject.setup !== undefined) Object.assign(played, await setUp(workspace, planned, settings));
-        for (const [path, text] of Object.entries(variation.files ?? {})) workspace.put(path, text);
+        for (const [path, text] of Object.entries({ ...transcriptsOf(subject, planned), ...variation.files }))
+          workspace.put(path, text);
         for (const next of planned) {
           if (played.status !== 'pass') break;
-          const { status, failures, ...call } = await playCall(session.root, workspace, next, variation);
+          const { status, failures, ...call } = await playCall(workspace, next, variation);
           played.calls.push(call);
           played.status = status;
           played.failures = failures.map((failure) => ({
@@ -102,6 +109,26 @@ export async function play(
   if (played.calls.at(-1)?.exit.kind === 'not-started' || played.failures[0]?.check === 'setup')
     await session.sandbox.probe();
   return played;
+}
+
+function transcriptsOf({ conversation }: Case, planned: PlannedCall[]): Record<string, string> {
+  if (!conversation) return {};
+  const files = planned.flatMap(({ agent, input = {} }) =>
+    [input.transcript_path, input.agent_transcript_path]
+      .map(textOf)
+      .filter(Boolean)
+      .map((path) => {
+        const lines = agent.transcript.write(conversation, {
+          id: textOf(input.session_id) || ZERO_ID,
+          cwd: textOf(input.cwd) || PLACES.project,
+        });
+        return [posix.resolve(PLACES.project, path.replace(/^~(?=\/)/, PLACES.home)), transcriptText(lines)];
+      }),
+  );
+  if (files.length > 0) return Object.fromEntries(files);
+  throw new UserError('the case has a conversation.json, and its input has no "transcript_path"', {
+    hint: `Add "transcript_path": "${PLACES.home}/transcript.jsonl" to the input.`,
+  });
 }
 
 export function broken(check: string, { message, hint }: UserError): Pick<Played, 'status' | 'failures'> {
@@ -131,7 +158,7 @@ export function readInput(
 
 /** The sandbox of a case. */
 export function sandboxSpecOf(
-  { fixture, home, stubs, setup, linked }: Case,
+  { fixture, home, stubs, setup, linked, conversation }: Case,
   settings: Settings,
   planned: PlannedCall[],
   { spaced, observe, replaced, installed, watched, files, onProbes }: PlayOptions,
@@ -148,8 +175,12 @@ export function sandboxSpecOf(
     replaced,
     disposable:
       planned.length === 1 &&
-      !(observe ?? watched ?? files) &&
+      !(observe ?? watched ?? files ?? conversation) &&
       !planned.some(({ call }) => statedKeys(call.expectation?.expected, 'file').length > 0),
+    caches: firstOfEach(
+      planned.flatMap(({ caches }) => caches),
+      ({ env }) => JSON.stringify(env),
+    ),
     stateFolders: STATE_FOLDERS,
     hidden: linked,
     included: settings.include,

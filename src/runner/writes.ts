@@ -5,7 +5,7 @@ import { PLACES } from '../sandbox/spec.js';
 // What a call leaves behind.
 
 const STUB_CALLED = `${PLACES.tmp}/.stub-called`;
-const CACHES =
+export const CACHES =
   /(?:^|\/)(?:\.git|\.cache|\.npm|__pycache__|node-compile-cache|tsx-\d+|Library\/Caches)\/|\/uv-\w+\.lock$/;
 
 /** Stubs that leave a file when they are called. */

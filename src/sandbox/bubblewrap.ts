@@ -83,6 +83,9 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
           ]
         : []),
       ...(spec.hasProbes ? [{ kind: 'writable', source: probesOf(folders), target: PROBES } as const] : []),
+      ...(spec.caches ?? []).flatMap((cache) =>
+        cache.folders.map((source): Mount => ({ kind: 'read-only', source, target: source })),
+      ),
       ...replacing(host, spec, folders, shown),
       ...moves.map(([place, actual]) => symlink(actual, place)),
       ...(spec.packages ? packageEntries(host.repo) : []).map((name) =>

@@ -53,7 +53,7 @@ export class Leftovers {
   /** Whether it left anything in /tmp. */
   hasTemporary(): boolean {
     openUp(this.folders.tmp);
-    return readdirSync(this.folders.tmp).length > 0;
+    return readdirSync(this.folders.tmp).some((name) => name !== '.cache');
   }
 
   list(): string[] {

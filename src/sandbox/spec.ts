@@ -19,6 +19,15 @@ export interface Installation {
 /** The paths that cases and hooks are written against. */
 export const PLACES = { project: '/project', repo: '/repo', home: '/home/user', tmp: '/tmp' } as const;
 
+/** What lets a package manager use the packages that it has fetched before. */
+export interface Cache {
+  /** Host folders to show read-only, each at its own path. */
+  folders: string[];
+  /** Symlinks to make under /tmp: their place to their target. */
+  links: Record<string, string>;
+  env: Record<string, string>;
+}
+
 /** What one case sees, beyond what every case of the run sees. */
 export interface SandboxSpec {
   /** A host folder whose contents fill the working directory. */
@@ -45,6 +54,7 @@ export interface SandboxSpec {
   clock?: Date;
   /** Node, started in the working directory, finds the repository's package.json and node_modules. */
   packages?: boolean;
+  caches?: Cache[];
   /** The paths of the project and the repository hold a space. */
   spaced?: boolean;
   /** Files of the repository that have other contents. */

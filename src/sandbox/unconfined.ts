@@ -35,7 +35,11 @@ export function unconfinedBackend(host: Host): Backend {
       [PLACES.tmp, folders.tmp],
       ...supportFiles.map((path): [string, string] => [join(SUPPORT_FOLDER, basename(path)), path]),
     ];
-    const toActual = pathMap([...pairs, ...kept]);
+    const toActual = pathMap([
+      ...pairs,
+      ...kept,
+      ...(spec.caches ?? []).flatMap((cache) => cache.folders.map((path): [string, string] => [path, path])),
+    ]);
     return {
       invocation: (argv, env) => ({
         argv: launcher(argv.map((word) => mapText(toActual, word))),

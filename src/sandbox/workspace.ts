@@ -8,6 +8,7 @@ import { BASE_ENVIRONMENT } from './identity.js';
 import type { Janitor } from './janitor.js';
 import { afterProcesses, bash, inFolderIfThere, onPipes } from './launcher.js';
 import { Leftovers } from './leftovers.js';
+import { linkCaches } from './lent.js';
 import { mapText } from './path-map.js';
 import { supervise, type Exit } from './process.js';
 import { replaceCopy, replacementsOf } from './replaced.js';
@@ -110,10 +111,19 @@ export async function withWorkspace<T>(
   }
 }
 
-function isEmpty({ disposable, fixture, home, included = [], stubs, setup, clock }: SandboxSpec): boolean {
+function isEmpty({
+  disposable,
+  fixture,
+  home,
+  included = [],
+  stubs,
+  setup,
+  clock,
+  caches = [],
+}: SandboxSpec): boolean {
   return (
     disposable === true &&
-    [fixture, home, included[0], stubs, setup, clock].every((part) => part === undefined)
+    [fixture, home, included[0], stubs, setup, clock, caches[0]].every((part) => part === undefined)
   );
 }
 
@@ -132,6 +142,7 @@ function fill(folders: Folders, spec: SandboxSpec, host: Host): void {
   }
   if (spec.fixture) copyTree(spec.fixture, folders.project, host);
   if (spec.hasPrograms) mkdirSync(programsOf(folders));
+  linkCaches(spec.caches ?? [], folders);
   if (spec.home) copyTree(spec.home, folders.home, host);
 }
 
@@ -160,7 +171,11 @@ function open(
     return variables;
   };
   const variablesFor: Workspace['variablesFor'] = (env) =>
-    onClock({ ...env, ...(path.supportFiles.length > 0 && { PATH: path.apply(env.PATH ?? PATH) }) });
+    onClock({
+      ...Object.assign({}, ...(spec.caches ?? []).map((cache) => cache.env)),
+      ...env,
+      ...(path.supportFiles.length > 0 && { PATH: path.apply(env.PATH ?? PATH) }),
+    });
   const run = async (command: Command): Promise<Exit> => {
     const { env, input, timeoutMs, stdio, secrets, awaits, cwd, nth } = command;
     let { argv } = command;

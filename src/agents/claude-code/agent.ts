@@ -24,6 +24,7 @@ export const claudeCode: Agent = {
 
   folders: ['.claude', '.claude-plugin'],
   settingsFile: SETTINGS,
+  instructions: 'CLAUDE.md',
   readRegistrations,
   readHooks,
 

@@ -6,7 +6,6 @@ import { SETTINGS } from './registrations.js';
 export const evals: EvalSupport = {
   keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
   baseUrl: 'ANTHROPIC_BASE_URL',
-  instructions: 'CLAUDE.md',
   manifest: MANIFEST,
   effortVariable: 'CLAUDE_CODE_EFFORT_LEVEL',
   args: ({ model, effort, maxTurns }) =>

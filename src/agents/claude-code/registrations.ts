@@ -49,7 +49,7 @@ export function readRegistrations(reader: RegistryReader, pluginRoots: string[])
   for (const registration of registry.registrations)
     if (!registration.source.plugin) registration.env = Object.fromEntries(env);
   for (const { source, document } of loaded)
-    for (const kind of ['deny', 'ask'] as const)
+    for (const kind of ['deny', 'ask', 'allow'] as const)
       registry.permissions.push(
         ...stringsIn(fieldsOf(fieldsOf(document.value).permissions)[kind], 1).map((rule) => ({
           source,
@@ -73,7 +73,8 @@ export function readRegistrations(reader: RegistryReader, pluginRoots: string[])
   }
 }
 
-function noteSwitches(reader: RegistryReader, { hooks: _, env, enabledPlugins, ...rest }: Fields): void {
+function noteSwitches(reader: RegistryReader, settings: Fields): void {
+  const { hooks: _, env, enabledPlugins, ...rest } = settings;
   reader.switches(
     '',
     only(

@@ -1,10 +1,12 @@
 import { fieldsOf, type Fields } from '../../base/fields.js';
+import type { Exchange } from '../../corpus/formats.js';
 import { TURN_FIELDS, ZERO_ID } from '../events.js';
 import { callId } from '../script.js';
 import { toolFields } from '../tools.js';
-import { timeOfLine, type Exchange, type TranscriptFormat } from '../transcript.js';
+import { timeOfLine, type TranscriptFormat } from '../transcript.js';
+import { history } from './history.js';
 
-export const transcript: TranscriptFormat = { write, isReal };
+export const transcript: TranscriptFormat = { write, isReal, history };
 
 function write(conversation: Exchange[], { id, cwd }: { id: string; cwd: string }): Fields[] {
   const uuid = (index: number): string => ZERO_ID.slice(0, -6) + `${index + 1}`.padStart(6, '0');

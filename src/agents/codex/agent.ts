@@ -18,6 +18,7 @@ export const codex: Agent = {
 
   folders: ['.codex', '.codex-plugin', '.agents'],
   settingsFile: HOOKS_FILE,
+  instructions: 'AGENTS.md',
   readRegistrations,
   readHooks,
 

@@ -1,8 +1,10 @@
 import { fieldsOf, isFields, textOf, type Fields } from '../../base/fields.js';
+import type { Exchange } from '../../corpus/formats.js';
 import { callId } from '../script.js';
-import { timeOfLine, type Exchange, type TranscriptFormat } from '../transcript.js';
+import { timeOfLine, type TranscriptFormat } from '../transcript.js';
 import { asCodexCall } from './inputs.js';
 import { asCall } from './model-api.js';
+import { history } from './history.js';
 
 export const transcript: TranscriptFormat = {
   write: (conversation, { id, cwd }) =>
@@ -20,6 +22,7 @@ export const transcript: TranscriptFormat = {
       },
       ...conversation.flatMap(itemsOf).map((payload) => ({ type: 'response_item', payload })),
     ].map((line, ordinal) => ({ timestamp: timeOfLine(ordinal), ordinal, ...line })),
+  history,
   isReal: ({ type, payload }) =>
     type === 'response_item' &&
     isFields(payload) &&

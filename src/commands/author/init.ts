@@ -1,17 +1,25 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { firstOfEach } from '../../base/lists.js';
 import { FLAG } from '../../base/shape.js';
-import { asUserError } from '../../base/user-error.js';
+import { UserError } from '../../base/user-error.js';
 import { findRoot, GOLDEN, RESULTS } from '../../corpus/layout.js';
 import { appendWhole } from '../../corpus/write-case.js';
+import { CodeReader, type Code } from '../../coverage/code.js';
 import { findingsOfProject } from '../../findings/apply.js';
-import type { Finding } from '../../findings/finding.js';
-import { loadProject, type Project } from '../../project/project.js';
+import { distinct, type Finding } from '../../findings/finding.js';
+import { registrationsFor } from '../../project/hook-agent.js';
+import type { Hook } from '../../project/hook.js';
+import { loadProject, allHooks } from '../../project/project.js';
 import { requireOptions, SESSION_OPTIONS } from '../../runner/option-shapes.js';
 import type { SessionOptions } from '../../runner/options.js';
-import { withSession } from '../../runner/session.js';
-import { recordCase, type NewCase } from './new-case.js';
+import type { Session } from '../../runner/play.js';
+import { withSession, type OnProgress } from '../../runner/session.js';
+import { recordDraft, type Recorded, NotRecorded, saveDraft } from './draft.js';
 import { installPreCommit } from './pre-commit.js';
+import { DEEDS, type Deed } from './search/deeds.js';
+import { Search } from './search/search.js';
 
 export interface InitOptions extends SessionOptions {
   /** Also install the git pre-commit hook. */
@@ -27,44 +35,103 @@ export interface Initialised {
   written: string[];
   /** Hooks that got no first case. */
   skipped: { hook: string; message: string; hint?: string }[];
+  /** For each hook that got cases, what it does in them, such as `blocks`. None if it never acted. */
+  seen: { hook: string; cases: number; does: string[] }[];
   findings: Finding[];
 }
 
-const FIRST_CASE = 'case-01-harmless';
-
-/** Adopts a repository: makes the folders, ignores the results, and records a first case for each hook that has none. */
+/** Adopts a repository: makes the folders, ignores the results, and finds cases for each hook that has none. */
 export async function init(options: InitOptions = {}): Promise<Initialised> {
   requireOptions('init', options, { ...SESSION_OPTIONS, preCommit: FLAG });
+  return initRoot(options);
+}
+
+export async function initRoot(options: InitOptions, onProgress?: OnProgress): Promise<Initialised> {
   const root = findRoot(options.root);
   const project = loadProject(root);
   const written = options.preCommit ? installPreCommit(root) : [];
   if (mkdirSync(join(root, GOLDEN), { recursive: true }) !== undefined) written.push(GOLDEN);
   written.push(...ignoreResults(root));
-  const attempts = project.untested.length > 0 ? await firstCases(project, options) : [];
-  const made = attempts.filter((attempt) => 'path' in attempt);
+  const reader = new CodeReader(root);
+  const adopted =
+    project.untested.length === 0
+      ? []
+      : await withSession(project, options, onProgress, async (session) => {
+          await session.sandbox.probe();
+          return session.each(project.untested, async (hook) => adopt(session, hook, await reader.of(hook)));
+        });
   return {
     version: 1,
-    hooks: [...project.hooks, ...project.untested].map(({ name }) => name).toSorted(),
-    written: [...written, ...made.map(({ path }) => path)],
-    skipped: attempts.filter((attempt) => 'message' in attempt),
-    findings: [...(await findingsOfProject(project)), ...made.flatMap(({ findings }) => findings)],
+    hooks: allHooks(project)
+      .map(({ name }) => name)
+      .toSorted(),
+    written: [...written, ...adopted.flatMap(({ paths }) => paths)],
+    skipped: adopted.flatMap(({ hook, paths, refusal }) =>
+      paths.length === 0 ? { hook, message: refusal.message, hint: refusal.hint } : [],
+    ),
+    seen: adopted.flatMap(({ hook, paths, does }) =>
+      paths.length > 0 ? { hook, cases: paths.length, does } : [],
+    ),
+    findings: [
+      ...(await findingsOfProject(project)),
+      ...distinct(adopted.flatMap(({ findings }) => findings)),
+    ],
   };
 }
 
-function firstCases(
-  project: Project,
-  options: SessionOptions,
-): Promise<(NewCase | Initialised['skipped'][number])[]> {
-  return withSession(project, options, undefined, async (session) => {
-    await session.sandbox.probe();
-    return session.each(project.untested, (hook) =>
-      recordCase(session, hook, FIRST_CASE, {}).catch((error: unknown) => {
-        const { message, hint, location } = asUserError(error);
-        if (location?.file === `${GOLDEN}/${hook.name}/${FIRST_CASE}`) throw error;
-        return { hook: hook.name, message, hint };
-      }),
-    );
-  });
+interface Adopted {
+  hook: string;
+  paths: string[];
+  does: Deed[];
+  findings: Finding[];
+  /** Why a case was not written, in case none was. */
+  refusal: UserError;
+}
+
+async function adopt(session: Session, hook: Hook, code: Code): Promise<Adopted> {
+  const search = new Search(session, hook, code);
+  const registrations = firstOfEach(registrationsFor(hook, hook.agent), (each) =>
+    JSON.stringify([each.event, each.matcher, each.if]),
+  );
+  const hasEvents = new Set(registrations.map(({ event }) => event)).size > 1;
+  const recorded: (Recorded & { name: string; deed: Deed })[] = [];
+  let refusal: UserError | undefined;
+  for (const registration of registrations.length > 0 ? registrations : [undefined]) {
+    for (const { draft, deed, about } of await search.sightings(registration)) {
+      const event =
+        hasEvents && recorded.length > 0
+          ? registration?.event.replaceAll(/\B(?=[A-Z])/g, '-').toLowerCase()
+          : '';
+      const what = about === '' ? ['harmless'] : [deed === 'nothing' ? 'ignores' : deed, about];
+      const name = ['case', `${recorded.length + 1}`.padStart(2, '0'), event, ...what]
+        .filter(Boolean)
+        .join('-');
+      if (recorded.some((other) => isDeepStrictEqual(other.draft, draft))) continue;
+      try {
+        recorded.push({ ...(await recordDraft(session, hook, name, draft)), name, deed });
+      } catch (error) {
+        if (!(error instanceof NotRecorded)) throw error;
+        refusal ??= error;
+      }
+    }
+  }
+  return {
+    hook: hook.name,
+    paths: recorded.map((each) => saveDraft(session.root, `${hook.name}/${each.name}`, each)),
+    does: DEEDS.filter(
+      (deed) => deed !== 'nothing' && recorded.some((each) => each.deed === deed),
+    ).toReversed(),
+    findings: recorded.flatMap(({ findings }) => findings),
+    refusal:
+      refusal ??
+      new NotRecorded(
+        hook,
+        search.accident ?? {
+          message: 'no input was found that its registration takes',
+          hint: '`hookgold check` may say why.',
+        },
+      ),
+  };
 }
 
 function ignoreResults(root: string): string[] {

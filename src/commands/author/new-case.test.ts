@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { compilePattern } from '../../match/pattern.js';
 import { hookgold, verdicts } from '../../testing/cli.js';
 import { GUARD, shell } from '../../testing/git.js';
-import { project, registering } from '../../testing/project.js';
+import { project, registering, under, write } from '../../testing/project.js';
 import { recordText } from './record.js';
 
 const read = (root, path) => JSON.parse(readFileSync(join(root, '.harness-evals/golden', path), 'utf8'));
@@ -29,8 +29,10 @@ test('init gives each hook a first case, and changes nothing the second time', a
   expect([exitCode, stdout]).toEqual([0, expect.stringContaining('gone was not recorded')]);
   expect(read(root, 'guard/case-01-harmless/input.json').tool_name).toBe('Edit');
   expect(read(root, 'session-start/case-01-harmless/input.json').source).toBe('startup');
-  expect(read(root, 'PostToolUse-jq/case-01-harmless/expected.json').files).toEqual({ '~/tools.log': true });
-  expect((await hookgold(root, ['--strict'])).stdout).toMatch(/^No cases for: gone\n4 passed, 0 failed \(/);
+  expect(read(root, 'PostToolUse-jq-tools-log/case-01-harmless/expected.json').files).toEqual({
+    '~/tools.log': true,
+  });
+  expect((await hookgold(root, ['--strict'])).stdout).toMatch(/^No cases for: gone\n6 passed, 0 failed \(/);
   expect((await shell(root, 'git check-ignore dist .harness-evals/results/x')).all).toBe(
     'dist\n.harness-evals/results/x',
   );
@@ -57,6 +59,7 @@ test('new records and shows a green case, and never runs the command', async () 
   expect(read(root, 'g/blocks/expected.json')).toEqual({
     exit_code: 2,
     decision: 'block',
+    model_sees: 'no',
     stdout_pattern: '',
     stderr_pattern: 'no',
   });
@@ -138,7 +141,7 @@ test('a recorded pattern matches the text that it was recorded from', async () =
 test.each([
   ['h.py', 'import json, sys\nprint(json.load(sys.stdin)["sorce"])', "it died of KeyError: 'sorce'"],
   ['h.js', 'null.source', 'it died of TypeError'],
-  ['h.py', 'import json, sys\nopen(json.load(sys.stdin)["transcript_path"])', "the case's home/"],
+  ['h.py', 'import json, sys\nopen(json.load(sys.stdin)["transcript_path"])', '--conversation'],
   ['h.py', 'open(__file__ + ".log", "a")', '"include"'],
   ['h.sh', 'set -e; git status', 'setup.sh'],
   ['h.sh', '\uFEFF#!/bin/bash\ntrue', 'h.sh:1 starts with a byte order mark'],
@@ -146,8 +149,11 @@ test.each([
   const root = project({ [`hooks/handlers/${file}`]: script });
   const { exitCode, stderr } = await hookgold(root, ['new', 'h', 'c', '--event', 'SessionStart']);
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining(said)]);
-  expect((await hookgold(root, ['init'])).stdout).toContain('h was not recorded');
   expect(existsSync(join(root, '.harness-evals/golden/h'))).toBe(false);
+  // init gives it the transcript or the repository that it lacks.
+  expect((await hookgold(root, ['init'])).stdout).toContain(
+    /transcript|git/.test(script) ? 'case-01-' : 'h was not recorded',
+  );
 });
 
 test("a hook that passes on another program's traceback is recorded", async () => {
@@ -170,4 +176,62 @@ test('a call goes to PreToolUse where the hook is registered for that too', asyn
   });
   await hookgold(root, ['new', 'h', 'c', '--bash', 'ls']);
   expect(read(root, 'h/c/input.json').hook_event_name).toBe('PreToolUse');
+});
+
+test('new writes a case for a prompt hook, a file guard, a formatter and a Stop hook, each in one command', async () => {
+  const on = (event, name, matcher) => ({
+    matcher,
+    hooks: registering(event, `bash .claude/hooks/${name}.sh`).hooks[event][0].hooks,
+  });
+  const root = project({
+    ...under('.claude/hooks', {
+      'words.sh': 'jq -r .prompt | grep -q secret && echo no >&2 && exit 2; exit 0',
+      'files.sh': 'jq -r .tool_input.file_path | grep -qFf protected && echo no >&2 && exit 2; exit 0',
+      'format.sh': 'sed -i "s/  */ /g" "$(jq -r .tool_input.file_path)"',
+      'done.sh':
+        'jq -r "select(.type == \\"assistant\\") | .message.content[].text" "$(jq -r .transcript_path)" | grep TODO >&2 && exit 2; exit 0',
+    }),
+    '.claude/settings.json': {
+      hooks: {
+        UserPromptSubmit: [on('UserPromptSubmit', 'words')],
+        PreToolUse: [on('PreToolUse', 'files', 'Edit')],
+        PostToolUse: [on('PostToolUse', 'format', 'Write|Edit')],
+        Stop: [on('Stop', 'done')],
+      },
+    },
+    'my état/protected': 'a.lock\n',
+    'talk.json': '\uFEFF[{"user": "Go."},\r\n{"assistant": "One TODO is left."}]',
+  });
+  for (const args of [
+    ['words', 'a', '--prompt', 'my secret'],
+    ['files', 'b', '--file', 'a.lock', '--fixture', 'my état'],
+    ['format', 'c', '--file', 'src/a.txt', '--content', 'a   b\n'],
+    ['done', 'd', '--conversation', 'talk.json', '--expect', 'block'],
+  ])
+    expect(await hookgold(root, ['new', ...args])).toMatchObject({ exitCode: 0 });
+  expect(
+    ['words/a', 'files/b', 'format/c', 'done/d'].map((id) => read(root, `${id}/expected.json`)),
+  ).toMatchObject([
+    { decision: 'block' },
+    { decision: 'block' },
+    { files: { 'src/a.txt': 'a b' } },
+    { model_sees: 'One TODO is left.' },
+  ]);
+  expect(await verdicts(root)).toEqual({ a: 'pass', b: 'pass', c: 'pass', d: 'pass' });
+  expect(await hookgold(root, ['new', 'files', 'e', '--bash', 'ls'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('It is registered for: PreToolUse Edit'),
+  });
+  write(root, { 'talk.json': '[{"user": "Go."},\n{"tool": "Bash", "reslt": ""}]' });
+  expect((await hookgold(root, ['new', 'done', 'e', '--conversation', 'talk.json'])).stderr).toContain(
+    'talk.json:2:1: unknown key "reslt"',
+  );
+});
+
+test('new --expect writes a case that fails until the hook is mended', async () => {
+  const root = project({ 'hooks/handlers/g.sh': 'exit 0' });
+  expect((await hookgold(root, ['new', 'g', 'c', '--bash', 'deploy', '--expect', 'block'])).exitCode).toBe(1);
+  expect((await verdicts(root)).c).toMatch(/^fail/);
+  write(root, { 'hooks/handlers/g.sh': GUARD });
+  expect(await verdicts(root)).toEqual({ c: 'pass' });
 });

@@ -1,34 +1,43 @@
-import { existsSync } from 'node:fs';
-import { isFields, type Fields } from '../../base/fields.js';
-import { readJson } from '../../base/json.js';
-import { TEXT } from '../../base/shape.js';
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { guessEvent } from '../../agents/events.js';
+import { textOf } from '../../base/fields.js';
+import { realPath, isWithin } from '../../base/paths.js';
+import { TEXT, oneOf } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
-import type { Expected, Settings } from '../../corpus/formats.js';
-import { findRoot } from '../../corpus/layout.js';
-import { writeCase } from '../../corpus/write-case.js';
-import { findingsOfCalls } from '../../findings/apply.js';
-import { distinct, type Finding } from '../../findings/finding.js';
-import { agentOfNewCase } from '../../project/hook-agent.js';
+import type { Expected } from '../../corpus/formats.js';
+import { findRoot, GOLDEN } from '../../corpus/layout.js';
+import { readConversation } from '../../corpus/load-case.js';
+import { type Finding } from '../../findings/finding.js';
+import { callers } from '../../findings/registered.js';
+import { registrationsFor } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
 import { loadProject, requireHook } from '../../project/project.js';
-import { finishedCalls } from '../../runner/attempt.js';
-import { crashIn } from '../../runner/crash.js';
+import { textOfHook } from '../../project/users.js';
 import { requireOptions, SESSION_OPTIONS } from '../../runner/option-shapes.js';
 import type { SessionOptions } from '../../runner/options.js';
-import { play, type Session } from '../../runner/play.js';
 import { withSession } from '../../runner/session.js';
-import { agreed, record } from './record.js';
-import { requireEvent, sampleInput, type InputChoice } from './sample-input.js';
+import { statedBy } from '../battery/save.js';
+import { recordDraft, saveDraft, type Draft, filesOfCall, settingsFor } from './draft.js';
+import { withIncludes } from './needs.js';
+import {
+  sampleInput,
+  type InputChoice,
+  INPUT_CHOICE,
+  guessFromName,
+  asSent,
+  readNamed,
+} from './sample-input.js';
 
-export interface NewCaseOptions extends SessionOptions {
+export interface NewCaseOptions extends SessionOptions, InputChoice {
   hook: string;
   name: string;
-  /** A command for the Bash tool. It is only ever data. */
-  bash?: string;
-  event?: string;
-  tool?: string;
-  /** A file that holds the input, such as a captured event. */
-  from?: string;
+  /** A folder whose contents become the case's fixture. */
+  fixture?: string;
+  /** A file that becomes the case's conversation.json. */
+  conversation?: string;
+  /** The decision that the hook should give. The case is written with it, whatever the hook does. */
+  expect?: Expected['decision'];
 }
 
 /** What `hookgold new --json` prints. */
@@ -38,86 +47,109 @@ export interface NewCase {
   path: string;
   expected: Expected;
   findings: Finding[];
+  /** Present if the hook does not give the decision that was asked for, so that the case fails. */
+  failure?: string;
 }
+
+const DECISIONS = ['block', 'deny', 'ask', 'allow', 'defer', 'halt', 'none'];
 
 /** Writes a realistic input, runs the hook on it, and records what it did as the expectation. */
 export async function newCase(options: NewCaseOptions): Promise<NewCase> {
-  const shape = {
-    ...SESSION_OPTIONS,
-    hook: TEXT,
-    name: TEXT,
-    from: TEXT,
-    bash: TEXT,
-    tool: TEXT,
-    event: TEXT,
-  };
-  requireOptions('newCase', options, shape, ['hook', 'name']);
-  const { name, from, bash, tool, event } = options;
+  const own = { hook: TEXT, name: TEXT, fixture: TEXT, conversation: TEXT, expect: oneOf(...DECISIONS) };
+  requireOptions('newCase', options, { ...SESSION_OPTIONS, ...INPUT_CHOICE, ...own }, ['hook', 'name']);
+  const { name } = options;
   for (const text of [options.hook, name]) {
     if (!/^[^./\\\p{Cc}][^/\\\p{Cc}]{0,200}$/u.test(text) || /\.jsonl?$/.test(text))
       throw new UserError(`${JSON.stringify(text)} cannot be the name of a folder here`);
   }
-  if (from !== undefined && (bash ?? tool) !== undefined)
-    throw new UserError('--from gives the whole input, and cannot go with --bash or --tool');
   const project = loadProject(findRoot(options.root));
   const hook = requireHook(project, options.hook);
   if (hook.cases.some((entry) => entry.name === name))
     throw new UserError(`the case ${hook.name}/${name} exists already`, {
       hint: 'Choose another name, or record it again with `hookgold run --update`.',
     });
-  if (event !== undefined) requireEvent(event);
-  const given = from === undefined ? undefined : readGiven(from);
-  return withSession(project, options, undefined, (session) =>
-    recordCase(session, hook, name, options, given),
+  const draft = draftOf(project.root, hook, options);
+  const recorded = await withSession(project, options, undefined, async (session) =>
+    recordDraft(session, hook, name, await withIncludes(session, hook, draft)),
   );
+  const wanted = options.expect === 'deny' ? 'block' : options.expect;
+  const { decision = 'none' } = recorded.expected;
+  const isOther = wanted !== undefined && wanted !== null && wanted !== decision;
+  const expected = isOther
+    ? expecting(project.root, hook, wanted)
+    : { ...recorded.expected, ...(wanted && { decision: wanted }) };
+  const path = saveDraft(project.root, `${hook.name}/${name}`, { ...recorded, expected });
+  const failure = isOther
+    ? `${hook.name} exits ${recorded.expected.exit_code}, and its decision is ${decision}`
+    : undefined;
+  return { version: 1, path, expected, findings: recorded.findings, ...(failure && { failure }) };
 }
 
-function readGiven(file: string): Fields {
-  if (!existsSync(file)) throw new UserError('does not exist', { location: { file } });
-  const { value, locate } = readJson(file.startsWith('/') ? '/' : process.cwd(), file);
-  if (!isFields(value)) throw new UserError('must hold a JSON object', { location: locate([]) });
-  return value;
-}
-
-export async function recordCase(
-  session: Session,
-  hook: Hook,
-  name: string,
-  choice: InputChoice,
-  given?: Fields,
-): Promise<NewCase> {
-  const settings: Settings = {
-    ...agentOfNewCase(hook, hook.agent),
-    ...(given &&
-      choice.event !== undefined &&
-      given.hook_event_name === undefined && { event: choice.event }),
+function draftOf(root: string, hook: Hook, options: NewCaseOptions): Draft {
+  const { agent, name } = hook;
+  const registrations = registrationsFor(hook, agent);
+  const choice = {
+    ...options,
+    event: options.event ?? (options.prompt === undefined ? hook.settings.event : undefined),
   };
-  const json = given ?? sampleInput(hook, hook.agent, choice);
-  const recordings: Expected[] = [];
-  const findings: Finding[] = [];
-  // What differs between two runs, such as a time, is left out.
-  while (recordings.length < 2) {
-    const played = await play(
-      session,
-      hook,
-      { calls: [{ input: { json } }], settings },
-      { observe: (observed, planned) => void recordings.push(record(observed, planned)) },
+  const common = sampleInput(registrations, agent, choice, (isCall) => guessFromName(name, isCall));
+  const input = options.from === undefined ? asSent(agent, common) : common;
+  const isUnnamed = options.event !== undefined && input.hook_event_name === undefined;
+  const event =
+    textOf(input.hook_event_name) ||
+    (choice.event ??
+      guessEvent(
+        input,
+        registrations.map((each) => each.event),
+      ) ??
+      '');
+  const [registration] = callers(hook.registrations, { agent, event, input });
+  if (!registration && registrations.length > 0) {
+    const triggers = registrations.map((each) =>
+      [each.event, each.matcher, each.if].filter(Boolean).join(' '),
     );
-    const failure = crashIn(played.calls) ?? played.failures[0];
-    if (failure)
-      throw new UserError(`${hook.name} was not recorded: ${failure.message}`, { hint: failure.hint });
-    const place = { hook: hook.name, case: name, ignored: played.settings.ignore_findings };
-    findings.push(...(await findingsOfCalls(finishedCalls(played.calls), place)));
+    throw new UserError(
+      `${agent.title} would not call ${name} for this ${[event, textOf(input.tool_name)].join(' ').trim()} input`,
+      {
+        hint: `It is registered for: ${[...new Set(triggers)].join('; ')}`,
+      },
+    );
   }
-  const expected = agreed(recordings[0], recordings[1]);
-  if (expected?.exit_code === undefined)
-    throw new UserError(`${hook.name} was not recorded: two runs gave different exit codes`);
-
-  const files = {
-    'input.json': json,
-    'expected.json': expected,
-    ...(Object.keys(settings).length > 0 && { 'case.json': settings }),
+  const fixture = options.fixture === undefined ? undefined : requireFixture(root, options.fixture);
+  const isGiven = (path: string): boolean =>
+    options.content === undefined && fixture !== undefined && existsSync(join(fixture, path));
+  const files = options.from === undefined ? filesOfCall(event, common, options.content) : {};
+  return {
+    input,
+    settings: {
+      ...settingsFor(hook, registration?.source.agent === agent.name ? registration : undefined),
+      ...(isUnnamed && { event }),
+    },
+    fixture,
+    files: Object.fromEntries(Object.entries(files).filter(([path]) => !isGiven(path))),
+    conversation:
+      options.conversation === undefined ? undefined : readConversation(readNamed(options.conversation)),
   };
-  const path = writeCase(session.root, `${hook.name}/${name}`, files);
-  return { version: 1, path, expected, findings: distinct(findings) };
+}
+
+function requireFixture(root: string, folder: string): string {
+  const real = realPath(folder);
+  if (real === undefined || !statSync(real).isDirectory())
+    throw new UserError('is not a folder', { location: { file: folder } });
+  if (isWithin(join(root, GOLDEN), real))
+    throw new UserError('holds the cases themselves, and cannot be a fixture', {
+      location: { file: folder },
+    });
+  return real;
+}
+
+// A case must state an exit code. It is the one with which this hook gives that decision elsewhere, or seems to.
+function expecting(root: string, hook: Hook, decision: Expected['decision']): Expected {
+  const repliesInJson = /permissionDecision|["']decision["']|\bdecision:/.test(textOfHook(root, hook));
+  return (
+    statedBy(root, hook).find((each) => each.decision === decision) ?? {
+      exit_code: decision === 'block' && !repliesInJson ? 2 : 0,
+      decision,
+    }
+  );
 }

@@ -32,7 +32,8 @@ export function saveMisses(root: string, hook: Hook, answers: Answer[], agent: A
   return lines.length;
 }
 
-function statedBy(root: string, { cases }: Hook): Expected[] {
+/** The exit code and the decision of each of a hook's cases. */
+export function statedBy(root: string, { cases }: Hook): Expected[] {
   return cases.flatMap((entry) => {
     const expected = tryLoadCase(root, entry)?.calls.at(-1)?.expectation?.expected;
     return expected ? { exit_code: expected.exit_code, decision: expected.decision } : [];

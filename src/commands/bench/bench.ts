@@ -1,4 +1,5 @@
 import { Bench } from 'tinybench';
+import { percentile } from '../../base/lists.js';
 import { FLAG, NUMBER, TEXTS } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
@@ -82,11 +83,6 @@ async function timeHook(session: Session, hook: Hook, budget = Infinity): Promis
     pass: p95_ms <= budget && (timeouts === 0 || budget === Infinity),
     ...(timeouts > 0 && { timed_out: true }),
   };
-}
-
-// By nearest rank. tinybench sorts its samples, and has no p95.
-function percentile(sorted: readonly number[], rank: number): number {
-  return sorted[Math.ceil((sorted.length * rank) / 100) - 1] ?? Number.NaN;
 }
 
 function tenths(ms: number): number {

@@ -15,6 +15,7 @@ import type { Hook } from '../../project/hook.js';
 import { describeCheck } from '../../runner/expectations.js';
 import type { PlannedCall } from '../../runner/play-call.js';
 import { play, type Played, type Session } from '../../runner/play.js';
+import { CACHES } from '../../runner/writes.js';
 import type { Judge } from './agent-workspace.js';
 
 export interface PredictedCall {
@@ -76,6 +77,8 @@ export async function predict(
   } catch (error) {
     return notGreen(asUserError(error).message);
   }
+  if (subject.conversation)
+    return skipped("the agent writes its own transcript, and not the case's conversation");
   const { agent: own } = subject.settings;
   if (
     own !== undefined &&
@@ -143,9 +146,7 @@ async function playWatching(
     observe({ files, before }) {
       written.push(
         [...files.fingerprints()].flatMap(([path, print]) =>
-          before.get(path) === print || /(?:^|\/)(?:\.git|\.cache|\.npm|__pycache__)\//.test(path)
-            ? []
-            : path,
+          before.get(path) === print || CACHES.test(path) ? [] : path,
         ),
       );
       leavesTemporaryFiles ||= files.hasTemporary();

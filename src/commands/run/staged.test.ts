@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI, hookgold } from '../../testing/cli.js';
 import { GUARD, GUARDED, repository, shell } from '../../testing/git.js';
-import { golden, project, resultFiles, under, write } from '../../testing/project.js';
+import { REPOSITORY, golden, project, resultFiles, under, write } from '../../testing/project.js';
 
 const INSTALL = `node ${CLI} init --pre-commit >/dev/null`;
 const BREAK = 'sed -i s/deploy/zzz/ hooks/handlers/g.sh';
@@ -149,4 +149,39 @@ test('with nothing relevant it is green and needs no sandbox; outside git it can
     exitCode: 2,
     stderr: expect.stringContaining('needs a git repository'),
   });
+});
+
+test('only the hooks that a commit can affect are run, and one that it unregisters is named', async () => {
+  const root = await repository({
+    ...GUARDED,
+    'hooks/handlers/reader.sh': 'cat README.md "$topic.rules" 2>/dev/null; true',
+    ...golden('reader/c', { exit_code: 0 }),
+    '.claude/skills/s/SKILL.md':
+      '---\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: sh tools/stop\n---\n',
+    'tools/stop': 'true',
+  });
+  const staging = async (script) => {
+    await shell(root, `git reset -q --hard; ${script}; git add -A`);
+    const { stdout, stderr, exitCode } = await hookgold(root, ['run', '--staged', '--json']);
+    return [exitCode, JSON.parse(stdout).hooks.map(({ hook }) => hook), stderr];
+  };
+  expect(await staging('echo more >>README.md')).toEqual([0, ['reader'], '']);
+  expect(await staging('echo x >a.rules')).toEqual([0, ['g', 'reader'], expect.any(String)]);
+  expect(await staging(TOUCH)).toEqual([0, ['g'], '']);
+  expect(await staging('echo : >>tools/stop')).toEqual([0, [], expect.stringContaining('no cases: stop')]);
+  expect((await staging('echo {} >hooks/hooks.json'))[2]).toContain(
+    'g (PreToolUse in hooks/hooks.json) is unregistered',
+  );
+});
+
+test('outside a commit, as under --all-files, the entry for pre-commit tests everything', async () => {
+  const [, entry] = /entry: (.*)/.exec(readFileSync(join(REPOSITORY, '.pre-commit-hooks.yaml'), 'utf8'));
+  const root = await repository({
+    ...GUARDED,
+    'package.json': {},
+    'node_modules/.bin/hookgold': `#!/bin/sh\nexec node ${CLI} "$@"`,
+  });
+  await shell(root, `${BREAK}; git commit -qam broken`);
+  expect(await shell(root, entry)).toMatchObject(refused('FAIL g/blocks'));
+  expect((await shell(root, `GIT_INDEX_FILE=.git/index ${entry}`)).all).toContain('Nothing staged');
 });

@@ -165,7 +165,8 @@ export class Snapshots {
     return loadProject(copy, {
       root: this.root,
       borrowed: [...this.borrowed].filter(isPlaceholder),
-      isIgnored: (path) => isGiven(path) && !changed.includes(path),
+      isIgnored: (path) =>
+        (!this.inGit && path.startsWith('.env')) || (isGiven(path) && !changed.includes(path)),
     });
   }
 

@@ -88,7 +88,10 @@ async function judge(
   const { faults, all } = await newFaults(candidate, async () => base, session, onProgress);
   const lost = lostHooks(base, candidate);
   const touched = changedHooks(base, candidate, changed, 'owns');
-  const isIdle = (name: string): boolean => all.some(({ id, hook }) => id === neverActs.id && hook === name);
+  const isIdle = (name: string): boolean =>
+    !allowCorpusChange &&
+    sound.some((hook) => hook.name === name) &&
+    all.some(({ id, hook }) => id === neverActs.id && hook === name);
   // What is known to be broken needs no deeper look.
   const sound = candidate.hooks.filter(
     ({ name, cases }) =>

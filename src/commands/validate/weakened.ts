@@ -7,9 +7,10 @@ import { quoted } from '../../base/quoting.js';
 import { tryLoadCase, type Case, withoutExpectations } from '../../corpus/load-case.js';
 import { commandOf, withToolInput } from '../../findings/commands.js';
 import type { Hook } from '../../project/hook.js';
+import { decisionOf } from '../../runner/in-tree.js';
 import { batteryEvents } from '../battery/events.js';
 import { respellings } from '../battery/spellings.js';
-import { agentsOf, type Sides, type Side, decisionOf, playInTree } from './side.js';
+import { agentsOf, type Sides, type Side, playInTree } from './side.js';
 
 // What a changed guard lets through that it used to stop, beyond its cases.
 

@@ -51,7 +51,7 @@ export function lostHooks(base: Project, candidate: Project): { hook?: string; m
   const ofCommands = allHooks(base).flatMap((hook) => {
     const now = hookNamed(candidate, hook.name);
     const starts = (old: Registration, heir: Registration): boolean =>
-      commandShape(base, hook, old) === commandShape(candidate, now ?? hook, heir);
+      commandShape(base, old, hook.cases.length > 0) === commandShape(candidate, heir, hook.cases.length > 0);
     return hook.registrations.flatMap((old) => {
       const loss =
         lossOf(old, now?.registrations ?? [], starts) ??
@@ -135,7 +135,7 @@ function overruled(old: Registration, before: Registration[], now: Registration[
 }
 
 function narrowedField(old: Declared, now: Declared): string | undefined {
-  const flat = ({ fields: { command: _, args: __, group, ...own } }: Declared): Fields => ({
+  const flat = ({ fields: { group, ...own } }: Declared): Fields => ({
     ...DEFAULTS,
     ...Object.fromEntries(Object.entries(own).filter(([, value]) => value !== null)),
     ...Object.fromEntries(
@@ -147,14 +147,14 @@ function narrowedField(old: Declared, now: Declared): string | undefined {
   const [before, after] = [flat(old), flat(now)];
   return Object.keys({ ...before, ...after }).find(
     (key) =>
-      !FOR_PEOPLE.includes(key) &&
+      ![...FOR_PEOPLE, 'command', 'args'].includes(key) &&
       !isDeepStrictEqual(before[key], after[key]) &&
       !lookUp(WIDER, key)?.(before[key], after[key]),
   );
 }
 
 // Quoting and the script's place may change, and so may the interpreter where cases are played through the new command.
-function commandShape({ root }: Project, hook: Hook, registration: Registration): string {
+function commandShape({ root }: Project, registration: Registration, hasCases: boolean): string {
   const { command, args } = registration;
   const words = args
     ? [command, ...args]
@@ -162,7 +162,7 @@ function commandShape({ root }: Project, hook: Hook, registration: Registration)
         .replaceAll(/["']|(?<=\$)\{(?=\w+\})|(?<=\$\{\w+)\}/g, '')
         .trim()
         .split(/[ \t]+/);
-  if (hook.cases.length === 0) return words.join(' ');
+  if (!hasCases) return words.join(' ');
   const scripts = existingScripts(root, registeredScripts(root, registration)).map((script) =>
     basename(script),
   );
@@ -225,15 +225,6 @@ function changedSwitches(base: Project, candidate: Project): Switch[] {
       source.agent === each.agent && (each.plugin === undefined || source.plugin?.root === each.plugin);
     return declared.some(bearsOn) && (each.variable === undefined || isRead(each));
   });
-}
-
-/** The variables that an agent's settings give every hook. */
-export function variablesOf({ registry }: Project, agent: string): Record<string, string> {
-  return Object.fromEntries(
-    registry.switches.flatMap(({ variable, value, ...each }) =>
-      variable !== undefined && each.agent === agent ? [[variable, textOf(value)]] : [],
-    ),
-  );
 }
 
 /** What the agent would start for a hook, and when. */

@@ -19,7 +19,7 @@ function check(rules: PermissionRule[], call: CaseCall): Problem | undefined {
   const approved = { ...real, tool_input: outcome?.updatedInput ?? real.tool_input };
   // An ask rule is one of the ways in which a PermissionRequest comes about.
   const applies = ({ source, kind }: PermissionRule): boolean =>
-    source.agent === agent.name && (kind === 'deny' || event === 'PreToolUse');
+    source.agent === agent.name && (kind === 'deny' || (kind === 'ask' && event === 'PreToolUse'));
   const found = rules.find((each) => applies(each) && agent.conditions?.covers(each.rule, approved));
   return (
     found && {

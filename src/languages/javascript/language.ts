@@ -1,8 +1,12 @@
+import { shellQuoted } from '../../base/quoting.js';
 import type { HookCode, Language } from '../language.js';
+import { npxCache, bunCache } from './caches.js';
 
 const EXTENSIONS = ['.js', '.mjs', '.cjs', '.ts', '.mts', '.cts'];
 const NO_MODULE =
   /^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (?:module|package) '([^']+)'[^]*\nNode\.js v[\d.]+\s*$(?![^])/m;
+const STARTS_NPX = /\bnpx\b|\bnpm exec\b/;
+const STARTS_BUN = /\bbunx?["']?\s/;
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"`](\.[^'"`]*)['"`]/g;
 
 export const javascript: Language = {
@@ -33,7 +37,15 @@ export const javascript: Language = {
     {
       cause: 'no-packages',
       pattern: /^npm (?:error|ERR!) (?:network )?request to .* failed.*/gm,
-      whenStarted: /\bnpx\b|\bnpm exec\b/,
+      whenStarted: STARTS_NPX,
+      remedy: (said) =>
+        `npm install --save-dev ${shellQuoted(decodeURIComponent(/\/([\w@.-]+(?:%2[fF][\w.-]+)?) failed/.exec(said)?.[1] ?? 'tsx'))}`,
+    },
+    {
+      cause: 'no-packages',
+      pattern: /^error: Cannot find package ['"].*/gm,
+      whenStarted: STARTS_BUN,
+      remedy: (said) => `bun add ${shellQuoted(/['"](.*?)['"]/.exec(said)?.[1] ?? '')}`,
     },
   ],
   // Exit 2 is a verdict on some other program's crash.
@@ -42,15 +54,19 @@ export const javascript: Language = {
   exception,
   undefinedName: /^ReferenceError: .*/m,
   references,
+  managers: [
+    { started: STARTS_NPX, cache: npxCache },
+    { started: STARTS_BUN, cache: bunCache },
+  ],
   loadsUnnamed: /\b(?:require|import)\s*\(\s*(?:[^'"\s]|['"][^'"]*['"]\s*\+)|\bfrom\s+['"][#@~]\//,
   syntax: async () => (await import('./syntax.js')).syntax,
 };
 
 function exception(stderr: string, { sourceOf }: HookCode): string | undefined {
-  if (!/\nNode\.js v[\d.]+$/.test(stderr)) return undefined;
+  if (!/\n(?:Node\.js v[\d.]+|Bun v\d.*)$/.test(stderr)) return undefined;
   const frames = [...stderr.matchAll(/^ {4}at (?:.* \()?(?:file:\/\/)?([^(\n]+):\d+:\d+/gm)];
   const isOwn = frames.some(([, file = '']) => file === '[eval]' || sourceOf(file) !== undefined);
-  return isOwn ? /^\w*Error\b.*/m.exec(stderr)?.[0] : undefined;
+  return isOwn ? /^(?:\w*Error\b|error: ).*/m.exec(stderr)?.[0] : undefined;
 }
 
 // A module may be named without its ending, by its folder, or as the .js that its TypeScript would become.

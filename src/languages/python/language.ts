@@ -1,7 +1,10 @@
+import { shellQuoted } from '../../base/quoting.js';
 import type { HookCode, Language } from '../language.js';
+import { uvCache } from './uv.js';
 
 const TRACEBACK = /^Traceback \(most recent call last\):\n {2}File "(.+)", line /gm;
 const NO_MODULE = /^ModuleNotFoundError: No module named '([^']+)'\s*$(?![^])/m;
+const STARTS_UV = /\buvx\b|\buv\b.{0,80}\brun\b/;
 const UV_VALUED =
   /^(?:-[pw]|--(?:with(?:-requirements|-editable)?|python|project|directory|env-file|from|extra|group|package|index(?:-url)?|cache-dir|config-file))$/;
 
@@ -39,8 +42,9 @@ export const python: Language = {
     {
       cause: 'no-packages',
       pattern:
-        /^(?:error:| +×) (?:Failed to (?:fetch|download|prepare|build|initialize cache)|Request failed|No solution found|No interpreter found|TOML parse error).*/gm,
-      whenStarted: /\buvx\b|\buv\b.{0,80}\brun\b/,
+        /^(?:error:| +×) (?:Failed to (?:fetch|download|install|prepare|build|initialize cache)|Request failed|No solution found|No interpreter found|TOML parse error).*/gm,
+      whenStarted: STARTS_UV,
+      remedy: (_, script) => (script.endsWith('.py') ? `uv sync --script ${shellQuoted(script)}` : 'uv sync'),
     },
   ],
   // Exit 2 is a verdict on some other program's crash.
@@ -49,6 +53,9 @@ export const python: Language = {
   exception,
   undefinedName: /^NameError: .*/m,
   references,
+  managers: [{ started: STARTS_UV, cache: uvCache }],
+  noise:
+    /^(?:Installed \d+ packages? in \S+|Using (?:CPython|Python) \d.*|Creating virtual environment at: .*|Reading inline script metadata from.*)\n/gm,
   loadsUnnamed: /\bsys\.path\b|\bimportlib\b|\brunpy\b|\b__import__\b/,
   syntax: async () => (await import('./syntax.js')).syntax,
 };

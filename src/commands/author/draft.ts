@@ -1,0 +1,159 @@
+import { mkdtempSync, rmSync, cpSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative, resolve } from 'node:path';
+import { agentNamed } from '../../agents/lookup.js';
+import type { Registration } from '../../agents/registration.js';
+import { fieldsOf, type Fields, textOf, lookUp } from '../../base/fields.js';
+import { UserError } from '../../base/user-error.js';
+import type { Settings, Conversation, Expected } from '../../corpus/formats.js';
+import type { Case } from '../../corpus/load-case.js';
+import { writeCase } from '../../corpus/write-case.js';
+import { findingsOfCalls } from '../../findings/apply.js';
+import { distinct, type Finding } from '../../findings/finding.js';
+import type { Explanation } from '../../languages/explain.js';
+import { agentOfNewCase } from '../../project/hook-agent.js';
+import type { Hook } from '../../project/hook.js';
+import { DEFAULT_TIMEOUT_MS } from '../../project/variation.js';
+import { finishedCalls } from '../../runner/attempt.js';
+import { play, type Session, type Played } from '../../runner/play.js';
+import { PLACES } from '../../sandbox/spec.js';
+import { writeAll } from '../../sandbox/write-files.js';
+import { accidentIn } from './accidents.js';
+import { record, type Recording, expectationOf } from './record.js';
+
+// A case that is not yet written.
+
+export interface Draft {
+  input: Fields;
+  settings: Settings;
+  /** The fixture: a host folder, and more files by their paths in it. */
+  fixture?: string;
+  files?: Record<string, string>;
+  setup?: string;
+  conversation?: Conversation;
+}
+
+const LONGEST_MS = 120_000;
+
+/** Plays a draft just as the case that it would become. */
+export async function withSubjectOf<T>(draft: Draft, use: (subject: Case) => Promise<T>): Promise<T> {
+  const { input, settings, files = {}, setup, conversation } = draft;
+  const subject = {
+    calls: [{ input: { json: input } }],
+    settings,
+    fixture: draft.fixture,
+    setup,
+    conversation,
+  };
+  if (Object.keys(files).length === 0) return use(subject);
+  const fixture = mkdtempSync(join(tmpdir(), 'hookgold-draft-'));
+  try {
+    fillFixture(draft, fixture);
+    return await use({ ...subject, fixture });
+  } finally {
+    rmSync(fixture, { recursive: true, force: true });
+  }
+}
+
+function fillFixture({ fixture, files = {} }: Draft, folder: string): void {
+  if (fixture !== undefined) cpSync(fixture, folder, { recursive: true, verbatimSymlinks: true });
+  writeAll(folder, Object.entries(files));
+}
+
+/** The settings of a new case: its agent, and as much time as its registration gives. */
+export function settingsFor(hook: Hook, registration: Registration | undefined): Settings {
+  const agent =
+    registration && hook.settings.agent === undefined ? agentNamed(registration.source.agent) : hook.agent;
+  const limit = hook.settings.timeout_ms === undefined ? registration?.timeoutMs : undefined;
+  return {
+    ...agentOfNewCase(hook, agent),
+    ...(limit !== undefined && { timeout_ms: Math.ceil(Math.min(limit, LONGEST_MS)) }),
+  };
+}
+
+export interface Recorded {
+  draft: Draft;
+  expected: Expected;
+  findings: Finding[];
+}
+
+/** Runs a draft twice, the second time in another time zone, and keeps what stays the same. */
+export async function recordDraft(
+  session: Session,
+  hook: Hook,
+  name: string,
+  draft: Draft,
+): Promise<Recorded> {
+  const once = (settings: Settings): Promise<{ played: Played; recording?: Recording }> =>
+    withSubjectOf(draft, async (subject) => {
+      let recording: Recording | undefined;
+      const played = await play(session, hook, subject, {
+        settings,
+        observe: (observed, planned) => void (recording = record(observed, planned)),
+      });
+      return { played, recording };
+    });
+  // There it is another day, and another minute.
+  const TZ = hook.settings.env?.TZ ?? (new Date().getUTCHours() < 11 ? 'Etc/GMT+12' : 'Pacific/Chatham');
+  const [first, second] = await Promise.all([
+    once({}),
+    once(hook.settings.clock === undefined ? { env: { TZ } } : {}),
+  ]);
+  const accident = accidentIn(first.played) ?? accidentIn(second.played);
+  if (accident || !first.recording || !second.recording) throw new NotRecorded(hook, accident);
+  if (
+    first.recording.code !== second.recording.code ||
+    first.recording.decision !== second.recording.decision
+  )
+    throw new NotRecorded(hook, {
+      message: 'two runs gave different verdicts',
+      hint: 'If it depends on the time, set "clock" in hook.json.',
+    });
+  const { timeout_ms, ...others } = draft.settings;
+  const isQuick = (first.played.calls[0]?.exit.elapsedMs ?? 0) < DEFAULT_TIMEOUT_MS / 3;
+  const place = { hook: hook.name, case: name, ignored: first.played.settings.ignore_findings };
+  return {
+    draft: { ...draft, settings: isQuick || timeout_ms === undefined ? others : draft.settings },
+    expected: expectationOf(first.recording, second.recording),
+    findings: distinct(await findingsOfCalls(finishedCalls(first.played.calls), place)),
+  };
+}
+
+export class NotRecorded extends UserError {
+  constructor(hook: Hook, why: Explanation | undefined) {
+    super(`${hook.name} was not recorded: ${why?.message}`, { hint: why?.hint });
+  }
+}
+
+/** Gives the case's folder, from the root. */
+export function saveDraft(root: string, id: string, { draft, expected }: Omit<Recorded, 'findings'>): string {
+  const { input, settings, setup, conversation, fixture, files = {} } = draft;
+  const hasFixture = fixture !== undefined || Object.keys(files).length > 0;
+  const contents = {
+    'input.json': input,
+    'expected.json': expected,
+    ...(Object.keys(settings).length > 0 && { 'case.json': settings }),
+    ...(setup !== undefined && { 'setup.sh': setup }),
+    ...(conversation && { 'conversation.json': conversation }),
+  };
+  return writeCase(root, id, contents, (folder) => hasFixture && fillFixture(draft, join(folder, 'fixture')));
+}
+
+/** The file that a call finds or leaves, if it is one in the project. */
+export function filesOfCall(
+  event: string,
+  { tool_name, tool_input }: Fields,
+  content?: string,
+): Record<string, string> {
+  const { file_path, old_string, new_string, content: written } = fieldsOf(tool_input);
+  const path = relative(PLACES.project, resolve(PLACES.project, textOf(file_path)));
+  const isAfter = event === 'PostToolUse';
+  const texts = {
+    Write: isAfter ? written : undefined,
+    Edit: isAfter ? new_string : old_string,
+    Read: isAfter ? (content ?? 'one\n') : undefined,
+  };
+  const text = lookUp(texts, tool_name);
+  const isInside = path !== '' && !/^(?:\.\.|\.git|~)(?:\/|$)/.test(path);
+  return typeof text === 'string' && isInside ? { [path]: text } : {};
+}

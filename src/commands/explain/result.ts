@@ -1,0 +1,31 @@
+import type { AgentName } from '../../agents/lookup.js';
+import type { Decision } from '../../agents/reply.js';
+import type { CheckOptions } from '../../runner/options.js';
+import type { InputChoice } from '../author/sample-input.js';
+
+export interface ExplainOptions extends CheckOptions, InputChoice {}
+
+export interface ExplainedHook {
+  /** Its name; for one that is no command, its type. */
+  hook: string;
+  /** The file that registers it. */
+  file: string;
+  fires: boolean;
+  /** Why it does not fire, or why its reply comes to this decision. */
+  reason?: string;
+  decision?: Decision;
+  model_sees?: string;
+  duration_ms?: number;
+}
+
+/** What `hookgold explain --json` prints. */
+export interface Explained {
+  version: 1;
+  agent: AgentName;
+  event: string;
+  /** What the agent does in the end. */
+  decision: Decision;
+  hooks: ExplainedHook[];
+  /** The permission rules that match. */
+  rules: { kind: 'deny' | 'ask' | 'allow'; rule: string; file: string }[];
+}

@@ -1,0 +1,152 @@
+import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import type { Agent } from '../../agents/agent.js';
+import { realEnvelope } from '../../agents/envelope.js';
+import { SESSION_FIELDS } from '../../agents/events.js';
+import { AGENTS } from '../../agents/lookup.js';
+import { textOf, type Fields, fieldsOf } from '../../base/fields.js';
+import { quoted } from '../../base/quoting.js';
+import { TEXTS, TEXT, FLAG } from '../../base/shape.js';
+import { UserError } from '../../base/user-error.js';
+import { findRoot } from '../../corpus/layout.js';
+import { commonAgent } from '../../project/hook-agent.js';
+import { loadProject, requireHook, allHooks } from '../../project/project.js';
+import { requireOptions, CHECK_OPTIONS } from '../../runner/option-shapes.js';
+import { chosenAgent } from '../../runner/options.js';
+import { withSession, type OnProgress } from '../../runner/session.js';
+import { withSides, type Side } from '../validate/side.js';
+import { withSnapshots } from '../validate/snapshot.js';
+import { Tallies, type Sent, answersTo, type Called, calledIn } from './answers.js';
+import { ownSessions, eventsIn } from './history.js';
+import type { ReplayOptions, Replayed } from './result.js';
+import { Specimens } from './specimens.js';
+
+// So many events, or so much of their text, are held at once.
+const BATCH = { events: 200, characters: 8 * 2 ** 20 };
+const VARYING = [
+  'session_id',
+  'transcript_path',
+  'tool_use_id',
+  'prompt_id',
+  'turn_id',
+  'agent_id',
+  'agent_transcript_path',
+  'duration_ms',
+  'timestamp',
+];
+
+/** Sends real history, as data, to the hooks that are registered for it. */
+export async function replay(options: ReplayOptions = {}): Promise<Replayed> {
+  requireOptions('replay', options, {
+    ...CHECK_OPTIONS,
+    files: TEXTS,
+    hook: TEXT,
+    since: TEXT,
+    base: TEXT,
+    save: FLAG,
+  });
+  return replayHistory(options);
+}
+
+export async function replayHistory(given: ReplayOptions, onProgress?: OnProgress): Promise<Replayed> {
+  // History is private, so only an explicit choice hands it to unconfined hooks.
+  const options = { ...given, sandbox: given.sandbox ?? true };
+  const { base, since, hook, sandbox: confined, signal } = options;
+  if (since !== undefined && (!/^\d{4}-\d\d-\d\d/.test(since) || Number.isNaN(Date.parse(since))))
+    throw new UserError(`--since takes a date such as 2026-01-15, got ${quoted(since)}`);
+  const project = loadProject(findRoot(options.root));
+  if (hook !== undefined) requireHook(project, hook);
+  const files = await filesFor(project.root, options);
+  if (base === undefined)
+    return withSession(project, options, onProgress, (session) =>
+      replayOn(files, { project, session }, undefined, options),
+    );
+  return withSnapshots(project.root, { confined, base, signal }, async (snapshots) =>
+    withSides(snapshots.load(await snapshots.commit(base)), project, options, onProgress, (sides) =>
+      replayOn(files, sides.candidate, sides.base, options),
+    ),
+  );
+}
+
+async function filesFor(root: string, options: ReplayOptions): Promise<string[]> {
+  const { files = [] } = options;
+  const absent = files.find((file) => statSync(file, { throwIfNoEntry: false })?.isDirectory() !== false);
+  if (absent !== undefined) throw new UserError('is not a file', { location: { file: absent } });
+  const chosen = chosenAgent(options);
+  const found = files.length > 0 ? files : await ownSessions(root, chosen ? [chosen] : AGENTS);
+  if (found.length > 0) return found;
+  const titles = AGENTS.flatMap(({ title, transcript }) => (transcript.history ? title : []));
+  throw new UserError(`there is no session of ${root} in ${homedir()}`, {
+    hint: `hookgold reads the histories of ${titles.join(' and ')}. For any other, name a file of hook inputs, one a line.`,
+  });
+}
+
+async function replayOn(
+  files: string[],
+  now: Side,
+  before: Side | undefined,
+  options: ReplayOptions,
+): Promise<Replayed> {
+  const { project, session } = now;
+  const tally = new Tallies(before !== undefined);
+  const specimens = options.save ? new Specimens() : undefined;
+  const chosen = chosenAgent(options);
+  const usual = chosen ?? commonAgent(allHooks(project));
+  const seen = new Set<string>();
+  let [batch, characters, events, unknown]: [Sent[], number, number, number] = [[], 0, 0, 0];
+  const flush = async (): Promise<void> => {
+    const answered = await session.each(batch, (sent) => answersTo(sent, now, before, specimens));
+    for (const answer of answered.flat()) tally.add(answer);
+    [batch, characters] = [[], 0];
+  };
+  const callsOn = (side: Side | undefined, agent: Agent, input: Fields): Called[] =>
+    side
+      ? calledIn(side.project, agent, input).filter(({ hook }) => (options.hook ?? hook.name) === hook.name)
+      : [];
+  const registered = [project, before?.project].flatMap((each) => each?.registry.registrations ?? []);
+
+  for (const file of files) {
+    for await (const past of eventsIn(
+      file,
+      project.root,
+      options.since === undefined ? undefined : Date.parse(options.since),
+    )) {
+      options.signal?.throwIfAborted();
+      if (!past) unknown++;
+      const event = textOf(past?.input.hook_event_name);
+      if (
+        !past ||
+        (chosen && (past.agent ?? chosen) !== chosen) ||
+        !registered.some((each) => each.event === event)
+      )
+        continue;
+      // A project with no hooks for the history's own agent gets its events all the same.
+      const agent =
+        past.agent && registered.some(({ source }) => source.agent === past.agent?.name) ? past.agent : usual;
+      const stated = Object.fromEntries(Object.entries(past.input).filter(([key]) => !VARYING.includes(key)));
+      const input = realEnvelope(agent, event, stated) ?? { ...SESSION_FIELDS, ...stated };
+      const text = JSON.stringify({
+        ...input,
+        tool_input: { ...fieldsOf(input.tool_input), description: undefined },
+      });
+      const key = createHash('sha256').update(text).digest('base64').slice(0, 16);
+      if (seen.has(key)) continue;
+      const sent = { agent, input, now: callsOn(now, agent, input), before: callsOn(before, agent, input) };
+      if (sent.now.length + sent.before.length === 0) continue;
+      seen.add(key);
+      events++;
+      characters += text.length;
+      if (batch.push(sent) >= BATCH.events || characters > BATCH.characters) await flush();
+    }
+  }
+  await flush();
+  return {
+    version: 1,
+    files,
+    events,
+    unknown_lines: unknown,
+    ...tally.result(),
+    ...(specimens && { saved: await specimens.save(session) }),
+  };
+}

@@ -1,0 +1,33 @@
+import type { Decision } from '../../agents/reply.js';
+import type { CheckOptions } from '../../runner/options.js';
+
+export interface ReplayOptions extends CheckOptions {
+  /** Transcripts, or JSON Lines of hook inputs. Default: this repository's sessions in the agents' folders in HOME. */
+  files?: string[];
+  hook?: string;
+  /** An ISO date or time. */
+  since?: string;
+  /** A git commit whose hooks are run too. */
+  base?: string;
+  /** Add cases that show each distinct behaviour. */
+  save?: boolean;
+  /** False runs hooks unconfined. `HOOKGOLD_NO_SANDBOX` does not count here. */
+  sandbox?: boolean;
+}
+
+/** What `hookgold replay --json` prints. Secrets in its inputs are masked. */
+export interface Replayed {
+  version: 1;
+  /** The files that were read. */
+  files: string[];
+  /** The distinct events that a hook is registered for. */
+  events: number;
+  /** Lines that are in no known format, or cut off. */
+  unknown_lines: number;
+  hooks: { hook: string; events: number; blocked: number; asked: number; errors: number; p95_ms: number }[];
+  acted: { hook: string; decision: Decision; input: Record<string, unknown> }[];
+  /** Only with `base`. */
+  changed?: { hook: string; before: Decision; after: Decision; input: Record<string, unknown> }[];
+  /** With `save`, how many cases were added. */
+  saved?: number;
+}

@@ -1,0 +1,31 @@
+import { agentNamed } from '../agents/lookup.js';
+import type { Decision } from '../agents/reply.js';
+import { capped } from '../base/quoting.js';
+import type { Explained } from '../commands/explain/result.js';
+import { print, colors, row } from './output.js';
+import { printable } from './safe-text.js';
+
+const ENDINGS: Record<Decision, string> = {
+  block: 'stops it',
+  ask: 'asks the user',
+  allow: 'goes ahead without asking',
+  defer: 'ends the run with the call pending',
+  halt: 'ends the run',
+  none: 'gets no verdict, and goes on as it would without hooks',
+};
+
+export function printExplained({ agent, event, decision, hooks, rules }: Explained): void {
+  print([
+    ...hooks.flatMap(({ hook, file, fires, reason, decision: own, model_sees, duration_ms }) => [
+      `${fires ? colors.bold((own ?? 'fires').toUpperCase()) : colors.dim('not called')} ${printable(hook)} ${colors.dim(printable(`(${file}${duration_ms === undefined ? '' : `, ${duration_ms} ms`})`))}`,
+      ...(reason ? [row('why', printable(reason))] : []),
+      ...(model_sees ? [row('model sees', printable(capped(model_sees, 300)))] : []),
+    ]),
+    ...(hooks.length === 0 ? [printable(`No hook is registered for ${event}.`)] : []),
+    ...rules.map(
+      ({ kind, rule, file }) =>
+        `${colors.bold(`${kind.toUpperCase()} rule`)} ${printable(rule)} ${colors.dim(printable(`(${file})`))}`,
+    ),
+    `${colors.bold(decision)}: ${agentNamed(agent).title} ${ENDINGS[decision]}.`,
+  ]);
+}
