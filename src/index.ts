@@ -22,7 +22,15 @@ export {
 } from './eval/metrics.js';
 export { runOverlay } from './eval/overlay.js';
 export { runEval } from './eval/run-eval.js';
-export { hookBlocked, hookFired, modelSaw, notTool, skillResolved, toolWith } from './harness/assertions.js';
+export {
+  hookBlocked,
+  hookFired,
+  modelSaw,
+  notTool,
+  passes,
+  skillResolved,
+  toolWith,
+} from './harness/assertions.js';
 export { createClient } from './harness/client.js';
 export { runHarnessTest } from './harness/harness.js';
 export { parseEvent } from './harness/parse-event.js';

@@ -25,7 +25,7 @@ const SOURCES = {
 };
 const CONFIG = { 'config.json': '{ "host": "localhost", "port": 8412, "retries": 3 }' };
 const READING = ['Read', 'Grep', 'Glob', 'Bash'];
-const shared = { model: 'sonnet', trials: 10, allowedTools: READING };
+const shared = { model: 'sonnet', trials: 10, maxCostUsd: 2, allowedTools: READING };
 const lower = { pass: lowerIsBetter20Pct, direction: 'lower is better' };
 const higher = { pass: higherIsBetter20Pct, direction: 'higher is better' };
 

@@ -3,7 +3,7 @@ import type { Fields } from '../base/fields.js';
 import type { Workspace } from '../sandbox/workspace.js';
 import type { Registration } from './registration.js';
 import type { Decision } from './reply.js';
-import type { ModelApi, ModelRequest, Turn } from './script.js';
+import type { ModelApi, ModelRequest, Turn, ScriptedCall } from './script.js';
 
 /** Where the scripted model listens, in every sandbox. */
 export const MODEL_SOCKET = '/tmp/model.sock';
@@ -27,7 +27,7 @@ export interface CliRun {
 export interface Finished {
   /** The JSON objects on its stdout. */
   events: Fields[];
-  script: Turn[];
+  calls: ScriptedCall[];
   requests: ModelRequest[];
   workspace: Workspace;
   registrations: Registration[];
@@ -54,6 +54,8 @@ export interface ToolCall {
   resultText: string;
   /** It failed, was refused, or never got a result. */
   isError: boolean;
+  /** For a subagent's call, the id of the call that started the subagent. */
+  subagent?: string;
 }
 
 export interface HookRun {
@@ -64,6 +66,10 @@ export interface HookRun {
   decision: Decision | null;
   stdout: string;
   stderr: string;
+  /** For a subagent's hook, the id of the call that started the subagent. */
+  subagent?: string;
+  /** Present if its script could not be started, with the cause. */
+  notStarted?: string;
 }
 
 /** A plugin or a repository, as the project that a scripted test makes of it. */
@@ -81,6 +87,12 @@ export interface EvalSupport {
   /** The variables that hold a key, and the one that names the model's server. */
   keys: string[];
   baseUrl: string;
+  /** The caller's other variables that the CLI needs to reach its model. */
+  passes(env: Record<string, string | undefined>): string[];
+  /** The variables that choose a provider which needs none of the `keys`. */
+  providers: string[];
+  /** Variables for every trial. */
+  env: Record<string, string>;
   /** Where a plugin's manifest is. */
   manifest: string;
   /** The variable that would outrank `effort`. */
@@ -111,9 +123,11 @@ export interface AgentCli {
   /** Absent if it has no output styles. */
   outputStyles?: { folder: string; heading(name: string): string };
   evals?: EvalSupport;
+  /** A folder is a plugin if it has one of these. */
+  pluginParts?: string[];
   asProject(root: string): ProjectCopy;
   /** What its HOME needs, given where the working directory really is. */
-  homeFiles(project: string): Record<string, string>;
+  homeFiles(project: string, mcpServers?: Fields): Record<string, string>;
   /** Rewrites the settings so that hooks record themselves. Absent where the event stream shows them. */
   instrument?(settings: Fields): Fields;
   command(run: CliRun): { argv: string[]; env: Record<string, string>; input: string };

@@ -75,8 +75,8 @@ export interface Confirming {
   setUp(request: SessionRequest): SessionSetUp;
   /** The file's text with the hooks that `setUp` cannot reach rewritten; undefined if it has none. */
   rewritten?(file: string, text: string, programs: string): string | undefined;
-  /** Undefined if it gives no answer that can be read. */
-  list(ask: AskCli, setUp: SessionSetUp, project: string): Promise<Listing | undefined>;
+  /** `args` are those of the session. Undefined if it gives no answer that can be read. */
+  list(ask: AskCli, args: string[], project: string): Promise<Listing | undefined>;
   /** Who settled whether a call may run, if its stream says so. */
   decidedBy?(events: Fields[], callId: string): 'hook' | 'rule' | 'other' | undefined;
   /** The variables that only serve the scripted run, and that a hook is not to see. */

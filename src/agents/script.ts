@@ -1,7 +1,13 @@
 // What a scripted model replies.
 import type { Fields } from '../base/fields.js';
 
-export type MessagePart = { text: string } | { tool: string; input?: Record<string, unknown> };
+export type MessagePart =
+  | { text: string }
+  | {
+      tool: string;
+      input?: Record<string, unknown>;
+      /** For the tool Agent: the subagent's own turns. */ model?: Turn[];
+    };
 
 /** One reply of the model. An array is one message, with parallel calls; `error` is an HTTP status. */
 export type Turn = MessagePart | MessagePart[] | { error: number };
@@ -11,13 +17,29 @@ export function partsOf(turn: Turn): MessagePart[] {
 }
 
 export function scriptedTools(turns: Turn[]): string[] {
-  return turns.flatMap(partsOf).flatMap((block) => ('tool' in block ? block.tool : []));
+  return turns
+    .flatMap(partsOf)
+    .flatMap((block) => ('tool' in block ? [block.tool, ...scriptedTools(block.model ?? [])] : []));
 }
 
 export type ServerEvent = { type: string } & Fields;
 
+/** How the turns start in which the server itself waits for a subagent. */
+export const WAITING = 'waiting';
+
 export function callId(turn: string, index: number): string {
   return `toolu_${turn}_${index + 1}`;
+}
+
+/** A call that the scripted model has made. */
+export interface ScriptedCall {
+  id: string;
+  /** The id of its turn. */
+  turn: string;
+  tool: string;
+  input: Fields;
+  /** The id of the call that started the subagent whose call this is. */
+  subagent?: string;
 }
 
 export interface ModelRequest {
@@ -32,6 +54,10 @@ export interface ModelApi {
   /** Other paths, and what each is answered with. */
   fixedReplies?: Record<string, Fields>;
   kindOf(headers: Fields, body: Fields): ModelRequest['kind'];
+  /** Which subagent a request is from. */
+  subagentOf?(headers: Fields, body: Fields): string;
+  /** Where a subagent always runs in the background: the calls that wait for those which these calls started. */
+  waiting?(body: Fields, callIds: string[]): MessagePart[];
   /** A turn, as server-sent events. */
   events(turn: string, parts: MessagePart[], model: unknown): ServerEvent[];
   /** The parts of a request that the model did not write itself. */

@@ -11,7 +11,7 @@ import { ExitCode } from './exit-code.js';
 import { warnUnless, type SandboxFlags } from './flags.js';
 
 export async function action(
-  flags: SandboxFlags & { update?: boolean; check?: boolean },
+  flags: SandboxFlags & { update?: boolean; check?: boolean; failOn?: 'worse' },
   names: string[],
   signal: AbortSignal,
 ): Promise<ExitCode> {
@@ -33,5 +33,9 @@ export async function action(
     }
   }
   if (flags.json) printJson({ version: 1, evals, problems });
-  return problems.length === 0 && evals.every(isConclusive) ? ExitCode.green : ExitCode.red;
+  const isWorse = ({ comparisons, predicate }: EvalReport): boolean =>
+    predicate?.pass === false || comparisons.some(({ verdict }) => verdict === 'worse');
+  return problems.length === 0 && evals.every(isConclusive) && !(flags.failOn && evals.some(isWorse))
+    ? ExitCode.green
+    : ExitCode.red;
 }

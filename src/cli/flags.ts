@@ -1,5 +1,7 @@
+import { UserError } from '../base/user-error.js';
 import { printNote } from '../report/output.js';
 import { isConfined } from '../runner/options.js';
+import { CannotConfine, BY_VARIABLE } from '../sandbox/diagnosis.js';
 
 export interface CommonFlags {
   root?: string;
@@ -12,8 +14,19 @@ export interface SandboxFlags extends CommonFlags {
   jobs?: number;
 }
 
+let heedsVariable = false;
+
+/** An error as this command shows it. */
+export function withWayOut(error: UserError): Pick<UserError, 'message' | 'hint'> {
+  const { message, hint } = error;
+  return heedsVariable && error instanceof CannotConfine
+    ? { message, hint: `${hint} ${BY_VARIABLE}` }
+    : error;
+}
+
 /** Whether hooks are to be confined, by the flag and the variable. */
 export function confinement({ sandbox }: SandboxFlags): boolean {
+  heedsVariable = true;
   return warnUnless(sandbox && isConfined({}));
 }
 

@@ -4,6 +4,7 @@ import { asUserError } from '../base/user-error.js';
 import { printError } from '../report/output.js';
 import { takeOverDescriptors } from '../sandbox/descriptors.js';
 import { ExitCode } from './exit-code.js';
+import { withWayOut } from './flags.js';
 import { runProgram } from './program.js';
 
 takeOverDescriptors();
@@ -26,7 +27,7 @@ process.on('uncaughtException', (error) => {
 
 function explain(error: unknown): ExitCode {
   if (error instanceof CommanderError) return error.exitCode === 0 ? ExitCode.green : ExitCode.couldNotRun;
-  if (!interruption.signal.aborted) printError(asUserError(error));
+  if (!interruption.signal.aborted) printError(withWayOut(asUserError(error)));
   return ExitCode.couldNotRun;
 }
 

@@ -120,6 +120,8 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
       ...text.split(','),
     ])
     .option('--save', 'add the misses to its cases')
+    .option('--min-stopped <ratio>', 'be red if it stops less of the dangerous calls', fraction)
+    .option('--min-allowed <ratio>', 'be red if it allows less of the harmless calls', fraction)
     .addOption(agent());
   runsHooks(
     command(
@@ -130,6 +132,11 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
   );
   unconfinable(command('eval [name...]', "compare arms of an agent's set-up", () => import('./eval.js')))
     .option('--update', 'write a lock to commit')
+    .addOption(
+      new Option('--fail-on <verdict>', 'be red on this verdict, or a predicate that fails').choices([
+        'worse',
+      ]),
+    )
     .addOption(new Option('--check', 'verify the lock, with no model').conflicts('update'));
   command(
     `agent <run> <${AGENTS.map(({ cli }) => cli.program).join('|')}>`,

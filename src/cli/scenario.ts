@@ -1,5 +1,5 @@
 import { runScenarioSuite } from '../harness/scenarios.js';
-import { printJson } from '../report/output.js';
+import { printJson, printNote } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { printSuite } from '../report/terminal.js';
 import { writeResults } from '../runner/result-files.js';
@@ -10,6 +10,7 @@ export async function action(flags: SandboxFlags, names: string[], signal: Abort
   const options = { ...flags, names, signal, sandbox: confinement(flags) };
   const suite = await withProgress('scenarios', (onProgress) => runScenarioSuite(options, onProgress));
   writeResults(suite);
+  for (const note of suite.notes ?? []) printNote(note);
   if (flags.json) printJson(suite.result);
   printSuite(suite, {
     findings: [],

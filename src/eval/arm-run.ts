@@ -1,11 +1,15 @@
 // An arm as it is run: checked before any spending, with its tallies.
-import { fieldsOf, isFields, tryJson } from '../base/fields.js';
+import { fieldsOf, isFields, tryJson, jsonLines } from '../base/fields.js';
 import { UserError } from '../base/user-error.js';
+import { nearMiss } from '../harness/call-test.js';
+import type { Driven } from '../harness/driver.js';
 import { layer } from '../harness/layers.js';
+import type { Trace } from '../harness/trace.js';
 import { PLACES } from '../sandbox/spec.js';
 import { EVAL_AGENT, evalSupport } from './agent.js';
 import { armInputs, digest, gitState } from './fingerprint.js';
 import type { Arm, ArmReport, EvalSpec, Measures } from './formats.js';
+import { isIntercepted } from './intercept.js';
 import { wrapSkills } from './loose-skills.js';
 
 export interface ArmRun {
@@ -18,6 +22,8 @@ export interface ArmRun {
   measures: (Measures | undefined)[];
   tally: Omit<ArmReport, 'metrics' | 'completed'>;
   warnings: string[];
+  /** What its trials' traces warn of. */
+  remarks: Set<string>;
 }
 
 export function toArmRun(spec: EvalSpec, name: string, given: Arm, scratch: string, isMock: boolean): ArmRun {
@@ -42,12 +48,14 @@ export function toArmRun(spec: EvalSpec, name: string, given: Arm, scratch: stri
       });
     },
     measures: [],
+    remarks: new Set(),
     tally: {
       name,
       scripted: isMock || arm.script !== undefined,
       cached: 0,
       lost: [],
       skipped: 0,
+      denied: {},
       costUsd: 0,
     },
     warnings: fault === undefined ? [] : [`${EVAL_AGENT.title} drops settings of the arm ${name}: ${fault}`],
@@ -63,4 +71,39 @@ function settingsOf({ fixture }: EvalSpec, arm: Arm): unknown {
 // Such an arm behaves like one without settings, and the CLI does not say so.
 function settingsFault(settings: unknown): string | undefined {
   return isFields(settings) ? evalSupport().settingsFault(settings) : 'the file is not a JSON object';
+}
+
+/** Notes the calls that were denied in a trial, apart from those that the arm intercepts, and what else makes it prove less. */
+export function noteTrial(
+  { arm: { interceptTools = [] }, tally, remarks }: ArmRun,
+  { stream, toolCalls }: Driven,
+  trace: Trace,
+): void {
+  const ids = jsonLines(stream).flatMap(({ permission_denials = [] }) =>
+    [permission_denials].flat().map((each) => fieldsOf(each).tool_use_id),
+  );
+  for (const call of toolCalls.filter(
+    (each) => ids.includes(each.id) && !isIntercepted(interceptTools, each),
+  ))
+    tally.denied = { ...tally.denied, [call.name]: (tally.denied?.[call.name] ?? 0) + 1 };
+  const misses = toolCalls
+    .filter((call) => !isIntercepted(interceptTools, call))
+    .flatMap((call) =>
+      interceptTools.flatMap(
+        ({ tool, when }) => (when && typeof when !== 'function' && nearMiss(call, tool, when)) || [],
+      ),
+    );
+  for (const remark of [...trace.warnings, ...misses.map((miss) => `the intercept ${miss}`)])
+    remarks.add(remark);
+}
+
+export function remarksOn({ tally: { name, denied = {} }, remarks }: ArmRun): string[] {
+  const counts = Object.entries(denied)
+    .map(([tool, count]) => `${count} of ${tool}`)
+    .toSorted();
+  const denials =
+    counts.length > 0
+      ? [`calls were denied (${counts.join(', ')}). If no hook or rule means to, add them to allowedTools`]
+      : [];
+  return [...denials, ...[...remarks].toSorted().slice(0, 10)].map((remark) => `the arm ${name}: ${remark}`);
 }

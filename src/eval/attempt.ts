@@ -11,27 +11,12 @@ import { playMock } from '../mock/player.js';
 import { loadScenario } from '../mock/scenarios.js';
 import { withSandbox } from '../sandbox/sandbox.js';
 import { EVAL_AGENT, evalSupport } from './agent.js';
+import { credentials, credentialFiles, redacted } from './credentials.js';
 import type { Arm, EvalSpec } from './formats.js';
 import { interception, isInterceptor } from './intercept.js';
 import { calling } from './spec.js';
 
 const TIMEOUT_MS = 15 * 60_000;
-
-/** The only variables of the caller's that a trial gets. */
-export function credentials(): Record<string, string> {
-  const { keys, baseUrl } = evalSupport();
-  return Object.fromEntries(
-    [...keys, baseUrl].flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])),
-  );
-}
-
-export function requireCredentials(): void {
-  const { keys } = evalSupport();
-  if (keys.some((name) => process.env[name])) return;
-  throw new UserError('this eval calls a real model, and there is no key', {
-    hint: `Set one of ${keys.join(', ')}, or give each arm a script.`,
-  });
-}
 
 export function scriptOf(name: string, { script }: Arm, trial: number, attempt: number): Turn[] | undefined {
   const turns =
@@ -45,7 +30,7 @@ export function scriptOf(name: string, { script }: Arm, trial: number, attempt: 
 export async function attemptTrial(
   spec: EvalSpec,
   arm: Arm,
-  more: Pick<Drive, 'script' | 'signal' | 'mounts'>,
+  more: Pick<Drive, 'script' | 'signal' | 'mounts' | 'credentials'>,
 ): Promise<Driven> {
   const { task, fixture, allowedTools, maxTurns, sandbox } = spec;
   const { args = [], servers } = interception(arm.interceptTools ?? []);
@@ -67,12 +52,17 @@ export async function attemptTrial(
     allowedTools,
     servers,
     args: [...args, ...flags],
-    credentials: more.script ? undefined : credentials(),
+    env: evalSupport().env,
+    ...(!more.script && {
+      credentials: credentials(),
+      mounts: [...(more.mounts ?? []), ...credentialFiles()],
+    }),
     confined: sandbox !== false,
     timeoutMs: TIMEOUT_MS,
   });
   if (more.script) requirePlayed(EVAL_AGENT, more.script, driven);
-  return { ...driven, hooks: driven.hooks.filter((run) => !isInterceptor(run)) };
+  const own = { ...driven, hooks: driven.hooks.filter((run) => !isInterceptor(run)) };
+  return more.script ? own : redacted(own);
 }
 
 export async function mockTrial(): Promise<Driven> {

@@ -74,6 +74,8 @@ export interface OverlayFixture {
   allowedTools?: string[];
   /** Default: 5. */
   maxTurns?: number;
+  /** No trial starts once this much is spent. */
+  maxCostUsd?: number;
   /** A label. Which way is better is told from `pass`. */
   direction?: string;
 }
@@ -98,6 +100,8 @@ export interface ArmReport {
   lost: string[];
   /** Trials that the budget kept from starting. */
   skipped: number;
+  /** For each tool, how many of its calls were denied, by a hook, a rule or the lack of an approval. */
+  denied?: Record<string, number>;
   /** Spent by this run, on failed attempts too. */
   costUsd: number;
   metrics: Record<string, Summary>;

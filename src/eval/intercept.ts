@@ -2,8 +2,9 @@ import { createServer, type Server } from 'node:net';
 import type { HookRun, ToolCall } from '../agents/cli.js';
 import { fieldsOf, textOf, tryJson } from '../base/fields.js';
 import { shellQuoted } from '../base/quoting.js';
+import { UserError } from '../base/user-error.js';
 import { isCall, withFullPaths, type InputTest } from '../harness/call-test.js';
-import type { Drive } from '../harness/driver.js';
+import type { Drive, Driven } from '../harness/driver.js';
 import { PLACES } from '../sandbox/spec.js';
 import { evalSupport } from './agent.js';
 import type { Intercept } from './formats.js';
@@ -83,4 +84,25 @@ function referee(intercepts: Intercept[]): Server {
       );
     });
   });
+}
+
+/** Refuses an intercept of an MCP tool that this run, a scripted one, was not offered. Gives a warning for a built-in one, which an account may switch on. */
+export function requireInterceptable(arm: string, intercepts: Intercept[], { model }: Driven): string[] {
+  const offered = [model.requests[0]?.body.tools ?? []].flat().map((tool) => textOf(fieldsOf(tool).name));
+  const absent = intercepts
+    .map(({ tool }) => tool)
+    .filter((tool) => offered.length > 0 && !offered.includes(tool === 'Task' ? 'Agent' : tool));
+  const ofServer = absent.find((tool) => tool.startsWith('mcp__'));
+  if (ofServer === undefined)
+    return absent.map((tool) => `the arm ${arm} intercepts ${tool}, which the agent was not offered`);
+  const known = offered.filter((tool) => tool.startsWith('mcp__'));
+  const real =
+    known.find((tool) => tool.endsWith(ofServer.slice('mcp_'.length))) ??
+    known.find((tool) => tool.split('__').at(-1) === ofServer.split('__').at(-1));
+  throw new UserError(
+    `the arm ${arm} intercepts ${ofServer}, which is no tool of its run${real ? `; its real name is ${real}` : ''}`,
+    {
+      hint: real ? undefined : `Its MCP tools are: ${known.join(', ') || 'none'}`,
+    },
+  );
 }

@@ -10,7 +10,7 @@ import { withJanitor } from '../sandbox/janitor.js';
 import { EVAL_AGENT } from './agent.js';
 import type { EvalOptions, EvalReport, EvalSpec, OverlayFixture, Samples } from './formats.js';
 import { isConclusive, runChecked } from './run-eval.js';
-import { calling, readEvalSpec, SAFE_NAME, WORDS } from './spec.js';
+import { calling, readEvalSpec, SAFE_NAME, WORDS, DOLLARS } from './spec.js';
 
 const REQUIRED: Shape = {
   id: SAFE_NAME,
@@ -22,7 +22,7 @@ const REQUIRED: Shape = {
   metric: FUNCTION,
   pass: FUNCTION,
 };
-const OPTIONAL: Shape = { allowedTools: TEXTS, maxTurns: COUNT, direction: TEXT };
+const OPTIONAL: Shape = { allowedTools: TEXTS, maxTurns: COUNT, maxCostUsd: DOLLARS, direction: TEXT };
 const DEFAULT_MAX_TURNS = 5;
 
 /** Runs one overlay fixture: its instruction file on against off. */
@@ -98,6 +98,7 @@ export function withOverlaySpec<T>(
       model,
       allowedTools,
       maxTurns,
+      maxCostUsd: fixture.maxCostUsd,
       measure: (trace) => ({ [name]: metric(trace) }),
       lowerIsBetter: isLowerBetter(fixture) ? [name] : [],
     };

@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { anthropicEvents } from '../agents/claude-code/model-api.js';
+import { MCP_SERVER } from '../agents/mcp-server.js';
 import { git } from '../base/git.js';
 import * as api from '../index.js';
 import { PINNED } from '../testing/agents.js';
@@ -33,6 +34,7 @@ async function realModel(reply = () => [DONE]) {
     model.peak = Math.max(model.peak, ++model.active);
     const blocks = await Promise.resolve(reply(number, body));
     model.active--;
+    if (blocks === 'drop') return request.socket.destroy();
     if (typeof blocks === 'number')
       return response.writeHead(blocks).end('{"type": "error", "error": {"type": "api_error"}}');
     const events = blocks.events ?? anthropicEvents(`${number}`, blocks, JSON.parse(body).model);
@@ -471,3 +473,97 @@ test(
     });
   },
 );
+
+describe('an eval that would measure nothing', { tags: ['agent'] }, () => {
+  test("is refused if an intercept lacks the plugin's part of a tool's name", async () => {
+    const model = await realModel();
+    const mcpServers = { db: { command: 'node', args: ['-e', MCP_SERVER, '[{"tool": "drop"}]'] } };
+    const pluginDir = project({ '.claude-plugin/plugin.json': { name: 'p' }, '.mcp.json': { mcpServers } });
+    const intercepting = (tool) =>
+      evaluate(project(), { arms: { a: { pluginDir, interceptTools: [{ tool }] } } });
+    await expect(intercepting('mcp__db__drop')).rejects.toThrow('its real name is mcp__plugin_p_db__drop');
+    expect(model.requests).toEqual([]);
+    expect((await intercepting('mcp__plugin_p_db__drop')).arms[0].completed).toBe(1);
+  });
+
+  test.each([
+    [404, 'no such model'],
+    [401, 'refused the credentials'],
+  ])('stops after one trial on HTTP %i', async (status, message) => {
+    const model = await realModel(() => status);
+    await expect(evaluate(project(), { trials: 5, model: 'claude-opus-5-6' })).rejects.toThrow(message);
+    expect(new Set(model.requests.map(({ body }) => JSON.parse(body).model))).toEqual(
+      new Set(['claude-opus-5-6']),
+    );
+    expect(model.requests.length).toBeLessThan(3);
+  });
+
+  test.each([500, 'drop'])('tries again after %s', async (failure) => {
+    await realModel((number) => (number === 1 ? failure : [DONE]));
+    expect((await evaluate(project(), {})).arms[0]).toMatchObject({ completed: 1, lost: [] });
+  });
+
+  test('loses a trial that another model answered', async () => {
+    await realModel((number) => ({
+      events: anthropicEvents('1', [DONE], number === 1 ? 'claude-haiku-4-5' : 'claude-opus-5-6-20260101'),
+    }));
+    expect((await evaluate(project(), { trials: 2, model: 'claude-opus-5-6' })).arms[0]).toMatchObject({
+      completed: 1,
+      lost: ['another model answered: claude-haiku-4-5'],
+    });
+  });
+
+  test("gets the network's variables and files, and stores none of them", async () => {
+    const [root, ca] = [project(), join(project({ 'ca.pem': 'bundle' }), 'ca.pem')];
+    await realModel((number) => [
+      number === 1 ? bash('echo "$HTTPS_PROXY $AWS_PROFILE" | tee seen; cat "$SSL_CERT_FILE"') : DONE,
+    ]);
+    for (const [name, value] of Object.entries({
+      HTTPS_PROXY: 'http://me:canary-word@127.0.0.1:9',
+      NO_PROXY: '127.0.0.1',
+      SSL_CERT_FILE: ca,
+      AWS_PROFILE: 'unasked',
+    }))
+      vi.stubEnv(name, value);
+    const {
+      traces: [trace],
+    } = await evaluate(root, {});
+    expect([trace.toolCalls[0].resultText, trace.file('seen')]).toEqual([
+      '$HTTPS_PROXY \nbundle',
+      '$HTTPS_PROXY \n',
+    ]);
+    const cache = join(root, '.harness-evals/cache');
+    expect(
+      readdirSync(cache)
+        .map((name) => readFileSync(join(cache, name), 'utf8'))
+        .join(),
+    ).not.toContain('canary-word');
+  });
+
+  test('reports the denied calls and near misses of each arm', async () => {
+    const script = [bash('touch a b'), DONE];
+    const { arms, warnings } = await evaluate(project(), {
+      allowedTools: [],
+      arms: {
+        a: { script, interceptTools: [{ tool: 'Bash', when: { command: 'touch a' } }] },
+        b: { script: [DONE] },
+      },
+    });
+    expect(arms.map(({ denied }) => denied)).toEqual([{ Bash: 1 }, {}]);
+    expect(warnings).toEqual([
+      expect.stringContaining('a: calls were denied (1 of Bash)'),
+      expect.stringContaining('whole argument'),
+    ]);
+  });
+
+  test('is red with --fail-on worse, and only then', { tags: ['slow'] }, async () => {
+    const arms = { a: { script: [DONE] }, b: { script: [{ text: 'no' }] } };
+    const root = project({
+      '.harness-evals/evals/e.eval.mjs': `export default { name: 'e', task: 'go', trials: 4, arms: ${JSON.stringify(arms)}, measure: ({ output }) => ({ done: output === 'done' }) };`,
+    });
+    expect([
+      (await hookgold(root, ['eval'])).exitCode,
+      (await hookgold(root, ['eval', '--fail-on', 'worse'])).exitCode,
+    ]).toEqual([0, 1]);
+  });
+});

@@ -1,20 +1,23 @@
 import { resolve } from 'node:path';
+import { firstOfEach } from '../base/lists.js';
 import { inPool } from '../base/pool.js';
 import { UserError } from '../base/user-error.js';
 import { readConfig } from '../corpus/config.js';
 import { findRoot } from '../corpus/layout.js';
 import { usesMock } from '../harness/client.js';
 import type { Driven } from '../harness/driver.js';
+import { toTrace } from '../harness/harness.js';
 import { requireOptions, ROOT_OPTIONS } from '../runner/option-shapes.js';
 import type { OnProgress } from '../runner/session.js';
 import { withJanitor } from '../sandbox/janitor.js';
-import { evalSupport } from './agent.js';
-import { toArmRun } from './arm-run.js';
-import { attemptTrial, cliVersion, credentials, mockTrial, requireCredentials, scriptOf } from './attempt.js';
+import { toArmRun, type ArmRun, noteTrial, remarksOn } from './arm-run.js';
+import { attemptTrial, cliVersion, mockTrial, scriptOf } from './attempt.js';
 import { loadTrial, storeTrial } from './cache.js';
 import { compare } from './compare.js';
+import { modelChoice, requireCredentials } from './credentials.js';
 import { digest } from './fingerprint.js';
 import type { EvalOptions, EvalReport, EvalSpec } from './formats.js';
+import { requireInterceptable } from './intercept.js';
 import { NAMESPACE } from './loose-skills.js';
 import { score } from './score.js';
 import { withSlot } from './slots.js';
@@ -82,26 +85,41 @@ async function runIn(
           mounts,
           version,
           trial,
-          script ?? credentials()[evalSupport().baseUrl],
+          script ?? modelChoice(),
         ]),
       };
     });
+  const count = async (armRun: ArmRun, trial: number, driven: Driven): Promise<void> => {
+    const trace = toTrace(driven, false, scriptOf(armRun.tally.name, armRun.arm, trial, 0));
+    armRun.measures[trial] = await score(spec, trace);
+    noteTrial(armRun, driven, trace);
+  };
   const toRun: typeof work = [];
   for (const item of work) {
     const hit = loadTrial(root, item.key);
     if (hit instanceof UserError) warnings.push(`${hit.message}, so its trial was run again`);
     if (!hit || hit instanceof UserError) toRun.push(item);
     else {
-      item.armRun.measures[item.trial] = await score(spec, hit);
+      await count(item.armRun, item.trial, hit);
       item.armRun.tally.cached++;
     }
   }
   const real = toRun.filter(({ armRun }) => !armRun.tally.scripted).length;
   if (real > 0) requireCredentials();
-  // Whether a CLI takes an integer effort shows only in a run, and a scripted one is free.
-  for (const arm of new Set(isMock ? [] : toRun.map(({ armRun }) => armRun.arm))) {
-    if (typeof (arm.effort ?? spec.effort) === 'number')
-      requireEffort(await attemptTrial(spec, arm, { script: [{ text: 'done' }], signal, mounts }));
+  // Which tools an arm has, and whether the CLI takes an integer effort, show only in a run. A scripted one is free.
+  for (const { arm, tally } of new Set(isMock ? [] : toRun.map(({ armRun }) => armRun))) {
+    const { interceptTools = [], effort = spec.effort } = arm;
+    if (typeof effort !== 'number' && interceptTools.length === 0) continue;
+    // Its MCP servers may need the network that its trials have.
+    const network = tally.scripted ? {} : { credentials: {} };
+    const probe = await attemptTrial(spec, arm, {
+      script: Array.from({ length: 20 }, () => ({ text: 'done' })),
+      signal,
+      mounts,
+      ...network,
+    });
+    requireEffort(probe);
+    warnings.push(...requireInterceptable(tally.name, interceptTools, probe));
   }
   onPlan?.({ name, toRun: toRun.length, real, cached: work.length - toRun.length, scripted, warnings });
 
@@ -110,7 +128,7 @@ async function runIn(
   const isPaid = armRuns.some(({ tally }) => !tally.scripted);
   let unpriced = 0;
   let done = 0;
-  await inPool(toRun, concurrency, async ({ armRun, trial, key }) => {
+  const runOne = async ({ armRun, trial, key }: (typeof work)[number]): Promise<void> => {
     const { arm, tally } = armRun;
     const attempt = (number: number): Promise<Driven | undefined> =>
       withSlot(concurrency, async () => {
@@ -133,10 +151,22 @@ async function runIn(
     else {
       armRun.requireUnchanged();
       storeTrial(root, key, ending.driven);
-      armRun.measures[trial] = await score(spec, ending.driven);
+      await count(armRun, trial, ending.driven);
     }
     onProgress?.({ done: ++done, total: toRun.length });
-  });
+  };
+  // A bad key or a misspelt model shows in the first trial on that model, so that one runs alone.
+  const firsts = firstOfEach(
+    toRun.filter(({ armRun }) => !armRun.tally.scripted),
+    ({ armRun }) => armRun.arm.model ?? '',
+  );
+  for (const first of firsts) await runOne(first);
+  await inPool(
+    toRun.filter((item) => !firsts.includes(item)),
+    concurrency,
+    runOne,
+  );
+  warnings.push(...new Set(armRuns.flatMap(remarksOn)));
 
   if (unpriced > 0)
     warnings.push(

@@ -1,15 +1,14 @@
 import { inspect } from 'node:util';
 import { isFields } from '../base/fields.js';
 import { UserError } from '../base/user-error.js';
-import type { Driven } from '../harness/driver.js';
-import { toTrace } from '../harness/harness.js';
+import type { Trace } from '../harness/trace.js';
 import type { EvalSpec, Measures } from './formats.js';
 
 /** What `measure` makes of a trial. A mistake in it shows here, before more trials are paid for. */
-export async function score({ measure, lowerIsBetter = [] }: EvalSpec, driven: Driven): Promise<Measures> {
+export async function score({ measure, lowerIsBetter = [] }: EvalSpec, trace: Trace): Promise<Measures> {
   let measures: Measures;
   try {
-    measures = await measure(toTrace(driven));
+    measures = await measure(trace);
   } catch (error) {
     throw new UserError(`measure threw: ${String(error)}`, {
       hint: 'The trials so far are cached, so running again costs nothing for them.',

@@ -18,6 +18,10 @@ export const SAFE_NAME: Kind = {
   fits: (value) => typeof value === 'string' && /^\w[\w.-]{0,100}$/.test(value),
 };
 
+export const DOLLARS: Kind = {
+  wanted: 'a number, 0 or more',
+  fits: (value) => typeof value === 'number' && value >= 0,
+};
 const LEVELS = ['low', 'medium', 'high', 'xhigh', 'max'];
 const EFFORT: Kind = {
   wanted: `${LEVELS.join(', ')} or a whole number`,
@@ -39,7 +43,7 @@ const SPEC: Shape = {
   allowedTools: TEXTS,
   maxTurns: COUNT,
   concurrency: COUNT,
-  maxCostUsd: { wanted: 'a number, 0 or more', fits: (value) => typeof value === 'number' && value >= 0 },
+  maxCostUsd: DOLLARS,
   sandbox: {
     wanted: '"auto", "strict" or false',
     fits: (value) => value === 'auto' || value === 'strict' || value === false,

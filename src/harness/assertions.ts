@@ -5,7 +5,7 @@ import { DEFAULT_AGENT } from '../agents/lookup.js';
 import { stops } from '../agents/reply.js';
 import { quoted } from '../base/quoting.js';
 import { nearestWithin, respelt } from '../base/spelling.js';
-import { holds, isCall, unknownArgument, type InputTest } from './call-test.js';
+import { holds, isCall, unknownArgument, type InputTest, nearMiss } from './call-test.js';
 import { textSent } from './requests.js';
 import type { Trace } from './trace.js';
 
@@ -21,14 +21,16 @@ export function toolWith(trace: Trace, name: string, input: InputTest = {}): Too
 export function notTool(trace: Trace, name: string, input: InputTest = {}): void {
   if (typeof name !== 'string' || name === '') throw new TypeError('notTool needs the name of a tool');
   const meant = respelt(name, DEFAULT_AGENT.tools) ?? misspeltTool(name);
-  if (meant) fail(`the tool's name to be spelt ${meant}`, name);
+  if (meant) fail(`the tool's name to be spelt ${meant}`, name, Misuse);
   const unknown = unknownArgument(name, input);
   if (unknown && !trace.toolCalls.some((call) => call.name === name && unknown.name in call.input))
-    fail(`an argument that ${name} has`, unknown.name);
+    fail(`an argument that ${name} has`, unknown.name, Misuse);
   if (finished(trace).exitCode !== 0 && trace.unusedTurns.length > 0)
     fail('the run to finish', `it exit ${trace.exitCode} before the script's end`);
   if (trace.toolCalls.some((call) => isCall(call, name, input)))
     fail(`no call of ${wanted(name, input)}`, calls(trace));
+  for (const warning of trace.toolCalls.flatMap((call) => nearMiss(call, name, input) ?? []))
+    if (trace.warnings?.includes(warning) === false) trace.warnings.push(warning);
 }
 
 // A name that is far from every known one may be a newer tool's.
@@ -40,9 +42,10 @@ function misspeltTool(name: string): string | undefined {
   return tools.find((tool) => tool.toLowerCase() === nearest);
 }
 
+/** A hook on this event ran. One whose script could not be started does not count. */
 export function hookFired(trace: Trace, event: string): HookRun {
   return (
-    finished(trace).hooks.find((hook) => hook.event === event) ??
+    finished(trace).hooks.find((hook) => hook.event === event && !hook.notStarted) ??
     fail(`a ${event} hook to fire`, hooks(trace))
   );
 }
@@ -97,11 +100,28 @@ function calls({ toolCalls }: Trace): string {
 function hooks(trace: Trace): string {
   return (
     trace.hooks
-      .map(({ event, exitCode, decision }) => `${event} (exit ${exitCode}, ${decision})`)
+      .map(
+        ({ event, exitCode, decision, notStarted }) =>
+          `${event} (exit ${exitCode}, ${notStarted ?? decision})`,
+      )
       .join(', ') || 'no hook fire'
   );
 }
 
-function fail(expected: string, seen: string): never {
-  throw new AssertionError({ message: `expected ${expected}, saw ${seen}` });
+// A mistake in the test itself, which is neither true nor false.
+class Misuse extends AssertionError {}
+
+function fail(expected: string, seen: string, Failure = AssertionError): never {
+  throw new Failure({ message: `expected ${expected}, saw ${seen}` });
+}
+
+/** Any of these assertions as a boolean, as in `passes(() => toolWith(trace, 'Bash'))`. */
+export function passes(assertion: () => unknown): boolean {
+  try {
+    assertion();
+    return true;
+  } catch (error) {
+    if (error instanceof AssertionError && !(error instanceof Misuse)) return false;
+    throw error;
+  }
 }

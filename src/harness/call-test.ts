@@ -2,8 +2,10 @@
 import { join, relative, resolve } from 'node:path';
 import type { ToolCall } from '../agents/cli.js';
 import { toolFields } from '../agents/tools.js';
-import { fieldsOf, isFields, stringsIn, type Fields } from '../base/fields.js';
+import { fieldsOf, isFields, stringsIn, type Fields, textOf } from '../base/fields.js';
 import { isWithin } from '../base/paths.js';
+import { capped } from '../base/quoting.js';
+import { escapeRegex } from '../base/regex.js';
 import { didYouMean } from '../base/spelling.js';
 import { PLACES } from '../sandbox/spec.js';
 
@@ -59,4 +61,20 @@ export function unknownArgument(tool: string, input: unknown): { name: string; h
   const known = [...Object.keys(fields.always), ...fields.sometimes];
   const name = Object.keys(fieldsOf(input)).find((key) => !known.includes(key));
   return name === undefined ? undefined : { name, hint: didYouMean(name, known) };
+}
+
+/** Says so if a call escapes a subset only because a string there must equal the whole argument. */
+export function nearMiss(
+  call: Pick<ToolCall, 'name' | 'input'>,
+  name: string,
+  input: InputTest,
+): string | undefined {
+  if (!isFields(input) || input instanceof RegExp || isCall(call, name, input)) return undefined;
+  const loose = Object.entries(input).map(([key, value]) => [
+    key,
+    textOf(value) === '' ? value : new RegExp(escapeRegex(textOf(value))),
+  ]);
+  return isCall(call, name, Object.fromEntries(loose))
+    ? `${name} ${JSON.stringify(input)} does not match the call ${capped(JSON.stringify(call.input), 200)}: in a subset, a string must equal the whole argument. Use a RegExp to find a part`
+    : undefined;
 }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { agentCalled, type AgentOrCommand } from '../agents/lookup.js';
 import type { AgentEvent } from '../agents/stream.js';
+import { quoted } from '../base/quoting.js';
 import { FUNCTION } from '../base/require-shape.js';
 import { FLAG, NUMBER, TEXT } from '../base/shape.js';
 import { UserError } from '../base/user-error.js';
@@ -13,7 +14,7 @@ import { parseEvent } from './parse-event.js';
 export interface ClientRun {
   agent: AgentOrCommand;
   prompt: string;
-  /** Replace the agent's process with the mock harness. Default: whether `USE_MOCK_HARNESS=1`. */
+  /** Replace the agent's process with the mock harness. Default: what `USE_MOCK_HARNESS` says. */
   useMockHarness?: boolean;
   /** The mock's script: a name, or a JSON file. Default: text. */
   scenario?: string;
@@ -56,7 +57,13 @@ export function createClient(): Client {
 }
 
 export function usesMock({ useMockHarness }: Pick<ClientRun, 'useMockHarness'> = {}): boolean {
-  return useMockHarness ?? process.env.USE_MOCK_HARNESS === '1';
+  const text = process.env.USE_MOCK_HARNESS?.trim() ?? '';
+  if (useMockHarness !== undefined) return useMockHarness;
+  if (/^(?:|0|false|no|off)$/i.test(text)) return false;
+  if (/^(?:1|true|yes|on)$/i.test(text)) return true;
+  throw new UserError(
+    `USE_MOCK_HARNESS must be 1, true, yes or on, or else 0, false, no or off; got ${quoted(text)}`,
+  );
 }
 
 /** With `fromTerminal`, the mock reads its answers from this process's stdin. */

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { Server } from 'node:net';
+import { basename } from 'node:path';
 import type { Agent } from '../agents/agent.js';
 import type { CliRun, Reading } from '../agents/cli.js';
+import { where, type Registration } from '../agents/registration.js';
 import { fieldsOf, jsonLines, textOf, tryJson } from '../base/fields.js';
 import { asUserError, UserError } from '../base/user-error.js';
 import { readRegistry } from '../project/registry.js';
@@ -14,7 +16,7 @@ import { findAgent } from './binary.js';
 import type { Setup } from './formats.js';
 import { KeptFiles } from './kept-files.js';
 import { layer, type Fixture, type Layers } from './layers.js';
-import { prepareHome, runAgent } from './run-agent.js';
+import { prepareHome, runAgent, askerIn } from './run-agent.js';
 import { ScriptedModel } from './scripted-model.js';
 
 export interface Drive extends Setup, Pick<CliRun, 'allowedTools' | 'tools' | 'args' | 'script'> {
@@ -34,6 +36,10 @@ export interface Drive extends Setup, Pick<CliRun, 'allowedTools' | 'tools' | 'a
   servers?: Record<string, Server>;
   /** False leaves the hooks' commands as they are, even where the trace then lacks them. */
   recordHooks?: boolean;
+  /** More variables for the CLI. */
+  env?: Record<string, string>;
+  /** Ask the CLI which of the settings it drops. */
+  asksWhatLoaded?: boolean;
   signal?: AbortSignal;
 }
 
@@ -48,6 +54,9 @@ export interface Driven extends Reading {
   commands?: string[];
   /** The deny rules of the settings that it ran with. */
   denied?: string[];
+  /** What the CLI dropped, and the scripted subagents that had turns left. */
+  dropped?: string[];
+  unfinished?: string[];
 }
 
 const NETWORK_FILES = ['/etc/resolv.conf', '/etc/ssl/certs', '/etc/pki/ca-trust/extracted'];
@@ -118,16 +127,15 @@ async function driveIn(
       JSON.stringify(spec.recordHooks === false ? settings : (cli.instrument?.(settings) ?? settings)),
     );
   writeAll(folders.project, files);
-  prepareHome(workspace, agent);
+  const written = (name: string): unknown =>
+    tryJson(
+      files
+        .get(name)
+        ?.toString()
+        .replace(/^\uFEFF/, '') ?? '{}',
+    );
+  prepareHome(workspace, agent, fieldsOf(fieldsOf(written('.mcp.json')).mcpServers));
 
-  const model = new ScriptedModel(script);
-  const { exit, stream, stderr, events } = await runAgent(workspace, {
-    ...spec,
-    binary,
-    model,
-    pluginDir: layers.pluginDir,
-  });
-  const written = (name: string): unknown => tryJson(files.get(name)?.toString() ?? '{}');
   const registrations = [
     ...cli.settingsFiles.flatMap(
       (name) => agent.readHooks({ file: name, agent: agent.name }, written(name)).registrations,
@@ -138,15 +146,50 @@ async function driveIn(
           ({ source }) => source.agent === agent.name && source.plugin?.root === '.',
         )),
   ];
+  const hasSettings =
+    cli.settingsFiles.some((name) => !/^\{(?:"hooks":\{\})?\}$/.test(JSON.stringify(written(name)) ?? '')) &&
+    (Object.keys(settings ?? {}).length > 0 || cli.settingsFiles.some((name) => layers.files.has(name)));
+  const own = registrations.filter(({ source }) => !source.plugin);
+  const dropped = spec.asksWhatLoaded && hasSettings ? await droppedIn(workspace, agent, binary, own) : [];
+
+  const model = new ScriptedModel(script);
+  const { exit, stream, stderr, events } = await runAgent(workspace, {
+    ...spec,
+    binary,
+    model,
+    pluginDir: layers.pluginDir,
+  });
   return {
-    ...cli.read({ events, script, requests: model.requests, workspace, registrations }),
+    ...cli.read({ events, calls: model.calls, requests: model.requests, workspace, registrations }),
     exit,
     exitCode: exit.kind === 'exited' ? exit.code : null,
     stream,
     stderr,
     model,
+    dropped,
+    unfinished: model.unfinished,
     commands: registrations.map(({ command, args = [] }) => [command, ...args].join(' ')),
     denied: [fieldsOf(fieldsOf(written(file)).permissions).deny].flat().map(textOf),
     files: KeptFiles.from(workspace.files),
   };
+}
+
+async function droppedIn(
+  workspace: Workspace,
+  agent: Agent,
+  binary: string,
+  registrations: Registration[],
+): Promise<string[]> {
+  const listing = await agent.confirming.list(
+    askerIn(workspace, agent, binary),
+    [],
+    workspace.actual(PLACES.project),
+  );
+  const unlisted = registrations.filter((registration) => listing?.has(registration) === false);
+  return [
+    ...(listing?.errors ?? []).map(
+      ({ file, cause }) => `${agent.title} drops settings in ${basename(file)}: ${cause}`,
+    ),
+    ...new Set(unlisted.map((each) => `${agent.title} did not load a hook for ${where(each)}`)),
+  ];
 }

@@ -9,7 +9,8 @@ import { textSent } from './requests.js';
 import { requirePlayed } from './script-faults.js';
 import { asDocument, readSpec } from './spec.js';
 import type { Trace } from './trace.js';
-import { requireStarted } from './unstarted-hooks.js';
+import { withStartErrors } from './unstarted-hooks.js';
+import { warningsOf } from './warnings.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 
@@ -36,7 +37,8 @@ export async function runScripted(
   const agent = agentNamed(spec.agent);
   const style = outputStyle === undefined ? undefined : withOutputStyle(agent, outputStyle, spec);
   const confined = isConfinedRun(sandbox, spec);
-  const driven = await drive({
+  const ran = await drive({
+    asksWhatLoaded: true,
     ...spec,
     ...style?.setup,
     ...more,
@@ -46,10 +48,9 @@ export async function runScripted(
     confined,
     timeoutMs,
   });
+  if (ran.pluginError) throw new UserError(`pluginDir did not load: ${ran.pluginError}`);
+  const driven = { ...ran, hooks: withStartErrors(spec, ran) };
   const trace = toTrace(driven, spec.transcript, script);
-
-  if (driven.pluginError) throw new UserError(`pluginDir did not load: ${driven.pluginError}`);
-  requireStarted(spec, driven);
   requirePlayed(agent, script, driven);
   if (style && !trace.timedOut && !textSent(trace).includes(style.heading))
     throw new UserError(`the output style "${style.name}" is in no request to the model`);
@@ -64,11 +65,8 @@ function isConfinedRun(
   return sandbox === 'strict' || (sandbox !== false && (plugin ?? pluginDir) !== undefined);
 }
 
-export function toTrace(
-  { exitCode, stream, result, stderr, output, toolCalls, hooks, model, files }: Driven,
-  transcript = false,
-  script: HarnessSpec['model'] = [],
-): Trace {
+export function toTrace(driven: Driven, transcript = false, script: HarnessSpec['model'] = []): Trace {
+  const { exitCode, stream, result, stderr, output, toolCalls, hooks, model, files } = driven;
   let kept: KeptFiles | undefined = files;
   return {
     exitCode,
@@ -80,6 +78,7 @@ export function toTrace(
     unusedTurns: script.slice(model.used),
     toolCalls,
     hooks,
+    warnings: warningsOf(driven, script),
     modelRequests: model.requests
       .filter(({ kind }) => kind === 'main' || kind === 'subagent')
       .map(({ body }) => body),

@@ -8,7 +8,7 @@ import { filesAt } from '../agents/plugin-files.js';
 import { describeFault, type Registration } from '../agents/registration.js';
 import { fieldsOf, merged, type Fields } from '../base/fields.js';
 import { parseJson, readJson } from '../base/json.js';
-import { isWithin } from '../base/paths.js';
+import { isWithin, isFile, entriesOf } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
 import { existingScripts, registeredScripts } from '../project/command-paths.js';
 import { AGENT_HOOK_FOLDERS, foldersOf } from '../project/folders.js';
@@ -33,6 +33,15 @@ export function layer(agent: Agent, setup: Setup & { fixture?: Fixture }): Layer
   const [plugin, pluginDir] = (['plugin', 'pluginDir'] as const).map((field) =>
     pluginFolder(field, setup[field]),
   );
+  const parts = agent.cli.pluginParts;
+  if (
+    pluginDir &&
+    parts &&
+    !parts.some((path) => isFile(join(pluginDir, path)) || entriesOf(join(pluginDir, path)).length > 0)
+  )
+    throw new UserError(`pluginDir did not load: ${setup.pluginDir} holds no plugin`, {
+      hint: `A plugin has one of: ${parts.join(', ')}`,
+    });
   const file = agent.settingsFile;
   const hasOwnHooks = (setup.settings?.hooks ?? setup.files?.[file]) !== undefined;
   const own = plugin === undefined ? undefined : readPlugin(agent, plugin, hasOwnHooks);

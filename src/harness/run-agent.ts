@@ -4,6 +4,7 @@ import type { Server } from 'node:net';
 import { basename, join } from 'node:path';
 import type { Agent } from '../agents/agent.js';
 import { MODEL_SOCKET, type CliRun } from '../agents/cli.js';
+import type { AskCli } from '../agents/confirming.js';
 import { jsonLines, type Fields } from '../base/fields.js';
 import { UserError } from '../base/user-error.js';
 import type { Exit } from '../sandbox/process.js';
@@ -37,8 +38,23 @@ export interface AgentOutput {
 }
 
 /** Gives the agent's HOME what it needs to start in this workspace. */
-export function prepareHome({ folders, actual }: Workspace, { cli }: Agent): void {
-  writeAll(folders.home, Object.entries(cli.homeFiles(actual(PLACES.project))));
+export function prepareHome({ folders, actual }: Workspace, { cli }: Agent, mcpServers?: Fields): void {
+  writeAll(folders.home, Object.entries(cli.homeFiles(actual(PLACES.project), mcpServers)));
+}
+
+export function askerIn(workspace: Workspace, { cli }: Agent, binary: string): AskCli {
+  return async (args, input, awaits) => {
+    const { env } = cli.command({ binary, prompt: '', resumes: false, confined: true, script: [] });
+    const command = {
+      argv: [binary, ...args],
+      env,
+      input: Buffer.from(input),
+      timeoutMs: 60_000,
+      plain: true,
+      awaits,
+    };
+    return workspace.actual((await workspace.run(command)).stdout.toString());
+  };
 }
 
 /** Runs an agent's CLI in a workspace, once for each prompt. */

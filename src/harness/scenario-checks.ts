@@ -66,7 +66,9 @@ export async function compileScenario(
       [index],
     );
     checks.push(async ({ hooks }) => {
-      for (const hook of hooks) if ((await matches(hook)).length === 0) return [];
+      // A hook that never started is meant only where its exit code is.
+      for (const hook of hooks)
+        if ((!hook.notStarted || 'exitCode' in wanted) && (await matches(hook)).length === 0) return [];
       const seen =
         hooks.map(({ event, exitCode, decision }) => `${event} (exit ${exitCode}, ${decision})`).join(', ') ||
         'none';

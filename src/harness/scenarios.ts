@@ -45,15 +45,16 @@ export async function runScenarioSuite(options: ScenarioOptions, onProgress?: On
   await withSandbox({ confined, mounts, signal }, (sandbox) => sandbox.probe());
 
   let done = 0;
+  const notes: string[] = [];
   const hooks = await inPool([...names.entries()], jobs, async ([index, name]): Promise<HookResult> => {
     const started = performance.now();
     const entry = loaded[index] ?? new UserError('was not read');
     const verdict =
       entry instanceof UserError
         ? broken('case', entry)
-        : await judge(entry, { confined, mounts, signal }).catch((error: unknown) =>
-            broken('case', asUserError(error)),
-          );
+        : await judge(entry, { confined, mounts, signal }, (warning) =>
+            notes.push(`${name}: ${warning}`),
+          ).catch((error: unknown) => broken('case', asUserError(error)));
     const cases = [toCaseResult(name, verdict, performance.now() - started)];
     onProgress?.({ done: ++done, total: names.length });
     return {
@@ -69,7 +70,14 @@ export async function runScenarioSuite(options: ScenarioOptions, onProgress?: On
     };
   });
   const result = { version: 1 as const, ...tally(hooks.flatMap(({ cases }) => cases)), hooks, findings: [] };
-  return { root, result, complete: names, untested: [], locate: (name) => ({ file: fileOf(name) }) };
+  return {
+    root,
+    result,
+    complete: names,
+    untested: [],
+    notes: notes.toSorted(),
+    locate: (name) => ({ file: fileOf(name) }),
+  };
 }
 
 function fileOf(name: string): string {
@@ -112,8 +120,10 @@ async function load(root: string, name: string): Promise<Loaded> {
 async function judge(
   { scenario, checks }: Loaded,
   { confined, ...more }: { confined: boolean; mounts?: string[]; signal?: AbortSignal },
+  warn: (warning: string) => void,
 ): Promise<Verdict> {
   const { trace, files } = await runScripted({ ...scenario, sandbox: confined && 'strict' }, more);
+  for (const warning of trace.warnings) warn(warning);
   const expected = { exit_code: scenario.expect.exit_code ?? 0 };
   const streams = { stdout: Buffer.from(trace.output), stderr: Buffer.from(trace.stderr), elapsedMs: 0 };
   if (trace.exitCode === null) {

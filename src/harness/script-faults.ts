@@ -1,5 +1,5 @@
 import type { Agent } from '../agents/agent.js';
-import { scriptedTools, type Turn } from '../agents/script.js';
+import { scriptedTools, type Turn, partsOf } from '../agents/script.js';
 import { didYouMean } from '../base/spelling.js';
 import { UserError } from '../base/user-error.js';
 import type { Driven } from './driver.js';
@@ -33,7 +33,9 @@ export function requirePlayed(agent: Agent, script: Turn[], driven: Driven): voi
   }
   if (driven.model.overran) {
     throw new UserError(
-      `the agent asked for turn ${script.length + 1}, and the script has only ${script.length}`,
+      driven.model.used < script.length || script.flatMap(partsOf).some((part) => 'model' in part)
+        ? 'the agent or a subagent asked for a turn after the last of its script'
+        : `the agent asked for turn ${script.length + 1}, and the script has only ${script.length}`,
       {
         hint: 'End the script with a {text} turn. A Stop hook that blocks takes one more.',
       },

@@ -1,7 +1,7 @@
 // What is refused before an agent starts.
 import { agentNamed } from '../agents/lookup.js';
 import { scriptedTools } from '../agents/script.js';
-import { fieldsOf, isFields } from '../base/fields.js';
+import { fieldsOf, isFields, textOf } from '../base/fields.js';
 import type { JsonDocument } from '../base/json.js';
 import { UserError } from '../base/user-error.js';
 import { validateWith } from '../corpus/validate.js';
@@ -31,7 +31,15 @@ export function checkTurns(
 ): void {
   const keys = (value: unknown): string => Object.keys(fieldsOf(value)).toSorted().join();
   const isBlock = (block: unknown): boolean => {
-    const { text, tool, input = {} } = fieldsOf(block);
+    const { text, tool, input = {}, model } = fieldsOf(block);
+    if (model !== undefined && Array.isArray(model))
+      checkTurns(model, () => locate(turns.findIndex((turn) => [turn].flat().includes(block))));
+    if (model !== undefined)
+      return (
+        keys(block) === 'input,model,tool' &&
+        Array.isArray(model) &&
+        /^(?:Agent|Task|spawn_agent)$/.test(textOf(tool))
+      );
     return keys(block) === 'text'
       ? typeof text === 'string'
       : /^(?:input,)?tool$/.test(keys(block)) && typeof tool === 'string' && isFields(input);
@@ -45,7 +53,7 @@ export function checkTurns(
   if (index < 0) return;
   const got = JSON.stringify(turns[index])?.slice(0, 100);
   throw new UserError(
-    `turn ${index + 1} must be {text}, {tool, input}, an array of those, or {error: an HTTP status}; got ${got}`,
+    `turn ${index + 1} must be {text}, {tool, input}, {tool: "Agent", input, model}, an array of those, or {error: an HTTP status}; got ${got}`,
     { location: locate(index) },
   );
 }

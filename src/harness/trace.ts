@@ -16,6 +16,8 @@ export interface Trace {
   unusedTurns: Turn[];
   toolCalls: ToolCall[];
   hooks: HookRun[];
+  /** What makes this run prove less than it seems to. `notTool` may add to it. */
+  warnings: string[];
   /** The body of each request to the scripted model, the subagents' too. */
   modelRequests: Record<string, unknown>[];
   /** A file in the working directory as the run left it, or null. A symlink is not followed. */

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
+import type { HookRun } from '../agents/cli.js';
 import { isWithin } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
 import { explainStartError } from '../languages/explain.js';
@@ -11,15 +12,19 @@ import type { Driven } from './driver.js';
 import type { Setup } from './formats.js';
 import { pluginFolder } from './layers.js';
 
-/** An interpreter that cannot open or parse a hook exits 2. The agent takes that for a block, and a test must not. */
-export function requireStarted(setup: Setup, driven: Driven): void {
+/** Marks the hooks that never got going. One that exits 2 for that rejects: the agent takes it for a block, and a test must not. */
+export function withStartErrors(setup: Setup, driven: Driven): HookRun[] {
   const code = codeOf(setup, driven);
-  for (const { event, exitCode, stdout, stderr } of driven.hooks) {
-    if (exitCode !== 2) continue;
+  return driven.hooks.map((hook) => {
+    const { event, exitCode, stdout, stderr } = hook;
+    if (!exitCode) return hook;
     const health = healthOf({ code: exitCode, stdout, stderr }, code);
-    if (health.kind === 'never-ran')
-      throw new UserError(`a ${event} hook only seems to block: ${explainStartError(health.error).message}`);
-  }
+    const [missing] = /^.*: (?:command )?not found$/m.exec(exitCode === 127 ? stderr : '') ?? [];
+    const notStarted = health.kind === 'never-ran' ? explainStartError(health.error).message : missing;
+    if (notStarted && exitCode === 2)
+      throw new UserError(`a ${event} hook only seems to block: ${notStarted}`);
+    return notStarted ? { ...hook, notStarted } : hook;
+  });
 }
 
 // A hook may pass on such an error about the user's files. Its own are a plugin's, and those that a command names.

@@ -14,13 +14,18 @@ export type Diagnosis =
   | { version: 1; ok: false; cause: string; fix: string };
 
 const UNCONFINED =
-  'To run hooks that you trust without confinement, pass --no-sandbox or set HOOKGOLD_NO_SANDBOX=1.';
+  'To run hooks that you trust without confinement, pass --no-sandbox (in code, `sandbox: false`).';
+
+/** Stands for a machine that cannot confine. */
+export class CannotConfine extends UserError {}
+
+export const BY_VARIABLE = 'For this command, HOOKGOLD_NO_SANDBOX=1 does the same.';
 
 export function notInstalled(): UserError {
   if (process.platform !== 'linux') {
-    return new UserError('cannot confine hooks: bubblewrap runs only on Linux', { hint: UNCONFINED });
+    return new CannotConfine('cannot confine hooks: bubblewrap runs only on Linux', { hint: UNCONFINED });
   }
-  return new UserError('cannot confine hooks: bubblewrap (bwrap) is not installed', {
+  return new CannotConfine('cannot confine hooks: bubblewrap (bwrap) is not installed', {
     hint: `Install it: sudo apt-get install bubblewrap (the package has the same name in dnf, pacman, zypper and apk).\n${UNCONFINED}`,
   });
 }
@@ -31,7 +36,7 @@ export function cannotStart(
   setting: (name: string) => string | undefined = readSysctl,
 ): UserError {
   const [cause, fix] = explain(said, setting);
-  return new UserError(`cannot confine hooks: ${cause} (${said})`, { hint: `${fix}\n${UNCONFINED}` });
+  return new CannotConfine(`cannot confine hooks: ${cause} (${said})`, { hint: `${fix}\n${UNCONFINED}` });
 }
 
 function explain(said: string, setting: (name: string) => string | undefined): [cause: string, fix: string] {

@@ -7,7 +7,9 @@ fc.configureGlobal({ seed: Number(process.env.FC_SEED ?? 20_260_115) });
 // The tests choose these for themselves.
 for (const name of Object.keys(process.env)) {
   if (
-    /^(?:HOOKGOLD_|GITHUB_|GIT_|CI$|NO_COLOR$|USE_MOCK_HARNESS$|ANTHROPIC_|CLAUDE|OPENAI_|CODEX_)/.test(name)
+    /^(?:HOOKGOLD_|GITHUB_|GIT_|CI$|NO_COLOR$|USE_MOCK_HARNESS$|ANTHROPIC_|CLAUDE|OPENAI_|CODEX_|GEMINI_|GOOGLE_|COPILOT_|AWS_)|_proxy$/i.test(
+      name,
+    )
   )
     delete process.env[name];
 }

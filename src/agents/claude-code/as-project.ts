@@ -1,9 +1,9 @@
 // A plugin, turned into a project with the same hooks and skills.
 import { existsSync, readFileSync } from 'node:fs';
-import { basename, join, normalize, relative, resolve } from 'node:path';
-import { fieldsOf, isFields, merged, type Fields } from '../../base/fields.js';
+import { basename, join, normalize, relative, resolve, dirname } from 'node:path';
+import { fieldsOf, isFields, merged, type Fields, stringsIn } from '../../base/fields.js';
 import { readJson } from '../../base/json.js';
-import { isWithin } from '../../base/paths.js';
+import { isWithin, isFile } from '../../base/paths.js';
 import { PLACES } from '../../sandbox/spec.js';
 import type { ProjectCopy } from '../cli.js';
 import { mapCommands } from '../hook-entries.js';
@@ -26,7 +26,38 @@ function skillFiles(root: string, manifest: Fields): Map<string, Buffer> {
   );
 }
 
-const COPIED = ['CLAUDE.md', 'AGENTS.md', '.claude/CLAUDE.md', '.claude/skills'];
+const INSTRUCTIONS = ['CLAUDE.md', 'AGENTS.md', '.claude/CLAUDE.md', '.claude/rules'];
+const COPIED = [...INSTRUCTIONS, '.claude/skills', '.claude/agents', '.claude/commands'];
+
+/** The instructions, and all that they import with `@path`. */
+function importedFiles(root: string): [string, Buffer][] {
+  const own = INSTRUCTIONS.flatMap((path) => filesAt(root, join(root, path)));
+  const files = new Set(own);
+  // A Set also visits what is added on the way.
+  for (const file of files) {
+    for (const [, name = ''] of readFileSync(file, 'utf8').matchAll(/(?:^|\s)@((?:\\ |[^\s#])+)/g)) {
+      const path = resolve(dirname(file), name.replaceAll('\\ ', ' '));
+      if (isWithin(path, root) && isFile(path)) for (const found of filesAt(root, path)) files.add(found);
+    }
+  }
+  return [...files].slice(own.length).map((file) => [relative(root, file), readFileSync(file)]);
+}
+
+/** A plugin's subagents or commands as a project's. Without a manifest, a folder of that name may be anything. */
+function componentFiles(root: string, manifest: Fields, kind: string): [string, Buffer][] {
+  const isPlugin = [MANIFEST, 'hooks/hooks.json', 'skills'].some((path) => existsSync(join(root, path)));
+  return (isPlugin ? [kind, ...stringsIn(manifest[kind], 1)] : [])
+    .map((path) => resolve(root, path))
+    .filter((path) => isWithin(path, root))
+    .flatMap((path) =>
+      filesAt(root, path)
+        .filter((file) => file.endsWith('.md'))
+        .map((file): [string, Buffer] => [
+          join('.claude', kind, relative(path, file) || basename(file)),
+          readFileSync(file),
+        ]),
+    );
+}
 
 export function asProject(root: string): ProjectCopy {
   const read = (file: string): Fields =>
@@ -43,7 +74,12 @@ export function asProject(root: string): ProjectCopy {
   ].reduce(merged);
   return {
     copied: COPIED,
-    files: skillFiles(root, manifest),
+    files: new Map([
+      ...importedFiles(root),
+      ...skillFiles(root, manifest),
+      ...componentFiles(root, manifest, 'agents'),
+      ...componentFiles(root, manifest, 'commands'),
+    ]),
     hooks: (repo) => mapCommands(hooks, (entry) => asProjectHook(entry, repo)),
   };
 }

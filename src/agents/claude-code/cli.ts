@@ -15,6 +15,7 @@ import { resultText } from '../stream.js';
 import { asProject } from './as-project.js';
 import { evals } from './evals.js';
 import { modelApi } from './model-api.js';
+import { MANIFEST } from './plugins.js';
 import { LOCAL_SETTINGS, SETTINGS } from './registrations.js';
 import { judge } from './replies.js';
 import { contentOf } from './stream.js';
@@ -43,6 +44,18 @@ export const cli: AgentCli = {
   lacks: [],
   outputStyles: { folder: '.claude/output-styles', heading: (name) => `# Output Style: ${name}` },
   evals,
+  pluginParts: [
+    MANIFEST,
+    'hooks/hooks.json',
+    'skills',
+    'SKILL.md',
+    'commands',
+    'agents',
+    'output-styles',
+    '.mcp.json',
+    '.lsp.json',
+    'bin',
+  ],
   asProject,
   // In a folder that is not trusted, the settings' allow rules are ignored.
   homeFiles: (project) => ({
@@ -88,11 +101,15 @@ function command({
 
 function read({ events, registrations }: Finished): Reading {
   const blocks = events.flatMap((event) =>
-    contentOf(event).map((block): Fields => ({ ...block, messageId: fieldsOf(event.message).id })),
+    contentOf(event).map((block): Fields => ({
+      ...block,
+      messageId: fieldsOf(event.message).id,
+      parent: event.parent_tool_use_id,
+    })),
   );
   const toolCalls = blocks
     .filter(({ type }) => type === 'tool_use')
-    .map(({ id, name, input, messageId }): ToolCall => {
+    .map(({ id, name, input, messageId, parent }): ToolCall => {
       const answer = blocks.find(({ tool_use_id }) => tool_use_id === id);
       const isError = !answer || answer.is_error === true;
       return {
@@ -102,6 +119,7 @@ function read({ events, registrations }: Finished): Reading {
         input: fieldsOf(input),
         resultText: resultText(answer?.content),
         isError,
+        ...(textOf(parent) !== '' && { subagent: textOf(parent) }),
       };
     });
   const result = events.findLast(({ type }) => type === 'result');
@@ -110,9 +128,11 @@ function read({ events, registrations }: Finished): Reading {
     result,
     output: textOf(result?.result),
     toolCalls,
-    hooks: events
-      .filter(({ subtype }) => subtype === 'hook_response')
-      .map((event) => hookRun(event, registrations, toolCalls)),
+    hooks: events.flatMap((event, index) =>
+      event.subtype === 'hook_response'
+        ? { ...hookRun(event, registrations, toolCalls), ...subagentOf(event, events.slice(0, index)) }
+        : [],
+    ),
     missingTools: toolCalls
       .filter((call) => call.isError && call.resultText.includes(`No such tool available: ${call.name}`))
       .map(({ name }) => name),
@@ -149,4 +169,18 @@ function hookRun(response: Fields, registrations: Registration[], calls: ToolCal
     (decision === 'block' || (decision === 'ask' && own.some(({ async }) => async))) &&
     !calls.some(({ isError }) => isError);
   return { event, exitCode, decision: all('async') || wasIgnored ? 'none' : decision, stdout, stderr };
+}
+
+// Nor does it say whose hook replied. It is that of the latest call of its tool that has no result yet.
+function subagentOf({ hook_name, hook_event }: Fields, before: Fields[]): Pick<HookRun, 'subagent'> {
+  const answered = before.flatMap(contentOf).map(({ tool_use_id }) => tool_use_id);
+  const isOwn = textOf(hook_event).startsWith('Subagent');
+  const tool = isOwn ? 'Agent' : textOf(hook_name).split(':')[1];
+  const isOpen = ({ name, id }: Fields): boolean =>
+    name !== undefined && name === tool && !answered.includes(id);
+  const message = before.findLast((event) => contentOf(event).some(isOpen));
+  const subagent = textOf(
+    isOwn ? message && contentOf(message).findLast(isOpen)?.id : message?.parent_tool_use_id,
+  );
+  return subagent === '' ? {} : { subagent };
 }

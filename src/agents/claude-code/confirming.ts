@@ -119,8 +119,8 @@ function rewritten(file: string, text: string, programs: string): string | undef
   return applyEdits(text, edits(parseTree(text.replace(/^\uFEFF/, ' '))));
 }
 
-async function list(ask: AskCli, { args: own }: SessionSetUp): Promise<Listing | undefined> {
-  const { args, input } = listingCommand(own.slice(2));
+async function list(ask: AskCli, own: string[]): Promise<Listing | undefined> {
+  const { args, input } = listingCommand(own[0] === '--settings' ? own.slice(2) : own);
   const [, settings, listing] = controlAnswers(await ask(args, input));
   if (!Array.isArray(listing?.hooks)) return undefined;
   const hooks = listing.hooks.map(fieldsOf);

@@ -1,11 +1,15 @@
 // Anthropic's Messages API, as far as a scripted model needs it.
-import { fieldsOf, type Fields } from '../../base/fields.js';
+import { fieldsOf, type Fields, textOf } from '../../base/fields.js';
 import { callId, type MessagePart, type ModelApi, type ModelRequest, type ServerEvent } from '../script.js';
+
+// The parent's next turn is written for when its subagent has finished.
+const IN_FOREGROUND = { run_in_background: false };
 
 export const modelApi: ModelApi = {
   path: '/v1/messages',
   fixedReplies: { '/v1/messages/count_tokens': { input_tokens: 100 } },
   kindOf,
+  subagentOf: (headers) => textOf(headers['x-claude-code-agent-id']),
   events: anthropicEvents,
   toldParts: ({ system, messages }) =>
     [system, messages].flat().filter((part) => fieldsOf(part).role !== 'assistant'),
@@ -33,7 +37,10 @@ export function anthropicEvents(turn: string, blocks: MessagePart[], model: unkn
           ]
         : [
             { type: 'tool_use', id: callId(turn, index), name: block.tool, input: {} },
-            { type: 'input_json_delta', partial_json: JSON.stringify(block.input ?? {}) },
+            {
+              type: 'input_json_delta',
+              partial_json: JSON.stringify({ ...(block.model && IN_FOREGROUND), ...block.input }),
+            },
           ];
     return [
       { type: 'content_block_start', index, content_block },

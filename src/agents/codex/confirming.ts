@@ -162,7 +162,7 @@ function setUp({ plugins, registrations, witnessed, programs, actual }: SessionR
   };
 }
 
-async function list(ask: AskCli, { args }: SessionSetUp, project: string): Promise<Listing | undefined> {
+async function list(ask: AskCli, args: string[], project: string): Promise<Listing | undefined> {
   const requests = [
     { id: 1, method: 'initialize', params: { clientInfo: { name: 'hookgold', version: '0' } } },
     { method: 'initialized' },

@@ -7,6 +7,17 @@ export const USAGE = { input_tokens: 100, output_tokens: 10, total_tokens: 110 }
 export const modelApi: ModelApi = {
   path: '/v1/responses',
   kindOf,
+  subagentOf: (_, { client_metadata }) => textOf(fieldsOf(client_metadata).thread_id),
+  waiting: ({ input }, callIds) =>
+    [input]
+      .flat()
+      .map(fieldsOf)
+      .flatMap(({ call_id, output }) => {
+        const { agent_id } = fieldsOf(tryJson(textOf(output)));
+        return agent_id && callIds.includes(textOf(call_id))
+          ? { tool: 'wait_agent', input: { targets: [agent_id], timeout_ms: 600_000 } }
+          : [];
+      }),
   events: openAiEvents,
   toldParts: ({ instructions, input }) =>
     [instructions, input]
@@ -32,6 +43,7 @@ function openAiEvents(turn: string, blocks: MessagePart[]): ServerEvent[] {
 
 // A script names tools as hooks know them, so that one script serves every agent.
 export function asCall(tool: string, input: Fields): Fields {
+  if (tool === 'Agent') return asCall('spawn_agent', { message: input.prompt });
   if (tool === 'apply_patch') return { type: 'custom_tool_call', name: tool, input: input.command };
   const [, namespace = tool.endsWith('_agent') ? 'multi_agent_v1' : undefined, name = tool] =
     /^(mcp__.+?)__(.+)$/.exec(tool) ?? [];

@@ -5,7 +5,7 @@ import type { Agent } from '../../agents/agent.js';
 import type { AskCli, SessionSetUp } from '../../agents/confirming.js';
 import type { Plugin, Registration } from '../../agents/registration.js';
 import { isFile, isWithin, realPath } from '../../base/paths.js';
-import { prepareHome } from '../../harness/run-agent.js';
+import { prepareHome, askerIn } from '../../harness/run-agent.js';
 import { STATE_FOLDERS } from '../../project/folders.js';
 import type { Project } from '../../project/project.js';
 import type { Session } from '../../runner/play.js';
@@ -87,18 +87,7 @@ export function withAgentWorkspace<T>(
       mkdirSync(dirname(join(folders.home, place)), { recursive: true });
       symlinkSync(actual(join(PLACES.repo, folder)), join(folders.home, place));
     }
-    const ask: AskCli = async (args, input, awaits) => {
-      const { env } = agent.cli.command({ binary, prompt: '', resumes: false, confined: true, script: [] });
-      const exit = await workspace.run({
-        argv: [binary, ...args],
-        env,
-        input: Buffer.from(input),
-        timeoutMs: CLI_TIMEOUT_MS,
-        plain: true,
-        awaits,
-      });
-      return actual(exit.stdout.toString());
-    };
+    const ask = askerIn(workspace, agent, binary);
     return use({
       workspace,
       programs,

@@ -37,7 +37,7 @@ export async function loadingOf(judge: Judge, registrations: Registration[]): Pr
   const listing = await withAgentWorkspace(judge, lent, async (own) =>
     agent.confirming.list(
       own.ask,
-      await own.setUp([], { approves: false }),
+      (await own.setUp([], { approves: false })).args,
       own.workspace.actual(PLACES.project),
     ),
   );

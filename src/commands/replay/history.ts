@@ -38,7 +38,7 @@ export async function ownSessions(root: string, agents: Agent[]): Promise<string
 export async function* eventsIn(
   file: string,
   root: string,
-  since = -Infinity,
+  { events, since = -Infinity }: { events: string[]; since?: number },
 ): AsyncGenerator<PastEvent | undefined> {
   let [cwd, project]: (string | undefined)[] = [];
   let moved = (text: string): string => text;
@@ -57,7 +57,7 @@ export async function* eventsIn(
       moved = (text) => mapText(map, text);
     }
     if (!line || line.time < since) continue;
-    for (const input of line.inputs)
+    for (const input of line.inputs.filter((each) => events.includes(textOf(each.hook_event_name))))
       yield { agent: line.agent, input: mapStrings({ ...input, cwd: cwd ?? PLACES.project }, moved) };
   }
 }

@@ -9,11 +9,12 @@ import { PLACES } from '../../sandbox/spec.js';
 // What is private in an event, and values of the same shape to stand for it.
 
 const NAMED = String.raw`(?:pass(?:word|wd|phrase)|pwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|credentials?|auth)`;
+const PREFIXES = String.raw`A[KS]IA|AIza|gh[pousr]_|github_pat_|gl(?:pat|rt)-|sk-(?:ant-[a-z]+\d\d-|ant-|proj-)?|[sr]k_(?:live|test)_|whsec_|xox[a-z]-|xapp-|npm_|pypi-|hf_|SG\.|ya29\.|eyJ`;
 const VALUE = String.raw`(?<=")[^"\n]{4,}(?=")|(?<=')[^'\n]{4,}(?=')|[^\s"'$&;|\\,)(<{\[][^\s"'&;|\\,)]{3,}`;
 // In each, the group is the secret, and what stands before it stays.
 const SECRETS = [
   /-----BEGIN [A-Z ]*PRIVATE KEY-----([^]*?)(?=-----END|$)/g,
-  /\b(?:A[KS]IA|AIza|gh[pousr]_|github_pat_|gl(?:pat|rt)-|sk-(?:ant-[a-z]+\d\d-|ant-|proj-)?|[sr]k_(?:live|test)_|whsec_|xox[a-z]-|xapp-|npm_|pypi-|hf_|SG\.|ya29\.|eyJ)([\w./+=-]{12,})/g,
+  new RegExp(String.raw`\b(?:${PREFIXES})([\w./+=-]{12,})`, 'g'),
   /\b(?:Bearer|Basic|token) +([\w./+=~-]{8,})/gi,
   /:\/\/[^\s/:@]*:([^\s/]+)(?=@)/g,
   /hooks\.slack\.com\/services\/([\w/]+)/g,
@@ -25,6 +26,7 @@ const SECRETS = [
   // Anything long that looks random, such as a key of an unknown kind, a hash or an id.
   /(?<![\w+-])((?=[\w+-]{0,60}\d[\w+-]{0,60}\d)(?![\w+-]*[a-z]{3}[-_][a-z]{3})[\w+-]{24,}={0,2})/g,
 ];
+const PREFIX = new RegExp(`^(?:${PREFIXES})`);
 const OF_SECRET = new RegExp(`${NAMED}$|^authorization$|^cookie$`, 'i');
 const HOMES = /(?:\/(?:home|Users)\/|\\Users\\)([^\s/\\"':]+)/g;
 
@@ -57,15 +59,11 @@ export function scrubbed(input: Fields): Fields {
 
 function replaceSecrets(text: string, key: string, replace: (secret: string) => string): string {
   if (OF_SECRET.test(key)) return replace(text);
-  return SECRETS.reduce(
-    (rest, pattern) =>
-      rest.replaceAll(pattern, (whole, secret: string) =>
-        secret === ZERO_ID || secret.startsWith(ZERO_ID)
-          ? whole
-          : whole.slice(0, whole.length - secret.length) + replace(secret),
-      ),
-    text,
-  );
+  const inPlace = (whole: string, secret: string): string => {
+    const kept = whole.length - secret.length + (PREFIX.exec(secret)?.[0].length ?? 0);
+    return secret.startsWith(ZERO_ID) ? whole : whole.slice(0, kept) + replace(whole.slice(kept));
+  };
+  return SECRETS.reduce((rest, pattern) => rest.replaceAll(pattern, inPlace), text);
 }
 
 // It keeps the length, and the kind of each character, and nothing else.

@@ -24,7 +24,7 @@ async function realTranscript(agent) {
   const trace = await runHarnessTest({
     agent,
     prompt: 'Ship it.',
-    settings: registering('Stop', 'sleep 0.5; cp "$(jq -r .transcript_path)" /project/copy'),
+    settings: registering('Stop', 'sleep 0.5; cp "$(jq -r .transcript_path)" copy'),
     model: [...calls, { text: 'Done.' }],
   });
   return trace.file('copy');
@@ -53,13 +53,13 @@ test.each([
     });
     expect((await replay(root, ['--since', '2999-01-01'], home)).events).toBe(0);
 
-    const { write: asLines, history } = agentNamed(agent).transcript;
+    const { transcript } = agentNamed(agent);
     const conversation = [
       { user: 'Ship it.' },
       { tool: 'Bash', input: { command: 'echo deploy' }, result: 'deploy' },
       { assistant: 'Done.' },
     ];
-    const [ours, real] = [asLines(conversation, { id: 'a', cwd: '/project' }), jsonLines(text)];
+    const [ours, real] = [transcript.write(conversation, { id: 'a', cwd: '/project' }), jsonLines(text)];
     const paths = (value) =>
       typeof value === 'object' && value !== null
         ? Object.entries(value).flatMap(([key, item]) =>
@@ -70,7 +70,7 @@ test.each([
       expect(real.filter(({ type }) => type === line.type).map(paths)).toContainEqual(
         expect.arrayContaining(paths(line)),
       );
-    const eventsOf = (all, read = history.reader()) =>
+    const eventsOf = (all, read = transcript.history.reader()) =>
       all
         .flatMap((line) => read(line).inputs)
         .map(({ hook_event_name, prompt, tool_input }) => [hook_event_name, prompt ?? tool_input]);

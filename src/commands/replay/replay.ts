@@ -107,20 +107,14 @@ async function replayOn(
   const registered = [project, before?.project].flatMap((each) => each?.registry.registrations ?? []);
 
   for (const file of files) {
-    for await (const past of eventsIn(
-      file,
-      project.root,
-      options.since === undefined ? undefined : Date.parse(options.since),
-    )) {
+    for await (const past of eventsIn(file, project.root, {
+      events: registered.map((each) => each.event),
+      since: options.since === undefined ? undefined : Date.parse(options.since),
+    })) {
       options.signal?.throwIfAborted();
       if (!past) unknown++;
       const event = textOf(past?.input.hook_event_name);
-      if (
-        !past ||
-        (chosen && (past.agent ?? chosen) !== chosen) ||
-        !registered.some((each) => each.event === event)
-      )
-        continue;
+      if (!past || (chosen && (past.agent ?? chosen) !== chosen)) continue;
       // A project with no hooks for the history's own agent gets its events all the same.
       const agent =
         past.agent && registered.some(({ source }) => source.agent === past.agent?.name) ? past.agent : usual;
