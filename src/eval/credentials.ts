@@ -11,7 +11,7 @@ import { evalSupport } from './agent.js';
 // The caller's variables that a real model's trial gets, and keeping them out of all that is stored.
 
 // These say which model or region is meant, and are no secret.
-const PLAIN = /_MODEL$|REGION|^CLAUDE_CODE_(?:USE|SKIP)_|^NO_PROXY$|_STORE$/i;
+const PLAIN = /_MODEL$|REGION|_CODE_(?:USE|SKIP)_|^NO_PROXY$|_STORE$/i;
 const NAMES_FILE = /_(?:FILE|DIR|CERTS?|BUNDLE|CREDENTIALS)$|CLIENT_KEY$/;
 
 export function credentials(): Record<string, string> {

@@ -107,7 +107,7 @@ test('a finding is printed once, leaves pass_rate alone, and is red only under -
 
 test('a passing case costs one sandbox, findings included', async () => {
   const spy = project({
-    bwrap: `#!/bin/sh\necho started >> "\${0%/*}/log"\nPATH='${process.env.PATH}' exec bwrap "$@"`,
+    bwrap: `#!/bin/sh\n[ "$1" = --help ] || echo started >> "\${0%/*}/log"\nPATH='${process.env.PATH}' exec bwrap "$@"`,
   });
   const result = await runJson(oneCase('exit 1', { exit_code: 1 }, CALL), [], {
     env: { PATH: `${spy}:${process.env.PATH}` },

@@ -10,7 +10,7 @@ test.each([
   ['PreToolUse-uv', 'uv run --with six python g.py', 'g'],
   ['PreToolUse-jq', 'jq -f g.jq', 'g'],
   ['PreToolUse-timeout', 'timeout -s KILL 5 python3 g.py', 'g'],
-  ['unlock', HEREDOC, 'PreToolUse-cat'],
+  ['unlock', HEREDOC, 'PreToolUse-cat-END-exit'],
 ])('cases under %s still belong to `%s`, which is now named %s', (stored, command, name) => {
   const files = { '.claude/settings.json': registering('PreToolUse', command), 'g.py': '', 'g.jq': '' };
   expect(loadProject(project(files)).untested).toMatchObject([{ name }]);

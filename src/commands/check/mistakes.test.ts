@@ -81,7 +81,7 @@ test.each([
   [
     'lost-after-cd',
     `fs.readFileSync('h/g.cjs'); ${BLOCK}`,
-    `if (process.cwd() === '/project') ${BLOCK}`,
+    `if (process.cwd() === process.env.CLAUDE_PROJECT_DIR) ${BLOCK}`,
     bashCall('ls'),
     BLOCKED,
   ],
