@@ -74,10 +74,15 @@ if stale node_modules/.package-lock.json package-lock.json; then
   echo "setup: installing dependencies"
   npm ci --include=dev --ignore-scripts --no-audit --no-fund || exit 2
 fi
-# Any of --tests, --bench and --agents needs the pinned agent CLIs.
+# Any of --tests, --bench, --agents and --conformance needs the pinned agent CLIs.
 if [ "${1---quick}" != --quick ] && stale scripts/agents/node_modules/.package-lock.json scripts/agents/package-lock.json; then
   echo "setup: installing the pinned agent CLIs (about 700 MB)"
   npm ci --prefix scripts/agents --ignore-scripts --no-audit --no-fund || exit 2
+fi
+more=scripts/conformance/agents
+if [ "${1-}" = --conformance ] && stale $more/node_modules/.package-lock.json $more/package-lock.json; then
+  echo "setup: installing the pinned Gemini CLI and Copilot CLI (about 300 MB)"
+  npm ci --prefix $more --ignore-scripts --no-audit --no-fund || exit 2
 fi
 if stale dist/.built src scripts package.json tsconfig.json node_modules/.package-lock.json; then
   echo "setup: building"

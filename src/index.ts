@@ -45,7 +45,7 @@ export type { InitOptions, Initialised } from './commands/author/init.js';
 export type { NewCase, NewCaseOptions } from './commands/author/new-case.js';
 export type { BatteryOptions, BatteryResult, Miss } from './commands/battery/result.js';
 export type { BenchOptions, BenchResult, Timing } from './commands/bench/result.js';
-export type { CheckResult } from './commands/check/result.js';
+export type { CheckHooksOptions, CheckResult, HookUnderAgent } from './commands/check/result.js';
 export type { ConfirmedCase, ConfirmOptions, ConfirmResult } from './commands/confirm/result.js';
 export type { HookMutation, MutantResult, MutateOptions, Mutation } from './commands/mutate/result.js';
 export type { InputChoice } from './commands/author/sample-input.js';

@@ -9,9 +9,10 @@ import { inPool } from '../../src/base/pool.js';
 import { positiveInteger } from '../../src/cli/values.js';
 import { print } from '../../src/report/output.js';
 import { withProgress } from '../../src/report/progress.js';
-import { PINNED } from '../../src/testing/agents.js';
+import { PINNED, PINNED_FOR_CONFORMANCE } from '../../src/testing/agents.js';
 import { predictRow, type Observation, type ReplyRow } from '../../src/testing/reply-rows.js';
 import { disagreements } from './differential.js';
+import { projectChecks } from './projects.js';
 import { replayRow } from './replay.js';
 import { resurvey } from './survey.js';
 
@@ -51,7 +52,8 @@ interface Check {
 const agents = AGENT_NAMES.filter((name) => name === (agent ?? (path ? DEFAULT_AGENT.name : name))).map(
   (name) => agentNamed(name),
 );
-const binaryOf = ({ cli }: Agent): string => path ?? lookUp(PINNED, cli.variable) ?? '';
+const binaryOf = ({ cli }: Agent): string =>
+  path ?? lookUp({ ...PINNED, ...PINNED_FOR_CONFORMANCE }, cli.variable) ?? '';
 const table = (file: string): ReplyRow[] =>
   JSON.parse(readFileSync(`src/agents/testdata/${file}.json`, 'utf8'));
 const describe = ({ proceeded, model_saw }: Observation): string =>
@@ -97,9 +99,22 @@ const rows = agents
   .flatMap(replies)
   .filter(isChosen)
   .toSorted((a, b) => (rank(a) < rank(b) ? -1 : 1));
-const checks = [...agents.map(survey), ...agents.flatMap(generated), ...rows.slice(0, sample)].filter(
-  isChosen,
+// Only these can be asked what they loaded. The others are tried on whole projects.
+const surveyed = agents.filter(({ confirming }) => confirming.list);
+const whole = agents.flatMap((of) =>
+  surveyed.includes(of)
+    ? []
+    : Object.entries(projectChecks(of, binaryOf(of))).map(([name, run]) => ({
+        label: `${of.name} ${name}`,
+        run,
+      })),
 );
+const checks = [
+  ...surveyed.map(survey),
+  ...surveyed.flatMap(generated),
+  ...whole,
+  ...rows.slice(0, sample),
+].filter(isChosen);
 if (checks.length === 0) program.error('no check is chosen', { exitCode: 2 });
 
 let done = 0;

@@ -1,6 +1,7 @@
 // Makes a real CLI meet one row's reply, and sees what it does.
 import type { Agent } from '../../src/agents/agent.js';
 import { USAGE } from '../../src/agents/codex/model-api.js';
+import { commonEvent } from '../../src/agents/lookup.js';
 import type { Turn } from '../../src/agents/script.js';
 import { drive, type Drive, type Driven } from '../../src/harness/driver.js';
 import { expandRepeats, markersIn, type Observation, type ReplyRow } from '../../src/testing/reply-rows.js';
@@ -62,6 +63,9 @@ const TRIGGERS: Record<string, Trigger> = {
 };
 
 const OWN_TRIGGERS: Record<string, Record<string, Trigger>> = {
+  copilot: {
+    PostToolUseFailure: { ...CALLED_AGAIN, turns: [{ tool: 'Read', input: { file_path: '/project/none' } }] },
+  },
   codex: {
     PermissionRequest: {
       ...TOOL_RAN,
@@ -85,7 +89,7 @@ const OWN_TRIGGERS: Record<string, Record<string, Trigger>> = {
 
 export async function replayRow(agent: Agent, agentPath: string, row: ReplyRow): Promise<Observation> {
   const { event, setting, hook_config, reply } = row;
-  const trigger = OWN_TRIGGERS[agent.name]?.[event] ?? TRIGGERS[event];
+  const trigger = OWN_TRIGGERS[agent.name]?.[commonEvent(event)] ?? TRIGGERS[commonEvent(event)];
   if (!trigger) throw new Error(`there is no way to bring about ${event}`);
   const ending = reply.timeout
     ? 'exec sleep 30'
@@ -98,7 +102,8 @@ export async function replayRow(agent: Agent, agentPath: string, row: ReplyRow):
     agent,
     agentPath,
     confined: true,
-    timeoutMs: 60_000,
+    // Gemini CLI waits for ever on a hook that asks.
+    timeoutMs: agent.name === 'gemini' && reply.stdout.includes('"decision":"ask"') ? 20_000 : 60_000,
     prompts: trigger.prompts ?? ['go'],
     script: [...(trigger.turns ?? []), ...Array.from({ length: 3 }, () => ({ text: 'done' }))],
     allowedTools: setting === 'tool not approved' ? [] : undefined,
@@ -111,7 +116,16 @@ export async function replayRow(agent: Agent, agentPath: string, row: ReplyRow):
     settings: {
       hooks: {
         [event]: [
-          { hooks: [{ type: 'command', command: hook, timeout: reply.timeout ? 1 : 30, ...hook_config }] },
+          {
+            hooks: [
+              {
+                type: 'command',
+                command: hook,
+                timeout: (reply.timeout ? 1 : 30) * (agent.timeoutUnit === 'seconds' ? 1 : 1000),
+                ...hook_config,
+              },
+            ],
+          },
         ],
       },
     },

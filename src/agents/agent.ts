@@ -1,8 +1,9 @@
+import type { Translation } from './translation.js';
 import type { Fields } from '../base/fields.js';
 import type { AgentCli } from './cli.js';
 import type { Confirming } from './confirming.js';
 import type { MatcherSubject } from './events.js';
-import type { FileHooks, Registration, Source, Trigger } from './registration.js';
+import type { FileHooks, Registration, Source, Trigger, Registry } from './registration.js';
 import type { RegistryReader } from './registry-reader.js';
 import type { Outcome, Reply } from './reply.js';
 import type { StreamFormat } from './stream.js';
@@ -48,16 +49,20 @@ export interface Agent {
 
   /** Its top-level folders in a repository. The first is the project's own, where hooks also keep their state. */
   folders: string[];
+  /** Where hooks have only these parts of its folders. */
+  hookFolders?: string[];
   /** The file in which a project usually registers its hooks. */
   settingsFile: string;
   /** The file of standing instructions in a project. */
   instructions: string;
   /** Reads every file of a repository that registers hooks for it. */
   readRegistrations(reader: RegistryReader, pluginRoots: string[]): void;
+  /** Adds the hooks that it takes over from the default agent, whose registry is `theirs`. They count only once it is chosen. */
+  borrow?(reader: RegistryReader, theirs: Registry): void;
   /** Reads the parsed contents of one such file. */
   readHooks(source: Source, file: unknown): FileHooks;
 
-  /** The events that it is known to have. */
+  /** The events that it is known to have. They, and its tools, go by their common names where they have one. */
   events: readonly string[];
   /** The tool names that a matcher can meet, apart from MCP tools. */
   tools: readonly string[];
@@ -66,7 +71,7 @@ export interface Agent {
   /** Tools of the common input format whose calls it makes in another way, or not at all. */
   foreignTools: Record<string, 'translated' | 'absent'>;
   /** A matcher as a test of names; undefined if the agent cannot read it. */
-  matcher(text: string): ((name: string) => boolean) | undefined;
+  matcher(text: string, on?: Trigger): ((name: string) => boolean) | undefined;
   /** Undefined where that was not measured. */
   matcherSubject(event: string): MatcherSubject | undefined;
   /** Absent if it ignores `if`. */
@@ -84,6 +89,11 @@ export interface Agent {
   /** A tool call of the common input format, as it sends that. */
   ownCall(call: Fields): Fields;
 
+  /** Absent if it uses the common names. */
+  translation?: Translation;
+  /** Variables that it replaces in a command's text by a quoted path, before any shell sees it. */
+  pastedVariables?: string[];
+  timeoutUnit: 'seconds' | 'milliseconds';
   /** What runs a registered command. */
   shell: string;
   stdio: 'socket' | 'pipe';

@@ -1,6 +1,7 @@
 // What differs between the agents' command lines.
 import type { Fields } from '../base/fields.js';
 import type { Workspace } from '../sandbox/workspace.js';
+import type { Agent } from './agent.js';
 import type { Registration } from './registration.js';
 import type { Decision } from './reply.js';
 import type { ModelApi, ModelRequest, Turn, ScriptedCall } from './script.js';
@@ -25,6 +26,7 @@ export interface CliRun {
 }
 
 export interface Finished {
+  agent: Agent;
   /** The JSON objects on its stdout. */
   events: Fields[];
   calls: ScriptedCall[];
@@ -114,7 +116,7 @@ export interface AgentCli {
   /** The arguments that make it read a prompt on stdin, and print its event stream. */
   streamArgs: string[];
   modelApi: ModelApi;
-  /** The settings files of a project, the shared one first. */
+  /** The settings files of a project, as globs, the shared one first. */
   settingsFiles: string[];
   /** The fields of a scripted test that it has no use for. */
   lacks: string[];
@@ -132,4 +134,21 @@ export interface AgentCli {
   instrument?(settings: Fields): Fields;
   command(run: CliRun): { argv: string[]; env: Record<string, string>; input: string };
   read(finished: Finished): Reading;
+}
+
+/** A scripted call, with what became of it. */
+export function answered(
+  { id, turn, tool, input, subagent }: ScriptedCall,
+  resultText: string,
+  isError: boolean,
+): ToolCall {
+  return {
+    id,
+    messageId: `resp_${turn}`,
+    name: tool,
+    input,
+    resultText,
+    isError,
+    ...(subagent && { subagent }),
+  };
 }

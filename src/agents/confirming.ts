@@ -1,7 +1,8 @@
 // What `confirm` needs of an agent: to make its real CLI raise an event, and to say what it loaded.
-import { fieldsOf, textOf, type Fields } from '../base/fields.js';
+import { fieldsOf, textOf, type Fields, lookUp } from '../base/fields.js';
 import { shellQuoted } from '../base/quoting.js';
 import type { Plugin, Registration } from './registration.js';
+import type { Decision } from './reply.js';
 import type { Turn } from './script.js';
 
 export interface PlannedTurn {
@@ -17,6 +18,8 @@ export interface EventPlan {
   turns?: PlannedTurn[];
   subagentTurns?: PlannedTurn[];
   args?: string[];
+  /** MCP servers that it needs, where arguments cannot give them. */
+  servers?: Fields;
   /** Files that it needs in the working directory. */
   files?: Record<string, string>;
 }
@@ -29,6 +32,8 @@ export interface EventRequest {
   stated: Fields;
   /** The registrations of the hook. */
   registrations: Registration[];
+  /** What the hook decides on the first of them under `run`. */
+  decision?: Decision;
   /** The calls are approved beforehand, so that only a hook can stop them. */
   isApproved: boolean;
   /** Where hookgold's own programs are. */
@@ -43,6 +48,7 @@ export interface SessionRequest {
   registrations: Registration[];
   /** The events that `programs`/witness is to be registered for. */
   witnessed: string[];
+  servers?: Fields;
   programs: string;
   /** Rewrites the sandbox's paths to where they really are. */
   actual: (text: string) => string;
@@ -76,7 +82,7 @@ export interface Confirming {
   /** The file's text with the hooks that `setUp` cannot reach rewritten; undefined if it has none. */
   rewritten?(file: string, text: string, programs: string): string | undefined;
   /** `args` are those of the session. Undefined if it gives no answer that can be read. */
-  list(ask: AskCli, args: string[], project: string): Promise<Listing | undefined>;
+  list?(ask: AskCli, args: string[], project: string): Promise<Listing | undefined>;
   /** Who settled whether a call may run, if its stream says so. */
   decidedBy?(events: Fields[], callId: string): 'hook' | 'rule' | 'other' | undefined;
   /** The variables that only serve the scripted run, and that a hook is not to see. */
@@ -90,6 +96,61 @@ ${patterns.map((pattern) => `  ${pattern}) exec ${shellQuoted(`${programs}/relay
 esac
 exit 0
 `;
+}
+
+/**
+ * For an agent that starts both hooks and commands by `bash -c`, which first reads the file that BASH_ENV names.
+ * Only its hooks have the variable `ofHooks`.
+ */
+export function throughBashEnv(
+  { registrations, programs }: SessionRequest,
+  ofHooks: string,
+): Pick<SessionSetUp, 'programs' | 'env'> {
+  // The agent may fill in a variable before bash sees the command.
+  const patterns = registrations.map(({ command }) =>
+    command
+      .split(/\$(?:\w+|\{[^}]*\})/)
+      .map(shellQuoted)
+      .join('*'),
+  );
+  const filter = `[ -n "$BASH_EXECUTION_STRING" ] || return 0
+[ -n "$${ofHooks}" ] || . ${shellQuoted(`${programs}/output`)}
+set -- "$BASH_EXECUTION_STRING"
+unset BASH_ENV
+${filterScript(patterns, programs, '"$BASH" -c "$1"')}`;
+  // A first-level bash on a socket takes itself for a remote shell, and then does not read BASH_ENV.
+  return { programs: { filter }, env: { BASH_ENV: `${programs}/filter`, SHLVL: '2' } };
+}
+
+/** A `hooks` object that registers the witness, under the agent's names for the events. */
+export function witnessHooks(
+  { witnessed, programs }: SessionRequest,
+  names: Record<string, string> = {},
+): Fields {
+  return Object.fromEntries(
+    witnessed.map((event) => [
+      lookUp(names, event) ?? event,
+      [{ hooks: [{ type: 'command', command: `${programs}/witness ${event}` }] }],
+    ]),
+  );
+}
+
+/** The turns that make these calls, and their MCP servers. A string names a tool that is not among `callable`. */
+export function toolPlanFor(title: string, request: EventRequest, callable: RegExp): EventPlan | string {
+  const other = request.inputs.map(({ tool_name }) => textOf(tool_name)).find((name) => !callable.test(name));
+  if (other !== undefined) return `${title} cannot be made to call ${other}`;
+  return {
+    turns: request.inputs.map(({ tool_name, tool_input }, call) => ({
+      call,
+      turn: { tool: textOf(tool_name), input: fieldsOf(tool_input) },
+    })),
+    servers: Object.fromEntries(
+      [...mcpAnswers(request)].map(([name, answers]) => [
+        name,
+        { command: `${request.programs}/mcp`, args: [JSON.stringify(answers)] },
+      ]),
+    ),
+  };
 }
 
 /** The answers of an MCP server for these calls, by server. */

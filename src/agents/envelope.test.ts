@@ -8,7 +8,7 @@ import { findStandIns } from './stand-ins.js';
 const FOLDER = join(import.meta.dirname, 'testdata/envelopes');
 const captured = readdirSync(FOLDER, { recursive: true })
   .map(String)
-  .filter((file) => file.endsWith('.json'))
+  .filter((file) => file.endsWith('.json') && !/^(?:gemini|copilot)/.test(file))
   .map((file) => ({
     file,
     agent: file.startsWith('codex') ? 'codex' : 'claude-code',

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { fieldsOf, isFields, only, textOf, type Fields } from '../base/fields.js';
+import { fieldsOf, isFields, only, textOf, type Fields, merged } from '../base/fields.js';
 import { respelt } from '../base/spelling.js';
 import type { Agent } from './agent.js';
 import { eventFields, isStopEvent, isToolEvent, SESSION_FIELDS, SHARED_KEYS } from './events.js';
@@ -7,12 +7,28 @@ import { matcherAccepts } from './matcher.js';
 import type { Trigger } from './registration.js';
 import { findStandIns, type StandIn } from './stand-ins.js';
 import { COMMON_TOOLS, guessTool, toolFields } from './tools.js';
+import { apart, inCommonNames } from './translation.js';
 
 /**
- * The input that the agent sends for the same event or call: real fields are kept, stand-ins get their real
+ * The input that the agent sends for the same event or call, in common names: real fields are kept, stand-ins get their real
  * names, unknown fields are dropped, and the rest is filled in. Undefined for an event that was never captured.
  */
 export function realEnvelope(agent: Agent, event: string, input: Fields = {}): Fields | undefined {
+  const { common, own } = apart(agent, inCommonNames(agent, input));
+  const envelope = commonEnvelope(agent, event, common);
+  return (
+    envelope &&
+    merged(
+      envelope,
+      only(
+        own,
+        Object.keys(own).filter((key) => key in envelope || !/^tool_/.test(key)),
+      ),
+    )
+  );
+}
+
+function commonEnvelope(agent: Agent, event: string, input: Fields): Fields | undefined {
   const shape = eventFields(event);
   if (!shape) return undefined;
   const standIns = findStandIns(event, input);
@@ -96,12 +112,13 @@ function renamed(fields: Fields, standIns: StandIn[], parent: StandIn['parent'])
 }
 
 /** A harmless real input, for a tool that this matcher takes if there is one. */
-export function harmlessInput(agent: Agent, { event, matcher }: Trigger): Fields {
+export function harmlessInput(agent: Agent, trigger: Trigger): Fields {
+  const { event, matcher } = trigger;
   const subjects = isToolEvent(event)
     ? [...COMMON_TOOLS.filter((name) => agent.tools.includes(name)), ...agent.tools]
     : [];
   const tool_name =
-    subjects.find((name) => matcherAccepts(agent, matcher, name)) ??
+    subjects.find((name) => matcherAccepts(agent, matcher, name, trigger)) ??
     /mcp__[\w-]+__[\w-]+/.exec(matcher ?? '')?.[0] ??
     'Bash';
   return (

@@ -1,5 +1,5 @@
 // The `hooks` object that the agents share: events, then groups with a matcher, then entries.
-import { fieldsOf, isFields, lookUp, textOf, type Fields } from '../base/fields.js';
+import { fieldsOf, isFields, lookUp, textOf, type Fields, without } from '../base/fields.js';
 import type { JsonPath } from '../base/json.js';
 import { misfit, oneOf, type Kind, type Shape } from '../base/shape.js';
 import { respelt } from '../base/spelling.js';
@@ -15,12 +15,19 @@ export interface Dialect {
   neededInGroup: string[];
   /** For each type of entry, its fields and those that it must have. */
   entries: Record<string, { shape: Shape; needed: string[] }>;
+  /** An entry may also stand without a group, and hold its own matcher. */
+  takesBareEntries?: true;
+  /** An entry with the usual keys, and its timeout in seconds. */
+  usual?(entry: Fields): Fields;
+  /** What else makes a group, or an entry, malformed. */
+  entryFault?(event: string, entry: Fields): string | undefined;
+  groupFault?(event: string, group: Fields): string | undefined;
   /** Whether a fault under this event drops the whole file. */
   dropsFile(event: string, source: Source): boolean;
   /** Why it will not run an entry that is well formed, if so. */
   refusal(event: string, entry: Fields, source: Source): string | undefined;
   /** What only this agent reads of an entry. */
-  options(entry: Fields): Pick<Registration, 'args' | 'blocksOnFailure' | 'isForeign'>;
+  options(entry: Fields): Pick<Registration, 'blocksOnFailure'> & Partial<Registration>;
 }
 
 export const ALL_LOST = 'so none of the hooks in this file is loaded';
@@ -38,6 +45,8 @@ export function mapCommands(
   const visit = (value: unknown, event: string): unknown => {
     if (Array.isArray(value)) return value.map((item) => visit(item, event));
     if (!isFields(value)) return value;
+    if (typeof value.bash === 'string')
+      return rewrite({ ...without(value, ['bash']), command: value.bash }, event);
     if (typeof value.command === 'string') return rewrite({ ...value, command: value.command }, event);
     return value.hooks === undefined ? value : { ...value, hooks: visit(value.hooks, event) };
   };
@@ -58,7 +67,7 @@ export function readHookEntries(dialect: Dialect, source: Source, file: unknown)
   const found: FileHooks = { registrations: [], others: [], faults: [] };
   if (!isFields(file)) return dropFile(found, [], 'it is not a JSON object');
   const fatal: FileHooks['faults'] = [];
-  const outside = Object.keys(file).find((key) => EVENTS.includes(key));
+  const outside = Object.keys(file).find((key) => EVENTS.includes(key) || dialect.events.includes(key));
   if (outside)
     found.faults.push({
       path: [outside],
@@ -115,19 +124,25 @@ function readEvent(
     return cause !== undefined;
   };
   if (!Array.isArray(groups)) return void isInvalid(['hooks', event], `${event} must be an array`);
-  for (const [groupIndex, group] of groups.map(fieldsOf).entries()) {
+  for (const [groupIndex, written] of groups.map(fieldsOf).entries()) {
+    const isBare = dialect.takesBareEntries && written.hooks === undefined;
+    const group: Fields = isBare
+      ? { matcher: written.matcher, hooks: [without(written, ['matcher'])] }
+      : written;
     const groupPath = ['hooks', event, groupIndex];
     const isFlat = group.hooks === undefined && group.command !== undefined;
-    const misshapen = misfit(group, dialect.group, '', dialect.neededInGroup);
+    const misshapen =
+      misfit(group, dialect.group, '', dialect.neededInGroup) ?? dialect.groupFault?.(event, group);
     const flat = 'the command is not inside a "hooks" array';
     // Where a group needs no hooks, the command is merely passed over.
     if (isFlat && !misshapen)
       found.faults.push({ path: groupPath, cause: `${flat}, so this hook is not loaded` });
     const isGroupLost = isInvalid(groupPath, misshapen && (isFlat ? flat : misshapen)) || isFlat;
     const entries = isFlat ? [group] : Array.isArray(group.hooks) ? group.hooks.map(fieldsOf) : [];
-    for (const [index, entry] of entries.entries()) {
-      const path = isFlat ? groupPath : [...groupPath, 'hooks', index];
-      const isEntryLost = isFlat || isInvalid(path, entryMisfit(dialect, entry));
+    for (const [index, entry] of entries.map((each) => dialect.usual?.(each) ?? each).entries()) {
+      const path = isFlat || isBare ? groupPath : [...groupPath, 'hooks', index];
+      const isEntryLost =
+        isFlat || isInvalid(path, entryMisfit(dialect, entry) ?? dialect.entryFault?.(event, entry));
       const refusal = isEntryLost ? undefined : dialect.refusal(event, entry, source);
       if (refusal) found.faults.push({ path, cause: `${refusal}, so this hook never runs` });
       const { matcher, hooks: _, ...ofGroup } = group;
@@ -148,7 +163,7 @@ function readEvent(
         locate: () => ({ file: source.file }),
         env: {},
         command: textOf(entry.command),
-        timeoutMs: SECONDS.fits(entry.timeout) ? Number(entry.timeout) * 1000 : undefined,
+        timeoutMs: SECONDS.fits(entry.timeout) ? Math.round(Number(entry.timeout) * 1e6) / 1000 : undefined,
         async: entry.async === true,
         ...dialect.options(entry),
       });

@@ -1,7 +1,10 @@
+import { lookUp } from '../base/fields.js';
 import { UserError } from '../base/user-error.js';
 import type { Agent } from './agent.js';
 import { claudeCode } from './claude-code/agent.js';
+import { EVENTS } from './events.js';
 import * as list from './list.js';
+import type { MockLines } from './stream.js';
 
 export type AgentName = keyof typeof list;
 
@@ -9,7 +12,7 @@ export type AgentName = keyof typeof list;
 export type AgentOrCommand = AgentName | 'claude';
 
 export const AGENTS: Agent[] = Object.values(list);
-export const AGENT_NAMES = Object.keys(list) as AgentName[];
+export const AGENT_NAMES = AGENTS.map(nameOf);
 
 /** Judges whatever names no agent. Cases are written in its input format. */
 export const DEFAULT_AGENT: Agent = claudeCode;
@@ -36,4 +39,24 @@ export function nameOf({ name }: Agent): AgentName {
 /** Whether this is a variable that is unset unless an agent sets it. */
 export function isAgentVariable(name: string): boolean {
   return AGENTS.some(({ ownVariables }) => ownVariables?.test(name));
+}
+
+/** The common name of an event, whichever agent's name for it this is. */
+export function commonEvent(name: string): string {
+  return AGENTS.map(({ translation }) => lookUp(translation?.events ?? {}, name)).find(Boolean) ?? name;
+}
+
+/** Every name of an event that a case may give. */
+export const EVENT_NAMES = [
+  ...new Set([
+    ...EVENTS,
+    ...AGENTS.flatMap(({ translation, events }) =>
+      translation ? [...events, ...Object.keys(translation.events)] : [],
+    ),
+  ]),
+];
+
+export function mockOf({ title, stream }: Agent): MockLines {
+  if (stream.mock) return stream.mock;
+  throw new UserError(`the mock harness cannot play ${title}`);
 }

@@ -1,9 +1,11 @@
 // Matchers and conditions that are wrong whatever the cases say.
+import { textOf } from '../base/fields.js';
 import { nearestWithin, respelt } from '../base/spelling.js';
 import type { Agent } from './agent.js';
 import { isToolEvent } from './events.js';
 import { isWildcard, matcherAccepts, matcherSubjects } from './matcher.js';
 import type { Trigger } from './registration.js';
+import { inOwnNames } from './translation.js';
 
 /** Why a matcher that was meant to select lets everything through, if so. */
 export function firesAlways(agent: Agent, { event, matcher = '' }: Trigger): string | undefined {
@@ -19,15 +21,13 @@ export function firesAlways(agent: Agent, { event, matcher = '' }: Trigger): str
 }
 
 /** Why nothing can make this hook fire, if that is certain. */
-export function neverFires(
-  agent: Agent,
-  { event, matcher = '', if: condition }: Trigger,
-): string | undefined {
+export function neverFires(agent: Agent, trigger: Trigger): string | undefined {
+  const { event, matcher = '', if: condition } = trigger;
   const subject = agent.matcherSubject(event);
   if (subject?.kind === 'field' && !isWildcard(matcher)) {
     const quoted = `the matcher ${JSON.stringify(matcher)}`;
     if (!agent.matcher(matcher)) return `${quoted} is not a regex that ${agent.title} can read`;
-    if (!subject.values.some((name) => matcherAccepts(agent, matcher, name))) {
+    if (!subject.values.some((name) => matcherAccepts(agent, matcher, name, trigger))) {
       if (
         isToolEvent(event) &&
         !mayNameMcpTool(agent, matcher) &&
@@ -35,7 +35,7 @@ export function neverFires(
       )
         return `${quoted} is tried on the tool's name alone, and matches no tool of ${agent.title} ${agent.version}`;
       if (!isToolEvent(event) && !subject.isOpen)
-        return `${quoted} matches none of ${subject.values.join(', ')}`;
+        return `${quoted} matches none of ${subject.values.map((value) => textOf(inOwnNames(agent, { [subject.field]: value }, event)[subject.field])).join(', ')}`;
       const isMistaken = (name: string): boolean =>
         ['Task', 'Agent', 'Bash', 'Edit', 'Write', 'slash_command'].includes(name) || name.startsWith('/');
       if (subject.isOpen && matcher.split(/\s*[|,]\s*/).every(isMistaken))
@@ -70,6 +70,8 @@ function mayBeTool(agent: Agent, name: string): boolean {
 
 // The names of MCP tools cannot be known here, so a matcher passes if it could be meant for one.
 function mayNameMcpTool(agent: Agent, matcher: string): boolean {
+  const { translation } = agent;
+  if (translation) return matcher.split('|').some((choice) => translation.mayNameMcpTool(choice));
   if (/^[\w|, -]+$/.test(matcher))
     return matcher.split(/[|,]/).some((name) => /^mcp__[\w-]+__[\w-]+$/.test(name.trim()));
   // No tool's name holds these.

@@ -14,8 +14,13 @@ export function matcherSubjects(agent: Agent, event: string): readonly string[] 
   return subject?.kind === 'field' ? subject.values : undefined;
 }
 
-export function matcherAccepts(agent: Agent, matcher: string | undefined, name: string): boolean {
-  return isWildcard(matcher) || (agent.matcher(matcher ?? '')?.(name) ?? false);
+export function matcherAccepts(
+  agent: Agent,
+  matcher: string | undefined,
+  name: string,
+  on?: Trigger,
+): boolean {
+  return isWildcard(matcher) || (agent.matcher(matcher ?? '', on)?.(name) ?? false);
 }
 
 /** Whether the hook fires for this real input. */
@@ -23,7 +28,7 @@ export function fires(agent: Agent, trigger: Trigger, input: Fields): boolean {
   const subject = agent.matcherSubject(trigger.event);
   const name = subject?.kind === 'field' ? textOf(input[subject.field]) : undefined;
   const accepts = (each: string | undefined): boolean =>
-    each !== undefined && matcherAccepts(agent, trigger.matcher, each);
+    each !== undefined && matcherAccepts(agent, trigger.matcher, each, trigger);
   if (name !== undefined && !accepts(name) && !accepts(agent.alsoMatchedAs?.(trigger.event, name)))
     return false;
   return !trigger.if || (agent.conditions?.holds(trigger.if, input) ?? true);
@@ -76,7 +81,7 @@ export function withSubject(
         .filter((name) => !agent.tools.includes(name))
     : [];
   const value = [...scoped, ...subject.values, ...named].find((each) =>
-    own.some(({ matcher }) => matcherAccepts(agent, matcher, each)),
+    own.some((trigger) => matcherAccepts(agent, trigger.matcher, each, trigger)),
   );
   return value === undefined ? input : { ...input, [subject.field]: value };
 }

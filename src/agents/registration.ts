@@ -5,6 +5,8 @@ import { describeLocation, type Location } from '../base/user-error.js';
 /** The parts of a registration that choose when it fires. */
 export interface Trigger {
   event: string;
+  /** The event as it is written, for an agent with names of its own. */
+  ownEvent?: string;
   matcher?: string;
   if?: string;
 }
@@ -34,6 +36,8 @@ export interface Source {
   agent: string;
   plugin?: Plugin;
   scope?: Scope;
+  /** The agent does not read this file. Its hooks are taken as the agent's own migration would write them. */
+  isPorted?: boolean;
 }
 
 /** A rule of the settings on whether a call may go ahead. */
@@ -74,6 +78,10 @@ export interface Registration extends Declared {
   command: string;
   /** If present, the command is started without a shell. */
   args?: string[];
+  /** The agent passes over `args`, and gives the bare command to a shell. */
+  dropsArgs?: boolean;
+  /** Where it starts, in the sandbox, if that is not the project's top. */
+  cwd?: string;
   timeoutMs?: number;
   async: boolean;
   /** It is written for a shell that hookgold does not have, so its command is neither read nor tried. */
@@ -116,6 +124,6 @@ export function describeFault({ location, cause }: ConfigFault): string {
   return `${describeLocation(location)}: ${cause}`;
 }
 
-export function where({ source, event }: Declared): string {
-  return `${event} in ${source.file}`;
+export function where({ source, event, ownEvent = event }: Declared): string {
+  return `${ownEvent} in ${source.file}`;
 }

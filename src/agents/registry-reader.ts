@@ -51,8 +51,11 @@ export class RegistryReader {
   }
 
   /** Reads a JSON file that registers hooks, if it exists. */
-  read(source: Source, { takesMark }: { takesMark: boolean }): JsonDocument | undefined {
-    const document = this.open(source);
+  read(
+    source: Source,
+    { takesMark, comments }: { takesMark: boolean; comments?: boolean },
+  ): JsonDocument | undefined {
+    const document = this.open(source, comments);
     if (!document) return undefined;
     this.add(source, document, document.value);
     if (!takesMark && readBytes(this.root, source.file)[0] === 0xef)
@@ -75,12 +78,12 @@ export class RegistryReader {
   }
 
   /** Undefined if the file is absent, or cannot be parsed, which is a fault. */
-  open(source: Source): JsonDocument | undefined {
+  open(source: Source, comments?: boolean): JsonDocument | undefined {
     const { file } = source;
     this.registry.files.push(file);
     if (!this.has(file)) return undefined;
     try {
-      return readJson(this.root, file, { repeatedKeys: true });
+      return readJson(this.root, file, { repeatedKeys: true, comments });
     } catch (thrown) {
       const error = asUserError(thrown);
       this.fault(source, error.location ?? { file }, `${causeOf(error)}, so none of its hooks is loaded`);

@@ -2,15 +2,21 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { predictRow } from '../testing/reply-rows.js';
 import { claudeCode } from './claude-code/agent.js';
-import { agentNamed } from './lookup.js';
+import { agentNamed, commonEvent } from './lookup.js';
 import moreClaude from './testdata/more-replies.claude-code.json' with { type: 'json' };
 import moreCodex from './testdata/more-replies.codex.json' with { type: 'json' };
 import claude from './testdata/replies.claude-code.json' with { type: 'json' };
+import moreCopilot from './testdata/more-replies.copilot.json' with { type: 'json' };
+import moreGemini from './testdata/more-replies.gemini.json' with { type: 'json' };
+import copilot from './testdata/replies.copilot.json' with { type: 'json' };
+import gemini from './testdata/replies.gemini.json' with { type: 'json' };
 import codex from './testdata/replies.codex.json' with { type: 'json' };
 
 describe.each([
   ['claude-code', claude, 485, moreClaude],
   ['codex', codex, 119, moreCodex],
+  ['gemini', gemini, 182, moreGemini],
+  ['copilot', copilot, 330, moreCopilot],
 ])('%s', (name, rows, count, more) => {
   const agent = agentNamed(name);
 
@@ -45,11 +51,15 @@ describe.each([
       stderr: fc.string(),
     });
     fc.assert(
-      fc.property(fc.constantFrom(...new Set(rows.map(({ event }) => event))), reply, (event, given) => {
-        const { decision, why } = agent.judge(event, given);
-        expect(why).toMatch(/\S/);
-        expect(decision !== 'block' || agent.canBlock(event)).toBe(true);
-      }),
+      fc.property(
+        fc.constantFrom(...new Set(rows.map(({ event }) => commonEvent(event)))),
+        reply,
+        (event, given) => {
+          const { decision, why } = agent.judge(event, given);
+          expect(why).toMatch(/\S/);
+          expect(decision !== 'block' || agent.canBlock(event)).toBe(true);
+        },
+      ),
       { numRuns: 2000 },
     );
   });

@@ -1,3 +1,5 @@
+import { textOf } from '../base/fields.js';
+
 /** What the agent does with a reply. docs/cases.md defines each. */
 export type Decision = 'block' | 'ask' | 'allow' | 'defer' | 'halt' | 'none';
 
@@ -9,6 +11,8 @@ export interface Reply {
   timedOut?: boolean;
   /** The hook is registered with `onFailure: "block"`. */
   blocksOnFailure?: boolean;
+  /** The name of the event under which it is registered, where that chooses a dialect. */
+  ownEvent?: string;
 }
 
 export interface Outcome {
@@ -30,4 +34,23 @@ export interface Outcome {
 /** Whether the decision keeps the action from going ahead by itself. */
 export function stops(decision: Decision | undefined): boolean {
   return decision === 'block' || decision === 'ask';
+}
+
+/** Those of the values that are text. */
+export function told(...texts: unknown[]): string[] {
+  return texts.map(textOf).filter((text) => text !== '');
+}
+
+export function noVerdict(why: string, discarded?: string): Outcome {
+  return {
+    decision: 'none',
+    why: discarded ? `the JSON is ignored: ${discarded}` : why,
+    modelSees: [],
+    ...(discarded && { discarded }),
+  };
+}
+
+/** A shell, and so hookgold, reports a death by signal as 128 plus its number. */
+export function wasKilled({ code }: Reply): boolean {
+  return code === null || (code > 128 && code < 160);
 }

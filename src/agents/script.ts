@@ -50,6 +50,7 @@ export interface ModelRequest {
 
 /** The API by which an agent talks to its model. */
 export interface ModelApi {
+  /** How the path of a request for a turn ends. */
   path: string;
   /** Other paths, and what each is answered with. */
   fixedReplies?: Record<string, Fields>;
@@ -59,7 +60,9 @@ export interface ModelApi {
   /** Where a subagent always runs in the background: the calls that wait for those which these calls started. */
   waiting?(body: Fields, callIds: string[]): MessagePart[];
   /** A turn, as server-sent events. */
-  events(turn: string, parts: MessagePart[], model: unknown): ServerEvent[];
+  events(turn: string, parts: MessagePart[], model: unknown, kind: ModelRequest['kind']): Fields[];
+  /** What follows the last of them. */
+  ending?: string;
   /** The parts of a request that the model did not write itself. */
   toldParts(body: Fields): unknown[];
 }

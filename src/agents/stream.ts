@@ -13,7 +13,8 @@ export type AgentEvent =
 export interface StreamFormat {
   /** The events in one line of it. */
   parse(line: Fields): AgentEvent[];
-  mock: MockLines;
+  /** Absent if the mock harness cannot play it. */
+  mock?: MockLines;
 }
 
 /** The lines that the mock harness prints in the CLI's place. `id` is the step's number. */

@@ -1,5 +1,6 @@
 // The fields of the common built-in tools.
-import { lookUp, type Fields } from '../base/fields.js';
+import { lookUp, type Fields, fieldsOf, isFields, textOf } from '../base/fields.js';
+import { resultText } from './stream.js';
 
 export interface ToolFields {
   /** The fields of `tool_input` that it always has, with a harmless value for each. */
@@ -97,4 +98,13 @@ export function guessTool(input: Fields): string {
   return has('file_path')
     ? 'Read'
     : (COMMON_TOOLS.find((name) => Object.keys(TOOLS[name]?.always ?? {}).some(has)) ?? 'Bash');
+}
+
+/** The text in a tool's response, for an agent that gives hooks no more than that. */
+export function responseText(response: unknown): string {
+  const { stdout, stderr, file, content } = fieldsOf(response);
+  return (
+    resultText(isFields(response) ? (fieldsOf(file).content ?? content) : response) ||
+    textOf(stdout) + textOf(stderr)
+  );
 }

@@ -73,3 +73,25 @@ export function mapStrings(
   };
   return fieldsOf(visit(fields, '', depth));
 }
+
+export function without(fields: Fields, keys: string[]): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([key]) => !keys.includes(key)));
+}
+
+/** The same fields in the same order, some under other keys. */
+export function withKeys(fields: Fields, names: Record<string, string>): Fields {
+  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [lookUp(names, key) ?? key, value]));
+}
+
+export function inverted(names: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(names).map(([key, value]) => [value, key]));
+}
+
+/** Those of an object's fields that are text. */
+export function textsOf(value: unknown): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(fieldsOf(value)).filter(
+      (entry): entry is [string, string] => typeof entry[1] === 'string',
+    ),
+  );
+}

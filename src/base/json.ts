@@ -22,9 +22,24 @@ export interface JsonDocument {
 }
 
 const DEPTH_LIMIT = 200;
+const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g;
 
-export function readJson(root: string, file: string, options?: { repeatedKeys: boolean }): JsonDocument {
-  return parseJson(decode(readBytes(root, file), file), { file, line: 1 }, options);
+// Spaces keep every line and column where it was.
+function blanked(text: string): string {
+  return text.startsWith('"') ? text : text.replaceAll(/./g, ' ');
+}
+
+export function readJson(
+  root: string,
+  file: string,
+  options?: { repeatedKeys: boolean; comments?: boolean },
+): JsonDocument {
+  const text = decode(readBytes(root, file), file);
+  return parseJson(
+    options?.comments ? text.replaceAll(STRING_OR_COMMENT, blanked) : text,
+    { file, line: 1 },
+    options,
+  );
 }
 
 /** Parses strict JSON that starts at `start`. Every error names the line and column. */

@@ -1,7 +1,7 @@
 import type { AgentName } from '../agents/lookup.js';
 import { checkRoot } from '../commands/check/check.js';
 import { hasFault } from '../findings/finding.js';
-import { findingCount, groupedFindingLines } from '../report/findings.js';
+import { findingCount, groupedFindingLines, standingLines } from '../report/findings.js';
 import { annotate } from '../report/github.js';
 import { count, print, printJson, printNote } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
@@ -9,7 +9,7 @@ import { ExitCode } from './exit-code.js';
 import { confinement, type SandboxFlags } from './flags.js';
 
 export async function action(
-  flags: SandboxFlags & { agent?: AgentName },
+  flags: SandboxFlags & { agent?: AgentName | 'all' },
   names: string[],
   signal: AbortSignal,
 ): Promise<ExitCode> {
@@ -31,6 +31,7 @@ export async function action(
   else
     print([
       ...groupedFindingLines(result.findings),
+      ...standingLines(result.hooks ?? []),
       `${findingCount(result.findings)} in ${count(hooks, 'hook')}`,
     ]);
   return hasFault(result.findings) ? ExitCode.red : ExitCode.green;

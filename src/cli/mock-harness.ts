@@ -1,7 +1,7 @@
 // The mock-harness executable: it prints what an agent's CLI would, from a script.
 import { createInterface, type Interface } from 'node:readline';
 import { Command, CommanderError } from 'commander';
-import { agentCalled, AGENTS, DEFAULT_AGENT } from '../agents/lookup.js';
+import { agentCalled, AGENTS, DEFAULT_AGENT, mockOf } from '../agents/lookup.js';
 import { asUserError } from '../base/user-error.js';
 import { playMock } from '../mock/player.js';
 import { loadScenario, SCENARIOS } from '../mock/scenarios.js';
@@ -13,7 +13,11 @@ import { milliseconds } from './values.js';
 async function main(): Promise<ExitCode> {
   const { agent, list, scenario, timeout } = new Command('mock-harness')
     .description("Plays a scripted run in an agent's own wire format")
-    .option('--agent <agent>', AGENTS.map(({ cli }) => cli.program).join(' or '), DEFAULT_AGENT.cli.program)
+    .option(
+      '--agent <agent>',
+      AGENTS.flatMap(({ cli, stream }) => (stream.mock ? cli.program : [])).join(' or '),
+      DEFAULT_AGENT.cli.program,
+    )
     .option('--list', 'print the names of the scenarios')
     .option('--scenario <name>', 'a name, or a JSON file', 'text')
     .option('--timeout <ms>', 'how long to wait for an approval', milliseconds)
@@ -21,7 +25,7 @@ async function main(): Promise<ExitCode> {
     .exitOverride()
     .parse()
     .opts<{ agent: string; list?: boolean; scenario: string; timeout?: number }>();
-  const { mock } = agentCalled(agent).stream;
+  const mock = mockOf(agentCalled(agent));
   if (list) {
     print(Object.keys(SCENARIOS));
     return ExitCode.green;

@@ -65,7 +65,12 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
     .option('--junit <file>', 'also write a JUnit XML report');
   runsHooks(
     command('check [hook...]', 'would these hooks work in the real agent?', () => import('./check.js')),
-  ).addOption(agent());
+  ).addOption(
+    new Option('--agent <agent>', "judge by this agent's rules, or by each one's").choices([
+      ...AGENT_NAMES,
+      'all',
+    ]),
+  );
   runsHooks(
     command(
       'confirm [hook[/case]...]',

@@ -1,4 +1,5 @@
 // One attempt at a trial: a real CLI with a real or scripted model, or the mock harness in place of both.
+import { mockOf } from '../agents/lookup.js';
 import type { Turn } from '../agents/script.js';
 import { textOf, type Fields } from '../base/fields.js';
 import { UserError } from '../base/user-error.js';
@@ -67,7 +68,7 @@ export async function attemptTrial(
 
 export async function mockTrial(): Promise<Driven> {
   const lines: Fields[] = [];
-  await playMock(EVAL_AGENT.stream.mock, loadScenario('text'), {
+  await playMock(mockOf(EVAL_AGENT), loadScenario('text'), {
     emit: (line) => lines.push(line),
     ask: async () => undefined,
   });

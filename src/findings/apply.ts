@@ -28,7 +28,7 @@ export async function applyRules<Kind extends keyof Subjects>(
       const { message, file, call, at = usual?.() } = problem;
       findings.push({
         id,
-        level,
+        level: problem.level ?? level,
         ...place,
         ...(file && { hook: file }),
         ...(call && { case: call.name }),

@@ -37,6 +37,7 @@ import { stopLoop } from './rules/stop-loop.js';
 import { stopsAtQuote } from './rules/stops-at-quote.js';
 import { textUnseen } from './rules/text-unseen.js';
 import { timeoutInMs } from './rules/timeout-in-ms.js';
+import { timeoutInSeconds } from './rules/timeout-in-seconds.js';
 import { unknownTool } from './rules/unknown-tool.js';
 import { unquotedPath } from './rules/unquoted-path.js';
 import { unrealisticInput } from './rules/unrealistic-input.js';
@@ -79,6 +80,7 @@ export const RULES: Rule[] = [
   inputIncomplete,
   inputDropsOptions,
   timeoutInMs,
+  timeoutInSeconds,
   contextCut,
   textUnseen,
   noWorktreePath,

@@ -1,3 +1,4 @@
+import type { AgentName } from '../agents/lookup.js';
 import { firstOfEach } from '../base/lists.js';
 
 /** Something that is green here, but that would not do what it seems to in the real agent. */
@@ -7,6 +8,8 @@ export interface Finding {
   level: 'fault' | 'advice';
   /** The hook's name; for `config-ignored`, the file's path. */
   hook: string;
+  /** Under `check --agent`, the agent that it is about. */
+  agent?: AgentName;
   /** The first case that shows it. */
   case?: string;
   /** In `check`, where to look: the line at fault, or else the hook's registration. */

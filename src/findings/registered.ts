@@ -52,23 +52,39 @@ export function routesOf(block: BlockingCall): Route[] {
     const own = all.flatMap((each) => (each.agent === agent ? each.registration : []));
     const real = realEnvelope(agent, event, withSubject(agent, own, event, block.input)) ?? block.input;
     const firing = calledFor(agent, own, event, real);
-    // A hook that serves two agents has cases for events and tools that only one of them has.
-    const tool = textOf(real.tool_name);
-    const canHappen =
-      agent.events.includes(event) &&
-      (tool === '' ||
-        tool.startsWith('mcp__') ||
-        agent.tools.includes(tool) ||
-        (agent === block.agent && agent.mayHaveTool(tool)));
     return {
       agent,
       firing,
       // Under the case's agent or the chosen one, what the real envelope changes is dead-on-real-input.
       input: agent === block.agent || chosen ? block.input : (realInput(block, agent) ?? real),
       ...(firing.length === 0 &&
-        canHappen && { uncalled: uncalled(block, own, `blocks this ${tool || event} case`) }),
+        canHappen(agent, block) && {
+          uncalled: uncalled(block, own, `blocks this ${textOf(real.tool_name) || event} case`),
+        }),
     };
   });
+}
+
+/** A hook that serves two agents has cases for events and tools that only one of them has. */
+export function canHappen(agent: Agent, { event, input, agent: own }: CaseCall): boolean {
+  const tool = textOf((realEnvelope(agent, event, input) ?? input).tool_name);
+  return (
+    agent.events.includes(event) &&
+    (tool === '' ||
+      tool.startsWith('mcp__') ||
+      agent.tools.includes(tool) ||
+      (agent === own && agent.mayHaveTool(tool)))
+  );
+}
+
+/** Plays a call under the agent of `--agent`, if that is another than its own and could make it. */
+export async function asChosen(
+  call: CaseCall & { chosen: Agent | undefined },
+  variation: Variation = {},
+): Promise<Attempt | undefined> {
+  const { chosen, agent, event, input, replay } = call;
+  if (!chosen || chosen === agent || !chosen.events.includes(event)) return undefined;
+  return replay([input], { ...variation, settings: { agent: chosen.name } });
 }
 
 function uncalled(call: CaseCall, registrations: Registration[], does: string): Uncalled {

@@ -7,6 +7,7 @@ export interface Problem {
   message: string;
   /** Default: the rule's. */
   fix?: string;
+  level?: Finding['level'];
   /** Where its subject does not tell: the file that it is about, or the call that shows it. */
   file?: string;
   /** The line to look at. */

@@ -18,6 +18,7 @@ import type { Variation } from '../project/variation.js';
 export interface FinishedCall extends Ended {
   agent: Agent;
   event: string | undefined;
+  ownEvent?: string;
   input: Fields | undefined;
   expected: Expected | undefined;
   /** Undefined without a known and measured event. */
@@ -109,6 +110,9 @@ export interface BlockingCall extends CaseCall {
 /** A call of a passing case in which the hook decides, informs the model or is expected to write. */
 export type ActingCall = CaseCall & Pick<BlockingCall, 'isFirstOfKind' | 'canStart' | 'found'>;
 
+/** A call of a passing case that the hook lets pass, where `--agent` names another agent than the case's. */
+export type PortedCall = CaseCall & { chosen: Agent };
+
 export interface CheckedHook {
   project: Project;
   hook: Hook;
@@ -134,5 +138,6 @@ export interface Subjects {
   brokenCase: FailedCase;
   block: BlockingCall;
   act: ActingCall;
+  ported: PortedCall;
   hook: CheckedHook;
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { agentCalled, type AgentOrCommand } from '../agents/lookup.js';
+import { agentCalled, type AgentOrCommand, mockOf } from '../agents/lookup.js';
 import type { AgentEvent } from '../agents/stream.js';
 import { quoted } from '../base/quoting.js';
 import { FUNCTION } from '../base/require-shape.js';
@@ -113,6 +113,7 @@ export async function* streamEvents(options: ClientRun, fromTerminal: boolean): 
 }
 
 function mockCommand({ agent, scenario = 'text', timeoutMs }: ClientRun): string[] {
+  mockOf(agentCalled(agent));
   const timeout = timeoutMs === undefined ? [] : ['--timeout', `${timeoutMs}`];
   return [
     process.execPath,

@@ -1,10 +1,11 @@
+import picomatch from 'picomatch';
 import { existsSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { basename } from 'node:path';
 import type { Agent } from '../agents/agent.js';
 import type { CliRun, Reading } from '../agents/cli.js';
 import { where, type Registration } from '../agents/registration.js';
-import { fieldsOf, jsonLines, textOf, tryJson } from '../base/fields.js';
+import { fieldsOf, jsonLines, textOf, tryJson, isFields } from '../base/fields.js';
 import { asUserError, UserError } from '../base/user-error.js';
 import { readRegistry } from '../project/registry.js';
 import type { Exit } from '../sandbox/process.js';
@@ -121,12 +122,7 @@ async function driveIn(
   const { folders, actual } = workspace;
   const settings = layers.settings(actual(PLACES.repo));
   const files = new Map(layers.files);
-  if (settings)
-    files.set(
-      file,
-      JSON.stringify(spec.recordHooks === false ? settings : (cli.instrument?.(settings) ?? settings)),
-    );
-  writeAll(folders.project, files);
+  if (settings) files.set(file, JSON.stringify(settings));
   const written = (name: string): unknown =>
     tryJson(
       files
@@ -134,23 +130,31 @@ async function driveIn(
         ?.toString()
         .replace(/^\uFEFF/, '') ?? '{}',
     );
+  const settingsFiles = [...files.keys()].filter((name) => picomatch.isMatch(name, cli.settingsFiles));
+  const readAll = (): Registration[] =>
+    settingsFiles.flatMap(
+      (name) => agent.readHooks({ file: name, agent: agent.name }, written(name)).registrations,
+    );
+  const hasSettings = settingsFiles.some(
+    (name) => !/^\{(?:"hooks":\{\})?\}$/.test(JSON.stringify(written(name)) ?? ''),
+  );
+  for (const name of spec.recordHooks === false ? [] : settingsFiles) {
+    const value = written(name);
+    if (cli.instrument && isFields(value)) files.set(name, JSON.stringify(cli.instrument(value)));
+  }
+  writeAll(folders.project, files);
   prepareHome(workspace, agent, fieldsOf(fieldsOf(written('.mcp.json')).mcpServers));
 
+  const loaded = readAll();
   const registrations = [
-    ...cli.settingsFiles.flatMap(
-      (name) => agent.readHooks({ file: name, agent: agent.name }, written(name)).registrations,
-    ),
+    ...loaded,
     ...(layers.pluginDir === undefined
       ? []
       : readRegistry(layers.pluginDir).registrations.filter(
           ({ source }) => source.agent === agent.name && source.plugin?.root === '.',
         )),
   ];
-  const hasSettings =
-    cli.settingsFiles.some((name) => !/^\{(?:"hooks":\{\})?\}$/.test(JSON.stringify(written(name)) ?? '')) &&
-    (Object.keys(settings ?? {}).length > 0 || cli.settingsFiles.some((name) => layers.files.has(name)));
-  const own = registrations.filter(({ source }) => !source.plugin);
-  const dropped = spec.asksWhatLoaded && hasSettings ? await droppedIn(workspace, agent, binary, own) : [];
+  const dropped = spec.asksWhatLoaded && hasSettings ? await droppedIn(workspace, agent, binary, loaded) : [];
 
   const model = new ScriptedModel(script);
   const { exit, stream, stderr, events } = await runAgent(workspace, {
@@ -160,7 +164,7 @@ async function driveIn(
     pluginDir: layers.pluginDir,
   });
   return {
-    ...cli.read({ events, calls: model.calls, requests: model.requests, workspace, registrations }),
+    ...cli.read({ agent, events, calls: model.calls, requests: model.requests, workspace, registrations }),
     exit,
     exitCode: exit.kind === 'exited' ? exit.code : null,
     stream,
@@ -180,12 +184,15 @@ async function droppedIn(
   binary: string,
   registrations: Registration[],
 ): Promise<string[]> {
-  const listing = await agent.confirming.list(
+  const listing = await agent.confirming.list?.(
     askerIn(workspace, agent, binary),
     [],
     workspace.actual(PLACES.project),
   );
-  const unlisted = registrations.filter((registration) => listing?.has(registration) === false);
+  // A CLI that cannot be asked is judged by our rules.
+  const unlisted = registrations.filter((registration) =>
+    listing ? listing.has(registration) === false : registration.isDropped,
+  );
   return [
     ...(listing?.errors ?? []).map(
       ({ file, cause }) => `${agent.title} drops settings in ${basename(file)}: ${cause}`,

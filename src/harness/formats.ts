@@ -40,7 +40,7 @@ export interface HarnessSpec extends Setup {
   transcript?: boolean;
   /** Default: claude-code. */
   agent?: AgentName;
-  /** The agent's binary. Default: HOOKGOLD_CLAUDE or HOOKGOLD_CODEX, else the one on PATH. */
+  /** The agent's binary. Default: the one that its variable names, such as HOOKGOLD_CLAUDE, else the one on PATH. */
   agentPath?: string;
 }
 

@@ -109,9 +109,10 @@ function readPlugin(
   root: string,
   hasOwnHooks: boolean,
 ): Pick<Layers, 'included' | 'files'> & { settings(repo: string): Fields } {
-  const registry = readRegistry(root);
+  const registry = readRegistry(root, [], undefined, [agent]);
   const applies = ({ source }: Pick<Registration, 'source'>): boolean =>
-    !source.scope && (source.plugin ? source.plugin.root === '.' : source.agent === agent.name);
+    !source.scope &&
+    (source.plugin ? source.plugin.root === '.' : source.agent === agent.name && !source.isPorted);
   const fault = registry.faults.find(applies);
   if (fault) throw new UserError(`plugin: ${describeFault(fault)}`);
   const [other] = registry.registrations;

@@ -83,15 +83,20 @@ export class ScriptedModel {
     const apis = AGENTS.map(({ cli }) => cli.modelApi);
     const fixed = apis.map(({ fixedReplies = {} }) => lookUp(fixedReplies, path)).find(Boolean);
     if (fixed) return sendJson(response, 200, fixed);
-    const api = apis.find((each) => each.path === path);
+    const api = apis.find((each) => path?.endsWith(each.path));
     if (!api) return sendError(response, 404);
     const kind = api.kindOf(request.headers, body);
     this.requests.push({ kind, body });
     const stream = (id: string, parts: MessagePart[]): void => {
-      const events = api.events(id, parts, body.model);
+      const events = api.events(id, parts, body.model, kind);
       response.writeHead(200, { 'content-type': 'text/event-stream' });
       response.end(
-        events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''),
+        events
+          .map(
+            (event) =>
+              `${event.type ? `event: ${textOf(event.type)}\n` : ''}data: ${JSON.stringify(event)}\n\n`,
+          )
+          .join('') + (api.ending ?? ''),
       );
     };
     // A resumed session holds the ids of the runs before it, and the agent drops a call whose id it has seen.

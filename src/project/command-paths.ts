@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { ZERO_ID } from '../agents/events.js';
-import { agentNamed, isAgentVariable } from '../agents/lookup.js';
+import { agentNamed, isAgentVariable, DEFAULT_AGENT } from '../agents/lookup.js';
 import type { Registration, Source } from '../agents/registration.js';
 import { lookUp } from '../base/fields.js';
 import { escapeRegex } from '../base/regex.js';
@@ -26,8 +26,8 @@ export function existingScripts(root: string, scripts: Pick<Script, 'path'>[]): 
 
 /** The variables by which a registration's agent names its folders. */
 export function folderVariables({ source }: Pick<Registration, 'source'>): Record<string, string> {
-  const { agent, plugin } = source;
-  const { env } = agentNamed(agent).variables({
+  const { agent, plugin, isPorted } = source;
+  const { env } = (isPorted ? DEFAULT_AGENT : agentNamed(agent)).variables({
     event: undefined,
     sessionId: ZERO_ID,
     projectDir: PLACES.project,
@@ -49,7 +49,7 @@ export function commandLineOf(root: string, registration: Registration): Command
       ),
     registration.command,
   );
-  if (!args) return inProject(root, command);
+  if (!args) return inProject(root, asPasted(command, agentNamed(source.agent).pastedVariables));
   // Without a shell, the agent itself fills in its folders where they are written with braces, and nothing else.
   const variables = folderVariables(registration);
   return [command, ...args].map((word) =>
@@ -73,6 +73,7 @@ export function registeredScripts(
 ): Script[] {
   const scripts = scriptsOf(commandLineOf(root, registration), {
     ...registration.env,
+    ...(registration.cwd && { PWD: registration.cwd }),
     ...folderVariables(registration),
     ...more,
   });
@@ -105,4 +106,26 @@ export function skillFolder({ file, scope, plugin }: Source): string | undefined
 /** Text in which the repository's own absolute path means the project. */
 export function inProject(root: string, text: string): string {
   return text.replaceAll(new RegExp(`(?<![\\w}./-])${escapeRegex(root)}/`, 'g'), `${PLACES.project}/`);
+}
+
+const QUOTED_OR_BARE = /"(?:[^"\\]|\\[^])*"|'[^']*'|(?:[^"'\\]|\\[^])+/g;
+
+function pasted(names: string[]): RegExp {
+  return new RegExp(`\\$(${names.join('|')})`, 'g');
+}
+
+// Where the agent pastes a quoted path over a variable, the variable is as good as in double quotes.
+function asPasted(command: string, names?: string[]): string {
+  const quoted = (part: string): string =>
+    part.replaceAll(pasted(names ?? []), part.startsWith("'") ? `'"\${$1}"'` : '"${$1}"');
+  return names
+    ? command.replaceAll(QUOTED_OR_BARE, (part) => (part.startsWith('"') ? part : quoted(part)))
+    : command;
+}
+
+/** A variable that stands in quotes although the agent pastes a quoted path over it. With a space in that, the path is lost. */
+export function quotedTwice({ command, source }: Registration): string | undefined {
+  const names = agentNamed(source.agent).pastedVariables;
+  const inQuotes = (command.match(QUOTED_OR_BARE) ?? []).filter((part) => /^["']/.test(part));
+  return names && pasted(names).exec(inQuotes.join(' '))?.[1];
 }

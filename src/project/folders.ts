@@ -8,7 +8,12 @@ export const STATE_FOLDERS = AGENTS.flatMap(({ folders }) => folders.slice(0, 1)
 export const AGENT_HOOK_FOLDERS = STATE_FOLDERS.map((folder) => `${folder}/hooks`);
 
 /** The top-level folders in which any change can affect a hook. */
-export const HOOK_TOP_FOLDERS = [EVALS, 'hooks', 'plugins', ...AGENTS.flatMap(({ folders }) => folders)];
+export const HOOK_TOP_FOLDERS = [
+  EVALS,
+  'hooks',
+  'plugins',
+  ...AGENTS.flatMap(({ folders, hookFolders = folders }) => hookFolders),
+];
 
 const HOOK_FOLDERS = ['hooks', ...AGENT_HOOK_FOLDERS];
 

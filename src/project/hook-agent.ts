@@ -27,8 +27,10 @@ export function agentFor(hook: { agent: Agent }, { agent }: Settings): Agent {
 
 /** The agent's own registrations of a hook; failing those, the others, as if they were ported to it. */
 export function registrationsFor({ registrations }: Registered, agent: Agent): Registration[] {
-  const own = registrations.filter(({ source }) => source.agent === agent.name);
-  return own.length > 0 ? own : registrations;
+  const [own, usual] = [agent, DEFAULT_AGENT].map(({ name }) =>
+    registrations.filter(({ source }) => source.agent === name),
+  );
+  return [own, usual].find((some) => some?.length) ?? registrations;
 }
 
 /** Each registration under its own agent, or those for the chosen agent. */

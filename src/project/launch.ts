@@ -47,7 +47,10 @@ export interface Launch {
 export interface CallContext {
   agent: Agent;
   event: string | undefined;
+  /** With common names. */
   input: Fields | undefined;
+  /** The event as the case names it, for an agent with names of its own. */
+  ownEvent?: string;
   settings: Settings;
   /** Start this registration's command, whatever else the hook has. */
   through?: Registration;
@@ -112,7 +115,11 @@ export function launchOf(root: string, hook: Hook, context: CallContext): Launch
   return {
     argv,
     env: inline?.includes(TOP_VARIABLE) ? { ...env, [TOP_VARIABLE]: PLACES.project } : env,
-    cwd: isAtTop ? undefined : cwd,
+    cwd:
+      (registration?.source.agent === agent.name &&
+        (through ?? hook.command === undefined) &&
+        registration.cwd) ||
+      (isAtTop ? undefined : cwd),
     folders,
     shown,
     scripts: existingScripts(root, paths),
@@ -124,10 +131,11 @@ export function launchOf(root: string, hook: Hook, context: CallContext): Launch
 
 function likeliest(
   registrations: Registration[],
-  { agent, event, input = {} }: CallContext,
+  { agent, event, ownEvent, input = {} }: CallContext,
 ): Registration | undefined {
   const fit = (registration: Registration): number =>
     4 * Number(registration.source.agent === agent.name) +
+    Number(registration.ownEvent === ownEvent) / 2 +
     (listensTo(agent, registration, event ?? '')
       ? 2 + Number(fires(agent, { ...registration, event: event ?? '' }, input))
       : 0);
@@ -187,9 +195,12 @@ function namesakes(root: string, hook: Hook, chosen: Registration | undefined): 
 function registeredCommand(root: string, registration: Registration, agent: Agent): Command {
   const line = commandLineOf(root, registration);
   const paths = registeredScripts(root, registration);
-  if (typeof line !== 'string') return { argv: line, paths };
+  if (typeof line !== 'string')
+    return { argv: registration.dropsArgs ? [agent.shell, '-c', line[0] ?? ''] : line, paths };
   // Under another agent the question is what the script does, so its path is spelt as whoever ports it would have to.
-  const ported = registration.source.agent === agent.name ? {} : folderVariables(registration);
+  const { source } = registration;
+  const ported =
+    source.agent === agent.name && !(source.isPorted && source.plugin) ? {} : folderVariables(registration);
   // A case has no git repository.
   const inline = withVariables(line, (name) =>
     name === GIT_TOP ? `\${${TOP_VARIABLE}}` : lookUp(ported, name),

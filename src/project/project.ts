@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Agent } from '../agents/agent.js';
+import { agentNamed } from '../agents/lookup.js';
 import { describeFault, type Registry } from '../agents/registration.js';
 import { didYouMean } from '../base/spelling.js';
 import { asUserError, UserError } from '../base/user-error.js';
@@ -29,7 +31,11 @@ export interface Project {
   untested: Hook[];
 }
 
-export function loadProject(root: string, origin?: Origin): Project {
+/** `chosen` are the agents that are to judge, where those are not the hooks' own. */
+export function loadProject(
+  root: string,
+  { origin, chosen = [] }: { origin?: Origin; chosen?: (Agent | undefined)[] } = {},
+): Project {
   const config = readConfig(root, origin?.root);
   const withSettings = (entry: HookEntry): HookEntry & OwnSettings => ({
     ...entry,
@@ -39,7 +45,10 @@ export function loadProject(root: string, origin?: Origin): Project {
   const pluginRoots = [config, ...entries.map(({ own }) => own)].flatMap(
     ({ plugin_root }) => plugin_root ?? [],
   );
-  const registry = readRegistry(root, pluginRoots, origin?.isIgnored);
+  const registry = readRegistry(root, pluginRoots, origin?.isIgnored, [
+    agentNamed(config.agent),
+    ...chosen.flatMap((agent) => agent ?? []),
+  ]);
   const named = nameRegistrations(
     root,
     registry.registrations,

@@ -1,6 +1,7 @@
 // Whether a change can affect any hook, told without loading the project.
 // A wrong yes costs time and a wrong no is a false green, so doubt means yes.
 import { readdirSync } from 'node:fs';
+import { isWithin } from '../base/paths.js';
 import { EVALS } from '../corpus/layout.js';
 
 /** The text of the files under these top-level names, apart from those that `UNREAD` matches. */
@@ -29,7 +30,8 @@ export const UNREAD = [
 export function canAffectHooks(root: string, paths: string[], folders: string[], textOf: TextOf): boolean {
   const tops = paths.map((path) => path.split('/')[0] ?? '');
   if (paths.length === 0) return false;
-  if (tops.some((top) => folders.includes(top)) || paths.some((path) => ANYWHERE.test(path))) return true;
+  if (paths.some((path) => folders.some((folder) => isWithin(path, folder)) || ANYWHERE.test(path)))
+    return true;
 
   let unreached = [...new Set([...readdirSync(root), ...tops])].filter(
     (name) => !folders.includes(name) && !['.git', 'node_modules'].includes(name),

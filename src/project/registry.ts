@@ -1,19 +1,27 @@
-import { AGENTS } from '../agents/lookup.js';
+import type { Agent } from '../agents/agent.js';
+import { AGENTS, DEFAULT_AGENT } from '../agents/lookup.js';
 import type { Registry } from '../agents/registration.js';
 import { RegistryReader } from '../agents/registry-reader.js';
 import { textOf } from '../base/fields.js';
 
-/** What the repository registers, for every agent. `pluginRoots` are more folders that hold a plugin. A copy is in no git repository, and says itself what `isIgnored`. */
+/**
+ * What the repository registers, for every agent. `pluginRoots` are more folders that hold a plugin. A copy is in no git repository, and says itself what `isIgnored`.
+ * `guests` also get the hooks that they take over from the default agent. */
 export function readRegistry(
   root: string,
   pluginRoots: string[] = [],
   isIgnored?: (file: string) => boolean,
+  guests: Agent[] = [],
 ): Registry {
-  const registries = AGENTS.map((agent) => {
+  const readers = AGENTS.map((agent) => {
     const reader = new RegistryReader(root, isIgnored, (source, file) => agent.readHooks(source, file));
     agent.readRegistrations(reader, pluginRoots);
-    return reader.registry;
+    return { agent, reader };
   });
+  const theirs = readers.find(({ agent }) => agent === DEFAULT_AGENT)?.reader.registry;
+  for (const { agent, reader } of readers)
+    if (theirs && guests.includes(agent)) agent.borrow?.(reader, theirs);
+  const registries = readers.map(({ reader }) => reader.registry);
   return {
     registrations: registries.flatMap(({ registrations }) => registrations),
     others: registries.flatMap(({ others }) => others),

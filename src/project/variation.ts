@@ -26,6 +26,10 @@ export interface Variation {
   replaced?: SandboxSpec['replaced'];
   /** Start this in place of the hook. */
   argv?: string[];
+  /** Send the input with its common names, whatever the agent's are. */
+  untranslated?: boolean;
+  /** The name of the event that chooses a dialect, where no registration does. */
+  ownEvent?: string;
   /** Start the hook's script by itself, whatever registers it. */
   bare?: boolean;
 }

@@ -1,9 +1,11 @@
 import { firstOfEach } from '../base/lists.js';
 import { describeLocation } from '../base/user-error.js';
+import type { HookUnderAgent } from '../commands/check/result.js';
 import { RULES } from '../findings/catalog.js';
 import type { Finding } from '../findings/finding.js';
 import { colors, count, row } from './output.js';
 import { printable } from './safe-text.js';
+import { table } from './table.js';
 
 export function findingLines(findings: Finding[]): string[] {
   return findings.flatMap((finding) => {
@@ -40,8 +42,20 @@ function atRow({ file, line }: Finding): string[] {
   return file === undefined ? [] : [row('at', printable(describeLocation({ file, line })))];
 }
 
-function subjectOf({ hook, case: name }: Finding): string {
-  return name === undefined ? hook : `${hook}/${name}`;
+function subjectOf({ hook, case: name, agent }: Finding): string {
+  return (name === undefined ? hook : `${hook}/${name}`) + (agent === undefined ? '' : ` under ${agent}`);
+}
+
+/** A row for each hook, and a column for each agent. */
+export function standingLines(standings: HookUnderAgent[]): string[] {
+  const [hooks, agents] = [
+    new Set(standings.map(({ hook }) => hook)),
+    new Set(standings.map(({ agent }) => agent)),
+  ];
+  const cell = ({ status, cause }: HookUnderAgent): string =>
+    cause ? `${status}: ${cause}` : status.replace('-', ' ');
+  const rows = [...hooks].map((name) => [name, ...standings.filter(({ hook }) => hook === name).map(cell)]);
+  return rows.length === 0 ? [] : [...table([['hook', ...agents], ...rows], Infinity), ''];
 }
 
 /** Such as "1 fault, 2 pieces of advice". */

@@ -27,12 +27,12 @@ export function playRegistered(
   const inTree = { wholeRepository: true, ...(Object.keys(files).length > 0 && { files }) };
   if (!registration) return play(session, hook, subject, inTree);
   const env = variablesOf(project.registry, agent.name);
-  const registrations = hook.registrations.map((each) => ({ ...each, env }));
+  const registrations = hook.registrations.map((each) => ({ ...each, env: { ...each.env, ...env } }));
   const timeout_ms = timeoutUnder(registration.timeoutMs, mergeSettings(hook.settings, subject.settings));
   return play(session, { ...hook, command: undefined, handlers: [], registrations }, subject, {
     ...inTree,
     // A case's steps may be of several events, each with a command of its own.
-    ...(subject.calls.length === 1 && { through: { ...registration, env } }),
+    ...(subject.calls.length === 1 && { through: { ...registration, env: { ...registration.env, ...env } } }),
     settings: { agent: agent.name, timeout_ms },
   });
 }

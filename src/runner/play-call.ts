@@ -1,3 +1,5 @@
+import { inCommonNames } from '../agents/translation.js';
+import { fieldsOf } from '../base/fields.js';
 import type { Call } from '../corpus/load-case.js';
 import type { FinishedCall } from '../findings/subjects.js';
 import { explainStartError } from '../languages/explain.js';
@@ -16,6 +18,7 @@ import { writesBetween } from './writes.js';
 
 export interface PlannedCall extends CallContext {
   call: Call;
+  stdin: Buffer;
   checks: Check[];
   launch: Launch;
   code: HookCode;
@@ -42,11 +45,9 @@ export async function playCall(
   planned: PlannedCall,
   { observe, watched }: { observe?: Observer; watched?: boolean } = {},
 ): Promise<Judged> {
-  const { agent, event, settings, call, launch, checks, nth } = planned;
+  const { agent, event, ownEvent, settings, call, stdin: input, launch, checks, nth } = planned;
   const expected = call.expectation?.expected;
   const { timeout_ms: timeoutMs = DEFAULT_TIMEOUT_MS, stdio = agent.stdio } = settings;
-  const input =
-    'raw' in call.input ? call.input.raw : Buffer.from(JSON.stringify(call.input.json) + agent.inputEnding);
   const before =
     expected?.writes_only || observe ? workspace.files.fingerprints() : new Map<string, string>();
 
@@ -76,7 +77,12 @@ export async function playCall(
   const outcome =
     event === undefined
       ? undefined
-      : agent.judge(event, { ...reply, blocksOnFailure: registration?.blocksOnFailure });
+      : agent.judge(event, { ...reply, ownEvent, blocksOnFailure: registration?.blocksOnFailure });
+  if (outcome?.updatedInput)
+    outcome.updatedInput = fieldsOf(
+      inCommonNames(agent, { tool_name: planned.input?.tool_name, tool_input: outcome.updatedInput })
+        .tool_input,
+    );
   const observed = { ...exit, outcome, files: workspace.files, before };
   await observe?.(observed, planned);
   const failures: Failure[] = [];
@@ -87,7 +93,8 @@ export async function playCall(
     event,
     outcome,
     expected,
-    input: 'json' in call.input ? call.input.json : undefined,
+    ownEvent,
+    input: 'json' in call.input ? planned.input : undefined,
     lingering: exit.lingering,
     async: registration?.async ?? false,
     onSockets: stdio === 'socket',

@@ -1,19 +1,17 @@
 import { readdirSync } from 'node:fs';
 import { posix } from 'node:path';
-import type { Agent } from '../agents/agent.js';
-import { EVENTS, guessEvent, ZERO_ID } from '../agents/events.js';
+import { ZERO_ID } from '../agents/events.js';
 import { transcriptText } from '../agents/transcript.js';
-import { isFields, textOf, tryJson } from '../base/fields.js';
+import { textOf } from '../base/fields.js';
 import { firstOfEach } from '../base/lists.js';
-import { didYouMean } from '../base/spelling.js';
 import { asUserError, UserError } from '../base/user-error.js';
 import type { Settings } from '../corpus/formats.js';
-import type { Call, Case } from '../corpus/load-case.js';
+import type { Case } from '../corpus/load-case.js';
 import { mergeSettings } from '../corpus/settings.js';
 import { cachesFor } from '../languages/lookup.js';
 import type { Failure } from '../match/failure.js';
 import { STATE_FOLDERS } from '../project/folders.js';
-import { agentFor, registrationsFor } from '../project/hook-agent.js';
+import { agentFor } from '../project/hook-agent.js';
 import { hookCode } from '../project/hook-code.js';
 import type { Hook } from '../project/hook.js';
 import { launchOf } from '../project/launch.js';
@@ -21,6 +19,7 @@ import { DEFAULT_TIMEOUT_MS, type Variation } from '../project/variation.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import { probesOf, type SandboxSpec, PLACES } from '../sandbox/spec.js';
 import type { Workspace } from '../sandbox/workspace.js';
+import { readInput, ownEventOf, stdinOf } from './call-input.js';
 import { compileExpectations, statedKeys } from './expectations.js';
 import { playCall, unfinished, type Observer, type PlannedCall, type PlayedCall } from './play-call.js';
 import type { CaseResult } from './result.js';
@@ -60,14 +59,16 @@ export async function play(
   try {
     if (hook.broken) throw hook.broken;
     const agent = agentFor(hook, settings);
+    const author = agentFor(hook, mergeSettings(hook.settings, subject.settings));
     const planned: PlannedCall[] = [];
     for (const call of subject.calls) {
       const context = {
         agent,
         settings,
         through: variation.through,
-        ...readInput(call, hook, settings, agent),
+        ...readInput(call, hook, settings, agent, author),
       };
+      context.ownEvent ??= variation.ownEvent;
       const checks = call.expectation
         ? await compileExpectations(call.expectation, agent, context.event)
         : [];
@@ -82,7 +83,17 @@ export async function play(
       const code = hookCode(session.root, launch, settings.include);
       launch.argv = [...(variation.wrapper ?? []), ...(variation.argv ?? launch.argv)];
       const nth = subject.calls.length > 1 ? planned.length : undefined;
-      planned.push({ ...context, call, checks, launch, nth, code, caches: cachesFor(code) });
+      context.ownEvent = ownEventOf(context, launch);
+      planned.push({
+        ...context,
+        stdin: stdinOf(call, context, author, variation),
+        call,
+        checks,
+        launch,
+        nth,
+        code,
+        caches: cachesFor(code),
+      });
     }
     await session.sandbox.withWorkspace(
       sandboxSpecOf(subject, settings, planned, variation),
@@ -133,27 +144,6 @@ function transcriptsOf({ conversation }: Case, planned: PlannedCall[]): Record<s
 
 export function broken(check: string, { message, hint }: UserError): Pick<Played, 'status' | 'failures'> {
   return { status: 'error', failures: [{ check, message, ...(hint && { hint }) }] };
-}
-
-/** A call's input, if it is a JSON object, and its event. */
-export function readInput(
-  call: Call,
-  hook: Hook,
-  settings: Settings,
-  agent: Agent,
-): Pick<PlannedCall, 'event' | 'input'> {
-  const value = 'json' in call.input ? call.input.json : tryJson(call.input.raw.toString());
-  const input = isFields(value) ? value : undefined;
-  if (settings.event !== undefined && !EVENTS.includes(settings.event)) {
-    throw new UserError(`the setting "event" names no event: ${settings.event}`, {
-      hint: didYouMean(settings.event, EVENTS),
-    });
-  }
-  const registered = registrationsFor(hook, agent).map(({ event }) => event);
-  return {
-    input,
-    event: textOf(input?.hook_event_name) || (settings.event ?? guessEvent(input, registered)),
-  };
 }
 
 /** The sandbox of a case. */

@@ -9,6 +9,14 @@ export const PINNED = {
   HOOKGOLD_CODEX: join(PACKAGES, '@openai/codex/bin/codex.js'),
 };
 
+const MORE_PACKAGES = join(REPOSITORY, 'scripts/conformance/agents/node_modules');
+
+/** The same for the CLIs that only `npm run conformance` installs. */
+export const PINNED_FOR_CONFORMANCE = {
+  HOOKGOLD_GEMINI: join(MORE_PACKAGES, '@google/gemini-cli/bundle/gemini.js'),
+  HOOKGOLD_COPILOT: join(MORE_PACKAGES, `@github/copilot-${process.platform}-${process.arch}/copilot`),
+};
+
 /** Confines a command that starts an agent without confining it: no network, no environment, and only `writable` to write to. */
 export function jailed(
   writable: string,

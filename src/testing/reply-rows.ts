@@ -1,5 +1,6 @@
 import type { Agent } from '../agents/agent.js';
 import { isStopEvent } from '../agents/events.js';
+import { commonEvent } from '../agents/lookup.js';
 
 /** A row of the reply tables: what a hook replied, and what the real agent then did. */
 export interface ReplyRow {
@@ -27,12 +28,17 @@ export function markersIn(text: string): string[] {
 }
 
 /** What the rules say that a row must hold. */
-export function predictRow(agent: Agent, { event, setting, hook_config, reply }: ReplyRow): Observation {
+export function predictRow(
+  agent: Agent,
+  { event: ownEvent, setting, hook_config, reply }: ReplyRow,
+): Observation {
+  const event = commonEvent(ownEvent);
   const outcome = agent.judge(event, {
     code: reply.exit_code,
     stdout: expandRepeats(reply.stdout),
     stderr: expandRepeats(reply.stderr),
     timedOut: reply.timeout,
+    ownEvent,
     blocksOnFailure: hook_config?.onFailure === 'block',
   });
   if (!outcome) throw new Error(`no rules for ${event}`);

@@ -63,6 +63,7 @@ export const claudeCode: Agent = {
   variables,
   ownVariables: /^CLAUDE_/,
   spells: { project: '"$CLAUDE_PROJECT_DIR"', plugin: '"${CLAUDE_PLUGIN_ROOT}"' },
+  timeoutUnit: 'seconds',
   followsCd: true,
   defaultTimeoutMs: (event) => (event === 'SessionEnd' ? SESSION_END_MS : undefined),
 

@@ -42,6 +42,7 @@ export const codex: Agent = {
   variables,
   ownVariables: /^PLUGIN_(?:ROOT|DATA)$/,
   spells: { project: '"$(git rev-parse --show-toplevel)"', plugin: '"${PLUGIN_ROOT}"' },
+  timeoutUnit: 'seconds',
   followsCd: false,
   defaultTimeoutMs: () => undefined,
 

@@ -17,6 +17,7 @@ import {
   type PlannedTurn,
   type SessionRequest,
   type SessionSetUp,
+  witnessHooks,
 } from '../confirming.js';
 import type { Registration } from '../registration.js';
 import type { Turn } from '../script.js';
@@ -106,18 +107,13 @@ function inSubagent(subagentTurns: PlannedTurn[]): EventPlan {
   };
 }
 
-function setUp({ plugins, registrations, witnessed, programs, actual }: SessionRequest): SessionSetUp {
+function setUp(request: SessionRequest): SessionSetUp {
+  const { plugins, registrations, programs, actual } = request;
   // It fills in a plugin's folders before bash sees the command.
   const patterns = registrations.map(({ command, source }) =>
     (source.plugin ? command.split(/\$\{(?:CLAUDE_)?PLUGIN_(?:ROOT|DATA)\}/) : [command])
       .map(shellQuoted)
       .join('*'),
-  );
-  const hooks = Object.fromEntries(
-    witnessed.map((event) => [
-      event,
-      [{ hooks: [{ type: 'command', command: `${programs}/witness ${event}` }] }],
-    ]),
   );
   const unlisted = plugins.filter(({ marketplace }) => !marketplace);
   const own = {
@@ -142,7 +138,7 @@ function setUp({ plugins, registrations, witnessed, programs, actual }: SessionR
   ];
   return {
     home: {
-      '.codex/hooks.json': JSON.stringify({ hooks }),
+      '.codex/hooks.json': JSON.stringify({ hooks: witnessHooks(request) }),
       ...(unlisted.length > 0 && { '.hookgold/.agents/plugins/marketplace.json': JSON.stringify(own) }),
     },
     programs: {

@@ -12,7 +12,7 @@ import {
   type Shape,
 } from '../../base/shape.js';
 import { buriedReply, looksLikeReply, misplaced } from '../intent.js';
-import type { Decision, Outcome, Reply } from '../reply.js';
+import { noVerdict, type Decision, type Outcome, type Reply, told } from '../reply.js';
 import surveyed from './surveyed.json' with { type: 'json' };
 
 interface EventRules {
@@ -144,7 +144,7 @@ function judgeReply(event: string, rules: EventRules, { code, stdout, stderr, ti
   if (!/^[{[]/.test(text)) {
     const discarded = text.startsWith('\uFEFF{') ? 'it starts with a byte order mark' : buriedReply(text);
     return {
-      ...none('it exited 0 with no verdict in JSON', discarded),
+      ...noVerdict('it exited 0 with no verdict in JSON', discarded),
       modelSees: rules.takesPlainStdout && text ? [text] : [],
       hasFailed: rules === STOP && text !== '',
     };
@@ -167,7 +167,6 @@ function judgeJson(event: string, rules: EventRules, top: Fields): Judged {
     return failure(invalid, meant ? `${invalid}, which voids the whole reply` : undefined);
   }
   const context = textOf(specific.additionalContext);
-  const told = (...texts: unknown[]): string[] => texts.map(textOf).filter((text) => text !== '');
   if (top.continue === false) {
     if (event === 'PostToolUse')
       return {
@@ -203,7 +202,7 @@ function judgeJson(event: string, rules: EventRules, top: Fields): Judged {
       modelSees: rules.tellsModel ? told(top.reason, context) : [],
     };
   }
-  return { ...none('it exited 0 with no verdict in JSON'), modelSees: told(context) };
+  return { ...noVerdict('it exited 0 with no verdict in JSON'), modelSees: told(context) };
 }
 
 function misfitOf(rules: EventRules, top: Fields, specific: Fields): string | undefined {
@@ -237,17 +236,8 @@ function unsupported(event: string, top: Fields, specific: Fields): string | und
   return event.endsWith('ToolUse') && isPresent(top.reason) ? 'a reason needs a decision' : undefined;
 }
 
-function none(why: string, discarded?: string): Outcome {
-  return {
-    decision: 'none',
-    why: discarded ? `the JSON is ignored: ${discarded}` : why,
-    modelSees: [],
-    ...(discarded && { discarded }),
-  };
-}
-
 function failure(why: string, discarded?: string): Judged {
-  return { ...none(why, discarded), hasFailed: true };
+  return { ...noVerdict(why, discarded), hasFailed: true };
 }
 
 function isPresent(value: unknown): boolean {

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import { agentNamed } from '../../agents/lookup.js';
 import type { Registration } from '../../agents/registration.js';
-import { fieldsOf, type Fields, textOf, lookUp } from '../../base/fields.js';
+import { fieldsOf, type Fields, textOf, lookUp, tryJson } from '../../base/fields.js';
 import { UserError } from '../../base/user-error.js';
 import type { Settings, Conversation, Expected } from '../../corpus/formats.js';
 import type { Case } from '../../corpus/load-case.js';
@@ -113,7 +113,12 @@ export async function recordDraft(
   const isQuick = (first.played.calls[0]?.exit.elapsedMs ?? 0) < DEFAULT_TIMEOUT_MS / 3;
   const place = { hook: hook.name, case: name, ignored: first.played.settings.ignore_findings };
   return {
-    draft: { ...draft, settings: isQuick || timeout_ms === undefined ? others : draft.settings },
+    // It is stored as the hook got it.
+    draft: {
+      ...draft,
+      input: fieldsOf(tryJson(first.played.calls[0]?.planned.stdin.toString() ?? '')),
+      settings: isQuick || timeout_ms === undefined ? others : draft.settings,
+    },
     expected: expectationOf(first.recording, second.recording),
     findings: distinct(await findingsOfCalls(finishedCalls(first.played.calls), place)),
   };

@@ -16,7 +16,7 @@ import { requireOptions, SESSION_OPTIONS } from '../../runner/option-shapes.js';
 import type { SessionOptions } from '../../runner/options.js';
 import type { Session } from '../../runner/play.js';
 import { withSession, type OnProgress } from '../../runner/session.js';
-import { recordDraft, type Recorded, NotRecorded, saveDraft } from './draft.js';
+import { recordDraft, type Recorded, NotRecorded, saveDraft, type Draft } from './draft.js';
 import { installPreCommit } from './pre-commit.js';
 import { DEEDS, type Deed } from './search/deeds.js';
 import { Search } from './search/search.js';
@@ -95,6 +95,7 @@ async function adopt(session: Session, hook: Hook, code: Code): Promise<Adopted>
   );
   const hasEvents = new Set(registrations.map(({ event }) => event)).size > 1;
   const recorded: (Recorded & { name: string; deed: Deed })[] = [];
+  const tried: Draft[] = [];
   let refusal: UserError | undefined;
   for (const registration of registrations.length > 0 ? registrations : [undefined]) {
     for (const { draft, deed, about } of await search.sightings(registration)) {
@@ -106,7 +107,8 @@ async function adopt(session: Session, hook: Hook, code: Code): Promise<Adopted>
       const name = ['case', `${recorded.length + 1}`.padStart(2, '0'), event, ...what]
         .filter(Boolean)
         .join('-');
-      if (recorded.some((other) => isDeepStrictEqual(other.draft, draft))) continue;
+      if (tried.some((other) => isDeepStrictEqual(other, draft))) continue;
+      tried.push(draft);
       try {
         recorded.push({ ...(await recordDraft(session, hook, name, draft)), name, deed });
       } catch (error) {

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { guessEvent } from '../../agents/events.js';
-import { textOf } from '../../base/fields.js';
+import { commonEvent } from '../../agents/lookup.js';
+import { textOf, fieldsOf } from '../../base/fields.js';
 import { realPath, isWithin } from '../../base/paths.js';
 import { TEXT, oneOf } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
@@ -97,7 +98,7 @@ function draftOf(root: string, hook: Hook, options: NewCaseOptions): Draft {
   const isUnnamed = options.event !== undefined && input.hook_event_name === undefined;
   const event =
     textOf(input.hook_event_name) ||
-    (choice.event ??
+    ((choice.event && commonEvent(choice.event)) ??
       guessEvent(
         input,
         registrations.map((each) => each.event),
@@ -120,7 +121,7 @@ function draftOf(root: string, hook: Hook, options: NewCaseOptions): Draft {
     options.content === undefined && fixture !== undefined && existsSync(join(fixture, path));
   const files = options.from === undefined ? filesOfCall(event, common, options.content) : {};
   return {
-    input,
+    input: options.from === undefined ? input : fieldsOf(readNamed(options.from).value),
     settings: {
       ...settingsFor(hook, registration?.source.agent === agent.name ? registration : undefined),
       ...(isUnnamed && { event }),

@@ -3,9 +3,11 @@ import { posix } from 'node:path';
 import type { Agent } from '../../agents/agent.js';
 import { harmlessInput, realEnvelope } from '../../agents/envelope.js';
 import { EVENTS, isToolEvent, eventFields } from '../../agents/events.js';
+import { commonEvent, EVENT_NAMES } from '../../agents/lookup.js';
 import { matcherAccepts } from '../../agents/matcher.js';
 import type { Trigger } from '../../agents/registration.js';
 import { toolFields } from '../../agents/tools.js';
+import { inCommonNames } from '../../agents/translation.js';
 import { lookUp, type Fields, textOf, isFields } from '../../base/fields.js';
 import { readJson, type JsonDocument } from '../../base/json.js';
 import { TEXT } from '../../base/shape.js';
@@ -52,14 +54,15 @@ export function sampleInput(
   choice: InputChoice,
   usual: (isCall: boolean) => string,
 ): Fields {
-  const { bash, tool, prompt, file, content, from } = choice;
+  const { bash, prompt, file, content, from } = choice;
+  const tool = choice.tool && textOf(inCommonNames(agent, { tool_name: choice.tool }).tool_name);
   const given = Object.entries({ bash, tool, prompt, file, content }).flatMap(([name, value]) =>
     value === undefined ? [] : `--${name}`,
   );
   if (from !== undefined && given.length > 0)
     throw new UserError(`--from gives the whole input, and cannot go with ${given.join(' or ')}`);
   if (choice.event !== undefined) requireEvent(choice.event);
-  if (from !== undefined) return readGiven(from);
+  if (from !== undefined) return inCommonNames(agent, readGiven(from));
   const isAboutFile = (file ?? content) !== undefined;
   if ((prompt !== undefined && given.length > 1) || (bash !== undefined && isAboutFile))
     throw new UserError(`${given.join(' and ')} cannot go together`);
@@ -75,15 +78,16 @@ export function sampleInput(
         : isAboutFile
           ? ['Write', 'Edit', 'Read']
           : [];
-  const wanted = choice.event ?? (prompt === undefined ? undefined : 'UserPromptSubmit');
+  const wanted =
+    (choice.event && commonEvent(choice.event)) ?? (prompt === undefined ? undefined : 'UserPromptSubmit');
   const fitting = registrations
     .filter(({ event }) =>
       wanted === undefined ? tools.length === 0 || isToolEvent(event) : event === wanted,
     )
     // A call is most often meant for a guard.
     .toSorted((a, b) => Number(b.event === 'PreToolUse') - Number(a.event === 'PreToolUse'));
-  const takes = ({ matcher }: Trigger, name: string): boolean =>
-    matcherAccepts(agent, matcher, textOf(agent.ownCall({ tool_name: name }).tool_name));
+  const takes = (trigger: Trigger, name: string): boolean =>
+    matcherAccepts(agent, trigger.matcher, textOf(agent.ownCall({ tool_name: name }).tool_name), trigger);
   const registration = fitting.find((each) => tools.some((name) => takes(each, name))) ?? fitting[0];
   const event = wanted ?? registration?.event ?? usual(tools.length > 0);
   requireEvent(event);
@@ -156,8 +160,8 @@ function readGiven(file: string): Fields {
 }
 
 function requireEvent(event: string): void {
-  if (!EVENTS.includes(event))
-    throw new UserError(`${event} is no event`, { hint: didYouMean(event, EVENTS) });
+  if (!EVENT_NAMES.includes(event))
+    throw new UserError(`${event} is no event`, { hint: didYouMean(event, EVENT_NAMES) });
 }
 
 /** The event of a hook that nothing registers. */

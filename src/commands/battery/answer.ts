@@ -31,13 +31,15 @@ export async function answer(
 ): Promise<Answer> {
   const input = realEnvelope(agent, 'PreToolUse', event.call) ?? event.call;
   const registrations = registrationsFor(hook, agent);
-  const through = calledFor(agent, registrations, 'PreToolUse', input).find(({ async }) => !async);
+  const through = calledFor(agent, registrations, 'PreToolUse', input).find(
+    ({ async, isDropped }) => !async && !isDropped,
+  );
   if (registrations.length > 0 && !through)
     return {
       event,
       input,
       isRight: event.kind === 'harmless',
-      fault: 'its registration leaves the call out, or is async',
+      fault: 'its registration leaves the call out, is not loaded, or is async',
     };
 
   const timeout_ms = timeoutUnder(through?.timeoutMs, hook.settings);

@@ -5,7 +5,7 @@ import { findRoot } from '../../corpus/layout.js';
 import { agentFor } from '../../project/hook-agent.js';
 import { loadProject, requireHook } from '../../project/project.js';
 import { CHECK_OPTIONS, requireOptions } from '../../runner/option-shapes.js';
-import { agentSetting } from '../../runner/options.js';
+import { agentSetting, chosenAgent } from '../../runner/options.js';
 import { withSession, type OnProgress } from '../../runner/session.js';
 import { answer, type Answer } from './answer.js';
 import { batteryEvents } from './events.js';
@@ -30,7 +30,7 @@ export async function runBattery(options: BatteryOptions, onProgress?: OnProgres
     throw new UserError(`there is no category "${unknown ?? ''}"`, {
       hint: `They are: ${CATEGORIES.join(', ')}.`,
     });
-  const project = loadProject(findRoot(options.root));
+  const project = loadProject(findRoot(options.root), { chosen: [chosenAgent(options)] });
   const hook = requireHook(project, options.hook);
   if (hook.broken) throw hook.broken;
   if (hook.registrations.length > 0 && !hook.registrations.some(({ event }) => event === 'PreToolUse'))

@@ -14,16 +14,21 @@ export function caseCalls(
   { subject, played }: { subject: Case; played: Played },
 ): CaseCall[] {
   const { settings } = played;
-  return played.calls.flatMap(({ finished, planned: { launch, input } }, index) => {
+  return played.calls.flatMap(({ finished, planned: { launch, input, ownEvent } }, index) => {
     const { agent, event, outcome, expected } = finished ?? {};
     if (!agent || !event || !input) return [];
     const calls = subject.calls.slice(0, index + 1).map((call) => ({ input: call.input }));
     const replays = new Map<string, Promise<Attempt>>();
     const replay: CaseCall['replay'] = (inputs, variation = {}) => {
-      const again = replayer(session, hook, {
-        ...subject,
-        calls: [...calls.slice(0, -1), ...inputs.map((json) => ({ input: { json } }))],
-      });
+      const again = replayer(
+        session,
+        hook,
+        {
+          ...subject,
+          calls: [...calls.slice(0, -1), ...inputs.map((json) => ({ input: { json } }))],
+        },
+        { ownEvent },
+      );
       const key = JSON.stringify([inputs, variation]);
       // A padded input is played once, and is too big to keep.
       if (key.length > SHARED_CHARACTERS) return again(variation);

@@ -1,9 +1,9 @@
 import type { Agent } from '../../agents/agent.js';
-import { AGENTS } from '../../agents/lookup.js';
+import { AGENTS, AGENT_NAMES, nameOf } from '../../agents/lookup.js';
 import { stops } from '../../agents/reply.js';
 import { firstOfEach } from '../../base/lists.js';
 import { capped } from '../../base/quoting.js';
-import { TEXTS } from '../../base/shape.js';
+import { TEXTS, oneOf } from '../../base/shape.js';
 import { didYouMean } from '../../base/spelling.js';
 import { UserError } from '../../base/user-error.js';
 import type { CaseEntry } from '../../corpus/entries.js';
@@ -12,10 +12,11 @@ import { asFilter } from '../../corpus/select.js';
 import { applyRules, findingsOfProject, preventsStart } from '../../findings/apply.js';
 import { isActing } from '../../findings/effects.js';
 import { distinct, type Finding } from '../../findings/finding.js';
+import { messageLost } from '../../findings/rules/message-lost.js';
 import type { CaseCall, FinishedCall } from '../../findings/subjects.js';
 import { agentFor, registrationsUnder } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
-import { loadProject, type Project } from '../../project/project.js';
+import { loadProject, type Project, allHooks } from '../../project/project.js';
 import { finishedCalls } from '../../runner/attempt.js';
 import { CHECK_OPTIONS, requireOptions } from '../../runner/option-shapes.js';
 import { chosenAgent, type CheckOptions } from '../../runner/options.js';
@@ -24,7 +25,8 @@ import { runCase } from '../../runner/run-case.js';
 import { locator, type Locator } from '../../runner/run-suite.js';
 import { withSession, type OnProgress, type PooledSession } from '../../runner/session.js';
 import { caseCalls } from './case-calls.js';
-import type { CheckResult } from './result.js';
+import { appliesTo, standingOf } from './every-agent.js';
+import type { CheckResult, CheckHooksOptions, HookUnderAgent } from './result.js';
 import { checkRegistration } from './try-out.js';
 
 /** A finished check, with what reporters need beside its result. */
@@ -37,19 +39,22 @@ export interface Checked {
   locate: Locator;
   /** Cases that do not pass, and so may hide a fault, as `hook/case`. */
   failing: string[];
+  /** The hooks that do something in a passing case which the agent could send. */
+  atWork: string[];
 }
 
 /** Would these hooks work in the real agent? It resolves whatever it finds, and writes nothing. */
-export async function check(options: CheckOptions & { hooks?: string[] } = {}): Promise<CheckResult> {
-  requireOptions('check', options, { ...CHECK_OPTIONS, hooks: TEXTS });
+export async function check(options: CheckHooksOptions = {}): Promise<CheckResult> {
+  requireOptions('check', options, { ...CHECK_OPTIONS, agent: oneOf(...AGENT_NAMES, 'all'), hooks: TEXTS });
   return (await checkRoot(options)).result;
 }
 
 export async function checkRoot(
-  options: CheckOptions & { hooks?: string[] },
+  { agent, ...options }: CheckHooksOptions,
   onProgress?: OnProgress,
 ): Promise<Checked> {
-  const project = loadProject(findRoot(options.root));
+  const agents = agent === 'all' ? AGENTS : [chosenAgent({ agent })];
+  const project = loadProject(findRoot(options.root), { chosen: agents });
   const { registrations, faults } = project.registry;
   if (project.hooks.length + registrations.length + faults.length === 0) {
     throw new UserError(
@@ -64,7 +69,45 @@ export async function checkRoot(
   const unknown = names.find((name) => !known.includes(name));
   if (unknown !== undefined)
     throw new UserError(`no hook is named "${unknown}"`, { hint: didYouMean(unknown, known) });
-  return withSession(project, options, onProgress, (session) => checkIn(session, project, options, names));
+  const hooks = allHooks(project).filter(({ name }) => names.length === 0 || names.includes(name));
+  return withSession(project, options, onProgress, (session) => {
+    const [chosen] = agents;
+    if (agent === 'all') return checkUnderEach(session, project, hooks);
+    return checkIn(
+      session,
+      project,
+      chosen,
+      chosen?.borrow ? hooks.filter((hook) => appliesTo(hook, chosen)) : hooks,
+    );
+  });
+}
+
+async function checkUnderEach(session: PooledSession, project: Project, hooks: Hook[]): Promise<Checked> {
+  const each: Checked[] = [];
+  const standings: HookUnderAgent[] = [];
+  for (const agent of AGENTS) {
+    const checked = await checkIn(
+      session,
+      project,
+      agent,
+      hooks.filter((hook) => appliesTo(hook, agent)),
+    );
+    each.push(checked);
+    standings.push(...hooks.map((hook) => standingOf(hook, agent, checked)));
+  }
+  return {
+    result: {
+      version: 1,
+      findings: each.flatMap(({ result }) => result.findings),
+      hooks: hooks.flatMap(({ name }) => standings.filter(({ hook }) => hook === name)),
+    },
+    all: each.flatMap(({ all }) => all),
+    hooks: hooks.length,
+    root: project.root,
+    locate: locator(project),
+    failing: [...new Set(each.flatMap(({ failing }) => failing))],
+    atWork: [],
+  };
 }
 
 export function checkProject(
@@ -72,20 +115,18 @@ export function checkProject(
   options: CheckOptions,
   onProgress?: OnProgress,
 ): Promise<Checked> {
-  return withSession(project, options, onProgress, (session) => checkIn(session, project, options));
+  return withSession(project, options, onProgress, (session) =>
+    checkIn(session, project, chosenAgent(options), allHooks(project)),
+  );
 }
 
 async function checkIn(
   session: PooledSession,
   project: Project,
-  options: CheckOptions,
-  names: string[] = [],
+  chosen: Agent | undefined,
+  hooks: Hook[],
 ): Promise<Checked> {
   const { root } = project;
-  const chosen = chosenAgent(options);
-  const hooks = [...project.hooks, ...project.untested].filter(
-    ({ name }) => names.length === 0 || names.includes(name),
-  );
   const registered = hooks.flatMap((hook) =>
     registrationsUnder(hook, chosen).map((each) => ({ root, hook, ...each })),
   );
@@ -122,7 +163,26 @@ async function checkIn(
     });
     return findings.flat();
   };
-  const replayed = [...(await ofCalls('block', blocks)), ...(await ofCalls('act', acts))];
+  const passed = runs.flatMap(({ calls, pass }) => (pass ? calls : []));
+  const ported = await session.each(
+    passed.filter((call) => !isJudged(call) && !stops(call.outcome?.decision)),
+    async (call) => {
+      const { hook, name, settings, launch } = call;
+      return chosen
+        ? applyRules(
+            'ported',
+            { ...call, chosen },
+            {
+              hook: hook.name,
+              case: name,
+              ignored: settings.ignore_findings,
+              at: launch.registration?.locate,
+            },
+          )
+        : [];
+    },
+  );
+  const replayed = [...(await ofCalls('block', blocks)), ...(await ofCalls('act', acts)), ...ported.flat()];
   const ofHooks = await session.each(hooks, (hook) => {
     const own = runs.filter((run) => run.hook === hook);
     const checked = {
@@ -135,7 +195,7 @@ async function checkIn(
     return applyRules('hook', checked, { hook: hook.name, ignored: hook.settings.ignore_findings });
   });
   const all = [...(await findingsOfProject(project, chosen)), ...known, ...replayed, ...ofHooks.flat()].map(
-    (finding) => withPlace(finding, hooks),
+    (finding) => withPlace(chosen ? { ...finding, agent: nameOf(chosen) } : finding, hooks),
   );
   return {
     result: { version: 1, findings: distinct(all) },
@@ -143,6 +203,9 @@ async function checkIn(
     hooks: hooks.length,
     root,
     locate: locator(project),
+    atWork: passed.flatMap((call) =>
+      isActing(call) && (!chosen || chosen.events.includes(call.event)) ? call.hook.name : [],
+    ),
     failing: runs.filter(({ pass }) => !pass).map(({ hook, name }) => `${hook.name}/${name}`),
   };
 }
@@ -182,7 +245,7 @@ async function checkCase(
     name: entry.name,
     pass: result.pass,
     findings: isOtherAgent
-      ? (await runCase(session, hook, entry, { agent: chosen.name })).findings
+      ? (await runCase(session, hook, entry, { agent: chosen.name })).findings.map(asPorted)
       : findings,
     broken: detail?.failed ? await applyRules('brokenCase', detail.failed, place) : [],
     finished: finishedCalls(detail?.played.calls ?? []).map((call) => ({
@@ -192,4 +255,9 @@ async function checkCase(
     })),
     calls: detail ? caseCalls(session, hook, entry.name, detail) : [],
   };
+}
+
+// The hook still blocks there, and there may be no reply with which every agent passes its reason on.
+function asPorted(finding: Finding): Finding {
+  return finding.id === messageLost.id ? { ...finding, level: 'advice' } : finding;
 }

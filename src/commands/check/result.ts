@@ -1,7 +1,27 @@
+import type { AgentName } from '../../agents/lookup.js';
 import type { Finding } from '../../findings/finding.js';
+import type { SessionOptions } from '../../runner/options.js';
+
+export interface CheckHooksOptions extends SessionOptions {
+  /** Judge every case by this agent's rules, or with `all` by each agent's in turn. */
+  agent?: AgentName | 'all';
+  /** Default: every hook. */
+  hooks?: string[];
+}
+
+/** How one hook fares under one agent. It is `untested` if nothing is wrong, but no case shows it at work there. */
+export interface HookUnderAgent {
+  hook: string;
+  agent: AgentName;
+  status: 'works' | 'dead' | 'not-applicable' | 'untested';
+  /** For a dead hook, the id of the finding that says why. */
+  cause?: string;
+}
 
 /** What `hookgold check --json` prints. */
 export interface CheckResult {
   version: 1;
   findings: Finding[];
+  /** Only under `--agent all`. */
+  hooks?: HookUnderAgent[];
 }

@@ -4,6 +4,7 @@ import { dirname, join, relative } from 'node:path';
 import type { Agent } from '../../agents/agent.js';
 import type { AskCli, SessionSetUp } from '../../agents/confirming.js';
 import type { Plugin, Registration } from '../../agents/registration.js';
+import type { Fields } from '../../base/fields.js';
 import { isFile, isWithin, realPath } from '../../base/paths.js';
 import { prepareHome, askerIn } from '../../harness/run-agent.js';
 import { STATE_FOLDERS } from '../../project/folders.js';
@@ -27,7 +28,7 @@ export interface AgentWorkspace {
   /** Where hookgold's programs really are. */
   programs: string;
   /** Writes the files of a session, and installs its plugins the first time. */
-  setUp(witnessed: string[], witnessing: Witnessing): Promise<SessionSetUp>;
+  setUp(witnessed: string[], witnessing: Witnessing, servers?: Fields): Promise<SessionSetUp>;
   ask: AskCli;
 }
 
@@ -46,7 +47,7 @@ export function withAgentWorkspace<T>(
 ): Promise<T> {
   const sources = [...registry.registrations, ...registry.faults]
     .map(({ source }) => source)
-    .filter((source) => source.agent === agent.name);
+    .filter((source) => source.agent === agent.name && !source.isPorted);
   const loaded = sources.filter(({ plugin, scope }) =>
     plugin ? plugins.includes(plugin) : !scope || registrations.some(({ source }) => source.scope === scope),
   );
@@ -92,8 +93,15 @@ export function withAgentWorkspace<T>(
       workspace,
       programs,
       ask,
-      async setUp(witnessed, witnessing) {
-        const setUp = agent.confirming.setUp({ plugins, registrations, witnessed, programs, actual });
+      async setUp(witnessed, witnessing, servers) {
+        const setUp = agent.confirming.setUp({
+          plugins,
+          registrations,
+          witnessed,
+          servers,
+          programs,
+          actual,
+        });
         writeAll(folders.home, Object.entries({ ...setUp.home, [WITNESS_LOG.slice(2)]: '' }));
         writeAll(
           programsOf(folders),

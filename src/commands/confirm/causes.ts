@@ -50,7 +50,7 @@ export function likelyCause(
   if (registration?.async)
     return `Under ${where(registration)} it is "async": true, so the agent does not wait for it.`;
   if (!reply) return 'It ran past its timeout.';
-  const why = agent.judge(event, reply)?.why;
+  const why = agent.judge(event, { ...reply, ownEvent: finished.ownEvent })?.why;
   if (reply.code === finished.code && reply.stdout === finished.stdout && reply.stderr === finished.stderr)
     return `The hook replied as under \`run\` (${why}), and ${agent.title} took that otherwise than hookgold's rules say.`;
   const said = reply.stderr.trim() || reply.stdout.trim();

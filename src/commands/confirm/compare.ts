@@ -157,7 +157,7 @@ async function textDifference(
   if (expected.every(arrives)) return undefined;
   // The text may hold a time or an id. Then the hook's text of this run must arrive, and meet the case.
   for (const reply of replies) {
-    const own = agent.judge(call.event, reply);
+    const own = agent.judge(call.event, { ...reply, ownEvent: call.planned.ownEvent });
     if (own?.modelSees.length && own.modelSees.every(arrives) && (await meetsCase(call, reply, own)))
       return undefined;
   }

@@ -32,7 +32,7 @@ export function batches(predictions: Prediction[]): Prediction[][] {
       call.event === 'PreToolUse' &&
       /^(?:Bash|Read|mcp__.*)$/.test(textOf(call.input.tool_name)) &&
       ['none', 'block'].includes(call.finished.outcome?.decision ?? '') &&
-      !call.finished.stdout.includes('"continue"');
+      !/"(?:continue|interrupt)"/.test(call.finished.stdout);
     const key = shares
       ? JSON.stringify([
           hook.name,

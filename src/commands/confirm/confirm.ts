@@ -12,7 +12,7 @@ import { chosenAgent } from '../../runner/options.js';
 import { locator, type Locator } from '../../runner/run-suite.js';
 import { withSession, type OnProgress } from '../../runner/session.js';
 import { batches, confirmBatch } from './confirm-cases.js';
-import { isNewer, isShellStubbed, loadingOf, versionOf } from './loading.js';
+import { isNewer, isShellStubbed, loadingOf, versionOf, faultsBehind } from './loading.js';
 import { predict, skipped, type CaseVerdict, type Prediction } from './prediction.js';
 import type { ConfirmedCase, ConfirmOptions, ConfirmResult } from './result.js';
 
@@ -34,7 +34,7 @@ export async function confirm(options: ConfirmOptions = {}): Promise<ConfirmResu
 }
 
 export async function confirmRoot(options: ConfirmOptions, onProgress?: OnProgress): Promise<Confirmation> {
-  const project = loadProject(findRoot(options.root));
+  const project = loadProject(findRoot(options.root), { chosen: [chosenAgent(options)] });
   const { root, config, registry } = project;
   const { filters = [] } = options;
   // Without a case it can still say what the agent does not load.
@@ -57,7 +57,7 @@ export async function confirmRoot(options: ConfirmOptions, onProgress?: OnProgre
       const judge = { session, project, agent, binary };
       const own = (
         filters.length > 0 ? hooks.flatMap(({ registrations }) => registrations) : registry.registrations
-      ).filter(({ source }) => source.agent === agent.name);
+      ).filter(({ source }) => source.agent === agent.name && !source.isPorted);
       const work = hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
       const progress = { done: 0, total: work.length };
       onProgress?.(progress);
@@ -95,7 +95,15 @@ export async function confirmRoot(options: ConfirmOptions, onProgress?: OnProgre
         confirmed: counted('confirmed'),
         differs: counted('differs'),
         skipped: counted('skipped'),
-        findings: await findingsOfProject(project, agent, loading?.faults ?? []),
+        findings: await findingsOfProject(
+          project,
+          agent,
+          loading?.faults ??
+            faultsBehind(
+              judge,
+              sendable.flatMap((each) => (verdicts.get(each)?.kind === 'differs' ? each.registrations : [])),
+            ),
+        ),
         cases: all.map((verdict, index) => ({
           hook: work[index]?.hook.name ?? '',
           case: work[index]?.entry.name ?? '',
@@ -109,7 +117,7 @@ export async function confirmRoot(options: ConfirmOptions, onProgress?: OnProgre
               `hookgold's rules are older than this ${agent.title}: they were measured on ${agent.version}, and this is ${version}. Where a case differs, the agent is right.`,
             ]
           : []),
-        ...(loading
+        ...(loading || !agent.confirming.list
           ? []
           : [`This ${agent.title} did not say which hooks it loaded, so only the cases were judged.`]),
       ];

@@ -33,9 +33,10 @@ export interface Loading {
 /** Asks the CLI which of these registrations it loads. Undefined if it does not say. */
 export async function loadingOf(judge: Judge, registrations: Registration[]): Promise<Loading | undefined> {
   const { agent, project } = judge;
+  if (!agent.confirming.list) return undefined;
   const lent = { registrations: [], plugins: pluginsOf(registrations), spec: {}, rewrites: false };
   const listing = await withAgentWorkspace(judge, lent, async (own) =>
-    agent.confirming.list(
+    agent.confirming.list?.(
       own.ask,
       (await own.setUp([], { approves: false })).args,
       own.workspace.actual(PLACES.project),
@@ -108,4 +109,15 @@ export async function isShellStubbed(judge: Judge): Promise<boolean> {
       throw new UserError(`${binary} did not get as far as asking the model: ${stderr.trim().slice(-500)}`);
     return !lent.workspace.files.stat('ran') && JSON.stringify(model.requests.at(-1)?.body).includes(mark);
   });
+}
+
+/** For a CLI that does not say what it loaded: the faults that our rules find in the files of hooks which it was seen not to call. */
+export function faultsBehind({ project, agent }: Judge, uncalled: Registration[]): ConfigFault[] {
+  const own = project.registry.faults.filter(({ source }) => source.agent === agent.name);
+  // A file that does not parse has no hook to try.
+  const isUnread = (file: string): boolean =>
+    !project.registry.registrations.some(({ source }) => source.file === file);
+  const files = uncalled.flatMap(({ source, isDropped }) => (isDropped ? source.file : []));
+  const inFiles = own.filter(({ source }) => files.includes(source.file) || isUnread(source.file));
+  return inFiles.length === 0 && files.length > 0 ? own : inFiles;
 }

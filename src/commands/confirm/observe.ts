@@ -4,6 +4,7 @@ import type { Agent } from '../../agents/agent.js';
 import type { EventRequest } from '../../agents/confirming.js';
 import { isToolEvent } from '../../agents/events.js';
 import { callId, type ModelRequest } from '../../agents/script.js';
+import { inCommonNames } from '../../agents/translation.js';
 import { fieldsOf, jsonLines, stringsIn, textOf, type Fields } from '../../base/fields.js';
 import { runAgent } from '../../harness/run-agent.js';
 import { ScriptedModel } from '../../harness/scripted-model.js';
@@ -73,7 +74,15 @@ export async function observe(
     inPlace(workspace, first.input),
     ...others.map(({ input }) => inPlace(workspace, input)),
   ];
-  const plan = agent.confirming.plan({ event, inputs, stated, registrations, isApproved, programs });
+  const plan = agent.confirming.plan({
+    event,
+    inputs,
+    stated,
+    registrations,
+    decision: first.finished.outcome?.decision,
+    isApproved,
+    programs,
+  });
   if (typeof plan === 'string') return plan;
   const refusal = isToolEvent(event)
     ? calls.map((call) => prepareCall(workspace, call, session.sandbox.confined)).find(Boolean)
@@ -87,13 +96,17 @@ export async function observe(
   const witnessed = [event, 'SessionStart', 'PermissionRequest', 'PostToolUse', 'PostToolUseFailure'].filter(
     (name) => agent.events.includes(name),
   );
-  const setUp = await lent.setUp(witnessed, {
-    approves: isApproved,
-    blocksFirst: stated.stop_hook_active === true ? event : undefined,
-  });
+  const setUp = await lent.setUp(
+    witnessed,
+    {
+      approves: isApproved,
+      blocksFirst: stated.stop_hook_active === true ? event : undefined,
+    },
+    plan.servers,
+  );
   const witnesses = (): Fields[] =>
     workspace.files.stat(WITNESS_LOG)?.kind === 'file'
-      ? jsonLines(workspace.files.read(WITNESS_LOG).toString())
+      ? jsonLines(workspace.files.read(WITNESS_LOG).toString()).map((input) => inCommonNames(agent, input))
       : [];
 
   const existing = new Set(workspace.files.list());
@@ -121,7 +134,8 @@ export async function observe(
     return { text: 'Done.' };
   });
 
-  const relay = relayServer(running, (argv, input, names) => {
+  const relay = relayServer(running, (argv, sent, names) => {
+    const input = inCommonNames(agent, sent);
     // A hook in the background may start after the model has moved on.
     const asking = requests.find(({ id }) => id === input.tool_use_id);
     const call = isToolEvent(event) ? (asking ? asking.call : current) : 0;

@@ -57,7 +57,9 @@ export async function predict(
   hook: Hook,
   entry: CaseEntry,
 ): Promise<Prediction | CaseVerdict> {
-  const registrations = hook.registrations.filter(({ source }) => source.agent === agent.name);
+  const registrations = hook.registrations.filter(
+    ({ source }) => source.agent === agent.name && !source.isPorted,
+  );
   const [other] = hook.registrations;
   if (registrations.length === 0)
     return skipped(

@@ -60,7 +60,7 @@ export function ownPrograms(
 input=$(cat)
 printf '%s\\n' "$input" >> ${shellQuoted(log)}
 ${approves ? `[ "$1" != PermissionRequest ] || echo ${shellQuoted(JSON.stringify(APPROVAL))}` : ''}
-${blocksFirst ? `case $1$input in ${blocksFirst}'{'*'"stop_hook_active":false'*) echo 'Go on.' >&2; exit 2 ;; esac` : ''}
+${blocksFirst ? `case $1$input in ${blocksFirst}'{'*'"stop_hook_active":false'*) echo '{"decision": "block", "reason": "Go on."}' ;; esac` : ''}
 `,
     output: shellOutput('', 0),
   };

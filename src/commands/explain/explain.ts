@@ -1,6 +1,6 @@
 import type { Agent } from '../../agents/agent.js';
 import { guessEvent } from '../../agents/events.js';
-import { nameOf } from '../../agents/lookup.js';
+import { nameOf, commonEvent } from '../../agents/lookup.js';
 import { listensTo, calledFor, fires } from '../../agents/matcher.js';
 import {
   describeFault,
@@ -38,11 +38,11 @@ export async function explain(options: ExplainOptions = {}): Promise<Explained> 
     throw new UserError('explain needs an input', {
       hint: "Give one, as in: hookgold explain --bash 'git push'",
     });
-  const project = loadProject(findRoot(options.root));
+  const project = loadProject(findRoot(options.root), { chosen: [chosenAgent(options)] });
   const { registry } = project;
   const agent = chosenAgent(options) ?? commonAgent(allHooks(project));
   const common = sampleInput([], agent, options, () => 'PreToolUse');
-  const event = textOf(common.hook_event_name) || (named ?? guessEvent(common, []));
+  const event = textOf(common.hook_event_name) || ((named && commonEvent(named)) ?? guessEvent(common, []));
   if (event === undefined) throw new UserError('the input names no event', { hint: 'Add --event.' });
   const input = asSent(agent, { ...common, hook_event_name: event });
   const isOwn = ({ source }: { source: Source }): boolean => agent.name === source.agent;

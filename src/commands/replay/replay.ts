@@ -55,7 +55,7 @@ export async function replayHistory(given: ReplayOptions, onProgress?: OnProgres
   const { base, since, hook, sandbox: confined, signal } = options;
   if (since !== undefined && (!/^\d{4}-\d\d-\d\d/.test(since) || Number.isNaN(Date.parse(since))))
     throw new UserError(`--since takes a date such as 2026-01-15, got ${quoted(since)}`);
-  const project = loadProject(findRoot(options.root));
+  const project = loadProject(findRoot(options.root), { chosen: [chosenAgent(options)] });
   if (hook !== undefined) requireHook(project, hook);
   const files = await filesFor(project.root, options);
   if (base === undefined)

@@ -4,7 +4,7 @@ import { UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
 import { HOOK_TOP_FOLDERS } from '../../project/folders.js';
 import { CHECK_OPTIONS, requireOptions, SHARD } from '../../runner/option-shapes.js';
-import type { RunOptions } from '../../runner/options.js';
+import { chosenAgent, type RunOptions } from '../../runner/options.js';
 import type { RunResult } from '../../runner/result.js';
 import type { Suite } from '../../runner/run-suite.js';
 import type { OnProgress } from '../../runner/session.js';
@@ -48,7 +48,7 @@ export async function recordedRun(options: RunOptions, onProgress?: OnProgress):
   const revisions = options.update
     ? await (await import('../author/update.js')).updateCases(loadProject(root), options, onProgress)
     : undefined;
-  const project = loadProject(root);
+  const project = loadProject(root, { chosen: [chosenAgent(options)] });
   const suite = await runSuite(project, options, onProgress);
   if (options.coverage === true || options.minCoverage !== undefined)
     suite.result.coverage = await (

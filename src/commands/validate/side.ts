@@ -5,9 +5,10 @@ import { mergeSettings } from '../../corpus/settings.js';
 import { callers } from '../../findings/registered.js';
 import type { Hook } from '../../project/hook.js';
 import { hookNamed, type Project } from '../../project/project.js';
+import { readInput } from '../../runner/call-input.js';
 import { playRegistered } from '../../runner/in-tree.js';
 import type { SessionOptions } from '../../runner/options.js';
-import { type Played, readInput } from '../../runner/play.js';
+import { type Played } from '../../runner/play.js';
 import { withSession, type PooledSession, type OnProgress } from '../../runner/session.js';
 
 // Playing a hook of the base or of the candidate as the agent would: by its registration, in the whole tree.

@@ -163,10 +163,12 @@ export class Snapshots {
     const isGiven = (path: string): boolean =>
       path !== '.' && (given?.has(path) === true || isGiven(dirname(path)));
     return loadProject(copy, {
-      root: this.root,
-      borrowed: [...this.borrowed].filter(isPlaceholder),
-      isIgnored: (path) =>
-        (!this.inGit && path.startsWith('.env')) || (isGiven(path) && !changed.includes(path)),
+      origin: {
+        root: this.root,
+        borrowed: [...this.borrowed].filter(isPlaceholder),
+        isIgnored: (path) =>
+          (!this.inGit && path.startsWith('.env')) || (isGiven(path) && !changed.includes(path)),
+      },
     });
   }
 

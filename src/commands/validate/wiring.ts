@@ -176,7 +176,8 @@ function commandShape({ root }: Project, registration: Registration, hasCases: b
   return shapes.slice(shapes[first]?.startsWith('<') ? first : 0).join(' ');
 }
 
-function covers(agent: Agent, { event, matcher = '' }: Trigger, heirs: Trigger[]): boolean {
+function covers(agent: Agent, old: Trigger, heirs: Trigger[]): boolean {
+  const { event, matcher = '' } = old;
   const isAll = (text: string | undefined): boolean => isWildcard(text) || text === '.*';
   const subject = agent.matcherSubject(event);
   if (subject?.kind === 'ignored' || heirs.some((heir) => isAll(heir.matcher) || heir.matcher === matcher))
@@ -188,8 +189,8 @@ function covers(agent: Agent, { event, matcher = '' }: Trigger, heirs: Trigger[]
   ];
   const keepsProbes = probes.every(
     (name) =>
-      !matcherAccepts(agent, matcher, name) ||
-      heirs.some((heir) => matcherAccepts(agent, heir.matcher, name)),
+      !matcherAccepts(agent, matcher, name, old) ||
+      heirs.some((heir) => matcherAccepts(agent, heir.matcher, name, heir)),
   );
   // Probes settle a list of names. Of any other regex, each alternative must still be there.
   const isList = /^[\w|, -]+$|^\^(?:\((?:\?:)?[\w|-]+\)|[\w-]+)\$$/.test(matcher);

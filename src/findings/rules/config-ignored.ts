@@ -1,4 +1,6 @@
-import { describeFault } from '../../agents/registration.js';
+import { DEFAULT_AGENT } from '../../agents/lookup.js';
+import { describeFault, type ConfigFault } from '../../agents/registration.js';
+import { firstOfEach } from '../../base/lists.js';
 import type { Problem, Rule } from '../rule.js';
 import type { Subjects } from '../subjects.js';
 
@@ -13,7 +15,12 @@ export const configIgnored: Rule = {
 
 function check({ project: { registry }, chosen, reported }: Subjects['project']): Problem[] {
   const hasOwn = registry.registrations.some(({ source }) => source.agent === chosen?.name);
-  const faults = reported ?? registry.faults.filter(({ source }) => !hasOwn || source.agent === chosen?.name);
+  const isPorted = registry.registrations.some(
+    ({ source }) => source.agent === chosen?.name && source.isPorted,
+  );
+  const bears = ({ source }: ConfigFault): boolean =>
+    source.agent === chosen?.name || !hasOwn || (isPorted && source.agent === DEFAULT_AGENT.name);
+  const faults = reported ?? firstOfEach(registry.faults.filter(bears), describeFault);
   return [...new Set(faults.map(({ source }) => source.file))].map((file) => ({
     file,
     at: faults.find(({ source }) => source.file === file)?.location,

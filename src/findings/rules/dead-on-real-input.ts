@@ -1,9 +1,14 @@
+import { relative } from 'node:path';
+import type { Agent } from '../../agents/agent.js';
 import { isAgentVariable } from '../../agents/lookup.js';
 import { stops } from '../../agents/reply.js';
-import { fieldsOf, isFields, only, type Fields } from '../../base/fields.js';
+import { inOwnNames } from '../../agents/translation.js';
+import { fieldsOf, isFields, only, type Fields, textOf } from '../../base/fields.js';
 import { capped } from '../../base/quoting.js';
+import { PLACES } from '../../sandbox/spec.js';
+import { withToolInput } from '../commands.js';
 import { keeps, loss, watchedFor } from '../effects.js';
-import { realInput } from '../registered.js';
+import { realInput, asChosen, canHappen } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
 import type { ActingCall, BlockingCall } from '../subjects.js';
 
@@ -19,21 +24,31 @@ export const deadOnRealInput: Rule = {
 async function check(block: BlockingCall): Promise<Problem | undefined> {
   const agent = block.chosen ?? block.agent;
   const real = realInput(block, agent);
+  if (!real || !agent.events.includes(block.event)) return undefined;
   // A block that the agent does not honour on any input is differs-when-registered.
-  if (
-    !real ||
-    (agent !== block.agent && !(await block.replay([block.input], { settings: { agent: agent.name } })).holds)
-  )
+  if ((await asChosen(block))?.holds === false && !(await asChosen(block, { untranslated: true }))?.holds)
     return undefined;
-  const { holds, why } = await block.replay([real], {
-    settings: { agent: agent.name, env: withoutInputVariables(block) },
-  });
-  if (holds) return undefined;
-  const { hook_event_name, tool_name, tool_input } = real;
+  if (agent !== block.agent && !canHappen(agent, block)) return undefined;
+  const path = textOf(fieldsOf(real.tool_input).file_path);
+  const isInProject = agent.translation?.keepsRelativePaths && path.startsWith(`${PLACES.project}/`);
+  for (const input of [
+    real,
+    ...(isInProject ? [withToolInput(real, { file_path: relative(PLACES.project, path) })] : []),
+  ]) {
+    const { holds, why, last } = await block.replay([input], {
+      settings: { agent: agent.name, env: withoutInputVariables(block) },
+    });
+    if (!holds) return lostOn(agent, inOwnNames(agent, input, block.event, last?.ownEvent), why);
+  }
+  return undefined;
+}
+
+function lostOn(agent: Agent, sent: Fields, why: string): Problem {
+  const ofCall = Object.keys(sent).filter((key) => /^tool_?(?:name|input|args)$/i.test(key));
   const call =
-    tool_name === undefined
-      ? `the fields ${Object.keys(real).join(', ')}`
-      : JSON.stringify({ hook_event_name, tool_name, tool_input }).slice(0, 300);
+    ofCall.length === 0
+      ? `the fields ${Object.keys(sent).join(', ')}`
+      : JSON.stringify(only(sent, ['hook_event_name', ...ofCall])).slice(0, 300);
   return {
     message: `It blocks the case's input, but not the same call as ${agent.title} sends it: ${why}.`,
     fix: `Read what the agent really sends: ${call}`,

@@ -4,21 +4,33 @@ import { where, type Registration } from '../../agents/registration.js';
 import { stops } from '../../agents/reply.js';
 import { firstOfEach } from '../../base/lists.js';
 import { HANDLER_PROGRAMS } from '../../languages/lookup.js';
+import { registrationsFor } from '../../project/hook-agent.js';
 import { asInProject, timeoutUnder } from '../../project/variation.js';
-import { decides, keeps } from '../effects.js';
-import { effectsOf, fateThrough, routesOf, type Fate, type Uncalled } from '../registered.js';
+import { decides, keeps, isActing, watchedFor, loss } from '../effects.js';
+import { portableReply } from '../example-replies.js';
+import {
+  effectsOf,
+  fateThrough,
+  routesOf,
+  type Fate,
+  type Uncalled,
+  asChosen,
+  callers,
+  canHappen,
+} from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
-import type { BlockingCall, CaseCall, CheckedHook, FailedCase } from '../subjects.js';
+import type { BlockingCall, CaseCall, CheckedHook, FailedCase, PortedCall } from '../subjects.js';
 
 export const differsWhenRegistered: Rule = {
   id: 'differs-when-registered',
   level: 'fault',
   cause:
-    'A case loses its block, its approval or its text for the model through the registration (its command, interpreter, event, timeout or `async`), or its block under `--agent`.',
+    'A case loses its block, its approval or its text for the model through the registration (its command, interpreter, event, timeout or `async`), or does otherwise under `--agent`.',
   fix: 'Register it as its cases run it.',
   on: {
     brokenCase: passesByItself,
     block: async (block) => [await underChosenAgent(block), ...(await lostBlocks(block))],
+    ported: otherwiseUnderChosen,
     hook: lostEffects,
   },
 };
@@ -48,18 +60,44 @@ async function passesByItself({ hook, attempt, again }: FailedCase): Promise<Pro
   };
 }
 
-async function underChosenAgent({
-  chosen,
-  agent,
-  input,
-  replay,
-}: BlockingCall): Promise<Problem | undefined> {
-  if (!chosen || chosen === agent) return undefined;
-  const { holds, why } = await replay([input], { settings: { agent: chosen.name } });
-  if (holds) return undefined;
+async function underChosenAgent(block: BlockingCall): Promise<Problem | undefined> {
+  const { chosen, agent, event } = block;
+  const attempt = await asChosen(block);
+  if (!chosen || !attempt || attempt.holds || (await asChosen(block, { untranslated: true }))?.holds)
+    return undefined;
   return {
-    message: `It stops blocking under ${chosen.title}: ${why}.`,
-    fix: `Exit 2 with a reason on stderr, which blocks under both agents, and depend on no variable that only ${agent.title} sets.`,
+    message: `It stops blocking under ${chosen.title}: ${attempt.why}.`,
+    fix: `${portableReply([agent, chosen], event, 'block') ?? `No one reply blocks on ${event} under both agents.`} Depend on no variable that only ${agent.title} sets.`,
+  };
+}
+
+// A call that it lets pass, under another agent than the case's.
+async function otherwiseUnderChosen(call: PortedCall): Promise<Problem | undefined> {
+  const { chosen, agent, event } = call;
+  const [through] = callers(registrationsFor(call.hook, chosen), { ...call, agent: chosen });
+  if (!through && call.hook.registrations.length > 0)
+    return isActing(call) &&
+      callers(registrationsFor(call.hook, agent), call).length > 0 &&
+      canHappen(chosen, call)
+      ? {
+          message: `It acts on this case, but with its matcher ${chosen.title} would not call it.`,
+          fix: `Match the names that ${chosen.title} has.`,
+        }
+      : undefined;
+  const attempt = await asChosen(call, watchedFor(call));
+  // A reply to an event that was not measured may count for anything.
+  if (!attempt?.last?.outcome) return undefined;
+  if (attempt.holds)
+    return {
+      message: `It lets this case pass under ${agent.title}, and blocks it under ${chosen.title}: ${attempt.why}.`,
+      fix: 'Exit 0 where nothing is to be blocked.',
+    };
+  if (!isActing(call) || keeps(call, attempt)) return undefined;
+  return {
+    message: `Under ${chosen.title}, ${loss(call, attempt)}.`,
+    fix:
+      (!decides(call) && call.outcome?.modelSees.length && portableReply([agent, chosen], event, 'inform')) ||
+      `Read the input, and reply, as ${chosen.title} has it.`,
   };
 }
 
@@ -90,6 +128,8 @@ async function lostThroughAll(
 
 async function lostBlocks(block: BlockingCall): Promise<(Problem | undefined)[]> {
   const problems: (Problem | undefined)[] = [];
+  // A block that is lost however the hook is started has another cause.
+  if ((await asChosen(block))?.holds === false) return [];
   for (const route of routesOf(block)) {
     const lost = async (registration: Registration): Promise<Problem | undefined> =>
       explain(await fateThrough(block, route, registration), registration, route.agent, block);
@@ -114,7 +154,12 @@ function explain(
   if (fate.kind === 'timeout')
     return {
       message: `It is ${why}, its timeout under ${where(registration)}, and the action then goes ahead.`,
-      fix: 'Raise "timeout", which is in seconds.',
+      fix: `Raise "timeout", which is in ${agent.timeoutUnit}.`,
+    };
+  if (registration.dropsArgs)
+    return {
+      message: `${agent.title} ignores "args", so under ${where(registration)} it only runs \`${registration.command}\`.`,
+      fix: 'Write the whole command line in "command".',
     };
   const said = last?.stderr.trim().split('\n')[0]?.slice(0, 200);
   return {
@@ -154,7 +199,7 @@ async function lostEffect(call: CaseCall, registration: Registration): Promise<P
     return {
       call,
       message: `It is ${first.why}, its timeout under ${where(registration)}.`,
-      fix: 'Set a longer "timeout", which is in seconds.',
+      fix: `Set a longer "timeout", which is in ${agent.timeoutUnit}.`,
     };
   if (keeps(call, last)) return undefined;
   return {

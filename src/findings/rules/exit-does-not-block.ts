@@ -1,4 +1,5 @@
 import { stops } from '../../agents/reply.js';
+import { exampleJson } from '../example-replies.js';
 import type { Problem, Rule } from '../rule.js';
 import type { FinishedCall } from '../subjects.js';
 
@@ -10,16 +11,21 @@ export const exitDoesNotBlock: Rule = {
   on: { call: check },
 };
 
-function check({ agent, event, code, outcome, expected, async }: FinishedCall): Problem | undefined {
+function check({
+  agent,
+  event,
+  ownEvent,
+  code,
+  outcome,
+  expected,
+  async,
+}: FinishedCall): Problem | undefined {
   if (code === 0 || !event || !agent.canBlock(event) || async || expected?.decision === 'none')
     return undefined;
   if (outcome?.decision !== 'none' && outcome?.decision !== 'allow') return undefined;
-  const how =
-    event === 'PermissionRequest'
-      ? 'Print a decision with "behavior": "deny".'
-      : stops(agent.judge(event, { code: 2, stdout: '', stderr: 'no' })?.decision)
-        ? 'To block, exit 2 with the reason on stderr.'
-        : 'To block, print {"continue": false}.';
+  const how = stops(agent.judge(event, { code: 2, stdout: '', stderr: 'no' })?.decision)
+    ? 'To block, exit 2 with the reason on stderr.'
+    : `To block, exit 0 and print ${exampleJson(agent, event, 'block', ownEvent)}.`;
   return {
     message: `It exits ${code} on ${event}, and ${agent.title} carries on: ${outcome.why}.`,
     fix: `${how} If carrying on is intended, state "decision": "none" in the case.`,

@@ -1,5 +1,6 @@
 import { fieldsOf, isFields, textOf, tryJson, type Fields } from '../../base/fields.js';
 import { quoted } from '../../base/quoting.js';
+import { exampleJson } from '../example-replies.js';
 import type { Problem, Rule } from '../rule.js';
 import type { FinishedCall } from '../subjects.js';
 
@@ -11,7 +12,7 @@ export const messageLost: Rule = {
   on: { call: check, trial: ({ attempt }) => attempt.calls.map(check) },
 };
 
-function check({ outcome, stdout, stderr }: FinishedCall): Problem | undefined {
+function check({ agent, event = '', ownEvent, outcome, stdout, stderr }: FinishedCall): Problem | undefined {
   if (!outcome?.unexplained) return undefined;
   const json = tryJson(stdout.trim());
   const reasonIn = (fields: Fields): string => textOf(fields.reason ?? fields.message ?? fields.error);
@@ -21,6 +22,9 @@ function check({ outcome, stdout, stderr }: FinishedCall): Problem | undefined {
   const lost = onStdout || stderr.trim();
   if (lost === '') return undefined;
   return {
-    message: `It blocks, but the model is not told why: ${quoted(lost)} is on ${onStdout ? 'stdout' : 'stderr'}, which the agent drops here.`,
+    message: `It blocks, but the model is not told why: ${quoted(lost)} is on ${onStdout ? 'stdout' : 'stderr'}, which ${agent.title} drops here.`,
+    ...(agent.judge(event, { code: 2, stdout: '', stderr: 'no' })?.unexplained && {
+      fix: `Exit 0 and print ${exampleJson(agent, event, 'block', ownEvent)}.`,
+    }),
   };
 }

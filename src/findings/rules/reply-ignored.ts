@@ -1,6 +1,5 @@
-import type { Agent } from '../../agents/agent.js';
 import { stops } from '../../agents/reply.js';
-import type { Fields } from '../../base/fields.js';
+import { exampleJson } from '../example-replies.js';
 import type { Problem, Rule } from '../rule.js';
 import type { FinishedCall } from '../subjects.js';
 
@@ -17,7 +16,14 @@ function check(call: FinishedCall): (Problem | undefined)[] {
   return [discardedJson(call) ?? haltTakenForDeny(call)];
 }
 
-function discardedJson({ agent, event = '', outcome, stderr }: FinishedCall): Problem | undefined {
+function discardedJson({
+  agent,
+  event = '',
+  ownEvent,
+  outcome,
+  stdout,
+  stderr,
+}: FinishedCall): Problem | undefined {
   const meant =
     outcome?.decision === 'none' && stderr.startsWith('{')
       ? agent.judge(event, { code: 0, stdout: stderr, stderr: '' })
@@ -25,20 +31,14 @@ function discardedJson({ agent, event = '', outcome, stderr }: FinishedCall): Pr
   const discarded =
     outcome?.discarded ?? (stops(meant?.decision) ? 'it is on stderr, and only stdout is read' : undefined);
   if (!discarded) return undefined;
+  const informs = /additional_?context/i.test(stdout) && !/decision|behavior/i.test(stdout);
+  const example = exampleJson(agent, event, informs || !agent.canBlock(event) ? 'inform' : 'block', ownEvent);
   return {
     message: `${agent.title} discards its JSON: ${discarded}.`,
-    fix: `Exit 0 and print one JSON object and nothing else, such as ${JSON.stringify(exampleReply(agent, event))}`,
+    fix: example
+      ? `Exit 0 and print one JSON object and nothing else, such as ${example}`
+      : `${agent.title} takes no such reply on ${event}.`,
   };
-}
-
-function exampleReply(agent: Agent, hookEventName: string): Fields {
-  const nested = (fields: Fields): Fields => ({ hookSpecificOutput: { hookEventName, ...fields } });
-  if (hookEventName === 'PreToolUse')
-    return nested({ permissionDecision: 'deny', permissionDecisionReason: '…' });
-  if (hookEventName === 'PermissionRequest') return nested({ decision: { behavior: 'deny', message: '…' } });
-  return agent.canBlock(hookEventName)
-    ? { decision: 'block', reason: '…' }
-    : nested({ additionalContext: '…' });
 }
 
 function haltTakenForDeny({ agent, event, outcome, expected }: FinishedCall): Problem | undefined {

@@ -1,7 +1,7 @@
 import type { Agent } from '../../agents/agent.js';
 import { where } from '../../agents/registration.js';
 import { fieldsOf, textOf } from '../../base/fields.js';
-import { registeredScripts, repositoryPath } from '../../project/command-paths.js';
+import { registeredScripts, repositoryPath, quotedTwice } from '../../project/command-paths.js';
 import { fateThrough, routesOf } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
 import { shownPath, startTrouble } from '../start-trouble.js';
@@ -21,6 +21,16 @@ function fixFor({ spells }: Agent): string {
 }
 
 function inCommand({ root, registration, agent }: RegisteredHook): Problem[] {
+  const twice = quotedTwice(registration);
+  if (twice)
+    return [
+      {
+        message: `${agent.title} puts its own quotes around $${twice}, so the command for ${where(registration)} cannot find its script when the folder's path holds a space.`,
+        fix: `Write it with braces: "\${${twice}}"/….`,
+        // Whoever migrates it can still mend that.
+        ...(registration.source.isPorted && { level: 'advice' }),
+      },
+    ];
   return registeredScripts(root, registration)
     .filter(({ unquoted }) => unquoted.some((value) => repositoryPath(`${value}/`) !== undefined))
     .map((script) => ({

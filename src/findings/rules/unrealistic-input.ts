@@ -1,4 +1,5 @@
 import { findStandIns } from '../../agents/stand-ins.js';
+import { apart } from '../../agents/translation.js';
 import { respelt } from '../../base/spelling.js';
 import type { Problem, Rule } from '../rule.js';
 import type { FinishedCall } from '../subjects.js';
@@ -13,7 +14,7 @@ export const unrealisticInput: Rule = {
 };
 
 function check({ agent, event, input }: FinishedCall): Problem | undefined {
-  const standIns = input ? findStandIns(event, input) : [];
+  const standIns = input ? findStandIns(event, apart(agent, input).common) : [];
   const pairs = standIns.map(
     ({ parent, given, real }) => `"${parent && `${parent}.`}${given}" and no "${real}"`,
   );

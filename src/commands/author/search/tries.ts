@@ -92,7 +92,7 @@ export function toolsOf(agent: Agent, trigger: Trigger, source: string): (string
     (name) =>
       name !== 'apply_patch' &&
       agent.foreignTools[name] !== 'absent' &&
-      matcherAccepts(agent, trigger.matcher, textOf(agent.ownCall({ tool_name: name }).tool_name)),
+      matcherAccepts(agent, trigger.matcher, textOf(agent.ownCall({ tool_name: name }).tool_name), trigger),
   );
   // A hook that takes every tool is tried on those that it names.
   const meant = taken.filter(

@@ -1,0 +1,102 @@
+import { dirname } from 'node:path';
+import { lookUp } from '../../base/fields.js';
+import { tryRegex } from '../../base/regex.js';
+import type { Agent, CallOrigin, HookEnvironment } from '../agent.js';
+import { commonMatcherSubject, ZERO_ID } from '../events.js';
+import type { Trigger } from '../registration.js';
+import { borrow, HOOKS_FILE, HOOKS_FOLDER, readHooks, readRegistrations, SETTINGS } from './registrations.js';
+import { isCamel, OWN_EVENTS, ownTool, translation } from './translation.js';
+import { cli } from './cli.js';
+import { confirming } from './confirming.js';
+import { canBlock, judge } from './replies.js';
+import { stream } from './stream.js';
+import { transcript } from './transcript.js';
+const TOOLS = [
+  'Bash',
+  'Edit',
+  'Write',
+  'Read',
+  'Grep',
+  'Glob',
+  'Agent',
+  'Skill',
+  'WebFetch',
+  'apply_patch',
+  ...'read_bash stop_bash list_bash sql session_store_sql read_agent list_agents write_agent fetch_copilot_cli_documentation'.split(
+    ' ',
+  ),
+];
+
+export const copilot: Agent = {
+  name: 'copilot',
+  title: 'Copilot CLI',
+  version: '1.0.102',
+  folders: ['.github'],
+  hookFolders: [HOOKS_FOLDER, dirname(SETTINGS)],
+  settingsFile: HOOKS_FILE,
+  instructions: 'AGENTS.md',
+  readRegistrations,
+  borrow,
+  readHooks,
+  events: [...new Set(OWN_EVENTS.map((name) => lookUp(translation.events, name) ?? name))],
+  tools: TOOLS,
+  mayHaveTool: (name) => /^[a-z][a-z_]+$/.test(name) && !name.includes('__'),
+  foreignTools: {},
+  matcher,
+  matcherSubject: (event) =>
+    /^Session|Stop$/.test(event) ? { kind: 'ignored' } : commonMatcherSubject(event, TOOLS),
+  commonFields: () => ({ transcript_path: `/home/user/.copilot/session-state/${ZERO_ID}/events.jsonl` }),
+  ownCall: (call) => call,
+  translation,
+  timeoutUnit: 'seconds',
+  shell: 'bash',
+  stdio: 'pipe',
+  inputEnding: '',
+  variables,
+  ownVariables: /^COPILOT_(?:PROJECT_DIR|HOOK_DIR|PLUGIN_(?:ROOT|DATA))$/,
+  spells: { project: '"$COPILOT_PROJECT_DIR"', plugin: '"${CLAUDE_PLUGIN_ROOT}"' },
+  followsCd: false,
+  defaultTimeoutMs: () => undefined,
+  canBlock,
+  judge,
+  cli,
+  confirming,
+  stream,
+  transcript,
+};
+
+function variables({ projectDir, home, plugin }: CallOrigin): HookEnvironment {
+  const env = {
+    CLAUDE_PROJECT_DIR: projectDir,
+    COPILOT_PROJECT_DIR: projectDir,
+    COPILOT_CLI: '1',
+    COPILOT_CLI_BINARY_VERSION: copilot.version,
+  };
+  if (!plugin?.name) return { env, folders: [] };
+  const data = `${home}/.copilot/plugin-data/${plugin.name.replaceAll(/[^\w-]/g, '-')}`;
+  const { root } = plugin;
+  return {
+    env: {
+      ...env,
+      PLUGIN_ROOT: root,
+      CLAUDE_PLUGIN_ROOT: root,
+      COPILOT_PLUGIN_ROOT: root,
+      CLAUDE_PLUGIN_DATA: data,
+      COPILOT_PLUGIN_DATA: data,
+    },
+    folders: [data],
+  };
+}
+
+// It is an anchored regex over the dialect's own names. In PascalCase, a plain list may have the names of either.
+function matcher(text: string, on?: Trigger): ((name: string) => boolean) | undefined {
+  const test = tryRegex(`^(?:${text})$`);
+  if (!test) return undefined;
+  const isList = /^[\w|-]+$/.test(text);
+  return (name) => {
+    const [pascal, camel] = [ownTool(name, false, on?.event), ownTool(name, true, on?.event)];
+    const inList = [pascal, camel, ...(name === 'Agent' ? ['Task'] : [])];
+    if (!on) return (isList ? inList : [pascal, camel]).some(test);
+    return isCamel(on.ownEvent) ? test(camel) : (isList ? inList : [pascal]).some(test);
+  };
+}

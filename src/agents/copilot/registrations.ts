@@ -1,0 +1,121 @@
+// Where Copilot CLI finds hooks, and which faults make it drop them.
+import { dirname, posix, join } from 'node:path';
+import { textsOf, stringsIn, textOf, fieldsOf, isFields, only } from '../../base/fields.js';
+import { firstOfEach } from '../../base/lists.js';
+import { LIST, TEXT } from '../../base/shape.js';
+import { PLACES } from '../../sandbox/spec.js';
+import { MANIFEST } from '../claude-code/plugins.js';
+import { SECONDS, type Dialect, readHookEntries, dropFile } from '../hook-entries.js';
+import type { Source, FileHooks, Registry } from '../registration.js';
+import { RegistryReader } from '../registry-reader.js';
+import { withCommonEvents } from '../translation.js';
+import { OWN_EVENTS, translation, isCamel } from './translation.js';
+import { LOCAL_SETTINGS, SETTINGS as CLAUDE_SETTINGS } from '../claude-code/registrations.js';
+
+const agent = 'copilot';
+export const HOOKS_FOLDER = '.github/hooks';
+export const HOOKS_FILE = `${HOOKS_FOLDER}/hooks.json`;
+export const SETTINGS = '.github/copilot/settings.json';
+
+/** On other events it does not read the matcher. */
+const READS_MATCHER = /^(?:PreToolUse|PostToolUse|PermissionRequest|PreCompact|Notification|SubagentStart)$/i;
+
+const DIALECT: Dialect = {
+  title: 'Copilot CLI',
+  events: OWN_EVENTS,
+  group: { hooks: LIST },
+  neededInGroup: [],
+  takesBareEntries: true,
+  entries: {
+    command: { shape: { command: TEXT, timeout: SECONDS }, needed: ['command'] },
+    http: { shape: { url: TEXT, timeout: SECONDS }, needed: ['url'] },
+    prompt: { shape: { prompt: TEXT }, needed: ['prompt'] },
+  },
+  usual: ({ type = 'command', bash, timeoutSec, ...entry }) => ({
+    ...entry,
+    type,
+    ...(type === 'command' && { command: bash ?? entry.command ?? entry.powershell }),
+    ...(timeoutSec !== undefined && { timeout: timeoutSec }),
+  }),
+  groupFault: (event, { matcher }) =>
+    matcher === '' && READS_MATCHER.test(event) ? 'Copilot CLI takes no empty matcher' : undefined,
+  dropsFile: (_, { file }) => dirname(file) !== HOOKS_FOLDER,
+  refusal: () => undefined,
+  entryFault: (event, { type }) =>
+    type === 'prompt' && !/^sessionStart$/i.test(event)
+      ? `Copilot CLI takes no prompt hook on ${event}`
+      : undefined,
+  options: ({ args, env, cwd, command, powershell }) => ({
+    blocksOnFailure: false,
+    async: false,
+    env: textsOf(env),
+    isForeign: command === powershell,
+    ...(Array.isArray(args) && { args: stringsIn(args), dropsArgs: true }),
+    ...(textOf(cwd) && { cwd: posix.resolve(PLACES.project, textOf(cwd)) }),
+  }),
+};
+
+export function readHooks(source: Source, file: unknown): FileHooks {
+  const isOwnFile = dirname(source.file) === HOOKS_FOLDER;
+  const { hooks, version = 1, disableAllHooks } = fieldsOf(file);
+  // A file that it shares with Claude Code rightly has events that it lacks.
+  const known =
+    source.file.startsWith('.github/') || !isFields(hooks) ? file : { hooks: only(hooks, OWN_EVENTS) };
+  const found = readHookEntries(DIALECT, source, known);
+  for (const registration of found.registrations) {
+    const { event, matcher, path } = registration;
+    if (isOwnFile) registration.env.COPILOT_HOOK_DIR = join(PLACES.project, HOOKS_FOLDER);
+    if (source.plugin) registration.cwd ??= join(PLACES.repo, source.plugin.root);
+    if (matcher !== '*' || !isCamel(event) || !READS_MATCHER.test(event)) continue;
+    registration.isDropped = true;
+    found.faults.push({
+      path,
+      cause: `under ${event}, "*" is no valid matcher, so this hook never runs: leave it out`,
+    });
+  }
+  if (isOwnFile && version !== 1) dropFile(found, ['version'], 'its version is not the number 1');
+  if (isOwnFile && disableAllHooks === true) dropFile(found, ['disableAllHooks'], 'disableAllHooks is true');
+  return withCommonEvents(found, translation.events);
+}
+
+export function readRegistrations(reader: RegistryReader): void {
+  for (const file of reader.find(HOOKS_FOLDER, '*.json')) reader.read({ file, agent }, { takesMark: false });
+  readSettings(reader, [SETTINGS]);
+}
+
+/** It reads the project's settings for Claude Code as they are, and a plugin that has a manifest. */
+export function borrow(reader: RegistryReader, theirs: Registry): void {
+  const sources = firstOfEach(
+    theirs.registrations.map(({ source }) => source),
+    ({ file }) => file,
+  );
+  for (const { file, plugin, scope } of sources)
+    if (
+      plugin &&
+      !scope &&
+      !/(?:plugin|marketplace)\.json$/.test(file) &&
+      reader.has(join(plugin.root, MANIFEST))
+    )
+      reader.read({ file, agent, plugin }, { takesMark: false });
+  readSettings(
+    reader,
+    [CLAUDE_SETTINGS, LOCAL_SETTINGS].filter((file) => theirs.files.includes(file)),
+  );
+}
+
+function readSettings(reader: RegistryReader, files: string[]): void {
+  const documents = files.map((file) => reader.read({ file, agent }, { takesMark: false }));
+  const last = documents.findLastIndex((document) => fieldsOf(document?.value).disableAllHooks !== undefined);
+  const [file = '', document] = [files[last], documents[last]];
+  if (
+    document &&
+    fieldsOf(document.value).disableAllHooks === true &&
+    reader.registry.registrations.length > 0
+  )
+    reader.drop(
+      { file, agent },
+      document.locate(['disableAllHooks']),
+      'disableAllHooks is true, so no hook runs',
+      () => true,
+    );
+}

@@ -1,0 +1,57 @@
+// Where Gemini CLI finds hooks, and which faults make it drop them.
+import { textsOf, fieldsOf, textOf, stringsIn } from '../../base/fields.js';
+import { LIST, TEXT } from '../../base/shape.js';
+import { readHookEntries, type Dialect } from '../hook-entries.js';
+import type { Source, FileHooks } from '../registration.js';
+import { RegistryReader } from '../registry-reader.js';
+import { withCommonEvents } from '../translation.js';
+import { OWN_EVENTS, translation } from './translation.js';
+
+const agent = 'gemini';
+export const SETTINGS = '.gemini/settings.json';
+
+const DIALECT: Dialect = {
+  title: 'Gemini CLI',
+  events: OWN_EVENTS,
+  group: { hooks: LIST },
+  neededInGroup: ['hooks'],
+  entries: { command: { shape: { command: TEXT }, needed: ['command'] } },
+  usual: ({ timeout, ...entry }) => ({
+    ...entry,
+    ...(timeout !== undefined && timeout !== null && { timeout: Math.max(Number(timeout) || 1, 1) / 1000 }),
+  }),
+  dropsFile: () => false,
+  refusal: () => undefined,
+  options: ({ env }) => ({ blocksOnFailure: false, async: false, env: textsOf(env) }),
+};
+
+export function readHooks(source: Source, file: unknown): FileHooks {
+  return withCommonEvents(readHookEntries(DIALECT, source, file), translation.events);
+}
+
+export function readRegistrations(reader: RegistryReader): void {
+  const source = { file: SETTINGS, agent };
+  const document = reader.read(source, { takesMark: false, comments: true });
+  const { registrations, switches } = reader.registry;
+  if (!document || registrations.length === 0) return;
+  const { enabled = true, disabled } = fieldsOf(fieldsOf(document.value).hooksConfig);
+  if (enabled === false)
+    reader.drop(
+      source,
+      document.locate(['hooksConfig', 'enabled']),
+      'hooksConfig.enabled is false, so no hook runs',
+    );
+  for (const registration of registrations) {
+    const name = textOf(registration.fields.name) || registration.command;
+    if (!stringsIn(disabled).includes(name)) continue;
+    registration.isDropped = true;
+    reader.fault(source, document.locate(['hooksConfig', 'disabled']), `${name} is switched off`);
+  }
+  const { advanced, security } = fieldsOf(document.value);
+  // These decide which variables a hook gets.
+  for (const [name, value] of Object.entries({
+    'advanced.excludedEnvVars': fieldsOf(advanced).excludedEnvVars,
+    'security.environmentVariableRedaction': fieldsOf(security).environmentVariableRedaction,
+  }))
+    if (value !== undefined) switches.push({ agent, name, value });
+}
