@@ -100,7 +100,7 @@ const rows = agents
   .filter(isChosen)
   .toSorted((a, b) => (rank(a) < rank(b) ? -1 : 1));
 // Only these can be asked what they loaded. The others are tried on whole projects.
-const surveyed = agents.filter(({ confirming }) => confirming.list);
+const surveyed = agents.filter(({ confirming }) => 'list' in confirming);
 const whole = agents.flatMap((of) =>
   surveyed.includes(of)
     ? []

@@ -113,10 +113,11 @@ async function confirms(agent: Agent, binary: string): Promise<string[]> {
   try {
     writeAll(root, [...files, ...Object.entries(settings)]);
     const wiring = (): string[] =>
-      readRegistry(root, [], undefined, [agent]).registrations.flatMap(
-        ({ source, ownEvent, matcher, timeoutMs }) =>
+      readRegistry(root, [], undefined, [agent])
+        .registrations.flatMap(({ source, ownEvent, matcher, timeoutMs }) =>
           source.agent === agent.name ? JSON.stringify([ownEvent, matcher, timeoutMs]) : [],
-      );
+        )
+        .toSorted();
     const ours = wiring();
     if (agent.name === 'gemini') {
       const migrate = ['sh', '-c', `"$0" hooks migrate --from-claude >&2; cat ${agent.settingsFile}`];

@@ -1,9 +1,9 @@
 // What differs between the agents' command lines.
 import type { Fields } from '../base/fields.js';
 import type { Workspace } from '../sandbox/workspace.js';
-import type { Agent } from './agent.js';
+import type { Translation } from './translation.js';
 import type { Registration } from './registration.js';
-import type { Decision } from './reply.js';
+import type { Decision, Reply, Outcome } from './reply.js';
 import type { ModelApi, ModelRequest, Turn, ScriptedCall } from './script.js';
 
 /** Where the scripted model listens, in every sandbox. */
@@ -26,7 +26,7 @@ export interface CliRun {
 }
 
 export interface Finished {
-  agent: Agent;
+  agent: { translation?: Translation; judge(event: string, reply: Reply): Outcome | undefined };
   /** The JSON objects on its stdout. */
   events: Fields[];
   calls: ScriptedCall[];

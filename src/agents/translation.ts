@@ -1,5 +1,4 @@
 import { textOf, type Fields, only, isFields, without, lookUp } from '../base/fields.js';
-import type { Agent } from './agent.js';
 import type { FileHooks } from './registration.js';
 
 // Inside hookgold, every event, tool and field has its common name. An agent with other names is translated at its hooks' stdin.
@@ -21,16 +20,20 @@ export interface Translation {
   mayNameMcpTool(choice: string): boolean;
 }
 
+interface Translated {
+  translation?: Translation;
+}
+
 export const CAPTURE_TIME = '2026-01-15T10:00:00.000Z';
 const PARTS = ['tool_input', 'tool_response'];
 
-export function inCommonNames({ translation }: Agent, input: Fields): Fields {
+export function inCommonNames({ translation }: Translated, input: Fields): Fields {
   return translation?.read(input) ?? input;
 }
 
 /** What a hook gets on stdin for this input. */
 export function inOwnNames(
-  { translation }: Agent,
+  { translation }: Translated,
   input: Fields,
   event = textOf(input.hook_event_name),
   ownEvent?: string,
@@ -42,7 +45,7 @@ export function inOwnNames(
 }
 
 /** Parts an input into what any agent could have sent, and what only this one does. */
-export function apart({ translation }: Agent, input: Fields): { common: Fields; own: Fields } {
+export function apart({ translation }: Translated, input: Fields): { common: Fields; own: Fields } {
   if (!translation) return { common: input, own: {} };
   const keep = (pick: typeof only): Fields => ({
     ...pick(input, translation.ownFields),

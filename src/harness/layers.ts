@@ -64,7 +64,7 @@ export function layer(agent: Agent, setup: Setup & { fixture?: Fixture }): Layer
   const clash = [...files.keys()].find((path) => files.has(dirname(path)));
   if (clash !== undefined) throw new UserError(`files: ${dirname(clash)} cannot be both a file and a folder`);
   const given = files.get(file);
-  const isLayered = own !== undefined || setup.settings !== undefined || agent.cli.instrument !== undefined;
+  const isLayered = own !== undefined || setup.settings !== undefined;
   const fromFiles =
     given !== undefined && isLayered
       ? fieldsOf(parseJson(given.toString().replace(/^\uFEFF/, ''), { file, line: 1 }).value)

@@ -195,8 +195,7 @@ function namesakes(root: string, hook: Hook, chosen: Registration | undefined): 
 function registeredCommand(root: string, registration: Registration, agent: Agent): Command {
   const line = commandLineOf(root, registration);
   const paths = registeredScripts(root, registration);
-  if (typeof line !== 'string')
-    return { argv: registration.dropsArgs ? [agent.shell, '-c', line[0] ?? ''] : line, paths };
+  if (typeof line !== 'string') return { argv: line, paths };
   // Under another agent the question is what the script does, so its path is spelt as whoever ports it would have to.
   const { source } = registration;
   const ported =

@@ -52,7 +52,8 @@ export const LOADING: LoadingRow[] = [
     ],
     'a matcher on a prompt': [file({ BeforeAgent: group('never') }), 'a z'],
     'a comment': [`// Ours.\n${JSON.stringify(file({}))}`, 'z'],
-    'a byte order mark': [`\uFEFF${JSON.stringify(file({}))}`, ''],
+    'a byte order mark': [`\uFEFF${JSON.stringify(file({}))}`, 'z'],
+    'a trailing comma': [JSON.stringify(file({})).replace(/\}$/, ',}'), ''],
     'switched off': [file({}, { hooksConfig: { enabled: false } }), ''],
     'one switched off': [
       file({ AfterTool: group('*', hook('a', { name: 'n' })) }, { hooksConfig: { disabled: ['n'] } }),

@@ -29,7 +29,7 @@ export function judge(event: string, reply: Reply): Outcome | undefined {
   if (json !== undefined) return judgeJson(event, fieldsOf(json), code);
   if (code < 2 || !canBlock(event))
     return noVerdict(
-      code === 1 ? 'exit 1 is a warning' : 'plain text is shown only to the user',
+      `it exited ${code} with no verdict in JSON${text && ', and plain text is only for the user'}`,
       buriedReply(text) ??
         (text.startsWith('{') && looksLikeReply(text) ? 'it is not valid JSON' : undefined),
     );

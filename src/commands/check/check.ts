@@ -195,7 +195,7 @@ async function checkIn(
     return applyRules('hook', checked, { hook: hook.name, ignored: hook.settings.ignore_findings });
   });
   const all = [...(await findingsOfProject(project, chosen)), ...known, ...replayed, ...ofHooks.flat()].map(
-    (finding) => withPlace(chosen ? { ...finding, agent: nameOf(chosen) } : finding, hooks),
+    (finding) => withPlace(chosen ? underAgent(finding, chosen, hooks) : finding, hooks),
   );
   return {
     result: { version: 1, findings: distinct(all) },
@@ -245,7 +245,7 @@ async function checkCase(
     name: entry.name,
     pass: result.pass,
     findings: isOtherAgent
-      ? (await runCase(session, hook, entry, { agent: chosen.name })).findings.map(asPorted)
+      ? (await runCase(session, hook, entry, { agent: chosen.name })).findings
       : findings,
     broken: detail?.failed ? await applyRules('brokenCase', detail.failed, place) : [],
     finished: finishedCalls(detail?.played.calls ?? []).map((call) => ({
@@ -257,7 +257,9 @@ async function checkCase(
   };
 }
 
-// The hook still blocks there, and there may be no reply with which every agent passes its reason on.
-function asPorted(finding: Finding): Finding {
-  return finding.id === messageLost.id ? { ...finding, level: 'advice' } : finding;
+function underAgent(finding: Finding, agent: Agent, hooks: Hook[]): Finding {
+  // Another agent's hook still blocks here, and there may be no reply with which both pass its reason on.
+  const isMild =
+    finding.id === messageLost.id && hooks.some((hook) => hook.name === finding.hook && hook.agent !== agent);
+  return { ...finding, agent: nameOf(agent), ...(isMild && { level: 'advice' }) };
 }

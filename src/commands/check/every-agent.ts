@@ -5,7 +5,6 @@ import type { Finding } from '../../findings/finding.js';
 import { configIgnored } from '../../findings/rules/config-ignored.js';
 import { registrationsFor } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
-import type { Checked } from './check.js';
 import type { HookUnderAgent } from './result.js';
 
 // `check --agent all`: one check for each agent, and what they add up to for each hook.
@@ -23,7 +22,11 @@ export function appliesTo(hook: Hook, agent: Agent): boolean {
   );
 }
 
-export function standingOf(hook: Hook, agent: Agent, checked: Checked): HookUnderAgent {
+export function standingOf(
+  hook: Hook,
+  agent: Agent,
+  checked: { all: Finding[]; atWork: string[] },
+): HookUnderAgent {
   const about = { hook: hook.name, agent: nameOf(agent) };
   if (!appliesTo(hook, agent)) return { ...about, status: 'not-applicable' };
   const registrations = registrationsFor(hook, agent);

@@ -19,7 +19,14 @@ import {
   canHappen,
 } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
-import type { BlockingCall, CaseCall, CheckedHook, FailedCase, PortedCall } from '../subjects.js';
+import type {
+  BlockingCall,
+  CaseCall,
+  CheckedHook,
+  FailedCase,
+  PortedCall,
+  RegisteredHook,
+} from '../subjects.js';
 
 export const differsWhenRegistered: Rule = {
   id: 'differs-when-registered',
@@ -28,12 +35,23 @@ export const differsWhenRegistered: Rule = {
     'A case loses its block, its approval or its text for the model through the registration (its command, interpreter, event, timeout or `async`), or does otherwise under `--agent`.',
   fix: 'Register it as its cases run it.',
   on: {
+    registration: withoutArgs,
     brokenCase: passesByItself,
     block: async (block) => [await underChosenAgent(block), ...(await lostBlocks(block))],
     ported: otherwiseUnderChosen,
     hook: lostEffects,
   },
 };
+
+// It is not tried so: a bare interpreter would run the case's input as its program.
+function withoutArgs({ agent, registration }: RegisteredHook): Problem | undefined {
+  return registration.dropsArgs && registration.args?.length
+    ? {
+        message: `${agent.title} ignores "args", so under ${where(registration)} it only runs \`${registration.command}\`.`,
+        fix: 'Write the whole command line in "command".',
+      }
+    : undefined;
+}
 
 // For a failing case that is started by its registration.
 async function passesByItself({ hook, attempt, again }: FailedCase): Promise<Problem | undefined> {
@@ -155,11 +173,6 @@ function explain(
     return {
       message: `It is ${why}, its timeout under ${where(registration)}, and the action then goes ahead.`,
       fix: `Raise "timeout", which is in ${agent.timeoutUnit}.`,
-    };
-  if (registration.dropsArgs)
-    return {
-      message: `${agent.title} ignores "args", so under ${where(registration)} it only runs \`${registration.command}\`.`,
-      fix: 'Write the whole command line in "command".',
     };
   const said = last?.stderr.trim().split('\n')[0]?.slice(0, 200);
   return {
