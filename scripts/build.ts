@@ -7,9 +7,16 @@ import { execa } from 'execa';
 import { HOOK_TOP_FOLDERS } from '../src/project/folders.js';
 import { writeProject } from './bench/corpus.js';
 import { publicDeclarations } from './declarations.js';
+import { noticesOf } from './notices.js';
 import { writeSchemas } from './schemas.js';
 
-const common: BuildOptions = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
+const common: BuildOptions = {
+  bundle: true,
+  metafile: true,
+  platform: 'node',
+  target: 'node20',
+  logLevel: 'warning',
+};
 
 const DECLARATIONS = 'dist/declarations';
 
@@ -18,7 +25,7 @@ const banner = { js: '#!/usr/bin/env node' };
 rmSync('dist', { recursive: true, force: true });
 await writeSchemas('dist/schemas');
 
-await Promise.all([
+const built = await Promise.all([
   build({
     ...common,
     entryPoints: ['src/cli/bin.ts'],
@@ -60,6 +67,10 @@ await Promise.all([
     stdio: 'inherit',
   }),
 ]);
+writeFileSync(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  noticesOf(built.flatMap((result) => ('metafile' in result && result.metafile) || [])),
+);
 mkdirSync('dist/types');
 writeFileSync('dist/types/index.d.ts', publicDeclarations(`${DECLARATIONS}/index.d.ts`));
 rmSync(DECLARATIONS, { recursive: true });

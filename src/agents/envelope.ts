@@ -22,7 +22,7 @@ export function realEnvelope(agent: Agent, event: string, input: Fields = {}): F
       envelope,
       only(
         own,
-        Object.keys(own).filter((key) => key in envelope || !/^tool_/.test(key)),
+        Object.keys(own).filter((key) => key in envelope || !key.startsWith('tool_')),
       ),
     )
   );

@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { AGENT_NAMES, AGENTS } from '../agents/lookup.js';
 import { printableLines } from '../report/safe-text.js';
 import { ExitCode } from './exit-code.js';
+import { organiseHelp } from './help.js';
 import { fraction, milliseconds, positiveInteger, shard } from './values.js';
 
 /** What a command's file exports. */
@@ -16,7 +17,6 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
     .version(manifest.version)
     .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
     .exitOverride();
-  program.addHelpText('after', '\nExit codes: 0 green, 1 red, 2 could not run.');
   const command = <Flags extends object>(
     usage: string,
     summary: string,
@@ -153,6 +153,8 @@ export async function runProgram(signal: AbortSignal): Promise<ExitCode> {
     .option('--scenario <name>', "the mock's script: a name, or a JSON file (default: text)")
     .option('--timeout <ms>', 'how long the mock waits for an approval', milliseconds);
   command('doctor', 'can this machine confine a hook?', () => import('./doctor.js'));
+
+  organiseHelp(program);
 
   const args = commandFirst(process.argv.slice(2), program);
   await program.parseAsync(args, { from: 'user' }).catch(async (error: unknown) => {

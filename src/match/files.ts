@@ -15,6 +15,8 @@ export interface FileView {
   list(): string[];
 }
 
+// Apple's Python keeps the compiled form of its own library there, at every start.
+const APPLE_PYTHON_CACHE = '~/Library/Caches/com.apple.python/';
 const LISTED_PATHS = 10;
 
 /** Fails unless the path holds something that is not empty. */
@@ -67,7 +69,10 @@ export function matchWrites(
 ): Failure[] {
   const isAllowed = globTest(allowed);
   const writes = [...new Set([...before.keys(), ...after.keys()])]
-    .filter((path) => before.get(path) !== after.get(path) && !isAllowed(path))
+    .filter(
+      (path) =>
+        before.get(path) !== after.get(path) && !isAllowed(path) && !path.startsWith(APPLE_PYTHON_CACHE),
+    )
     .map((path) => `${before.has(path) ? (after.has(path) ? 'changed' : 'deleted') : 'created'} ${path}`);
   const wanted = allowed.length === 0 ? 'no writes' : `writes only to ${allowed.join(', ')}`;
   return writes.length === 0

@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { utf8Locale } from '../base/locale.js';
 import { UserError } from '../base/user-error.js';
 
 const TIME_LIMIT_MS = 5000;
@@ -8,9 +8,11 @@ const SCRIPT = 'ulimit -d 1048576 2>/dev/null; exec grep -qE -e "$1"';
 /** Asks the real `grep -E` whether any line of the text matches. */
 export async function grep(pattern: string, text: Buffer): Promise<boolean> {
   if (pattern.includes('\0')) throw new UserError('a regex cannot hold a NUL character');
+  // Most runs never get here, and loading it is a fifth of a short one.
+  const { execa } = await import('execa');
   const result = await execa('/bin/sh', ['-c', SCRIPT, 'sh', pattern], {
     input: text,
-    env: { PATH: `/usr/bin:/bin:${process.env.PATH}`, LC_ALL: 'C.UTF-8' },
+    env: { PATH: `/usr/bin:/bin:${process.env.PATH}`, LC_ALL: utf8Locale() },
     extendEnv: false,
     timeout: TIME_LIMIT_MS,
     killSignal: 'SIGKILL',

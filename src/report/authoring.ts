@@ -18,6 +18,7 @@ export function printInitialised({ hooks, written, skipped, seen, findings }: In
   const next = (): string => {
     if (written.length + skipped.length === 0) return `Nothing to do for ${count(hooks.length, 'hook')}.`;
     if (hooks.length === skipped.length) return `No hook has a case yet. ${remedy}, and run this again.`;
+    if (seen.length === 0) return 'There is no new case. Next: hookgold check';
     return idle[0] === undefined
       ? 'Read the new cases: they say what each hook does, not what it should do. Next: hookgold check'
       : `Next, give one of those an input for its job, with --bash, --file, --prompt or --fixture: hookgold new ${shellWord(idle[0])} does-its-job`;

@@ -47,3 +47,20 @@ test('under GitHub Actions, the only workflow commands are our annotations', asy
   expect(commands[0]).toContain('100%25');
   expect(JSON.parse((await hookgold(root, ['--json'], { env })).stdout).total).toBe(3);
 });
+
+test('annotations give faults before advice', async () => {
+  const root = project({
+    'hooks/handlers/a.sh': '',
+    'hooks/handlers/z.sh': 'exit 1',
+    ...golden('a/c', { exit_code: 0 }, bashCall('ls')),
+    ...golden('z/c', { exit_code: 0 }, bashCall('ls')),
+    'hooks/hooks.json': {
+      hooks: {
+        Stop: [{ hooks: [{ type: 'command', command: 'true', timeout: 5000 }] }],
+        PreToolUse: [{ matcher: 'bash', hooks: [{ type: 'command', command: 'echo' }] }],
+      },
+    },
+  });
+  const { stdout } = await hookgold(root, ['check'], { env: { GITHUB_ACTIONS: 'true' } });
+  expect(stdout.match(/^::\w+/gm).join('')).toMatch(/^(?:::error)+(?:::warning)+$/);
+});

@@ -37,16 +37,19 @@ export function annotate({ root, locate, hooks, findings, faults }: Annotated, j
           : [],
       ),
     ),
-    ...findings.map((finding) =>
-      line(
-        faults.includes(finding) ? 'error' : 'warning',
-        finding.file === undefined || finding.case !== undefined
-          ? locate(finding.hook, finding.case)
-          : { file: finding.file, line: finding.line },
-        `${finding.hook}: ${finding.id}`,
-        [finding.message, finding.fix],
+    // GitHub shows only the first few.
+    ...findings
+      .toSorted((a, b) => Number(b.level === 'fault') - Number(a.level === 'fault'))
+      .map((finding) =>
+        line(
+          faults.includes(finding) ? 'error' : 'warning',
+          finding.file === undefined || finding.case !== undefined
+            ? locate(finding.hook, finding.case)
+            : { file: finding.file, line: finding.line },
+          `${finding.hook}: ${finding.id}`,
+          [finding.message, finding.fix],
+        ),
       ),
-    ),
   ];
   (json ? process.stderr : process.stdout).write(lines.join(''));
 }

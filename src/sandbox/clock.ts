@@ -18,7 +18,9 @@ export function freezeClock(
   mkdirSync(supportFile);
   writeFileSync(join(supportFile, 'sitecustomize.py'), PYTHON_SLEEP);
   const env = {
-    LD_PRELOAD: findLibrary(),
+    ...(process.platform === 'darwin'
+      ? { DYLD_INSERT_LIBRARIES: findOnMac(), DYLD_FORCE_FLAT_NAMESPACE: '1' }
+      : { LD_PRELOAD: findLibrary() }),
     // Seconds mean the same instant in every TZ.
     FAKETIME: `${Math.floor(time.getTime() / 1000)}`,
     FAKETIME_FMT: '%s',
@@ -40,6 +42,16 @@ function findLibrary(): string {
     .find((path) => existsSync(path));
   if (library !== undefined) return library;
   throw new UserError('"clock" needs libfaketime, which is not installed', {
-    hint: 'On Linux, install it: sudo apt-get install libfaketime',
+    hint: 'Install it: sudo apt-get install libfaketime',
+  });
+}
+
+function findOnMac(): string {
+  const library = [process.env.HOMEBREW_PREFIX, '/opt/homebrew', '/usr/local', '/opt/local']
+    .flatMap((prefix) => (prefix ? join(prefix, 'lib/faketime/libfaketime.1.dylib') : []))
+    .find((path) => existsSync(path));
+  if (library !== undefined) return library;
+  throw new UserError('"clock" needs libfaketime, which is not installed', {
+    hint: "Install it: brew install libfaketime. It does not reach Apple's own programs, such as /bin/bash and /bin/date.",
   });
 }

@@ -1,5 +1,5 @@
 // A descriptor that this process inherited would reach every hook, and lead it to the host.
-import { closeSync, readdirSync, readFileSync } from 'node:fs';
+import { closeSync, readdirSync, readFileSync, existsSync } from 'node:fs';
 import { bash } from './launcher.js';
 
 const CLOSE_ON_EXEC = 0o2000000;
@@ -14,7 +14,7 @@ export function takeOverDescriptors(): void {
 
 /** The command, made to start without them. */
 export function withoutInheritedDescriptors(argv: string[]): string[] {
-  inherited ??= process.platform === 'linux' ? readdirSync('/proc/self/fd').filter(isInherited) : [];
+  inherited ??= existsSync('/proc/self/fd') ? readdirSync('/proc/self/fd').filter(isInherited) : [];
   if (ownsProcess) for (const fd of inherited.splice(0)) closeSync(Number(fd));
   if (inherited.length === 0) return argv;
   // dash cannot name a descriptor above 9.

@@ -22,9 +22,12 @@ export class CannotConfine extends UserError {}
 export const BY_VARIABLE = 'For this command, HOOKGOLD_NO_SANDBOX=1 does the same.';
 
 export function notInstalled(): UserError {
-  if (process.platform !== 'linux') {
-    return new CannotConfine('cannot confine hooks: bubblewrap runs only on Linux', { hint: UNCONFINED });
-  }
+  const cause = 'cannot confine hooks: bubblewrap runs only on Linux';
+  if (process.platform === 'win32')
+    return new CannotConfine(cause, {
+      hint: 'On Windows, hookgold needs WSL2. Run `wsl --install`, and work in there.',
+    });
+  if (process.platform !== 'linux') return new CannotConfine(cause, { hint: UNCONFINED });
   return new CannotConfine('cannot confine hooks: bubblewrap (bwrap) is not installed', {
     hint: `Install it: sudo apt-get install bubblewrap (the package has the same name in dnf, pacman, zypper and apk).\n${UNCONFINED}`,
   });

@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { findCommand, callerPath } from '../base/paths.js';
 import { asUserError } from '../base/user-error.js';
 import { findBubblewrap } from './bubblewrap.js';
 import type { Diagnosis } from './diagnosis.js';
@@ -21,7 +22,12 @@ export async function diagnose(options: Omit<SandboxOptions, 'confined'>): Promi
     return { version: 1, ok: true, bubblewrap: stdout.replace('bubblewrap ', ''), commands };
   } catch (error) {
     const { message, hint = '' } = asUserError(error);
-    return { version: 1, ok: false, cause: message, fix: hint };
+    return {
+      version: 1,
+      ok: false,
+      cause: message,
+      fix: process.platform === 'darwin' ? stepsOnMac() : hint,
+    };
   }
 }
 
@@ -34,4 +40,14 @@ async function tryCommands(sandbox: Sandbox): Promise<Record<string, boolean>> {
     works[name] = exit.kind === 'exited' && exit.code === 0;
   }
   return works;
+}
+
+function stepsOnMac(): string {
+  const missing = ['jq'].filter((name) => findCommand(name, callerPath()) === undefined);
+  return [
+    'On macOS, hooks run unconfined, so run only those that you trust. Next: npx hookgold run --no-sandbox',
+    "To make that the default, also for the pre-commit hook: echo 'export HOOKGOLD_NO_SANDBOX=1' >> ~/.zshenv",
+    'validate, mutate, confirm, replay, scenario and eval always need the flag.',
+    ...missing.map((name) => `Many hooks need ${name}, which is not installed: brew install ${name}`),
+  ].join('\n');
 }

@@ -35,5 +35,4 @@ export const BASE_ENVIRONMENT = {
   EMAIL: USER.email,
   SHELL: '/bin/bash',
   TZ: 'UTC',
-  LC_ALL: 'C.UTF-8',
 };

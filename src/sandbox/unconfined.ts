@@ -42,7 +42,7 @@ export function unconfinedBackend(host: Host): Backend {
     ]);
     return {
       invocation: (argv, env) => ({
-        argv: launcher(argv.map((word) => mapText(toActual, word))),
+        argv: launcher([...pastLauncher(env), ...argv.map((word) => mapText(toActual, word))]),
         env: {
           GIT_CONFIG_SYSTEM: join(etc, 'gitconfig'),
           // Otherwise git would find a repository that holds the scratch folder.
@@ -71,4 +71,12 @@ function show(host: Host, path: string, project: string): void {
       ? DEPENDENCY_FOLDERS.includes(basename(file)) || existsSync(join(file, 'pyvenv.cfg'))
       : stats.size > BIG_FILE_BYTES,
   );
+}
+
+// macOS takes the loader's variables away from /bin/sh, which the launcher is.
+function pastLauncher(env: Record<string, string>): string[] {
+  const words = Object.entries(env).flatMap(([name, value]) =>
+    name.startsWith('DYLD_') ? `${name}=${value}` : [],
+  );
+  return words.length === 0 ? [] : ['/usr/bin/env', ...words];
 }

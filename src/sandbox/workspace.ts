@@ -1,5 +1,6 @@
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
+import { utf8Locale } from '../base/locale.js';
 import { isWithin } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
 import { freezeClock } from './clock.js';
@@ -183,6 +184,7 @@ function open(
     if (nth !== undefined && confined) argv = afterProcesses(nth * IDS_A_CALL, argv);
     const invocation = built.invocation(stdio === 'pipe' ? onPipes(argv) : argv, {
       ...BASE_ENVIRONMENT,
+      LC_ALL: utf8Locale(),
       PATH,
       ...env,
     });

@@ -52,7 +52,7 @@ export const LOADING: LoadingRow[] = [
     ],
     'a matcher on a prompt': [file({ BeforeAgent: group('never') }), 'a z'],
     'a comment': [`// Ours.\n${JSON.stringify(file({}))}`, 'z'],
-    'a byte order mark': [`\uFEFF${JSON.stringify(file({}))}`, 'z'],
+    'a byte order mark': [`\uFEFF${JSON.stringify(file({}))}`, ''],
     'a trailing comma': [JSON.stringify(file({})).replace(/\}$/, ',}'), ''],
     'switched off': [file({}, { hooksConfig: { enabled: false } }), ''],
     'one switched off': [

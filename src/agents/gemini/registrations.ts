@@ -31,7 +31,7 @@ export function readHooks(source: Source, file: unknown): FileHooks {
 
 export function readRegistrations(reader: RegistryReader): void {
   const source = { file: SETTINGS, agent };
-  const document = reader.read(source, { takesMark: true, comments: true });
+  const document = reader.read(source, { takesMark: false, comments: true });
   const { registrations, switches } = reader.registry;
   if (!document || registrations.length === 0) return;
   const { enabled = true, disabled } = fieldsOf(fieldsOf(document.value).hooksConfig);

@@ -2,12 +2,13 @@ import type { CommandArgument } from 'unbash';
 import type { Ended, HookCode, Language, Missing } from '../language.js';
 import { commandsRun, nodesOf, simpleCommands, unquoted, unwrapped } from './command-line.js';
 
+// On the first line of `bash -c`, bash 3.2 gives no line number.
 const NOT_FOUND =
-  /^(.+?): (?:line )?(\d+): (?:exec: |\.: (?:cannot open )?|source: )?(.+?): (command not found|not found|No such file(?: or directory)?)$/gm;
+  /^(.+?(?=: (?:line )?\d+: )|(?:\S*\/)?(?:ba)?sh): (?:(?:line )?(\d+): )?(?:exec: |\.: (?:cannot open )?|source: )?(.+?): (command not found|not found|No such file(?: or directory)?)$/gm;
 const NOT_FOUND_BY_WRAPPER =
   /^(?:\/usr\/bin\/)?(?:xargs|env|timeout): (?:failed to run command )?['‘]?([^'’:\n]+)['’]?: No such file or directory$/m;
 const NO_DATA = /^(?:[ef]?grep: |sed: (?:can't read|couldn't open file) )(.+): No such file or directory$/gm;
-const SHELL_SAYS = String.raw`(?:\/bin\/)?(?:ba)?sh: (?:line )?\d+: (?:exec: .*|.*\/.*)`;
+const SHELL_SAYS = String.raw`(?:\S*\/)?(?:ba)?sh: (?:(?:line )?\d+: )?(?:exec: .*|.*\/.*)`;
 
 export const shell: Language = {
   extensions: ['.sh', '.bash'],
@@ -38,7 +39,7 @@ export const shell: Language = {
     {
       cause: 'unopened-script',
       pattern:
-        /^(?:\S*\/)?(?:ba)?sh: (?!(?:line )?\d+:)(.+): (?:No such file or directory|Permission denied|Is a directory)$/gm,
+        /^(?:\S*\/)?(?:ba)?sh: (?!(?:line )?\d+:)(.+): (?:No such file or directory|Is a directory)$/gm,
     },
     {
       cause: 'unopened-data',
@@ -66,7 +67,7 @@ export const shell: Language = {
 
 function missing({ stderr }: Ended, { sourceOf, mentions, isOwnData }: HookCode): Missing[] {
   const byShell = [...stderr.matchAll(NOT_FOUND)].flatMap(
-    ([said, file = '', line, name = '', error = '']): Missing[] => {
+    ([said, file = '', line = '1', name = '', error = '']): Missing[] => {
       // An error that the hook passes on, from the user's own files, is not the hook's.
       const source = sourceOf(file);
       if (source === undefined) return [];
