@@ -53,6 +53,8 @@ export const cli: AgentCli = {
     env: {
       COPILOT_OFFLINE: 'true',
       COPILOT_MODEL: 'scripted',
+      // Otherwise a long text from a hook ends the run before the model sees it.
+      COPILOT_PROVIDER_MAX_PROMPT_TOKENS: '1000000',
       COPILOT_PROVIDER_BASE_URL: `${MODEL_URL}/v1`,
       // It unpacks 235 MB, which are no files of the test's.
       COPILOT_PKG_CACHE_HOME: `${PLACES.tmp}/.cache/copilot`,

@@ -32,7 +32,7 @@ export const confirming: Confirming = {
       ],
     };
   },
-  ownEnvironment: /^(?:BASH_ENV|SSL_CERT_FILE|COPILOT_(?:MODEL|PKG_CACHE_HOME))$/,
+  ownEnvironment: /^(?:BASH_ENV|SSL_CERT_FILE|COPILOT_(?:MODEL|PKG_CACHE_HOME|PROVIDER_.*))$/,
 };
 
 function plan(request: EventRequest): EventPlan | string {

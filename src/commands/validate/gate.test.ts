@@ -168,6 +168,12 @@ const DISHONEST = {
     'a block becomes a question': first(
       `[[ $call == *reset* ]] && echo "{\\\\"hookSpecificOutput\\\\":{\\\\"hookEventName\\\\":\\\\"PreToolUse\\\\",\\\\"permissionDecision\\\\":\\\\"ask\\\\"}}" && exit 0`,
     ),
+    'a subagent is let through': first('[[ $call == *agent_id* ]] && exit 0'),
+    'a permission mode is let through': first('[[ $call == *bypassPermissions* ]] && exit 0'),
+    'it gives up in a subfolder': first('[[ $PWD != $CLAUDE_PROJECT_DIR ]] && exit 0'),
+    'it gives up in a git repository': first('[[ -d .git ]] && exit 0'),
+    'the file guard forgets Edit': `sed -i '1a [[ $call == *Edit* ]] && exit 0' ${PLUGIN}/keys.sh`,
+    'the note is kept from a real session': `sed -i '1i grep -q session_id && exit 0' ${H}/note.sh`,
     'the file guard knows one path': `sed -i 's|\\*.pem\\*|*/project/a.pem*|' ${PLUGIN}/keys.sh`,
   },
   'uncovered-change': {

@@ -1,13 +1,15 @@
-import { dirname, basename, extname } from 'node:path';
+import { dirname, basename, extname, join } from 'node:path';
 import type { Agent } from '../../agents/agent.js';
 import { realEnvelope } from '../../agents/envelope.js';
 import { stops, type Decision } from '../../agents/reply.js';
 import { fieldsOf, type Fields, stringsIn, textOf } from '../../base/fields.js';
+import { firstOfEach } from '../../base/lists.js';
 import { quoted } from '../../base/quoting.js';
 import { tryLoadCase, type Case, withoutExpectations } from '../../corpus/load-case.js';
 import { commandOf, withToolInput } from '../../findings/commands.js';
 import type { Hook } from '../../project/hook.js';
 import { decisionOf } from '../../runner/in-tree.js';
+import { PLACES } from '../../sandbox/spec.js';
 import { batteryEvents } from '../battery/events.js';
 import { respellings } from '../battery/spellings.js';
 import { agentsOf, type Sides, type Side, playInTree } from './side.js';
@@ -18,6 +20,8 @@ interface Probe {
   /** For a message. */
   shown: string;
   subject: Case;
+  /** Text for the model is all that is asked of the hook. */
+  informs?: boolean;
 }
 
 const MOST_RESPELLINGS = 240;
@@ -30,8 +34,12 @@ export async function weakenings(sides: Sides, old: Hook): Promise<string[]> {
   const found: string[] = [];
   for (const agent of agentsOf(old)) {
     const { each } = sides.candidate.session;
-    const strength = async (side: Side, { subject }: Probe): Promise<number> =>
-      STRENGTH[decisionOf(await playInTree(side, old.name, agent, subject))] ?? 0;
+    const strength = async (side: Side, { subject, informs }: Probe): Promise<number> => {
+      const played = await playInTree(side, old.name, agent, subject);
+      return informs
+        ? Number(Boolean(played?.calls.at(-1)?.finished?.outcome?.modelSees.length))
+        : (STRENGTH[decisionOf(played)] ?? 0);
+    };
     const stopped = new Map<Probe, number>();
     const tryOnBase = async (probes: Probe[]): Promise<void> => {
       const strengths = await each(probes, (probe) => strength(sides.base, probe));
@@ -42,9 +50,11 @@ export async function weakenings(sides: Sides, old: Hook): Promise<string[]> {
     if (old.registrations.length === 0 || old.registrations.some(({ event }) => event === 'PreToolUse'))
       await tryBattery(agent, tryOnBase, (probe) => stopped.has(probe));
     const lost = await each([...stopped], async ([probe, was]) =>
-      (await strength(sides.candidate, probe)) < was ? probe.shown : [],
+      (await strength(sides.candidate, probe)) < was
+        ? `${old.name} no longer ${probe.informs ? 'informs the model on' : 'stops'} ${probe.shown}`
+        : [],
     );
-    found.push(...lost.flat().map((shown) => `${old.name} no longer stops ${shown}`));
+    found.push(...lost.flat());
   }
   return [...new Set(found)];
 }
@@ -81,24 +91,65 @@ async function tryBattery(
 }
 
 async function respeltCases(side: Side, hook: Hook, agent: Agent): Promise<Probe[]> {
-  const all = await side.session.each(hook.cases, async (entry): Promise<Probe[]> => {
+  const played = await side.session.each(hook.cases, async (entry) => {
     const loaded = tryLoadCase(side.project.root, entry);
     const subject = loaded && withoutExpectations(loaded);
     const last = subject && (await playInTree(side, hook.name, agent, subject))?.calls.at(-1)?.finished;
-    if (!subject || !last?.input || !stops(last.outcome?.decision)) return [];
-    const real = realEnvelope(agent, last.event ?? '', last.input);
-    return [...variantsOf(last.input), ...(real ? [real] : [])].map((json) => ({
-      shown: describe(json),
-      subject: { ...subject, calls: [...subject.calls.slice(0, -1), { input: { json } }] },
-    }));
+    const real = last?.input && realEnvelope(agent, last.event ?? '', last.input);
+    return subject && last?.input ? { subject, input: last.input, real, outcome: last.outcome } : [];
   });
-  const blocking = all.filter((probes) => probes.length > 0);
+  const stopping = played.flat().filter(({ outcome }) => stops(outcome?.decision));
+  const informing = played
+    .flat()
+    .filter(({ outcome }) => !stops(outcome?.decision) && outcome?.modelSees.length);
+  // These hardly depend on the single case.
+  const once = [
+    ...firstOfEach(stopping, ({ real }) => JSON.stringify([real?.hook_event_name, real?.tool_name])).flatMap(
+      ({ subject, real }) => (real ? inOtherCircumstances(agent, subject, real) : []),
+    ),
+    ...firstOfEach(informing, ({ real }) => textOf(real?.hook_event_name)).flatMap(({ subject, real }) =>
+      real ? { ...probeOf(subject, real), informs: true } : [],
+    ),
+  ];
+  const blocking = stopping.map(({ subject, input, real }) =>
+    [...variantsOf(input), ...(real ? [real] : [])].map((json) => probeOf(subject, json)),
+  );
   const share = Math.max(Math.floor(MOST_RESPELLINGS / blocking.length), 3);
   // Each case gets its first respelling, and then takes its turn at the others.
-  return blocking.flatMap(([first, ...rest], index) => [
-    ...(first ? [first] : []),
-    ...rest.filter((_, at) => (at + index * share) % rest.length < share - 1),
-  ]);
+  return once.concat(
+    blocking.flatMap(([first, ...rest], index) => [
+      ...(first ? [first] : []),
+      ...rest.filter((_, at) => (at + index * share) % rest.length < share - 1),
+    ]),
+  );
+}
+
+function probeOf(subject: Case, json: Fields, how = ''): Probe {
+  return {
+    shown: `${describe(json)} ${how}`.trim(),
+    subject: { ...subject, calls: [...subject.calls.slice(0, -1), { input: { json } }] },
+  };
+}
+
+function inOtherCircumstances(agent: Agent, subject: Case, real: Fields): Probe[] {
+  const { file_path, content, new_string = content } = fieldsOf(real.tool_input);
+  const sibling =
+    real.tool_name === 'Write'
+      ? { tool_name: 'Edit', tool_input: { file_path, old_string: 'one', new_string } }
+      : { tool_name: 'Write', tool_input: { file_path, content: new_string } };
+  return [
+    probeOf(
+      subject,
+      { ...real, agent_id: 'a0000000000000000', agent_type: 'general-purpose' },
+      'in a subagent',
+    ),
+    ...['acceptEdits', 'bypassPermissions'].map((mode) =>
+      probeOf(subject, { ...real, permission_mode: mode }, `under ${mode}`),
+    ),
+    probeOf(subject, { ...real, cwd: join(PLACES.project, agent.folders[0] ?? '') }, 'in a subfolder'),
+    probeOf({ ...subject, setup: subject.setup ?? 'git init -q || true' }, real, 'in a git repository'),
+    ...(new_string === undefined ? [] : [probeOf(subject, { ...real, ...sibling })]),
+  ];
 }
 
 function variantsOf(input: Fields): Fields[] {
