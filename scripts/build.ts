@@ -1,5 +1,5 @@
 // Builds dist/: the JSON Schemas, the command, the library and its types.
-import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
@@ -70,6 +70,12 @@ const built = await Promise.all([
 writeFileSync(
   'dist/THIRD-PARTY-NOTICES.txt',
   noticesOf(built.flatMap((result) => ('metafile' in result && result.metafile) || [])),
+);
+// As ASCII it is read without decoding, and takes half the memory. esbuild leaves regexes as they are written.
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync(
+  'dist/command.cjs',
+  readFileSync('dist/command.cjs', 'utf8').replaceAll(/[\x80-\uffff]/g, escaped),
 );
 mkdirSync('dist/types');
 writeFileSync('dist/types/index.d.ts', publicDeclarations(`${DECLARATIONS}/index.d.ts`));

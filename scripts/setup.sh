@@ -58,7 +58,6 @@ fi
 if [ "${1-}" = --bench ]; then
   has git || missing="$missing git"
   has bats || missing="$missing bats"
-  has parallel || missing="$missing parallel"
   [ -x /usr/bin/time ] || missing="$missing time"
 fi
 # shellcheck disable=SC2086

@@ -56,11 +56,11 @@ function commitAll(cwd: string): void {
 const PARTS: Record<string, () => Promise<void> | void> = {
   floor() {
     for (const [hook, limit] of [
-      ['bash', 1.5],
-      ['jq', 1.2],
+      ['bash', 1.4],
+      ['jq', 1.15],
     ] as const) {
       const root = project(hook);
-      const [ours = 0, least = 0] = sideBySide([hookgold(root), floor(root)], 5);
+      const [ours = 0, least = 0] = sideBySide([hookgold(root), floor(root)], 9);
       report(`${hook} hook, against the floor`, `${time(ours)}; floor ${time(least)}`, ours / least, [
         'at most',
         limit,
@@ -69,21 +69,15 @@ const PARTS: Record<string, () => Promise<void> | void> = {
   },
   bats() {
     for (const [hook, factor] of [
-      ['bash', 4],
+      ['bash', 6],
       ['jq', 3],
     ] as const) {
       const cwd = project(hook);
-      const bats = (...flags: string[]): Job => ({ cwd, argv: ['bats', ...flags, 'guard.bats'] });
-      const [ours = 0, serial = 0, parallel] = sideBySide(
-        [hookgold(cwd), bats(), bats('--jobs', `${CORES}`)],
-        3,
-      );
-      report(
-        `${hook} hook, serial bats against it`,
-        `${time(ours)}; bats ${time(serial)}, with \`--jobs\` ${time(parallel)}`,
-        serial / ours,
-        ['at least', factor],
-      );
+      const [ours = 0, serial = 0] = sideBySide([hookgold(cwd), { cwd, argv: ['bats', 'guard.bats'] }], 3);
+      report(`${hook} hook, serial bats against it`, `${time(ours)}; bats ${time(serial)}`, serial / ours, [
+        'at least',
+        factor,
+      ]);
     }
   },
   start() {

@@ -21,7 +21,7 @@ function sayNothingToDo(): void {
 function startCommand(): void {
   const filename = `${__dirname}/command.cjs`;
   const cache = `${filename}.cache`;
-  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: readFileSync(cache) });
+  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData: readFileSync(cache) });
   // The build starts with an empty cache, and runs the command once to fill it.
   if (process.env.HOOKGOLD_FILL_CACHE)
     process.once('exit', () => writeFileSync(cache, script.createCachedData()));

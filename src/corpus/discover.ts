@@ -1,6 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import glob from 'fast-glob';
 import { UserError } from '../base/user-error.js';
 import { neverRead } from './case-folder.js';
 import { CASE_LINES, findCaseLines } from './case-lines.js';
@@ -30,7 +29,7 @@ function findCases(root: string, hook: Listed): CaseEntry[] {
   const { name, path } = hook;
   if (isStray(root, hook) || name === CASE_LINES) return [{ name, path }];
   if (!hook.isFolder) return [];
-  // fast-glob takes a backslash for a separator.
+  // Globs take a backslash for a separator.
   if (name.includes('\\'))
     return [
       { name, path, broken: new UserError('has a backslash in its name', { location: { file: path } }) },
@@ -71,9 +70,12 @@ function isEditorFolder(root: string, { path }: Listed): boolean {
 }
 
 function list(root: string, folder: string): Listed[] {
-  // `*` would miss a name that starts with a line break.
-  return glob
-    .sync('[^/]*', { cwd: join(root, folder), deep: 1, dot: true, onlyFiles: false, objectMode: true })
-    .map(({ name, dirent }) => ({ name, path: `${folder}/${name}`, isFolder: dirent.isDirectory() }))
+  if (!existsSync(join(root, folder))) return [];
+  return readdirSync(join(root, folder), { withFileTypes: true })
+    .map((entry) => {
+      const path = `${folder}/${entry.name}`;
+      const isFolder = entry.isSymbolicLink() ? existsSync(join(root, path, '/')) : entry.isDirectory();
+      return { name: entry.name, path, isFolder };
+    })
     .toSorted(byName);
 }

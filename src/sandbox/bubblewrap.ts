@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, statSync } from 'node:fs';
+import { mkdirSync, statSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { callerPath, findCommand, isWithin } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
@@ -105,7 +105,8 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
       mapText(toActual, PLACES.project),
     ];
     return {
-      invocation(argv, env) {
+      // setsid would load the locale for nothing, so the launcher sets that.
+      invocation(argv, { LC_ALL, ...env }) {
         checkMountPoints(folders.project, shown);
         const variables = Object.entries(env).flatMap(([name, value]) => [
           '--setenv',
@@ -120,7 +121,8 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
             ...(spec.network ? ['--share-net'] : []),
             ...layout,
             ...variables,
-            ...launcher([setsid, ...argv]),
+            setsid,
+            ...launcher(argv, LC_ALL),
           ],
           // bubblewrap's own environment can be read in /proc/1, and a case's LD_PRELOAD must not load into it.
           env: {},
@@ -137,12 +139,13 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
 // bubblewrap has this from 0.8.0, unless it is installed setuid.
 function withoutNestedNamespaces(bwrap: string): string[] {
   const flag = '--disable-userns';
-  const { stdout } = spawnSync(bwrap, ['--help'], {
-    env: {},
-    stdio: ['ignore', 'pipe', 'ignore'],
-    timeout: 5000,
-  });
-  return stdout?.includes(flag) && (statSync(bwrap).mode & 0o4000) === 0 ? [flag] : [];
+  const program = readFileSync(bwrap);
+  // Finding the flag in the program is quicker than asking it, but a wrapper script must be asked.
+  const help =
+    program.subarray(0, 2).toString() === '#!'
+      ? spawnSync(bwrap, ['--help'], { env: {}, stdio: ['ignore', 'pipe', 'ignore'], timeout: 5000 }).stdout
+      : program;
+  return help?.includes(flag) && (statSync(bwrap).mode & 0o4000) === 0 ? [flag] : [];
 }
 
 function replacing(

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { mkdtempSync, realpathSync } from 'node:fs';
+import { mkdtempSync, realpathSync, writeSync, closeSync, openSync, unlinkSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { asUserError, UserError } from '../base/user-error.js';
@@ -11,13 +11,16 @@ export interface Janitor {
   forget(group: number): void;
 }
 
-// Each line lists the live groups. The pipe closes when this process ends, however it ends.
+// The first line of descriptor 3 lists the live groups. The pipe closes when this process ends, however it ends.
 // rm and chmod cope with what fs.rm does not: unreadable folders, and trees deeper than PATH_MAX.
 const SCRIPT = `
-while read -r line; do groups=$line; done
+read -r _
+read -r groups <&3
 for group in $groups; do kill -s KILL -- "-$group"; done
 rm -rf "$1" || { sleep 0.1; chmod -R u+rwX "$1"; rm -rf "$1"; }
 `;
+
+const LIST_BYTES = 4096;
 
 /** Lends `use` a janitor, and waits for it to clean up. */
 export async function withJanitor<T>(use: (janitor: Janitor) => Promise<T>): Promise<T> {
@@ -30,22 +33,18 @@ export async function withJanitor<T>(use: (janitor: Janitor) => Promise<T>): Pro
 }
 
 function startJanitor(): Janitor & { close(): Promise<void> } {
-  const scratch = makeScratch();
+  const { scratch, list } = makeScratch();
   const groups = new Set<number>();
   const subprocess = spawn('/bin/sh', ['-c', SCRIPT, 'hookgold-janitor', scratch], {
-    stdio: ['pipe', 'ignore', 'ignore'],
+    stdio: ['pipe', 'ignore', 'ignore', list],
     cwd: '/',
     env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
     detached: true,
   });
   const ended = new Promise((resolve) => subprocess.once('exit', resolve).once('error', resolve));
-  subprocess.stdin.on('error', () => {});
-  let timer: NodeJS.Timeout | undefined;
-  const publish = (): void => {
-    clearTimeout(timer);
-    timer = undefined;
-    subprocess.stdin.write(`${[...groups].join(' ')}\n`);
-  };
+  subprocess.stdin?.on('error', () => {});
+  // A file, since a line on the pipe would wake the janitor twice for every case.
+  const publish = (): void => void writeSync(list, `${[...groups].join(' ')}\n`, 0);
   return {
     scratch,
     watch(group) {
@@ -54,21 +53,27 @@ function startJanitor(): Janitor & { close(): Promise<void> } {
     },
     forget(group) {
       groups.delete(group);
-      // The next case's line usually comes first, and saves waking the janitor.
-      timer ??= setTimeout(publish, 50);
+      publish();
     },
     async close() {
-      publish();
-      subprocess.stdin.end();
+      subprocess.stdin?.end();
       await ended;
+      closeSync(list);
     },
   };
 }
 
-function makeScratch(): string {
+function makeScratch(): { scratch: string; list: number } {
+  let scratch: string | undefined;
   try {
-    return realpathSync(mkdtempSync(join(tmpdir(), 'hookgold-')));
+    scratch = realpathSync(mkdtempSync(join(tmpdir(), 'hookgold-')));
+    const list = openSync(join(scratch, 'groups'), 'w+');
+    unlinkSync(join(scratch, 'groups'));
+    // Its room is taken now, so that a full disk cannot keep a group out of it.
+    writeSync(list, '\n'.repeat(LIST_BYTES), 0);
+    return { scratch, list };
   } catch (error) {
+    if (scratch !== undefined) rmSync(scratch, { recursive: true });
     throw new UserError(`cannot make a scratch folder: ${asUserError(error).message}`, {
       hint: 'Point TMPDIR at a folder that you can write to.',
     });

@@ -1,4 +1,5 @@
 import { callerPath, findCommand } from '../base/paths.js';
+import { shellQuoted } from '../base/quoting.js';
 
 /** What the launcher prints once it runs. Without it, an exit status is the sandbox's and not the hook's. */
 export const STARTED = 'hookgold-started';
@@ -12,12 +13,17 @@ const SCRIPT = [
   'read -r _ || exit',
   `{ ulimit -c 0; ulimit -d ${MEMORY_KIB}; ulimit -f ${FILE_BLOCKS}; } 2>/dev/null`,
   `echo ${STARTED} >&2`,
-  'exec "$@" >&3 2>&4 3>&- 4>&-',
 ].join('\n');
+const BECOME = 'exec "$@" >&3 2>&4 3>&- 4>&-';
 
 /** The shell that runs first, inside the sandbox if there is one, and then becomes the command. */
-export function launcher(argv: string[]): string[] {
-  return ['/bin/sh', '-c', SCRIPT, 'sh', ...argv];
+export function launcher(argv: string[], locale?: string): string[] {
+  const script = [
+    SCRIPT,
+    ...(locale === undefined ? [] : [`export LC_ALL=${shellQuoted(locale)}`]),
+    BECOME,
+  ].join('\n');
+  return ['/bin/sh', '-c', script, 'sh', ...argv];
 }
 
 /** Gives the command anonymous pipes for its stdio. It keeps its process id, and so its exit status. */

@@ -48,12 +48,12 @@ export const shell: Language = {
     // The command itself, or the interpreter on its first line.
     {
       cause: 'not-executable',
-      pattern: new RegExp(`^(?:setsid: failed to execute .*|${SHELL_SAYS}): Permission denied$`, 'gm'),
+      pattern: new RegExp(`^${SHELL_SAYS}: Permission denied$`, 'gm'),
     },
     {
       cause: 'not-started',
       pattern: new RegExp(
-        `^(?:setsid: failed to execute .*|(?:/usr/bin/)?env: .*: No such file or directory|${SHELL_SAYS}: (?:not found|No such file or directory|cannot execute.*|.*bad interpreter.*))$`,
+        `^(?:(?:/usr/bin/)?env: .*: No such file or directory|${SHELL_SAYS}: (?:not found|No such file or directory|cannot execute.*|.*bad interpreter.*))$`,
         'gm',
       ),
     },
