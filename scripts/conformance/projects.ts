@@ -3,7 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Agent } from '../../src/agents/agent.js';
+import { ZERO_ID } from '../../src/agents/events.js';
 import { DEFAULT_AGENT, nameOf } from '../../src/agents/lookup.js';
+import { MCP_SERVER } from '../../src/agents/mcp-server.js';
 import type { MessagePart } from '../../src/agents/script.js';
 import { merged, type Fields, inverted } from '../../src/base/fields.js';
 import { confirm } from '../../src/commands/confirm/confirm.js';
@@ -105,13 +107,24 @@ async function confirms(agent: Agent, binary: string): Promise<string[]> {
       [`hooks/${name}.sh`, script],
       [
         `.harness-evals/golden/${name}/cases.jsonl`,
-        JSON.stringify({ name: 'acts', input: { hook_event_name: event, ...input }, expected }),
+        JSON.stringify({
+          name: 'acts',
+          input: { hook_event_name: event, session_id: ZERO_ID, ...input },
+          expected,
+        }),
       ],
     ],
   );
   const root = mkdtempSync(join(tmpdir(), 'hookgold-conformance-'));
   try {
-    writeAll(root, [...files, ...Object.entries(settings)]);
+    const steps = ['1', '2'].flatMap((step): [string, string][] => [
+      [`.harness-evals/golden/shell/twice/steps/${step}/input.json`, JSON.stringify(HOOKS.shell?.input)],
+      [
+        `.harness-evals/golden/shell/twice/steps/${step}/expected.json`,
+        JSON.stringify(HOOKS.shell?.expected),
+      ],
+    ]);
+    writeAll(root, [...files, ...steps, ...Object.entries(settings)]);
     const wiring = (): string[] =>
       readRegistry(root, [], undefined, [agent])
         .registrations.flatMap(({ source, ownEvent, matcher, timeoutMs }) =>
@@ -130,7 +143,7 @@ async function confirms(agent: Agent, binary: string): Promise<string[]> {
         ],
       ]);
     }
-    const { cases, findings } = await confirm({ root, agent: nameOf(agent), jobs: 2 });
+    const { cases, findings, agent_version } = await confirm({ root, agent: nameOf(agent), jobs: 2 });
     return [
       ...(isDeepStrictEqual(ours, wiring())
         ? []
@@ -138,6 +151,7 @@ async function confirms(agent: Agent, binary: string): Promise<string[]> {
       ...cases.flatMap(({ hook, status, reason }) =>
         status === 'confirmed' ? [] : `${hook} ${status}: ${reason}`,
       ),
+      ...(/^\d+\.\d+\.\d+$/.test(agent_version) ? [] : [`its version was read as ${agent_version}`]),
       ...findings.map(({ message }) => message),
     ];
   } finally {
@@ -151,7 +165,21 @@ async function playsScript(agent: Agent): Promise<string[]> {
   const trace = await runHarnessTest({
     agent: nameOf(agent),
     sandbox: 'strict',
-    files: { 'g.sh': `${GUARD}echo No. >&2; exit 2` },
+    files: {
+      '.mcp.json': JSON.stringify({
+        mcpServers: {
+          db: {
+            command: 'node',
+            args: [
+              '-e',
+              MCP_SERVER,
+              JSON.stringify([{ tool: 'query', content: [{ type: 'text', text: 'rows' }] }]),
+            ],
+          },
+        },
+      }),
+      'g.sh': `${GUARD}echo No. >&2; exit 2`,
+    },
     settings: { hooks: { [event]: [{ hooks: [{ type: 'command', command: 'bash g.sh' }] }] } },
     model: [
       { tool: 'Write', input: { file_path: '/project/made', content: 'text' } },
@@ -161,6 +189,7 @@ async function playsScript(agent: Agent): Promise<string[]> {
         model: [bash('touch deploy'), { text: 'report' }],
       },
       bash('exit 3'),
+      { tool: 'mcp__db__query', input: { sql: 'select' } },
       { text: 'done' },
     ],
   });
@@ -172,7 +201,7 @@ async function playsScript(agent: Agent): Promise<string[]> {
     trace.output,
     trace.warnings,
   ];
-  return isDeepStrictEqual(seen, ['text', null, 'toolu_2_1', [false, false, true, true], 'done', []])
+  return isDeepStrictEqual(seen, ['text', null, 'toolu_2_1', [false, false, true, true, false], 'done', []])
     ? []
     : [`the trace has ${JSON.stringify(seen)}`];
 }

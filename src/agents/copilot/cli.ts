@@ -37,14 +37,17 @@ export const cli: AgentCli = {
       ]),
     };
   },
-  // It does not start without a certificate to trust, even for a server that has none.
-  homeFiles: () => ({ [CERTIFICATES]: process.getBuiltinModule('node:tls').rootCertificates[0] ?? '' }),
+  homeFiles: (project) => ({
+    // --trust-folder cannot go with a session's id.
+    '.copilot/config.json': JSON.stringify({ trustedFolders: [project] }),
+    // It does not start without a certificate to trust, even for a server that has none.
+    [CERTIFICATES]: process.getBuiltinModule('node:tls').rootCertificates[0] ?? '',
+  }),
   instrument,
   command: ({ binary, prompt, resumes, sessionId, allowedTools, args = [] }) => ({
     argv: bridged([
       binary,
       ...cli.streamArgs,
-      '--trust-folder',
       '--allow-all-paths',
       ...(allowedTools ? [] : ['--allow-all-tools']),
       ...(resumes ? ['--continue'] : sessionId ? ['--session-id', sessionId] : []),

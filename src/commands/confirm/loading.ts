@@ -14,7 +14,7 @@ export async function versionOf(judge: Judge): Promise<string> {
   const said = await withAgentWorkspace(judge, { registrations: [], plugins: [], spec: {} }, ({ ask }) =>
     ask(['--version'], ''),
   );
-  const [version] = /\d+\.\d+\.\d+\S*/.exec(said) ?? [];
+  const [version] = /\d+\.\d+\.\d+(?:\S*\w)?/.exec(said) ?? [];
   if (version === undefined)
     throw new UserError(`${judge.binary} --version gave no version, so it is not ${judge.agent.title}`);
   return version;
