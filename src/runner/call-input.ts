@@ -1,5 +1,5 @@
 import type { Agent } from '../agents/agent.js';
-import { guessEvent } from '../agents/events.js';
+import { EVENTS, guessEvent } from '../agents/events.js';
 import { EVENT_NAMES, commonEvent } from '../agents/lookup.js';
 import { inCommonNames, inOwnNames } from '../agents/translation.js';
 import { tryJson, isFields, textOf, lookUp } from '../base/fields.js';
@@ -24,9 +24,11 @@ export function readInput(
 ): Pick<CallContext, 'event' | 'ownEvent' | 'input'> {
   const value = 'json' in call.input ? call.input.json : tryJson(call.input.raw.toString());
   const given = isFields(value) ? value : undefined;
-  if (settings.event !== undefined && !EVENT_NAMES.includes(settings.event)) {
+  const isTranslated = Boolean(agent.translation ?? author.translation);
+  const known: readonly string[] = isTranslated ? EVENT_NAMES : EVENTS;
+  if (settings.event !== undefined && !known.includes(settings.event)) {
     throw new UserError(`the setting "event" names no event: ${settings.event}`, {
-      hint: didYouMean(settings.event, EVENT_NAMES),
+      hint: didYouMean(settings.event, known),
     });
   }
   const input = given && inCommonNames(agent, inCommonNames(author, given));
@@ -37,12 +39,7 @@ export function readInput(
   ].flatMap((name) => name || []);
   const [named = textOf(input?.hook_event_name)] = names;
   const registered = registrationsFor(hook, agent).map(({ event }) => event);
-  const event =
-    named === ''
-      ? guessEvent(input, registered)
-      : (agent.translation ?? author.translation)
-        ? commonEvent(named)
-        : named;
+  const event = named === '' ? guessEvent(input, registered) : isTranslated ? commonEvent(named) : named;
   return {
     input,
     event,
