@@ -64,7 +64,7 @@ export async function predict(
   if (registrations.length === 0)
     return skipped(
       other
-        ? `it is registered only for another agent: use --agent ${other.source.agent}`
+        ? `it is registered only for another agent: register it for ${agent.title} too, or use --agent ${other.source.agent}`
         : 'nothing registers this hook',
     );
   if (
