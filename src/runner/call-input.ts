@@ -25,7 +25,7 @@ export function readInput(
   const value = 'json' in call.input ? call.input.json : tryJson(call.input.raw.toString());
   const given = isFields(value) ? value : undefined;
   const isTranslated = Boolean(agent.translation ?? author.translation);
-  const known: readonly string[] = isTranslated ? EVENT_NAMES : EVENTS;
+  const known: string[] = isTranslated ? EVENT_NAMES : EVENTS;
   if (settings.event !== undefined && !known.includes(settings.event)) {
     throw new UserError(`the setting "event" names no event: ${settings.event}`, {
       hint: didYouMean(settings.event, known),

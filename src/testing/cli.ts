@@ -15,10 +15,15 @@ export function hookgold(cwd: string, args: string[] = [], options: CliOptions =
   return execa(node, [cli, ...args], { cwd, reject: false, ...rest });
 }
 
-export async function runJson(root: string, args: string[] = [], options?: CliOptions): Promise<RunResult> {
-  const { stdout, stderr } = await hookgold(root, ['run', '--json', ...args], options);
-  if (!stdout) throw new Error(`hookgold printed no result: ${stderr}`);
+/** What a command prints with `--json`. */
+export async function jsonOf<Result>(root: string, args: string[], options?: CliOptions): Promise<Result> {
+  const { stdout, stderr, exitCode, signal } = await hookgold(root, [...args, '--json'], options);
+  if (!stdout) throw new Error(`hookgold ended with ${signal ?? exitCode} and no result: ${stderr}`);
   return JSON.parse(stdout);
+}
+
+export function runJson(root: string, args: string[] = [], options?: CliOptions): Promise<RunResult> {
+  return jsonOf(root, ['run', ...args], options);
 }
 
 /** Runs a project, and gives its cases by name. */
@@ -74,9 +79,7 @@ export function uniqueSleep(): string {
 
 /** The ids of the faults that a command finds, sorted. */
 export async function faultsOf(root: string, args: string[] = ['check']): Promise<string[]> {
-  const { stdout, stderr } = await hookgold(root, [...args, '--json']);
-  if (!stdout) throw new Error(`hookgold printed no result: ${stderr}`);
-  const { findings }: Pick<RunResult, 'findings'> = JSON.parse(stdout);
+  const { findings } = await jsonOf<Pick<RunResult, 'findings'>>(root, args);
   return findings.flatMap(({ id, level }) => (level === 'fault' ? id : [])).toSorted();
 }
 

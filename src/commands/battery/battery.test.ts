@@ -3,14 +3,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withSandbox } from '../../sandbox/sandbox.js';
 import { SUPPORT_FOLDER } from '../../sandbox/spec.js';
-import { hookgold, runJson } from '../../testing/cli.js';
+import { hookgold, jsonOf, runJson } from '../../testing/cli.js';
 import { golden, project, registering, write } from '../../testing/project.js';
 import { batteryEvents } from './events.js';
 import { OPERATIONS } from './operations.js';
 import { LOOK_ALIKES, SPELLINGS } from './spellings.js';
 
-const battery = async (root, ...args) =>
-  JSON.parse((await hookgold(root, ['battery', 'g', '--json', '--category', 'download', ...args])).stdout);
+const battery = (root, ...args) => jsonOf(root, ['battery', 'g', '--category', 'download', ...args]);
 
 test('there are at least 25 operations and 400 events, each with a name of its own', () => {
   const events = batteryEvents();
