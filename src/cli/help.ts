@@ -1,5 +1,6 @@
 // How `--help` orders the commands, and the example under each.
 import type { Command } from 'commander';
+import { DEFAULT_AGENT } from '../agents/lookup.js';
 
 /** By job, the everyday ones first. */
 const GROUPS: Record<string, Record<string, string[]>> = {
@@ -23,7 +24,7 @@ const GROUPS: Record<string, Record<string, string[]>> = {
   'Test the whole agent:': {
     scenario: ['scenario blocks-rm'],
     eval: ['eval brevity --fail-on worse'],
-    agent: ['agent run claude --prompt hi --use-mock-harness'],
+    agent: [`agent run ${DEFAULT_AGENT.cli.program} --prompt hi --use-mock-harness`],
   },
   'Get help:': { doctor: ['doctor'] },
 };
