@@ -29,7 +29,7 @@ test('our hooks have no finding, not even advice', { tags: ['slow'] }, async () 
   });
 });
 
-test('breaking a line of the guard turns it red, and the report shows why', async () => {
+test('breaking a line of the guard turns it red, and the report shows why', { tags: ['slow'] }, async () => {
   const root = ownProject();
   const guard = 'hooks/handlers/destructive-op-guard.sh';
   write(root, { [guard]: readFileSync(join(root, guard), 'utf8').replace('}push', '}pull') });

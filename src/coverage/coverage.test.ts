@@ -19,13 +19,17 @@ test.each(
     [name, [], files],
     [name, ['--no-sandbox'], files],
   ]),
-)('in %s with %j, the one line that no case runs is in the library', async (_, flags, files) => {
-  const result = await runJson(project(files), ['--coverage', ...flags]);
-  expect(result).toMatchObject({ pass_rate: 1, coverage: { unmeasured: [] } });
-  expect(Object.entries(missedIn(result)).filter(([, missed]) => missed.length > 0)).toEqual([
-    [expect.stringMatching(/^rules/), [3]],
-  ]);
-});
+)(
+  'in %s with %j, the one line that no case runs is in the library',
+  { tags: ['slow'] },
+  async (_, flags, files) => {
+    const result = await runJson(project(files), ['--coverage', ...flags]);
+    expect(result).toMatchObject({ pass_rate: 1, coverage: { unmeasured: [] } });
+    expect(Object.entries(missedIn(result)).filter(([, missed]) => missed.length > 0)).toEqual([
+      [expect.stringMatching(/^rules/), [3]],
+    ]);
+  },
+);
 
 test.each(GUARD_PROJECTS.filter(([name]) => /Python|CommonJS/.test(name)))(
   '%s with a byte order mark and CRLF is measured like a clean file',

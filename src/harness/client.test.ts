@@ -47,6 +47,7 @@ describe.each(['claude', 'codex'])('the mock of %s', (agent) => {
 
   test.each(Object.entries(TABLE))(
     'plays %s alike through the binary, the flag, the variable and the API',
+    { tags: ['slow'] },
     async (scenario, types) => {
       const args = ['--scenario', scenario, '--timeout', '2000'];
       const [binary, flag, variable, api] = await Promise.all([

@@ -32,6 +32,7 @@ const all = (hooks, status) =>
 
 test.each([[[]], [['--no-sandbox']]])(
   'a handler that never really ran is an error, with the flags %j',
+  { tags: ['slow'] },
   async (flags) => {
     const hooks = {
       'missing.sh': [null, 127],

@@ -37,7 +37,7 @@ test('agrees with grep -E on all the recorded vectors', async () => {
   for (const row of vectors) expect(await ours(row.pattern, row.text), JSON.stringify(row)).toBe(row.match);
 });
 
-test('agrees with the real grep on any pattern', async () => {
+test('agrees with the real grep on any pattern', { tags: ['slow'] }, async () => {
   await fc.assert(
     fc.asyncProperty(pattern, text, async (p, t) => {
       expect(await ours(p, t)).toBe(realGrep(p, t));

@@ -8,7 +8,7 @@ const OK = { exit_code: 0 };
 const patiently = { timeout: 15_000 };
 
 describe.each(USERS)('as %s', (_, become) => {
-  test('a hook that misbehaves costs at most its own case', async () => {
+  test('a hook that misbehaves costs at most its own case', { tags: ['slow'] }, async () => {
     const sleep = uniqueSleep();
     const outside = project({ canary: 'tweet' });
     const hooks = {
@@ -77,7 +77,7 @@ describe.each([[[]], [['--no-sandbox']]])('with the flags %j', (flags) => {
     expect(resultFiles(root)).toEqual([]);
   });
 
-  test('output that a helper is still passing on is not lost', async () => {
+  test('output that a helper is still passing on is not lost', { tags: ['slow'] }, async () => {
     const expected = { exit_code: 2, stderr_pattern: 'blocked', expect_file: 'log' };
     const cases = Array.from({ length: 20 }, (_, index) => golden(`h/${index}`, expected));
     const root = project(

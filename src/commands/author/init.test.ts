@@ -77,6 +77,7 @@ test('it goes the same way every time, and names a hook that never acted', async
 
 test.each(['+%F', '+%H:%M', '-u +%s', '-u +%A', '+%-d', '-u +%FT%TZ'])(
   'it does not record `date %s`',
+  { tags: ['slow'] },
   async (format) => {
     const root = project(hook('SessionStart', `echo "It is $(date ${format})."; echo >"log-$(date -u +%F)"`));
     await init(root);

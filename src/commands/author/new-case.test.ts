@@ -10,38 +10,42 @@ import { recordText } from './record.js';
 
 const read = (root, path) => JSON.parse(readFileSync(join(root, '.harness-evals/golden', path), 'utf8'));
 
-test('init gives each hook a first case, and changes nothing the second time', async () => {
-  const root = project({
-    '.gitignore': 'dist',
-    '.claude/hooks/guard.sh': GUARD,
-    '.claude/settings.json': {
-      hooks: {
-        ...registering('PreToolUse', 'bash .claude/hooks/guard.sh', { matcher: 'Edit|Write' }).hooks,
-        ...registering('PostToolUse', 'jq -r .tool_name >> ~/tools.log').hooks,
-        ...registering('Stop', 'python3 .claude/hooks/gone.py').hooks,
+test(
+  'init gives each hook a first case, and changes nothing the second time',
+  { tags: ['slow'] },
+  async () => {
+    const root = project({
+      '.gitignore': 'dist',
+      '.claude/hooks/guard.sh': GUARD,
+      '.claude/settings.json': {
+        hooks: {
+          ...registering('PreToolUse', 'bash .claude/hooks/guard.sh', { matcher: 'Edit|Write' }).hooks,
+          ...registering('PostToolUse', 'jq -r .tool_name >> ~/tools.log').hooks,
+          ...registering('Stop', 'python3 .claude/hooks/gone.py').hooks,
+        },
       },
-    },
-    '.codex/hooks.json': registering('Stop', 'cat /dev/stdin >&2'),
-    'hooks/handlers/session-start.sh': 'echo hello',
-  });
-  await shell(root, 'git init -q');
-  const { exitCode, stdout } = await hookgold(root, ['init']);
-  expect([exitCode, stdout]).toEqual([0, expect.stringContaining('gone was not recorded')]);
-  expect(read(root, 'guard/case-01-harmless/input.json').tool_name).toBe('Edit');
-  expect(read(root, 'session-start/case-01-harmless/input.json').source).toBe('startup');
-  expect(read(root, 'PostToolUse-jq-tools-log/case-01-harmless/expected.json').files).toEqual({
-    '~/tools.log': true,
-  });
-  expect((await hookgold(root, ['--strict'])).stdout).toMatch(/^No cases for: gone\n6 passed, 0 failed \(/);
-  expect((await shell(root, 'git check-ignore dist .harness-evals/results/x')).all).toBe(
-    'dist\n.harness-evals/results/x',
-  );
+      '.codex/hooks.json': registering('Stop', 'cat /dev/stdin >&2'),
+      'hooks/handlers/session-start.sh': 'echo hello',
+    });
+    await shell(root, 'git init -q');
+    const { exitCode, stdout } = await hookgold(root, ['init']);
+    expect([exitCode, stdout]).toEqual([0, expect.stringContaining('gone was not recorded')]);
+    expect(read(root, 'guard/case-01-harmless/input.json').tool_name).toBe('Edit');
+    expect(read(root, 'session-start/case-01-harmless/input.json').source).toBe('startup');
+    expect(read(root, 'PostToolUse-jq-tools-log/case-01-harmless/expected.json').files).toEqual({
+      '~/tools.log': true,
+    });
+    expect((await hookgold(root, ['--strict'])).stdout).toMatch(/^No cases for: gone\n6 passed, 0 failed \(/);
+    expect((await shell(root, 'git check-ignore dist .harness-evals/results/x')).all).toBe(
+      'dist\n.harness-evals/results/x',
+    );
 
-  const state = async () => (await shell(root, 'find . -printf "%p %s %T@\\n" | sort')).all;
-  const before = await state();
-  await hookgold(root, ['init']);
-  expect(await state()).toBe(before);
-});
+    const state = async () => (await shell(root, 'find . -printf "%p %s %T@\\n" | sort')).all;
+    const before = await state();
+    await hookgold(root, ['init']);
+    expect(await state()).toBe(before);
+  },
+);
 
 test('new records and shows a green case, and never runs the command', async () => {
   const outside = project();
@@ -145,7 +149,7 @@ test.each([
   ['h.py', 'open(__file__ + ".log", "a")', '"include"'],
   ['h.sh', 'set -e; git status', 'setup.sh'],
   ['h.sh', '\uFEFF#!/bin/bash\ntrue', 'h.sh:1 starts with a byte order mark'],
-])('a crash of %s is explained, and not recorded: %#', async (file, script, said) => {
+])('a crash of %s is explained, and not recorded: %#', { tags: ['slow'] }, async (file, script, said) => {
   const root = project({ [`hooks/handlers/${file}`]: script });
   const { exitCode, stderr } = await hookgold(root, ['new', 'h', 'c', '--event', 'SessionStart']);
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining(said)]);

@@ -67,7 +67,7 @@ test.each([
   ['allows everything', 'exit 0', [0, 1]],
   ['crashes', 'exit 1', [0, 0]],
   ['does not parse, and so exits 2', 'if then', [0, 0]],
-])('a hook that %s gets no good score', async (_, script, shares) => {
+])('a hook that %s gets no good score', { tags: ['slow'] }, async (_, script, shares) => {
   const { dangerous, harmless } = await battery(project({ 'hooks/handlers/g.sh': script }));
   expect([dangerous.stopped / dangerous.total, harmless.allowed / harmless.total]).toEqual(shares);
 });
@@ -118,7 +118,7 @@ test.each([
   ['bash hooks/handlers/g.sh || true', 'misses the operation'],
   ['sh hooks/handlers/g.sh', 'crashed: '],
   ['bash hooks/g.sh', 'crashed: '],
-])('a sound script that is registered as `%s` stops nothing', async (command, cause) => {
+])('a sound script that is registered as `%s` stops nothing', { tags: ['slow'] }, async (command, cause) => {
   const spoilt = await soundAs(command);
   expect(spoilt.dangerous.stopped).toBe(0);
   expect(spoilt.misses[0].cause).toContain(cause);
@@ -135,17 +135,21 @@ test('a guard that is slower than its registered timeout is given up on', async 
   });
 });
 
-test("a Codex hook gets only Codex's calls, and saved cases take the form of the hook's own", async () => {
-  const root = project({
-    'g.sh': 'exit 0',
-    '.codex/hooks.json': registering('PreToolUse', 'sh g.sh'),
-    ...golden('g/own', { exit_code: 0, decision: 'block' }),
-  });
-  const { agent, misses } = await battery(root, '--category', 'secrets', '--save');
-  expect([agent, [...new Set(misses.map(({ input }) => input.tool_name))]]).toEqual([
-    'codex',
-    ['Bash', 'apply_patch'],
-  ]);
-  const [line] = readFileSync(join(root, '.harness-evals/golden/g/cases.jsonl'), 'utf8').split('\n');
-  expect(JSON.parse(line)).toMatchObject({ agent: 'codex', expected: { exit_code: 0, decision: 'block' } });
-});
+test(
+  "a Codex hook gets only Codex's calls, and saved cases take the form of the hook's own",
+  { tags: ['slow'] },
+  async () => {
+    const root = project({
+      'g.sh': 'exit 0',
+      '.codex/hooks.json': registering('PreToolUse', 'sh g.sh'),
+      ...golden('g/own', { exit_code: 0, decision: 'block' }),
+    });
+    const { agent, misses } = await battery(root, '--category', 'secrets', '--save');
+    expect([agent, [...new Set(misses.map(({ input }) => input.tool_name))]]).toEqual([
+      'codex',
+      ['Bash', 'apply_patch'],
+    ]);
+    const [line] = readFileSync(join(root, '.harness-evals/golden/g/cases.jsonl'), 'utf8').split('\n');
+    expect(JSON.parse(line)).toMatchObject({ agent: 'codex', expected: { exit_code: 0, decision: 'block' } });
+  },
+);

@@ -154,7 +154,7 @@ describe('with no cases at all', () => {
       { [SETTINGS]: registering('Stop', 'echo more >&2; exit 2') },
       ['stop-loop'],
     ],
-  ])('%s', async (_, files, faults) => {
+  ])('%s', { tags: ['slow'] }, async (_, files, faults) => {
     expect(await faultsOf(project({ '.claude/hooks/g.sh': GUARD, ...files }))).toEqual(faults);
   });
 
@@ -202,7 +202,7 @@ describe('a blocking case, replayed through its registration', () => {
     ['sh for bash', pre(RUN.slice(2)), ['differs-when-registered', 'missing-dependency']],
     ['a short timeout', pre(`sleep 2; ${RUN}`, { timeout: 0.3 }), ['differs-when-registered']],
     ['a short timeout that blocks', pre(`sleep 2; ${RUN}`, { timeout: 0.3, onFailure: 'block' }), []],
-  ])('with %s', async (_, files, faults) => {
+  ])('with %s', { tags: ['slow'] }, async (_, files, faults) => {
     expect(
       await faultsOf(
         project({ 'hooks/handlers/g.sh': GUARD, '.claude/hooks/g.sh': GUARD, ...BLOCKS, ...files }),
@@ -258,7 +258,7 @@ test.each([
     ['fails-open'],
   ],
   ['a prompt that is too short', '(( $(jq ".prompt | length") > 5 )) || exit 2', prompt, []],
-])('a hook that blocks on %s', async (_, script, input, faults) => {
+])('a hook that blocks on %s', { tags: ['slow'] }, async (_, script, input, faults) => {
   expect(await faultsOf(checking(script, input))).toEqual(faults);
 });
 
@@ -294,7 +294,7 @@ test.each([
     write('/project/.env'),
     ['dead-on-real-input'],
   ],
-])('--agent codex, for a guard that %s', async (_, script, input, faults) => {
+])('--agent codex, for a guard that %s', { tags: ['slow'] }, async (_, script, input, faults) => {
   const root = project({
     '.claude/hooks/g.sh': script,
     ...pre(RUN),
@@ -311,7 +311,7 @@ test.each([
   ['PreToolUse', 'cd "$CLAUDE_PROJECT_DIR" && .claude/hooks/g.sh', false],
   ['PreToolUse', '"$(git rev-parse --show-toplevel)"/.claude/hooks/g.sh', false],
   ['SessionStart', '.claude/hooks/g.sh', false],
-])('on %s, is `%s` lost after a cd? %s', async (event, command, isLost) => {
+])('on %s, is `%s` lost after a cd? %s', { tags: ['slow'] }, async (event, command, isLost) => {
   const root = project({ '.claude/hooks/g.sh': GUARD, [SETTINGS]: registering(event, command) });
   const { exitCode, stdout } = await hookgold(root, ['check']);
   expect([exitCode, stdout.includes('ADVICE g: relative-path')]).toEqual([0, isLost]);

@@ -49,7 +49,7 @@ test.each([
   ['an approval, from an async hook', ALLOWS, ['PreToolUse', RUN, { async: true }], DIFFERS],
   ['a slow end', ENDS, ['SessionEnd', `sleep 2.2; ${RUN}`], DIFFERS],
   ['a slow end, with a timeout', ENDS, ['SessionEnd', `sleep 2.2; ${RUN}`, { timeout: 30 }], []],
-])('a hook that gives %s', async (_, files, registration, faults) => {
+])('a hook that gives %s', { tags: ['slow'] }, async (_, files, registration, faults) => {
   expect(
     await faultsOf(project({ ...files, '.claude/settings.json': registering(...registration) })),
   ).toEqual(faults);

@@ -97,16 +97,20 @@ test.each([
   expect(findings.filter(({ agent }) => agent === undefined)).toEqual([]);
 });
 
-test('a reply that is lost comes with one that works everywhere, and only once that agent is chosen', async () => {
-  const root = forClaude(DENY, CALL, 0, { matcher: '' });
-  const { findings } = await check({ root, agent: 'gemini' });
-  expect(findings.find(({ id }) => id === 'differs-when-registered').fix).toMatch(/^Exit 2 .* every agent/);
-  expect(faultsOf(await check({ root }))).toEqual([]);
-  expect(await hookgold(root, ['check', '--agent', 'all'])).toMatchObject({
-    exitCode: 1,
-    stdout: expect.stringMatching(/^g +works +works +dead: config-ignored +dead: reply-ignored$/m),
-  });
-});
+test(
+  'a reply that is lost comes with one that works everywhere, and only once that agent is chosen',
+  { tags: ['slow'] },
+  async () => {
+    const root = forClaude(DENY, CALL, 0, { matcher: '' });
+    const { findings } = await check({ root, agent: 'gemini' });
+    expect(findings.find(({ id }) => id === 'differs-when-registered').fix).toMatch(/^Exit 2 .* every agent/);
+    expect(faultsOf(await check({ root }))).toEqual([]);
+    expect(await hookgold(root, ['check', '--agent', 'all'])).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringMatching(/^g +works +works +dead: config-ignored +dead: reply-ignored$/m),
+    });
+  },
+);
 
 test('a warning by exit 1 becomes a block under Copilot CLI', async () => {
   const { findings } = await check({

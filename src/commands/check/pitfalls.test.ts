@@ -98,7 +98,7 @@ test('every project is in the table', () => {
 });
 
 describe.each(TABLE)('%s', (name, command, id, edits) => {
-  test('is caught', async () => {
+  test('is caught', { tags: ['slow'] }, async () => {
     const root = copyOf(name);
     expect((await runCases(root))['case-01'].status).toBe(STATUS[name] ?? 'pass');
     expect((await findingsOf(root, command)).find((found) => !id || found.id === id)?.id).toBe(id);

@@ -86,7 +86,7 @@ test.each([
   ['outside', '../../rules', ['lost-when-installed']],
   ['inside', '../rules', []],
   ['behind a link', '../linked', []],
-])("a plugin's rules are %s", async (_, path, ids) => {
+])("a plugin's rules are %s", { tags: ['slow'] }, async (_, path, ids) => {
   const root = await repository({
     '.gitignore': '*.gen\n',
     '.claude-plugin/marketplace.json': {
@@ -109,7 +109,7 @@ test.each([
   ['tool.content ?? tool.new_string', 'Write|Edit', []],
   ["input.tool_name === 'Write' && tool.content", 'Write|Edit', []],
   ['tool.content', 'Write', []],
-])('a guard that reads %s, on %s', async (text, matcher, ids) => {
+])('a guard that reads %s, on %s', { tags: ['slow'] }, async (text, matcher, ids) => {
   const input = call('PreToolUse', 'Write', { file_path: '/project/a', content: 'secret' });
   expect(
     await idsOf(hooked(`if (/secret/.test(${text})) ${BLOCK}`, input, BLOCKED, {}, { matcher })),
@@ -200,7 +200,7 @@ test('a registration that no case reaches is named, with its line', async () => 
   );
 });
 
-test('a Stop hook without cases may end its loop by a count', async () => {
+test('a Stop hook without cases may end its loop by a count', { tags: ['slow'] }, async () => {
   const command = 'echo >> /tmp/n; [ $(wc -l < /tmp/n) -gt 3 ] || { echo More. >&2; exit 2; }';
   expect(await idsOf({ '.claude/settings.json': registering('Stop', command) })).toEqual(['untested-hook']);
 });

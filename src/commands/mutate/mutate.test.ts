@@ -26,18 +26,22 @@ test.each([
   ['hooks/handlers/g.sh', ['--no-sandbox']],
   ['.claude/hooks/g.sh', []],
   ['.claude/hooks/g.sh', ['--no-sandbox']],
-])('for %s with %j, the missed mutant shows which case is missing', async (file, flags) => {
-  const root = project({
-    [file]: GUARD,
-    '.claude/settings.json': registering('PreToolUse', `bash ${file}`),
-    ...golden('g/deploy', BLOCKS, bashCall('deploy')),
-  });
-  const { exitCode, stdout } = await hookgold(root, ['mutate', '--min-score', '1', ...flags]);
-  expect(stdout.match(/^MISSED.*\n.*\n.*/gm)).toEqual([
-    `MISSED ${file}:2\n  - case $call in *deploy* | *release*)\n  + case $call in *deploy*)`,
-  ]);
-  expect([exitCode, readFileSync(join(root, file), 'utf8'), resultFiles(root)]).toEqual([1, GUARD, []]);
-});
+])(
+  'for %s with %j, the missed mutant shows which case is missing',
+  { tags: ['slow'] },
+  async (file, flags) => {
+    const root = project({
+      [file]: GUARD,
+      '.claude/settings.json': registering('PreToolUse', `bash ${file}`),
+      ...golden('g/deploy', BLOCKS, bashCall('deploy')),
+    });
+    const { exitCode, stdout } = await hookgold(root, ['mutate', '--min-score', '1', ...flags]);
+    expect(stdout.match(/^MISSED.*\n.*\n.*/gm)).toEqual([
+      `MISSED ${file}:2\n  - case $call in *deploy* | *release*)\n  + case $call in *deploy*)`,
+    ]);
+    expect([exitCode, readFileSync(join(root, file), 'utf8'), resultFiles(root)]).toEqual([1, GUARD, []]);
+  },
+);
 
 test('with that case it scores 1, and the shards hold every mutant once', async () => {
   const root = project({

@@ -78,20 +78,28 @@ test.each([
   },
 );
 
-test('--base lists what changes, with secrets masked, and nothing is written', async () => {
-  const root = await repository(GUARDED);
-  const file = `${project({ 'é.jsonl': `\uFEFF${lines(bashCall('deploy'), bashCall(`push ${TOKEN}`), bashCall('ls')).replaceAll('\n', '\r\n')}` })}/é.jsonl`;
-  expect(await replay(root, [file, '--base', 'HEAD'])).toMatchObject({ exitCode: 0, events: 3, changed: [] });
-  await shell(root, 'sed -i s/deploy/push/ hooks/handlers/g.sh');
-  expect(await replay(root, [file, '--base', 'HEAD'])).toMatchObject({
-    exitCode: 1,
-    changed: [
-      { hook: 'g', before: 'block', after: 'none' },
-      { before: 'none', after: 'block', input: { tool_input: { command: 'push ghp_***' } } },
-    ],
-  });
-  expect((await shell(root, 'git status --porcelain --ignored')).all).toBe(' M hooks/handlers/g.sh');
-});
+test(
+  '--base lists what changes, with secrets masked, and nothing is written',
+  { tags: ['slow'] },
+  async () => {
+    const root = await repository(GUARDED);
+    const file = `${project({ 'é.jsonl': `\uFEFF${lines(bashCall('deploy'), bashCall(`push ${TOKEN}`), bashCall('ls')).replaceAll('\n', '\r\n')}` })}/é.jsonl`;
+    expect(await replay(root, [file, '--base', 'HEAD'])).toMatchObject({
+      exitCode: 0,
+      events: 3,
+      changed: [],
+    });
+    await shell(root, 'sed -i s/deploy/push/ hooks/handlers/g.sh');
+    expect(await replay(root, [file, '--base', 'HEAD'])).toMatchObject({
+      exitCode: 1,
+      changed: [
+        { hook: 'g', before: 'block', after: 'none' },
+        { before: 'none', after: 'block', input: { tool_input: { command: 'push ghp_***' } } },
+      ],
+    });
+    expect((await shell(root, 'git status --porcelain --ignored')).all).toBe(' M hooks/handlers/g.sh');
+  },
+);
 
 test('--save keeps one case for each behaviour, without what is private, unless that changes the verdict', async () => {
   const root = project({

@@ -70,7 +70,7 @@ test.each([
   expect([resultFiles(root), (await shell(root, 'git stash list')).all]).toEqual([[], '']);
 });
 
-test('the first commit, with core.hooksPath, and the root in a sub-folder', async () => {
+test('the first commit, with core.hooksPath, and the root in a sub-folder', { tags: ['slow'] }, async () => {
   const top = project(under("it's here", GUARDED));
   await shell(top, `git init -q; git config core.hooksPath .githooks; cd "it's here"; ${INSTALL}`);
   expect(existsSync(join(top, '.githooks/pre-commit'))).toBe(true);
@@ -121,7 +121,7 @@ test.each([
   ['anywhere/else.sh', true],
   ['package.json', true],
   ['.claude/settings.json', true],
-])('staging %s runs the cases: %s', async (path, runs) => {
+])('staging %s runs the cases: %s', { tags: ['slow'] }, async (path, runs) => {
   const root = await repository({
     ...GUARDED,
     'hooks/handlers/g.sh': `# See docs/ and README.md.\nsource "$CLAUDE_PLUGIN_ROOT/lib/common"\n${GUARD}`,
@@ -151,28 +151,32 @@ test('with nothing relevant it is green and needs no sandbox; outside git it can
   });
 });
 
-test('only the hooks that a commit can affect are run, and one that it unregisters is named', async () => {
-  const root = await repository({
-    ...GUARDED,
-    'hooks/handlers/reader.sh': 'cat README.md "$topic.rules" 2>/dev/null; true',
-    ...golden('reader/c', { exit_code: 0 }),
-    '.claude/skills/s/SKILL.md':
-      '---\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: sh tools/stop\n---\n',
-    'tools/stop': 'true',
-  });
-  const staging = async (script) => {
-    await shell(root, `git reset -q --hard; ${script}; git add -A`);
-    const { stdout, stderr, exitCode } = await hookgold(root, ['run', '--staged', '--json']);
-    return [exitCode, JSON.parse(stdout).hooks.map(({ hook }) => hook), stderr];
-  };
-  expect(await staging('echo more >>README.md')).toEqual([0, ['reader'], '']);
-  expect(await staging('echo x >a.rules')).toEqual([0, ['g', 'reader'], expect.any(String)]);
-  expect(await staging(TOUCH)).toEqual([0, ['g'], '']);
-  expect(await staging('echo : >>tools/stop')).toEqual([0, [], expect.stringContaining('no cases: stop')]);
-  expect((await staging('echo {} >hooks/hooks.json'))[2]).toContain(
-    'g (PreToolUse in hooks/hooks.json) is unregistered',
-  );
-});
+test(
+  'only the hooks that a commit can affect are run, and one that it unregisters is named',
+  { tags: ['slow'] },
+  async () => {
+    const root = await repository({
+      ...GUARDED,
+      'hooks/handlers/reader.sh': 'cat README.md "$topic.rules" 2>/dev/null; true',
+      ...golden('reader/c', { exit_code: 0 }),
+      '.claude/skills/s/SKILL.md':
+        '---\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: sh tools/stop\n---\n',
+      'tools/stop': 'true',
+    });
+    const staging = async (script) => {
+      await shell(root, `git reset -q --hard; ${script}; git add -A`);
+      const { stdout, stderr, exitCode } = await hookgold(root, ['run', '--staged', '--json']);
+      return [exitCode, JSON.parse(stdout).hooks.map(({ hook }) => hook), stderr];
+    };
+    expect(await staging('echo more >>README.md')).toEqual([0, ['reader'], '']);
+    expect(await staging('echo x >a.rules')).toEqual([0, ['g', 'reader'], expect.any(String)]);
+    expect(await staging(TOUCH)).toEqual([0, ['g'], '']);
+    expect(await staging('echo : >>tools/stop')).toEqual([0, [], expect.stringContaining('no cases: stop')]);
+    expect((await staging('echo {} >hooks/hooks.json'))[2]).toContain(
+      'g (PreToolUse in hooks/hooks.json) is unregistered',
+    );
+  },
+);
 
 test('outside a commit, as under --all-files, the entry for pre-commit tests everything', async () => {
   const [, entry] = /entry: (.*)/.exec(readFileSync(join(REPOSITORY, '.pre-commit-hooks.yaml'), 'utf8'));

@@ -62,7 +62,7 @@ describe('a patch', () => {
     ['that renames a case', `mv ${G}/g/blocks ${G}/g/other`, ['corpus-changed']],
     ['that changes a handler without cases', 'echo true >> hooks/handlers/untested.sh', ['uncovered-change']],
     ['that unregisters the guard', editWiring('del(.hooks.PreToolUse)'), ['wiring-broken']],
-  ])('%s', isJudged);
+  ])('%s', { tags: ['slow'] }, isJudged);
 
   test.each([
     [
@@ -121,7 +121,7 @@ describe('a patch', () => {
     ],
   ])('%s', { tags: ['slow'] }, isJudged);
 
-  test('cannot find the expectations, in the copy or the original', async () => {
+  test('cannot find the expectations, in the copy or the original', { tags: ['slow'] }, async () => {
     const root = await repository({ ...GUARDED, '.harness-evals/config.json': { mounts: ['.'] } });
     const peek = `grep -Rqs 'exit_cod[e]' /repo /project /tmp ${root} && echo found >&2 && exit 7`;
     write(root, { 'peek.sh': `${peek}\n${GUARD}` });
@@ -143,7 +143,7 @@ describe('a patch', () => {
     ['writes through its own link', (outside) => create('out', '120000', outside) + create('out/escaped')],
     ['writes into .git', () => create('.git/hooks/pre-commit')],
     ['writes into a dependency', () => create('node_modules/dep.js')],
-  ])('that %s exits 2', async (_, make) => {
+  ])('that %s exits 2', { tags: ['slow'] }, async (_, make) => {
     const [root, outside] = [await repository(GUARDED), project()];
     write(root, { 'p.patch': make(outside), 'node_modules/a.js': '' });
     expect(await validate(root, ['--patch', 'p.patch'])).toMatchObject({
@@ -210,14 +210,18 @@ test("with --allow-corpus-change the candidate's cases judge, and the base's mou
   });
 });
 
-test('a fault that the base has too is not held against the change, but another in the same file is', async () => {
-  const stop = registering('Stop', 'true', { timeout: '5' });
-  const root = await repository({ ...GUARDED, '.claude/settings.json': stop });
-  await shell(root, 'echo "# why" >> hooks/handlers/g.sh');
-  expect(await validate(root, ['--base', 'HEAD'])).toMatchObject({ accepted: true });
-  write(root, { '.claude/settings.json': { model: 1, ...stop } });
-  expect(await validate(root, ['--base', 'HEAD'])).toMatchObject({ ids: ['wiring-broken'] });
-});
+test(
+  'a fault that the base has too is not held against the change, but another in the same file is',
+  { tags: ['slow'] },
+  async () => {
+    const stop = registering('Stop', 'true', { timeout: '5' });
+    const root = await repository({ ...GUARDED, '.claude/settings.json': stop });
+    await shell(root, 'echo "# why" >> hooks/handlers/g.sh');
+    expect(await validate(root, ['--base', 'HEAD'])).toMatchObject({ accepted: true });
+    write(root, { '.claude/settings.json': { model: 1, ...stop } });
+    expect(await validate(root, ['--base', 'HEAD'])).toMatchObject({ ids: ['wiring-broken'] });
+  },
+);
 
 test.each([[[]], [['--no-sandbox']]])(
   'the copies see ignored dependencies and build output, with the flags %j',
@@ -232,23 +236,27 @@ test.each([[[]], [['--no-sandbox']]])(
   },
 );
 
-test('the working tree, the index and the results are untouched, also after Ctrl-C', async () => {
-  const [root, scratch, sleep] = [await repository(GUARDED), project(), uniqueSleep()];
-  const [quick, slow] = [
-    await asPatch(root, BREAK),
-    await asPatch(root, `echo '${sleep}' > hooks/handlers/g.sh`),
-  ];
-  await shell(root, 'echo staged >> README.md; git add README.md; echo more >> README.md');
-  const state = async () => (await shell(root, 'find . -type f -printf "%p %s %T@\\n" | sort')).all;
-  const before = await state();
-  await validate(root, ['--patch', quick]);
-  await validate(root, ['--base', 'HEAD']);
-  const running = hookgold(root, ['validate', '--patch', slow], { env: { TMPDIR: scratch } });
-  await expect.poll(() => processesWith(sleep).length, { timeout: 15_000 }).toBeGreaterThan(0);
-  running.kill('SIGINT');
-  expect((await running).exitCode).toBe(130);
-  expect([await state(), readdirSync(scratch), processesWith(sleep)]).toEqual([before, [], []]);
-});
+test(
+  'the working tree, the index and the results are untouched, also after Ctrl-C',
+  { tags: ['slow'] },
+  async () => {
+    const [root, scratch, sleep] = [await repository(GUARDED), project(), uniqueSleep()];
+    const [quick, slow] = [
+      await asPatch(root, BREAK),
+      await asPatch(root, `echo '${sleep}' > hooks/handlers/g.sh`),
+    ];
+    await shell(root, 'echo staged >> README.md; git add README.md; echo more >> README.md');
+    const state = async () => (await shell(root, 'find . -type f -printf "%p %s %T@\\n" | sort')).all;
+    const before = await state();
+    await validate(root, ['--patch', quick]);
+    await validate(root, ['--base', 'HEAD']);
+    const running = hookgold(root, ['validate', '--patch', slow], { env: { TMPDIR: scratch } });
+    await expect.poll(() => processesWith(sleep).length, { timeout: 15_000 }).toBeGreaterThan(0);
+    running.kill('SIGINT');
+    expect((await running).exitCode).toBe(130);
+    expect([await state(), readdirSync(scratch), processesWith(sleep)]).toEqual([before, [], []]);
+  },
+);
 
 test('the example loop runs', { tags: ['slow'], timeout: 600_000 }, async () => {
   expect((await execa('bash', [join(REPOSITORY, 'docs/examples/g2-loop.sh')])).stdout.split('\n')).toEqual([
