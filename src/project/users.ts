@@ -12,10 +12,10 @@ import { endingsIn } from './reach.js';
 
 const PROSE = /\.(?:md|mdx|rst)$|(?:^|\/)(?:LICEN[CS]E|NOTICE)[^/]*$/;
 
-/** The commands and the code of a hook, without the lines that are comments. */
-export function textOfHook(root: string, hook: Hook): string {
+/** The commands and the code of a hook, without the lines that are comments. `ran` are files that it was seen to run. */
+export function textOfHook(root: string, hook: Hook, ran: Iterable<string> = []): string {
   const commands = hook.registrations.flatMap(({ command, args = [] }) => [command, ...args]);
-  const sources = filesOf(root, hook).all.map((file) =>
+  const sources = [...new Set([...filesOf(root, hook).all, ...ran])].map((file) =>
     isDependency(`/${file}`) ? '' : sourceOf(root, file),
   );
   return [hook.command, ...commands, ...sources].join('\n').replaceAll(/^\s*(?:#(?!!)|\/\/).*/gm, '');

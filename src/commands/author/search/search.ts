@@ -48,8 +48,9 @@ const CAN_INFORM = /additionalContext|systemMessage|["']allow\\?["']|updatedInpu
 export class Search {
   /** The first thing that kept a run from counting. */
   accident?: Explanation;
-  private readonly source: string;
-  private readonly words: string[];
+  private readonly rules: string[];
+  /** A dispatcher names no guard in its source, so the files that ran are read too. */
+  private readonly ran = new Set<string>();
   private readonly reached = new Set<string>();
   private include: string[];
   private isHopeless = false;
@@ -65,19 +66,18 @@ export class Search {
     const rules = this.include
       .filter((path) => isFile(join(root, path)) && !isProse(path) && !/package|settings/.test(path))
       .map((path) => sourceOf(root, path));
-    this.source = textOfHook(root, hook);
     const listed = rules.flatMap((text) =>
       text
         .split('\n')
         .filter((line) => /^[^#"'\s][^"':]*$/.test(line))
         .map((line) => JSON.stringify(line.trim())),
     );
-    this.words = wordsOf([...listed, ...rules, this.source].join('\n'));
+    this.rules = [...listed, ...rules];
   }
 
   /** For one registration: what the hook does on a harmless input, the most that it does for each tool, and an input that it leaves alone. */
   async sightings(registration: Registration | undefined): Promise<Sighting[]> {
-    const { hook, source } = this;
+    const { hook } = this;
     const settings = settingsFor(hook, registration);
     const agent = agentFor(hook, settings);
     const trigger = registration ?? { event: hook.settings.event ?? guessFromName(hook.name, false) };
@@ -92,14 +92,14 @@ export class Search {
         settings: { ...settings, ...(this.include.length > 0 && { include: this.include }) },
       };
     };
-    const state = stateFor(source, event);
     const found: (Sighting & { attempt: Try })[] = [];
     const isCalled = (attempt: Try): boolean => fires(agent, trigger, draftOf(attempt).input);
-    const tools = toolsOf(agent, trigger, source);
+    const readSource = (): string => textOfHook(this.session.root, hook, this.ran);
+    const named = toolsOf(agent, trigger, readSource());
 
     const harmless = [
-      { tool: tools[0], parts: [] },
-      ...tools.flatMap((tool) => triesFor(agent, trigger, tool, [])),
+      { tool: named[0], parts: [] },
+      ...named.flatMap((tool) => triesFor(agent, trigger, tool, [])),
     ].find(isCalled);
     if (!harmless || this.isHopeless) return [];
     let first = await this.see(draftOf(harmless));
@@ -113,10 +113,13 @@ export class Search {
     }
     if (first.deed) found.push({ draft: draftOf(harmless), deed: first.deed, about: '', attempt: harmless });
 
+    const source = readSource();
+    const words = wordsOf([...this.rules, source].join('\n'));
+    const [state, tools] = [stateFor(source, event), toolsOf(agent, trigger, source)];
     const isGuard = agent.canBlock(event) && !event.startsWith('Post') && CAN_BLOCK.test(source);
     const goal = weightOf(isGuard ? 'asks' : CAN_INFORM.test(source) ? 'informs' : 'writes');
     for (const tool of tools) {
-      const queue = triesFor(agent, trigger, tool, this.words).filter(isCalled);
+      const queue = triesFor(agent, trigger, tool, words).filter(isCalled);
       if (first.deed === undefined && tool === tools[0]) queue.unshift(harmless);
       let best = {
         weight: Math.max(
@@ -188,6 +191,7 @@ export class Search {
     });
     const [accident, call] = [accidentIn(played), played.calls[0]];
     this.accident ??= accident;
+    for (const { via } of reached.keys()) this.ran.add(via);
     this.isHopeless ||= played.status !== 'pass' || (call?.exit.elapsedMs ?? 0) > SLOW_MS;
     const news = [...reached].flatMap(([file, indexes]) =>
       [...indexes]
