@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { isWithin, realPath } from '../base/paths.js';
 import { edited, lineAt } from '../languages/edits.js';
 import type { Language, Syntax, Tree } from '../languages/language.js';
-import { LANGUAGES, languageOf, languageOfName } from '../languages/lookup.js';
+import { languageOf, languageOfName, mayLoadUnnamed } from '../languages/lookup.js';
 import { shell } from '../languages/shell/language.js';
 import { isDependency } from '../project/command-paths.js';
 import { filesOf, languageOfFile, repositoryFiles, SOURCE_LIMIT } from '../project/hook-files.js';
@@ -60,10 +60,8 @@ export class CodeReader {
       ...new Set(await Promise.all(paths.flatMap((path) => this.read(hook, path) ?? []))),
     ];
     const named = await read(all);
-    // A command may hold a program in any language, as `node -e` does.
-    const commands = hook.registrations.map(({ command }) => command).join('\n');
     const mayLoadOthers =
-      LANGUAGES.some(({ loadsUnnamed }) => loadsUnnamed?.test(commands)) ||
+      mayLoadUnnamed(hook.registrations.map(({ command }) => command).join('\n')) ||
       named.some(({ path, source }) => (languageOf(path, source) ?? shell).loadsUnnamed?.test(source));
     const shared = (path: string): number =>
       path.split('/').findIndex((part, index) => part !== hook.script?.split('/')[index]);

@@ -10,7 +10,7 @@ import { MCP_SERVER } from '../agents/mcp-server.js';
 import { git } from '../base/git.js';
 import * as api from '../index.js';
 import { PINNED } from '../testing/agents.js';
-import { hookgold } from '../testing/cli.js';
+import { hookgold, jsonOf } from '../testing/cli.js';
 import { project, write } from '../testing/project.js';
 
 const DONE = { text: 'done' };
@@ -366,9 +366,7 @@ export default { name: 'e', task: 'go', trials: 1, effort: 'low', measure: () =>
           exitCode: 1,
           stderr: expect.stringContaining(`is stale; changed since: ${input} of a\n`),
         });
-        expect(
-          JSON.parse((await hookgold(root, ['eval', '--update', '--json'])).stdout).evals[0].arms[0].cached,
-        ).toBe(0);
+        expect((await jsonOf(root, ['eval', '--update'])).evals[0].arms[0].cached).toBe(0);
       }
       const lock = '.harness-evals/evals/e.lock.json';
       write(root, {

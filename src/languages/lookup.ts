@@ -44,3 +44,8 @@ export function withoutNoise(stderr: Buffer): Buffer {
   );
   return Buffer.from(text, 'latin1');
 }
+
+/** Whether a text that may mix languages, as a command with `node -e` does, may load a file without naming it. */
+export function mayLoadUnnamed(text: string): boolean {
+  return LANGUAGES.some(({ loadsUnnamed }) => loadsUnnamed?.test(text));
+}

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hookgold } from '../testing/cli.js';
+import { jsonOf } from '../testing/cli.js';
 import { GUARDED, repository, shell } from '../testing/git.js';
 import { project, registering } from '../testing/project.js';
 import { filesOf } from './hook-files.js';
@@ -128,7 +128,7 @@ test.each([
     });
     for (const change of [': >', 'rm']) {
       await shell(root, `${change} ${H}/${library}`);
-      const { reasons } = JSON.parse((await hookgold(root, ['validate', '--base', 'HEAD', '--json'])).stdout);
+      const { reasons } = await jsonOf(root, ['validate', '--base', 'HEAD']);
       expect(reasons[0], change).toMatchObject({
         id: 'uncovered-change',
         message: expect.stringContaining('other-g'),

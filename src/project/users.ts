@@ -1,7 +1,7 @@
 import { relative, join, basename, dirname } from 'node:path';
 import { realPath, isWithin } from '../base/paths.js';
 import { EVALS } from '../corpus/layout.js';
-import { LANGUAGES, languageOfName } from '../languages/lookup.js';
+import { languageOfName, mayLoadUnnamed } from '../languages/lookup.js';
 import { isDependency } from './command-paths.js';
 import { foldersOf } from './folders.js';
 import { filesOf, sourceOf } from './hook-files.js';
@@ -42,7 +42,7 @@ export function useOf(root: string, hook: Hook): Use {
     ...foldersOf(started),
     ...hook.registrations.flatMap(({ source }) => source.plugin?.root ?? []),
   ];
-  const loadsUnnamed = LANGUAGES.some((language) => language.loadsUnnamed?.test(text));
+  const loadsUnnamed = mayLoadUnnamed(text);
   const owns = (path: string): boolean =>
     files.has(path) ||
     (path.includes('/') && !PROSE.test(path) && !path.startsWith(`${EVALS}/`) && text.includes(path));

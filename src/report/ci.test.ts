@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { hookgold } from '../testing/cli.js';
+import { hookgold, jsonOf } from '../testing/cli.js';
 import { bashCall, golden, project } from '../testing/project.js';
 
 const HOSTILE = '<a>&amp; &lt; ]]> 100%\n::error::forged';
@@ -45,7 +45,7 @@ test('under GitHub Actions, the only workflow commands are our annotations', asy
     'warning file=.harness-evals/golden/h/passes/expected.json,title=h%3A exit-does-not-block',
   ]);
   expect(commands[0]).toContain('100%25');
-  expect(JSON.parse((await hookgold(root, ['--json'], { env })).stdout).total).toBe(3);
+  expect((await jsonOf(root, [], { env })).total).toBe(3);
 });
 
 test('annotations give faults before advice', async () => {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { faultsOf, hookgold, runJson } from '../../testing/cli.js';
+import { faultsOf, hookgold, jsonOf, runJson } from '../../testing/cli.js';
 import { shell } from '../../testing/git.js';
 import { bashCall, golden, project, registering, REPOSITORY, under, write } from '../../testing/project.js';
 import { examplesOf } from './search/examples.js';
@@ -13,7 +13,7 @@ const hook = (event, script, more, files) => ({
   '.claude/settings.json': registering(event, 'bash "$CLAUDE_PROJECT_DIR"/.claude/hooks/h.sh', more),
   ...files,
 });
-const init = async (root, options) => JSON.parse((await hookgold(root, ['init', '--json'], options)).stdout);
+const init = (root, options) => jsonOf(root, ['init'], options);
 const read = (root, name, file) => JSON.parse(readFileSync(join(root, G, 'h', name, file), 'utf8'));
 const BLOCK = '&& echo no >&2 && exit 2; exit 0';
 

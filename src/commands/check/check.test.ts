@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { faultsOf, hookgold } from '../../testing/cli.js';
+import { faultsOf, hookgold, jsonOf } from '../../testing/cli.js';
 import { bashCall, golden, project, registering, under } from '../../testing/project.js';
 
 const SETTINGS = '.claude/settings.json';
@@ -319,8 +319,7 @@ test.each([
 
 test('a hook whose cases all block is one-sided, until one lets a call through', async () => {
   const files = { 'hooks/handlers/g.sh': GUARD, ...BLOCKS };
-  const advice = async (more) =>
-    JSON.parse((await hookgold(project({ ...files, ...more }), ['check', '--json'])).stdout).findings;
+  const advice = async (more) => (await jsonOf(project({ ...files, ...more }), ['check'])).findings;
   expect(await advice({})).toMatchObject([{ id: 'one-sided', level: 'advice', hook: 'g' }]);
   expect(await advice(golden('g/allows', { exit_code: 0 }, bashCall('ls')))).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { hookgold, runCases } from '../../testing/cli.js';
+import { hookgold, jsonOf, runCases } from '../../testing/cli.js';
 import { project, write } from '../../testing/project.js';
 
 const PITFALLS = join(import.meta.dirname, 'testdata/pitfalls');
@@ -90,7 +90,7 @@ function copyOf(name) {
 }
 
 async function findingsOf(root, command) {
-  return JSON.parse((await hookgold(root, [command, '--json'])).stdout).findings;
+  return (await jsonOf(root, [command])).findings;
 }
 
 test('every project is in the table', () => {

@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { hookgold } from '../../testing/cli.js';
+import { hookgold, jsonOf } from '../../testing/cli.js';
 import {
   write,
   bashCall,
@@ -16,8 +16,7 @@ import { mutateHooks } from './mutate.js';
 
 const GUARD = 'read -r call\ncase $call in *deploy* | *release*)\n  echo no >&2\n  exit 2\nesac\n';
 const BLOCKS = { exit_code: 2, stderr_pattern: 'no' };
-const mutation = async (root, args = [], options) =>
-  JSON.parse((await hookgold(root, ['mutate', '--json', ...args], options)).stdout);
+const mutation = (root, args = [], options) => jsonOf(root, ['mutate', ...args], options);
 const outcomes = ({ hooks }) =>
   hooks.flatMap(({ mutants }) => mutants.map(({ line, outcome }) => `${line} ${outcome}`));
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CLI, hookgold } from '../../testing/cli.js';
+import { CLI, hookgold, jsonOf } from '../../testing/cli.js';
 import { GUARD, GUARDED, repository, shell } from '../../testing/git.js';
 import { REPOSITORY, golden, project, resultFiles, under, write } from '../../testing/project.js';
 
@@ -134,7 +134,7 @@ test.each([
   write(root, { [path]: '{}' });
   // What is not staged must not hide what the committed hook uses.
   await shell(root, `git add ${path}; echo > hooks/handlers/g.sh`);
-  const { total } = JSON.parse((await hookgold(root, ['run', '--staged', '--json'])).stdout);
+  const { total } = await jsonOf(root, ['run', '--staged']);
   expect(total > 0).toBe(runs);
 });
 

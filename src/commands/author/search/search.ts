@@ -52,6 +52,7 @@ export class Search {
   /** A dispatcher names no guard in its source, so the files that ran are read too. */
   private readonly ran = new Set<string>();
   private readonly reached = new Set<string>();
+  private source: string;
   private include: string[];
   private isHopeless = false;
   private hasBlocked = false;
@@ -66,6 +67,7 @@ export class Search {
     const rules = this.include
       .filter((path) => isFile(join(root, path)) && !isProse(path) && !/package|settings/.test(path))
       .map((path) => sourceOf(root, path));
+    this.source = textOfHook(root, hook);
     const listed = rules.flatMap((text) =>
       text
         .split('\n')
@@ -94,8 +96,7 @@ export class Search {
     };
     const found: (Sighting & { attempt: Try })[] = [];
     const isCalled = (attempt: Try): boolean => fires(agent, trigger, draftOf(attempt).input);
-    const readSource = (): string => textOfHook(this.session.root, hook, this.ran);
-    const named = toolsOf(agent, trigger, readSource());
+    const named = toolsOf(agent, trigger, this.source);
 
     const harmless = [
       { tool: named[0], parts: [] },
@@ -113,7 +114,7 @@ export class Search {
     }
     if (first.deed) found.push({ draft: draftOf(harmless), deed: first.deed, about: '', attempt: harmless });
 
-    const source = readSource();
+    const { source } = this;
     const words = wordsOf([...this.rules, source].join('\n'));
     const [state, tools] = [stateFor(source, event), toolsOf(agent, trigger, source)];
     const isGuard = agent.canBlock(event) && !event.startsWith('Post') && CAN_BLOCK.test(source);
@@ -191,7 +192,9 @@ export class Search {
     });
     const [accident, call] = [accidentIn(played), played.calls[0]];
     this.accident ??= accident;
+    const known = this.ran.size;
     for (const { via } of reached.keys()) this.ran.add(via);
+    if (this.ran.size > known) this.source = textOfHook(session.root, hook, this.ran);
     this.isHopeless ||= played.status !== 'pass' || (call?.exit.elapsedMs ?? 0) > SLOW_MS;
     const news = [...reached].flatMap(([file, indexes]) =>
       [...indexes]
