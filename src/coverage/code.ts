@@ -9,6 +9,7 @@ import { shell } from '../languages/shell/language.js';
 import { isDependency } from '../project/command-paths.js';
 import { filesOf, languageOfFile, repositoryFiles, SOURCE_LIMIT } from '../project/hook-files.js';
 import type { Hook } from '../project/hook.js';
+import { commandsOf } from '../project/users.js';
 import { PROBES } from '../sandbox/spec.js';
 
 // The files of a hook that hold code, parsed.
@@ -61,7 +62,7 @@ export class CodeReader {
     ];
     const named = await read(all);
     const mayLoadOthers =
-      mayLoadUnnamed(hook.registrations.map(({ command }) => command).join('\n')) ||
+      mayLoadUnnamed(commandsOf(hook).join('\n')) ||
       named.some(({ path, source }) => (languageOf(path, source) ?? shell).loadsUnnamed?.test(source));
     const shared = (path: string): number =>
       path.split('/').findIndex((part, index) => part !== hook.script?.split('/')[index]);

@@ -12,13 +12,17 @@ import { endingsIn } from './reach.js';
 
 const PROSE = /\.(?:md|mdx|rst)$|(?:^|\/)(?:LICEN[CS]E|NOTICE)[^/]*$/;
 
+/** The command of each of a hook's registrations, and its arguments. */
+export function commandsOf({ registrations }: Hook): string[] {
+  return registrations.flatMap(({ command, args = [] }) => [command, ...args]);
+}
+
 /** The commands and the code of a hook, without the lines that are comments. `ran` are files that it was seen to run. */
 export function textOfHook(root: string, hook: Hook, ran: Iterable<string> = []): string {
-  const commands = hook.registrations.flatMap(({ command, args = [] }) => [command, ...args]);
   const sources = [...new Set([...filesOf(root, hook).all, ...ran])].map((file) =>
     isDependency(`/${file}`) ? '' : sourceOf(root, file),
   );
-  return [hook.command, ...commands, ...sources].join('\n').replaceAll(/^\s*(?:#(?!!)|\/\/).*/gm, '');
+  return [hook.command, ...commandsOf(hook), ...sources].join('\n').replaceAll(/^\s*(?:#(?!!)|\/\/).*/gm, '');
 }
 
 export interface Use {

@@ -67,22 +67,29 @@ test.each([
   expect((await runJson(root)).pass_rate).toBe(0);
 });
 
+const REQUIRE = "require(process.env.CLAUDE_PROJECT_DIR+'/.claude/hooks/'+process.argv[1])";
+
 test.each([
   ['node "$CLAUDE_PROJECT_DIR"/.claude/hooks/run.js one', { 'run.js': "require('./' + process.argv[2]);" }],
-  [`node -e "require(process.env.CLAUDE_PROJECT_DIR+'/.claude/hooks/'+process.argv[1])" one`, {}],
+  [`node -e "${REQUIRE}" one`, {}],
+  ['node', {}, ['-e', REQUIRE, 'one']],
   ['sh "$CLAUDE_PROJECT_DIR"/.claude/hooks/run.sh one', { 'run.sh': 'exec node "${0%/*}/$1.js"' }],
-])('init finds the block of the guard that `%s` chooses', { tags: ['slow'] }, async (command, dispatcher) => {
-  const guard = (word) =>
-    `if (require('fs').readFileSync(0, 'utf8').includes('${word}')) { console.error('no'); process.exit(2); }`;
-  const root = project({
-    ...under('.claude/hooks', { ...dispatcher, 'one.js': guard('xyzzy'), 'two.js': guard('plugh') }),
-    '.claude/settings.json': registering('PreToolUse', command, { matcher: 'Bash' }),
-  });
-  expect((await init(root)).written.at(-1)).toMatch(/blocks-xyzzy$/);
-  expect((await runJson(root)).pass_rate).toBe(1);
-  write(root, { '.claude/hooks/one.js': '' });
-  expect((await runJson(root)).pass_rate).toBe(0.5);
-});
+])(
+  'init finds the block of the guard that `%s` chooses',
+  { tags: ['slow'] },
+  async (command, dispatcher, args) => {
+    const guard = (word) =>
+      `if (require('fs').readFileSync(0, 'utf8').includes('${word}')) { console.error('no'); process.exit(2); }`;
+    const root = project({
+      ...under('.claude/hooks', { ...dispatcher, 'one.js': guard('xyzzy'), 'two.js': guard('plugh') }),
+      '.claude/settings.json': registering('PreToolUse', command, { matcher: 'Bash', args }),
+    });
+    expect((await init(root)).written.at(-1)).toMatch(/blocks-xyzzy$/);
+    expect((await runJson(root)).pass_rate).toBe(1);
+    write(root, { '.claude/hooks/one.js': '' });
+    expect((await runJson(root)).pass_rate).toBe(0.5);
+  },
+);
 
 test('it goes the same way every time, and names a hook that never acted', async () => {
   const files = { ...hook('PreToolUse', `grep -q "rm -rf" ${BLOCK}`), 'hooks/handlers/idle.sh': 'true' };
