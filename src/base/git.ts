@@ -1,8 +1,8 @@
 // Not execa: loading it takes as long as all the rest of a `--staged` run that has nothing to do.
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { isAbsolute, resolve } from 'node:path';
-import { callerPath, findCommand } from './paths.js';
+import { existsSync, statSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
+import { callerPath, findCommand, isFile } from './paths.js';
 import { UserError } from './user-error.js';
 
 export interface GitOptions {
@@ -12,6 +12,12 @@ export interface GitOptions {
   tolerate?: number[];
   /** What a failure's message starts with. Default: the git command. */
   failure?: string;
+}
+
+/** An empty .git makes no repository. Codex's sandbox puts one in each folder that it may write to, /tmp included. */
+export function isRepositoryTop(folder: string): boolean {
+  const path = join(folder, '.git');
+  return isFile(path) ? statSync(path).size > 0 : existsSync(join(path, 'HEAD'));
 }
 
 /** Runs git in a folder, and gives its stdout. */
@@ -81,7 +87,7 @@ function environmentFor(cwd: string): NodeJS.ProcessEnv {
   const related = `${cwd}/`.startsWith(`${top}/`) || `${top}/`.startsWith(`${cwd}/`);
   if (!related) return rest;
   // A script that went into a sub-folder first leaves a relative path that means nothing; git then finds its own index.
-  const isAtTop = GIT_WORK_TREE !== undefined || existsSync('.git');
+  const isAtTop = GIT_WORK_TREE !== undefined || isRepositoryTop(process.cwd());
   return {
     ...rest,
     ...(GIT_DIR && isAtTop && { GIT_DIR: resolve(GIT_DIR), GIT_WORK_TREE: top }),

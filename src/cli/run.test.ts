@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { CLI, hookgold, runJson } from '../testing/cli.js';
+import { shell } from '../testing/git.js';
 import { golden, oneCase, project, write } from '../testing/project.js';
 
 const OK = { exit_code: 0 };
@@ -101,6 +102,17 @@ test('a full run, from any sub-folder, names the handlers that have no case', as
   const root = twoHooks();
   expect((await hookgold(join(root, 'hooks/handlers'))).stdout).toMatch(/^No cases for: lonely\n3 passed/);
   expect((await hookgold(root, ['a'])).stdout).not.toContain('lonely');
+});
+
+test.each([
+  ['a repository', 'git init -q', 'outer'],
+  ['a repository whose .git is a file', 'git init -q --separate-git-dir store', 'outer'],
+  ['an empty .git folder', 'mkdir .git', 'inner'],
+  ['an empty .git file', ': >.git', 'inner'],
+])('the root of a project without cases, under %s', async (_, script, hook) => {
+  const above = project({ 'hooks/handlers/outer.sh': 'true', 'sub/hooks/handlers/inner.sh': 'true' });
+  await shell(above, script);
+  expect((await hookgold(join(above, 'sub'), ['new', hook, 'c'])).exitCode).toBe(0);
 });
 
 test('with no cases it exits 2, and the commands that it shows make one', async () => {

@@ -27,12 +27,12 @@ test.each(['init', 'new g c --bash ls', 'battery g --category download --save'])
       'disk/.keep': '',
     });
     const script = `cp -r hooks .gitignore disk; cd disk; cat /dev/zero >fill 2>&-; node ${CLI} ${command}; echo "exit $?"; find .harness-evals -type f`;
-    const { stdout } = await execa(
+    const { stdout, stderr } = await execa(
       'bwrap',
       ['--dev-bind', '/', '/', '--size', '65536', '--tmpfs', join(root, 'disk'), 'sh', '-c', script],
       { cwd: root },
     );
-    expect(stdout).toBe('exit 2');
+    expect([stdout, stderr]).toEqual(['exit 2', expect.stringContaining('ENOSPC')]);
   },
 );
 

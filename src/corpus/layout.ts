@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { isRepositoryTop } from '../base/git.js';
 import { UserError } from '../base/user-error.js';
 
 export const EVALS = '.harness-evals';
@@ -8,19 +9,19 @@ export const RESULTS = `${EVALS}/results`;
 export const CONFIG = `${EVALS}/config.json`;
 export const HANDLERS = 'hooks/handlers';
 
-/** The real path of `given`, else of the nearest folder at or above this one that holds .harness-evals or .git, else of this one. */
+/** The real path of `given`, else of the nearest folder at or above this one that holds .harness-evals, else of the git repository, else of this folder. */
 export function findRoot(given?: string): string {
   if (given !== undefined) {
     if (!existsSync(given) || !statSync(given).isDirectory())
       throw new UserError(`the root ${given} is not a folder`);
     return realpathSync(given);
   }
-  return nearestWith(EVALS) ?? nearestWith('.git') ?? process.cwd();
+  return nearest((folder) => existsSync(join(folder, EVALS))) ?? nearest(isRepositoryTop) ?? process.cwd();
 }
 
-function nearestWith(name: string): string | undefined {
+function nearest(isRoot: (folder: string) => boolean): string | undefined {
   for (let folder = process.cwd(); ; folder = dirname(folder)) {
-    if (existsSync(join(folder, name))) return folder;
+    if (isRoot(folder)) return folder;
     if (folder === dirname(folder)) return undefined;
   }
 }

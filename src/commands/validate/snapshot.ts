@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { git, gitNames, ignoredPaths, isInGit, gitEnvironment } from '../../base/git.js';
+import { git, gitNames, ignoredPaths, isInGit, isRepositoryTop, gitEnvironment } from '../../base/git.js';
 import { isWithin, isFile } from '../../base/paths.js';
 import { breather } from '../../base/pool.js';
 import { UserError } from '../../base/user-error.js';
@@ -117,7 +117,7 @@ export class Snapshots {
     const own = new Set(
       gitNames(copy, ['check-ignore', '--no-index', '-z', '--stdin'], { env, input, tolerate: [1, 128] }),
     );
-    const isSubmodule = (path: string): boolean => existsSync(join(this.root, path, '.git'));
+    const isSubmodule = (path: string): boolean => isRepositoryTop(join(this.root, path));
     // Such as a cache with a .gitignore of its own.
     const ignoresItself = (path: string): boolean =>
       existsSync(join(this.root, path, '.gitignore')) && /cache/i.test(path);
