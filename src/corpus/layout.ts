@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { isRepositoryTop } from '../base/git.js';
+import { foldersUpFrom } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
 
 export const EVALS = '.harness-evals';
@@ -16,14 +17,12 @@ export function findRoot(given?: string): string {
       throw new UserError(`the root ${given} is not a folder`);
     return realpathSync(given);
   }
-  return nearest((folder) => existsSync(join(folder, EVALS))) ?? nearest(isRepositoryTop) ?? process.cwd();
-}
-
-function nearest(isRoot: (folder: string) => boolean): string | undefined {
-  for (let folder = process.cwd(); ; folder = dirname(folder)) {
-    if (isRoot(folder)) return folder;
-    if (folder === dirname(folder)) return undefined;
-  }
+  const folders = foldersUpFrom(process.cwd());
+  return (
+    folders.find((folder) => existsSync(join(folder, EVALS))) ??
+    folders.find(isRepositoryTop) ??
+    process.cwd()
+  );
 }
 
 /** Orders names the same way in every locale. */

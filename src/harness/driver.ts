@@ -17,7 +17,7 @@ import { findAgent } from './binary.js';
 import type { Setup } from './formats.js';
 import { KeptFiles } from './kept-files.js';
 import { layer, type Fixture, type Layers } from './layers.js';
-import { prepareHome, runAgent, askerIn } from './run-agent.js';
+import { prepareAgent, runAgent, askerIn } from './run-agent.js';
 import { ScriptedModel } from './scripted-model.js';
 
 export interface Drive extends Setup, Pick<CliRun, 'allowedTools' | 'tools' | 'args' | 'script'> {
@@ -143,7 +143,7 @@ async function driveIn(
     if (cli.instrument && isFields(value)) files.set(name, JSON.stringify(cli.instrument(value)));
   }
   writeAll(folders.project, files);
-  prepareHome(workspace, agent, fieldsOf(fieldsOf(written('.mcp.json')).mcpServers));
+  prepareAgent(workspace, agent, fieldsOf(fieldsOf(written('.mcp.json')).mcpServers));
 
   const loaded = readAll();
   const registrations = [

@@ -15,6 +15,7 @@ import {
 } from '../index.js';
 import { jailed } from '../testing/agents.js';
 import { processesWith, uniqueSleep } from '../testing/cli.js';
+import { shell } from '../testing/git.js';
 import { project, registering, REPOSITORY } from '../testing/project.js';
 
 const run = (spec) => runHarnessTest({ sandbox: 'strict', ...spec });
@@ -327,6 +328,22 @@ test.each(['claude-code', 'codex'])(
     expect(() => hookBlocked(trace)).toThrow('expected a PreToolUse hook to block');
   },
 );
+
+test.each([
+  ['a repository', 'git init -q'],
+  ['an empty .git', 'mkdir .git'],
+])('an unconfined run under %s is its own project', { tags: ['agent'] }, async (_, script) => {
+  const above = project({ '.claude/settings.local.json': registering('PreToolUse', 'exit 2') });
+  await shell(above, script);
+  vi.stubEnv('TMPDIR', above);
+  const trace = await run({
+    sandbox: false,
+    allowedTools: [],
+    settings: { permissions: { allow: ['Bash(touch *)'] } },
+    model: [bash('touch made'), DONE],
+  });
+  expect([trace.file('made'), trace.hooks]).toEqual(['', []]);
+});
 
 test('with nothing approved, a scripted Grep is not either', { tags: ['agent'] }, async () => {
   const trace = await run({

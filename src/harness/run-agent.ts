@@ -1,11 +1,12 @@
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { basename, join } from 'node:path';
 import type { Agent } from '../agents/agent.js';
 import { MODEL_SOCKET, type CliRun } from '../agents/cli.js';
 import type { AskCli } from '../agents/confirming.js';
 import { jsonLines, type Fields } from '../base/fields.js';
+import { foldersUpFrom } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
 import type { Exit } from '../sandbox/process.js';
 import { PLACES } from '../sandbox/spec.js';
@@ -37,9 +38,14 @@ export interface AgentOutput {
   events: Fields[];
 }
 
-/** Gives the agent's HOME what it needs to start in this workspace. */
-export function prepareHome({ folders, actual }: Workspace, { cli }: Agent, mcpServers?: Fields): void {
-  writeAll(folders.home, Object.entries(cli.homeFiles(actual(PLACES.project), mcpServers)));
+/** Gives the agent what it needs to start in this workspace, and to take it for the project. */
+export function prepareAgent({ folders, actual }: Workspace, { cli }: Agent, mcpServers?: Fields): void {
+  const project = actual(PLACES.project);
+  writeAll(folders.home, Object.entries(cli.homeFiles(project, mcpServers)));
+  // Unconfined, it would look for its settings beside a .git above the scratch folder. An empty one ends its search, and git ignores it.
+  const nearest = foldersUpFrom(project).find((folder) => existsSync(join(folder, '.git')));
+  if (project !== PLACES.project && nearest !== undefined && nearest !== project)
+    mkdirSync(join(project, '.git'));
 }
 
 export function askerIn(workspace: Workspace, { cli }: Agent, binary: string): AskCli {

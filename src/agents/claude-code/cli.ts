@@ -1,23 +1,22 @@
 import { fieldsOf, textOf, type Fields } from '../../base/fields.js';
+import { foldersUpFrom } from '../../base/paths.js';
 import {
   MODEL_SOCKET,
   type AgentCli,
   type CliRun,
   type Finished,
-  type HookRun,
   type Reading,
   type ToolCall,
 } from '../cli.js';
 import { ZERO_ID } from '../events.js';
-import type { Registration } from '../registration.js';
 import { scriptedTools } from '../script.js';
 import { resultText } from '../stream.js';
 import { asProject } from './as-project.js';
 import { evals } from './evals.js';
+import { hookRuns } from './hook-runs.js';
 import { modelApi } from './model-api.js';
 import { MANIFEST } from './plugins.js';
 import { LOCAL_SETTINGS, SETTINGS } from './registrations.js';
-import { judge } from './replies.js';
 import { contentOf } from './stream.js';
 import { BUILT_IN_TOOLS } from './tools.js';
 
@@ -57,9 +56,13 @@ export const cli: AgentCli = {
     'bin',
   ],
   asProject,
-  // In a folder that is not trusted, the settings' allow rules are ignored.
+  // It ignores the settings' allow rules unless the nearest folder with a .git is trusted, and Codex may put one in /tmp at any time.
   homeFiles: (project) => ({
-    '.claude.json': JSON.stringify({ projects: { [project]: { hasTrustDialogAccepted: true } } }),
+    '.claude.json': JSON.stringify({
+      projects: Object.fromEntries(
+        foldersUpFrom(project).map((folder) => [folder, { hasTrustDialogAccepted: true }]),
+      ),
+    }),
   }),
   command,
   read,
@@ -128,11 +131,7 @@ function read({ events, registrations }: Finished): Reading {
     result,
     output: textOf(result?.result),
     toolCalls,
-    hooks: events.flatMap((event, index) =>
-      event.subtype === 'hook_response'
-        ? { ...hookRun(event, registrations, toolCalls), ...subagentOf(event, events.slice(0, index)) }
-        : [],
-    ),
+    hooks: hookRuns({ events, calls: toolCalls }, registrations),
     missingTools: toolCalls
       .filter((call) => call.isError && call.resultText.includes(`No such tool available: ${call.name}`))
       .map(({ name }) => name),
@@ -141,46 +140,4 @@ function read({ events, registrations }: Finished): Reading {
         ? undefined
         : textOf(fieldsOf(pluginError).message) || JSON.stringify(pluginError),
   };
-}
-
-// The stream does not say which hook replied, so a registration counts only where all of the event's agree.
-function hookRun(response: Fields, registrations: Registration[], calls: ToolCall[]): HookRun {
-  const [event, stdout, stderr] = [
-    textOf(response.hook_event),
-    textOf(response.stdout),
-    textOf(response.stderr),
-  ];
-  const timedOut = response.outcome === 'cancelled';
-  const exitCode = typeof response.exit_code === 'number' && !timedOut ? response.exit_code : null;
-  const own = registrations.filter((registration) => registration.event === event);
-  const all = (flag: 'async' | 'blocksOnFailure'): boolean =>
-    own.length > 0 && own.every((registration) => registration[flag]);
-  const decision =
-    judge(event, {
-      code: exitCode,
-      stdout,
-      stderr,
-      timedOut,
-      blocksOnFailure: all('blocksOnFailure'),
-    })?.decision ?? null;
-  // Where every call ran, none was blocked. An `ask` may have been granted by a PermissionRequest hook.
-  const wasIgnored =
-    event === 'PreToolUse' &&
-    (decision === 'block' || (decision === 'ask' && own.some(({ async }) => async))) &&
-    !calls.some(({ isError }) => isError);
-  return { event, exitCode, decision: all('async') || wasIgnored ? 'none' : decision, stdout, stderr };
-}
-
-// Nor does it say whose hook replied. It is that of the latest call of its tool that has no result yet.
-function subagentOf({ hook_name, hook_event }: Fields, before: Fields[]): Pick<HookRun, 'subagent'> {
-  const answered = before.flatMap(contentOf).map(({ tool_use_id }) => tool_use_id);
-  const isOwn = textOf(hook_event).startsWith('Subagent');
-  const tool = isOwn ? 'Agent' : textOf(hook_name).split(':')[1];
-  const isOpen = ({ name, id }: Fields): boolean =>
-    name !== undefined && name === tool && !answered.includes(id);
-  const message = before.findLast((event) => contentOf(event).some(isOpen));
-  const subagent = textOf(
-    isOwn ? message && contentOf(message).findLast(isOpen)?.id : message?.parent_tool_use_id,
-  );
-  return subagent === '' ? {} : { subagent };
 }

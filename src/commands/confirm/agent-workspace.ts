@@ -6,7 +6,7 @@ import type { AskCli, SessionSetUp } from '../../agents/confirming.js';
 import type { Plugin, Registration } from '../../agents/registration.js';
 import type { Fields } from '../../base/fields.js';
 import { isFile, isWithin, realPath } from '../../base/paths.js';
-import { prepareHome, askerIn } from '../../harness/run-agent.js';
+import { prepareAgent, askerIn } from '../../harness/run-agent.js';
 import { STATE_FOLDERS } from '../../project/folders.js';
 import type { Project } from '../../project/project.js';
 import type { Session } from '../../runner/play.js';
@@ -81,7 +81,7 @@ export function withAgentWorkspace<T>(
     const { folders, actual } = workspace;
     const programs = actual(PROGRAMS);
     let isInstalled = false;
-    prepareHome(workspace, agent);
+    prepareAgent(workspace, agent);
     for (const [place, folder] of new Map(
       registrations.flatMap(({ source }) => Object.entries(source.scope?.installed ?? {})),
     )) {

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { eventFields, SHARED_KEYS } from '../../agents/events.js';
 import type { Registration } from '../../agents/registration.js';
 import { isFields, textOf, type Fields } from '../../base/fields.js';
+import { isRepositoryTop } from '../../base/git.js';
 import { asUserError, UserError } from '../../base/user-error.js';
 import { launchOf } from '../../project/launch.js';
 import { play, sandboxSpecOf, setUp } from '../../runner/play.js';
@@ -128,7 +129,7 @@ async function send(
         if (failure) throw new UserError(failure.message);
         if (
           registrations.some(({ command }) => command.includes('--show-toplevel')) &&
-          !workspace.files.stat('.git')
+          !isRepositoryTop(workspace.folders.project)
         )
           writeAll(workspace.folders.project, [
             ['.git/HEAD', 'ref: refs/heads/main\n'],
