@@ -6,9 +6,14 @@ export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
 
-/** An absolute folder and each one above it, the nearest first. */
+/** A path and each folder above it, the nearest first, without the top: `/`, or `.` for a relative path. */
+export function ancestry(path: string): string[] {
+  return path === dirname(path) ? [] : [path, ...ancestry(dirname(path))];
+}
+
+/** An absolute folder and each one above it, up to `/`. */
 export function foldersUpFrom(folder: string): string[] {
-  return folder === dirname(folder) ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
+  return [...ancestry(folder), '/'];
 }
 
 /** The path without symlinks, or undefined if it cannot be reached. */

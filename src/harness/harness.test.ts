@@ -13,7 +13,7 @@ import {
   skillResolved,
   toolWith,
 } from '../index.js';
-import { jailed } from '../testing/agents.js';
+import { jailed, PINNED } from '../testing/agents.js';
 import { processesWith, uniqueSleep } from '../testing/cli.js';
 import { shell } from '../testing/git.js';
 import { project, registering, REPOSITORY } from '../testing/project.js';
@@ -343,6 +343,21 @@ test.each([
     model: [bash('touch made'), DONE],
   });
   expect([trace.file('made'), trace.hooks]).toEqual(['', []]);
+});
+
+test('allow rules hold when a .git appears above a run that has begun', { tags: ['agent'] }, async () => {
+  const above = project({
+    claude: `#!/bin/sh\nmkdir -p "\${0%/*}/.git"\nexec '${PINNED.HOOKGOLD_CLAUDE}' "$@"`,
+  });
+  vi.stubEnv('TMPDIR', above);
+  const trace = await run({
+    sandbox: false,
+    agentPath: join(above, 'claude'),
+    allowedTools: [],
+    settings: { permissions: { allow: ['Bash(touch *)'] } },
+    model: [bash('touch made'), DONE],
+  });
+  expect(trace.file('made')).toBe('');
 });
 
 test('with nothing approved, a scripted Grep is not either', { tags: ['agent'] }, async () => {

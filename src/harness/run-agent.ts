@@ -42,10 +42,10 @@ export interface AgentOutput {
 export function prepareAgent({ folders, actual }: Workspace, { cli }: Agent, mcpServers?: Fields): void {
   const project = actual(PLACES.project);
   writeAll(folders.home, Object.entries(cli.homeFiles(project, mcpServers)));
+  if (project === PLACES.project) return;
   // Unconfined, it would look for its settings beside a .git above the scratch folder. An empty one ends its search, and git ignores it.
   const nearest = foldersUpFrom(project).find((folder) => existsSync(join(folder, '.git')));
-  if (project !== PLACES.project && nearest !== undefined && nearest !== project)
-    mkdirSync(join(project, '.git'));
+  if (nearest !== undefined && nearest !== project) mkdirSync(join(project, '.git'));
 }
 
 export function askerIn(workspace: Workspace, { cli }: Agent, binary: string): AskCli {

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import glob from 'fast-glob';
 import { firstOfEach } from '../base/lists.js';
-import { isFile, isWithin } from '../base/paths.js';
+import { ancestry, isFile, isWithin } from '../base/paths.js';
 import { shellQuoted } from '../base/quoting.js';
 import { escapeRegex } from '../base/regex.js';
 import { EVALS } from '../corpus/layout.js';
@@ -47,7 +47,7 @@ export function filesOf(root: string, hook: Hook): HookFiles {
 
   // A folder that is in a variable, on the search path, or joined from pieces, leaves only the end of a path to go by.
   const find = (path: string, from: string): string[] => {
-    const exact = [...ancestors(from), ...plugins, '.']
+    const exact = [...ancestry(from), ...plugins, '.']
       .map((folder) => join(folder, path))
       .find((file) => !file.startsWith('..') && isFile(join(root, file)));
     if (exact !== undefined || !/\w\.\w|\*\./.test(path)) return [exact ?? []].flat();
@@ -147,10 +147,6 @@ function mentionsIn(source: string): { path: string; hasFolder: boolean }[] {
       : [];
   });
   return firstOfEach([...modules, ...names], ({ path, hasFolder }) => `${hasFolder} ${path}`);
-}
-
-function ancestors(folder: string): string[] {
-  return folder === '.' ? [] : [folder, ...ancestors(dirname(folder))];
 }
 
 function startedLanguage(root: string, hook: Hook, file: string): Language | undefined {

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin, realPath } from '../base/paths.js';
+import { ancestry, isWithin, realPath } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
 import type { Host, SandboxSpec } from './spec.js';
 
@@ -44,7 +44,7 @@ export function makeMountPoint(source: string, target: string): void {
 /** Mounts are made from outside the sandbox, where a symlink on the way would lead into the host. */
 export function checkMountPoints(project: string, paths: string[]): void {
   for (const path of paths) {
-    for (let part = path; part !== '.'; part = dirname(part)) {
+    for (const part of ancestry(path)) {
       if (lstatSync(join(project, part), { throwIfNoEntry: false })?.isSymbolicLink()) {
         throw new UserError(
           `${part} in the working directory is a symlink, where the repository's own belongs`,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { callerPath, findCommand, isWithin, realPath } from '../base/paths.js';
+import { ancestry, callerPath, findCommand, isWithin, realPath } from '../base/paths.js';
 
 export interface Toolchains {
   /** PATH as a hook gets it. */
@@ -69,11 +69,8 @@ export function findToolchains(repo: string): Toolchains {
 
 /** The node_modules of a workspace above the repository, if it has none of its own. */
 export function hoistedPackages(repo: string): string | undefined {
-  for (let folder = repo; folder !== dirname(folder); folder = dirname(folder)) {
-    if (existsSync(join(folder, 'node_modules')))
-      return folder === repo ? undefined : join(folder, 'node_modules');
-  }
-  return undefined;
+  const folder = ancestry(repo).find((each) => existsSync(join(each, 'node_modules')));
+  return folder === undefined || folder === repo ? undefined : join(folder, 'node_modules');
 }
 
 /** What Node looks for in the folders above a script. */

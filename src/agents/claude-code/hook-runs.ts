@@ -39,14 +39,22 @@ function hookRun(response: Fields, registrations: Registration[], run: Run): Hoo
       timedOut,
       blocksOnFailure: all('blocksOnFailure'),
     })?.decision ?? null;
-  const wasIgnored = own.some(({ async }) => async)
-    ? all('async') || (decision !== null && stops(decision) && showsStop(response, decision, run) === false)
-    : event === 'PreToolUse' && decision === 'block' && !run.calls.some(({ isError }) => isError);
-  return { event, exitCode, decision: wasIgnored ? 'none' : decision, stdout, stderr };
+  const counts = !all('async') && (decision === null || wasObeyed(response, decision, own, run));
+  return { event, exitCode, decision: counts ? decision : 'none', stdout, stderr };
 }
 
-/** Whether the run shows that a hook of this event stopped it. Undefined where the stream would not. */
-function showsStop(response: Fields, decision: Decision, { events, calls }: Run): boolean | undefined {
+/** False where the run shows that the agent went on in spite of a block or a question. `own` are the event's hooks. */
+function wasObeyed(response: Fields, decision: Decision, own: Registration[], run: Run): boolean {
+  if (!stops(decision)) return true;
+  if (own.some(({ async }) => async)) return showsStop(response, decision, run);
+  // Where every call ran, none was blocked. An `ask` may have been granted by a PermissionRequest hook.
+  return (
+    response.hook_event !== 'PreToolUse' || decision === 'ask' || run.calls.some(({ isError }) => isError)
+  );
+}
+
+/** Whether the run shows that a hook of this event stopped it. An event whose stops leave no sign is taken at its word. */
+function showsStop(response: Fields, decision: Decision, { events, calls }: Run): boolean {
   const event = response.hook_event;
   if (event === 'PermissionRequest' || decision === 'ask')
     return events.some(({ decision_reason_type }) => decision_reason_type === 'hook');
@@ -60,7 +68,7 @@ function showsStop(response: Fields, decision: Decision, { events, calls }: Run)
     return events
       .slice(events.indexOf(response))
       .some(({ subtype, hook_event }) => subtype === 'hook_started' && hook_event === event);
-  return undefined;
+  return true;
 }
 
 // Nor does it say whose hook replied. It is that of the latest call of its tool that has no result yet.

@@ -3,10 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { eventFields, SHARED_KEYS } from '../../agents/events.js';
 import type { Registration } from '../../agents/registration.js';
 import { isFields, textOf, type Fields } from '../../base/fields.js';
-import { isRepositoryTop } from '../../base/git.js';
 import { asUserError, UserError } from '../../base/user-error.js';
 import { launchOf } from '../../project/launch.js';
 import { play, sandboxSpecOf, setUp } from '../../runner/play.js';
+import type { Leftover } from '../../sandbox/leftovers.js';
 import { writeAll } from '../../sandbox/write-files.js';
 import { pluginsOf, withAgentWorkspace, type Judge } from './agent-workspace.js';
 import { compareCall } from './compare.js';
@@ -129,7 +129,7 @@ async function send(
         if (failure) throw new UserError(failure.message);
         if (
           registrations.some(({ command }) => command.includes('--show-toplevel')) &&
-          !isRepositoryTop(workspace.folders.project)
+          lacksRepository(workspace.files.stat('.git'))
         )
           writeAll(workspace.folders.project, [
             ['.git/HEAD', 'ref: refs/heads/main\n'],
@@ -212,4 +212,8 @@ async function decisiveCircumstances(
       decisive.push(key);
   }
   return decisive;
+}
+
+function lacksRepository(git: Leftover | undefined): boolean {
+  return git === undefined || (git.kind === 'folder' && git.empty);
 }

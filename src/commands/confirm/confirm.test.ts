@@ -437,3 +437,18 @@ test('a repository that is installed as a skill is checked and confirmed where i
   expect(await hookgold(root, ['check'])).toMatchObject({ exitCode: 0 });
   expect((await confirmed(root)).byHook).toEqual({ g: 'confirmed' });
 });
+
+test('a hook that asks git for the top folder is confirmed unconfined, under a stray .git', async () => {
+  const command = 'bash "$(git rev-parse --show-toplevel)/h/g.sh"';
+  const above = project({
+    '.git/.keep': '',
+    ...under('p', {
+      'h/g.sh': BLOCK,
+      '.claude/settings.json': registering('PreToolUse', command),
+      ...golden('g/c', BLOCKED, bashCall('ls')),
+    }),
+  });
+  const argv = [process.execPath, CLI, 'confirm', '--root', join(above, 'p'), '--no-sandbox'];
+  const [file, args, options] = jailed(above, argv);
+  expect((await execa(file, args, { ...options, reject: false })).stdout).toContain('1 confirmed, 0 differ');
+});

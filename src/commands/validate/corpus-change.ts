@@ -2,7 +2,7 @@
 import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fieldsOf, tryJson } from '../../base/fields.js';
-import { isWithin } from '../../base/paths.js';
+import { ancestry, isWithin } from '../../base/paths.js';
 import { CASE_LINES } from '../../corpus/case-lines.js';
 import { discover } from '../../corpus/discover.js';
 import type { CaseEntry } from '../../corpus/entries.js';
@@ -102,7 +102,7 @@ function replace(from: string, to: string, path: string): void {
 
 // Nothing is written through a symlink, which the candidate may have aimed anywhere.
 function clear(root: string, path: string): string {
-  for (let part = dirname(path); part !== '.'; part = dirname(part)) {
+  for (const part of ancestry(dirname(path))) {
     if (
       existsSync(dirname(join(root, part))) &&
       lstatSync(join(root, part), { throwIfNoEntry: false })?.isDirectory() === false
