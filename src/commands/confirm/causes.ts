@@ -4,6 +4,7 @@ import { neverFires } from '../../agents/matcher-faults.js';
 import { calledFor, listensTo } from '../../agents/matcher.js';
 import { where, type Registration } from '../../agents/registration.js';
 import { capped, quoted } from '../../base/quoting.js';
+import type { HookCode } from '../../languages/language.js';
 import type { Workspace } from '../../sandbox/workspace.js';
 import type { Observation } from './observe.js';
 import type { PredictedCall, Prediction } from './prediction.js';
@@ -14,6 +15,8 @@ export interface Comparing {
   /** The registrations that the CLI does not list. */
   unlisted: Registration[];
   workspace: Workspace;
+  /** The hook's code, as each registration starts it. */
+  codes: HookCode[];
 }
 
 export function whyUncalled(

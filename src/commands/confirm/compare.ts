@@ -4,6 +4,8 @@ import { isStopEvent, isToolEvent } from '../../agents/events.js';
 import type { Decision, Outcome } from '../../agents/reply.js';
 import { fieldsOf, stringsIn, tryJson } from '../../base/fields.js';
 import { capped, quoted } from '../../base/quoting.js';
+import { explainStartError } from '../../languages/explain.js';
+import { healthOf, type StartError } from '../../languages/health.js';
 import type { Ended } from '../../languages/language.js';
 import { compileExpectations, type Observed } from '../../runner/expectations.js';
 import { likelyCause, whyUncalled, type Comparing } from './causes.js';
@@ -13,6 +15,7 @@ import { acts, skipped, type CaseVerdict, type PredictedCall } from './predictio
 const ENDS_RUN: Decision[] = ['halt', 'defer'];
 // Shorter text could stand in a request by chance.
 const TELLING_LENGTH = 12;
+const WORD = /(?<!\S)\p{L}+(?=\p{P}*(?!\S))/gu;
 
 export async function compareCall(
   comparing: Comparing,
@@ -43,6 +46,14 @@ export async function compareCall(
       : { kind: 'confirmed' };
   const cause = likelyCause(comparing, call, seen);
   const replies = seen.starts.flatMap(({ ended }) => ended ?? []);
+  const unstarted = startErrorIn(comparing, replies);
+  if (unstarted) {
+    const { message } = explainStartError(unstarted);
+    // Packages that the sandbox cannot fetch are there on the user's machine.
+    return unstarted.cause === 'no-packages'
+      ? skipped(message)
+      : differs(`the hook never ran: ${message}`, cause);
+  }
   if (!finished.outcome && (finished.code !== 0 || finished.stdout.trim().length > 2))
     return skipped(
       `it called the hook, but \`run\` does not know what ${agent.title} does with a reply to ${event}`,
@@ -62,6 +73,12 @@ export async function compareCall(
     comparing.workspace.files.stat(path) !== undefined || path.startsWith('~/.');
   const lost = call.written.length > 0 && seen.made.length === 0 && !call.written.some(mayBeWritten);
   return lost ? differs(`the hook did not write ${call.written[0]}`, cause) : { kind: 'confirmed' };
+}
+
+function startErrorIn({ codes }: Comparing, replies: Ended[]): StartError | undefined {
+  return replies
+    .flatMap((reply) => codes.map((code) => healthOf(reply, code)))
+    .find((health) => health.kind === 'never-ran')?.error;
 }
 
 function describeRun({ finished: { outcome, code }, written }: PredictedCall): string {
@@ -158,10 +175,20 @@ async function textDifference(
   // The text may hold a time or an id. Then the hook's text of this run must arrive, and meet the case.
   for (const reply of replies) {
     const own = agent.judge(call.event, { ...reply, ownEvent: call.planned.ownEvent });
-    if (own?.modelSees.length && own.modelSees.every(arrives) && (await meetsCase(call, reply, own)))
-      return undefined;
+    if (!own?.modelSees.length || !own.modelSees.every(arrives)) continue;
+    // A usage error exits 2 as well.
+    if (reply.code !== 0 && isUnrelated(expected, own.modelSees))
+      return `the model was told ${quoted(own.modelSees.join(' '))}`;
+    if (await meetsCase(call, reply, own)) return undefined;
   }
   return 'it called the hook, and that text did not reach the model';
+}
+
+/** Whether the first text has words, and the second has none of them. A number, an id or a path is no word. */
+function isUnrelated(first: string[], second: string[]): boolean {
+  const wordsOf = (texts: string[]): string[] => texts.join(' ').match(WORD) ?? [];
+  const words = new Set(wordsOf(first));
+  return words.size > 0 && !wordsOf(second).some((word) => words.has(word));
 }
 
 async function meetsCase(

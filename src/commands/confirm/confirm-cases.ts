@@ -4,6 +4,7 @@ import { eventFields, SHARED_KEYS } from '../../agents/events.js';
 import type { Registration } from '../../agents/registration.js';
 import { isFields, textOf, type Fields } from '../../base/fields.js';
 import { asUserError, UserError } from '../../base/user-error.js';
+import { hookCode } from '../../project/hook-code.js';
 import { launchOf } from '../../project/launch.js';
 import { play, sandboxSpecOf, setUp } from '../../runner/play.js';
 import type { Leftover } from '../../sandbox/leftovers.js';
@@ -117,6 +118,7 @@ async function send(
   );
   const spec = sandboxSpecOf(subject, settings, planned, {});
   if (wholeRepository) spec.shown = ['.'];
+  const codes = planned.map(({ launch }) => hookCode(session.root, launch, settings.include));
   try {
     return await withAgentWorkspace(
       judge,
@@ -143,7 +145,11 @@ async function send(
         ): Promise<Sent> =>
           typeof seen === 'object'
             ? {
-                verdict: await compareCall({ agent, prediction: each, unlisted, workspace }, call, seen),
+                verdict: await compareCall(
+                  { agent, prediction: each, unlisted, workspace, codes },
+                  call,
+                  seen,
+                ),
                 call,
                 received: seen.starts[0]?.input,
               }

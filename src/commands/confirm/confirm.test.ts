@@ -252,6 +252,35 @@ test.each(['claude-code', 'codex'])(
   },
 );
 
+test.each(['claude-code', 'codex'])(
+  "under %s, an exit 2 that is not the hook's own block differs",
+  async (agent) => {
+    const registered = (command, script = BLOCK) => [script, bashCall('ls'), BLOCKED, { command }];
+    const hooks = {
+      mistyped: registered('sh hh/mistyped.sh', 'echo "You cannot open that." >&2; exit 2'),
+      python: registered('python3 h/python.py', 'echo "No such command." >&2; exit 2'),
+      bashism: registered('sh h/bashism.sh', `words=(a b); ${BLOCK}`),
+      usage: registered('sh h/usage.sh -x', `[ $# = 0 ] || { echo "usage: guard" >&2; exit 2; }; ${BLOCK}`),
+      varying: registered(
+        'sh h/varying.sh',
+        'echo "Refused $(cat /proc/sys/kernel/random/uuid)" >&2; exit 2',
+      ),
+      wordless: registered('sh h/wordless.sh', 'cat /proc/sys/kernel/random/uuid >&2; exit 2'),
+    };
+    const root = withHooks(hooks, agent);
+    for (const name of Object.keys(hooks))
+      write(root, { [`.harness-evals/golden/${name}/hook.json`]: { command: `bash h/${name}.sh` } });
+    expect((await confirmed(root)).byHook).toEqual({
+      mistyped: expect.stringMatching(/^differs: .*a script could not be opened/),
+      python: expect.stringMatching(/^differs: .*a script could not be opened/),
+      bashism: expect.stringMatching(/^differs: .*does not parse/),
+      usage: expect.stringMatching(/^differs: .*usage: guard/),
+      varying: 'confirmed',
+      wordless: 'confirmed',
+    });
+  },
+);
+
 test.each([
   ['claude-code', [], { env: { CLAUDE_CODE_SHELL: '/bin/bash' } }],
   ['claude-code', ['--no-sandbox'], { env: { CLAUDE_CODE_SHELL: '/bin/bash' } }],
