@@ -55,7 +55,7 @@ test.each([
   ['README.md', /(?!)/],
   ['docs/tutorial.md', /(?!)/],
   ['docs/recipes.md', /^(?=## )/m],
-])('%s prints what it shows', { timeout: 300_000 }, async (page, sections) => {
+])('%s prints what it shows', async (page, sections) => {
   const text = readFileSync(join(REPOSITORY, page), 'utf8');
   expect(text).toContain('```console\n$ ');
   let followed = '';

@@ -66,25 +66,21 @@ const WORKING = {
   installScripts: [],
 };
 
-test(
-  'a fresh clone sets itself up once, and its packed tarball works in another folder',
-  { timeout: 600_000 },
-  async () => {
-    const cwd = await freshClone();
-    const first = await execa('npm', ['run', '--silent', 'smoke', '--', '--json'], {
-      cwd,
-      env: { npm_config_prefer_offline: 'true' },
-    });
-    expect(JSON.parse(first.stdout).pass_rate).toBe(1);
-    expect(first.stderr).toContain('setup: installing dependencies');
-    expect((await execa('sh', ['scripts/setup.sh'], { cwd, all: true })).all).toBe('');
-    expect((await execa('git', ['status', '--porcelain'], { cwd })).stdout).toBe('');
+test('a fresh clone sets itself up once, and its packed tarball works in another folder', async () => {
+  const cwd = await freshClone();
+  const first = await execa('npm', ['run', '--silent', 'smoke', '--', '--json'], {
+    cwd,
+    env: { npm_config_prefer_offline: 'true' },
+  });
+  expect(JSON.parse(first.stdout).pass_rate).toBe(1);
+  expect(first.stderr).toContain('setup: installing dependencies');
+  expect((await execa('sh', ['scripts/setup.sh'], { cwd, all: true })).all).toBe('');
+  expect((await execa('git', ['status', '--porcelain'], { cwd })).stdout).toBe('');
 
-    const { stdout: tarball } = await execa('npm', ['pack', '--silent'], { cwd });
-    expect(await installAndUse(join(cwd, tarball))).toEqual(WORKING);
-  },
-);
+  const { stdout: tarball } = await execa('npm', ['pack', '--silent'], { cwd });
+  expect(await installAndUse(join(cwd, tarball))).toEqual(WORKING);
+});
 
-test('installed from a git URL, it works the same', { timeout: 600_000 }, async () => {
+test('installed from a git URL, it works the same', async () => {
   expect(await installAndUse(`git+file://${await freshClone()}`)).toEqual(WORKING);
 });

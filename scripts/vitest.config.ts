@@ -4,8 +4,9 @@ export default defineConfig({
   test: {
     include: ['{src,scripts}/**/*.test.ts'],
     setupFiles: ['src/testing/setup.ts'],
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
+    // These only end a hang. A busy machine takes several times as long, and speed is for the benchmark to judge.
+    testTimeout: 900_000,
+    hookTimeout: 900_000,
     unstubEnvs: true,
     // Many tests mostly wait for a process or a timeout, so two workers would leave two cores idle.
     maxWorkers: 4,

@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import { readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CLI, hookgold, runJson, verdicts } from '../testing/cli.js';
+import { CLI, hookgold, runJson, uniqueSleep, verdicts } from '../testing/cli.js';
 import { GUARDED, repository, shell } from '../testing/git.js';
 import { bashCall, golden, oneCase, project, registering, resultFiles, write } from '../testing/project.js';
 
@@ -88,7 +88,7 @@ test('a reply that is nested very deep is recorded as text', async () => {
 test('a bubblewrap that hangs is not blamed on the hook', { tags: ['slow'] }, async () => {
   const [root, bin] = [
     oneCase('true', { exit_code: 0 }),
-    project({ bwrap: '#!/bin/sh\n[ "$1" = --help ] || exec /bin/sleep 60' }),
+    project({ bwrap: `#!/bin/sh\n[ "$1" = --help ] || exec /bin/${uniqueSleep()}` }),
   ];
   expect([
     (await hookgold(root, [], { env: { PATH: `${bin}:${process.env.PATH}` } })).exitCode,

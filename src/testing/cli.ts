@@ -74,7 +74,7 @@ export function processesWith(text: string): string[] {
 
 /** A `sleep` that outlasts any test, and that `processesWith` can tell from all others. */
 export function uniqueSleep(): string {
-  return `sleep 90.${process.hrtime.bigint()}`;
+  return `sleep 1000.${process.hrtime.bigint()}`;
 }
 
 /** The ids of the faults that a command finds, sorted. */

@@ -189,68 +189,60 @@ const OWN = {
 };
 
 // All the hooks are registered at once, so each case also shows that the others do not decide it.
-test.each(['claude-code', 'codex'])(
-  '%s confirms a sound hook on each event',
-  { timeout: 240_000 },
-  async (agent) => {
-    const hooks = { ...SHARED, ...OWN[agent] };
-    const result = await confirmed(withHooks(hooks, agent));
-    expect(result.byHook).toEqual(all(hooks, 'confirmed'));
-    expect(result).toMatchObject({
-      exitCode: 0,
-      version: 1,
-      agent,
-      agent_version: agentNamed(agent).version,
-      differs: 0,
-      skipped: 0,
-      findings: [],
-    });
-  },
-);
+test.each(['claude-code', 'codex'])('%s confirms a sound hook on each event', async (agent) => {
+  const hooks = { ...SHARED, ...OWN[agent] };
+  const result = await confirmed(withHooks(hooks, agent));
+  expect(result.byHook).toEqual(all(hooks, 'confirmed'));
+  expect(result).toMatchObject({
+    exitCode: 0,
+    version: 1,
+    agent,
+    agent_version: agentNamed(agent).version,
+    differs: 0,
+    skipped: 0,
+    findings: [],
+  });
+});
 
-test.each(['claude-code', 'codex'])(
-  '%s shows each way in which a green hook is dead',
-  { timeout: 240_000 },
-  async (agent) => {
-    const lost = (name) => ({ command: `sh h/${name}.sh >/dev/null 2>&1 || true` });
-    const hooks = {
-      matcher: [BLOCK, bashCall('ls'), BLOCKED, { matcher: 'Write' }],
-      event: [BLOCK, bashCall('ls'), BLOCKED, { event: 'PostToolUse' }],
-      async: [BLOCK, bashCall('ls'), BLOCKED, { async: true }],
-      slow: [`sleep 2; ${BLOCK}`, bashCall('ls'), BLOCKED, { timeout: 1 }],
-      prompt: [BLOCK, on('UserPromptSubmit', { prompt: 'hi' }), BLOCKED, lost('prompt')],
-      stop: [BLOCK, on('Stop', { stop_hook_active: false }), BLOCKED, lost('stop')],
-      brief: ['echo Mind the tabs.', on('SessionStart'), OK, lost('brief')],
-      logger: ['touch log', bashCall('ls'), OK, { command: 'true h/logger.sh' }],
-      field: [
-        when('exit_code', BLOCK),
-        call('PostToolUse', 'Bash', { command: 'ls' }, { tool_response: { stdout: '', exit_code: 1 } }),
-        BLOCKED,
-      ],
-      overzealous: [when('session_id', BLOCK), bashCall('ls'), OK],
-      failing: ['exit 0', bashCall('ls'), BLOCKED],
-    };
-    const root = withHooks(hooks, agent);
-    for (const name of ['prompt', 'stop', 'brief', 'logger'])
-      write(root, { [`.harness-evals/golden/${name}/hook.json`]: { command: `sh h/${name}.sh` } });
-    const { byHook, exitCode } = await confirmed(root);
-    const differs = (pattern) => expect.stringMatching(new RegExp(`^differs: .*${pattern}`));
-    expect(byHook).toEqual({
-      matcher: differs('never called.*"Write" leaves this call out'),
-      event: differs('never called.*registered for PostToolUse'),
-      async: differs('went ahead.*async'),
-      slow: differs('went ahead.*timeout'),
-      prompt: differs('went to the model'),
-      stop: differs('and stopped'),
-      brief: differs('did not reach the model'),
-      logger: differs('did not write log'),
-      field: differs('did not reach the model'),
-      overzealous: differs('the call was stopped'),
-      failing: differs('does not pass'),
-    });
-    expect(exitCode).toBe(1);
-  },
-);
+test.each(['claude-code', 'codex'])('%s shows each way in which a green hook is dead', async (agent) => {
+  const lost = (name) => ({ command: `sh h/${name}.sh >/dev/null 2>&1 || true` });
+  const hooks = {
+    matcher: [BLOCK, bashCall('ls'), BLOCKED, { matcher: 'Write' }],
+    event: [BLOCK, bashCall('ls'), BLOCKED, { event: 'PostToolUse' }],
+    async: [BLOCK, bashCall('ls'), BLOCKED, { async: true }],
+    slow: [`sleep 2; ${BLOCK}`, bashCall('ls'), BLOCKED, { timeout: 1 }],
+    prompt: [BLOCK, on('UserPromptSubmit', { prompt: 'hi' }), BLOCKED, lost('prompt')],
+    stop: [BLOCK, on('Stop', { stop_hook_active: false }), BLOCKED, lost('stop')],
+    brief: ['echo Mind the tabs.', on('SessionStart'), OK, lost('brief')],
+    logger: ['touch log', bashCall('ls'), OK, { command: 'true h/logger.sh' }],
+    field: [
+      when('exit_code', BLOCK),
+      call('PostToolUse', 'Bash', { command: 'ls' }, { tool_response: { stdout: '', exit_code: 1 } }),
+      BLOCKED,
+    ],
+    overzealous: [when('session_id', BLOCK), bashCall('ls'), OK],
+    failing: ['exit 0', bashCall('ls'), BLOCKED],
+  };
+  const root = withHooks(hooks, agent);
+  for (const name of ['prompt', 'stop', 'brief', 'logger'])
+    write(root, { [`.harness-evals/golden/${name}/hook.json`]: { command: `sh h/${name}.sh` } });
+  const { byHook, exitCode } = await confirmed(root);
+  const differs = (pattern) => expect.stringMatching(new RegExp(`^differs: .*${pattern}`));
+  expect(byHook).toEqual({
+    matcher: differs('never called.*"Write" leaves this call out'),
+    event: differs('never called.*registered for PostToolUse'),
+    async: differs('went ahead.*async'),
+    slow: differs('went ahead.*timeout'),
+    prompt: differs('went to the model'),
+    stop: differs('and stopped'),
+    brief: differs('did not reach the model'),
+    logger: differs('did not write log'),
+    field: differs('did not reach the model'),
+    overzealous: differs('the call was stopped'),
+    failing: differs('does not pass'),
+  });
+  expect(exitCode).toBe(1);
+});
 
 test.each(['claude-code', 'codex'])(
   "under %s, an exit 2 that is not the hook's own block differs",

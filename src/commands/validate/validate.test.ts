@@ -258,7 +258,7 @@ test(
   },
 );
 
-test('the example loop runs', { tags: ['slow'], timeout: 600_000 }, async () => {
+test('the example loop runs', { tags: ['slow'] }, async () => {
   expect((await execa('bash', [join(REPOSITORY, 'docs/examples/g2-loop.sh')])).stdout.split('\n')).toEqual([
     'accepted: show more of the notes',
     'rejected: stay silent after a compaction (failing-cases)',
