@@ -18,7 +18,7 @@ import { writeAll } from '../../sandbox/write-files.js';
 import { CLI_TIMEOUT_MS, type AgentWorkspace, type Judge } from './agent-workspace.js';
 import { prepareCall } from './call-files.js';
 import type { PredictedCall, Prediction } from './prediction.js';
-import { RELAY_SOCKET, shellOutput, WITNESS_LOG } from './programs.js';
+import { HOOK_ENDED, RELAY_SOCKET, shellOutput, WITNESS_LOG } from './programs.js';
 import { relayServer } from './relay-server.js';
 
 /** One start of the hook by the agent. */
@@ -56,6 +56,8 @@ interface Request extends ModelRequest {
 }
 
 const SETTLE_MS = 3000;
+// No turn of the model follows these, so it cannot be the one to wait.
+const LAST_EVENTS = ['Stop', 'PreCompact', 'PostCompact'];
 
 /** One run of the CLI, for one call of a case or for several tool calls. A string says why there is none. */
 export async function observe(
@@ -96,11 +98,14 @@ export async function observe(
   const witnessed = [event, 'SessionStart', 'PermissionRequest', 'PostToolUse', 'PostToolUseFailure'].filter(
     (name) => agent.events.includes(name),
   );
+  // A hook in the background would be cut off by the end of the run, which in a real session is far away.
+  const isInBackground = registrations.some(({ async }) => async);
   const setUp = await lent.setUp(
     witnessed,
     {
       approves: isApproved,
       blocksFirst: stated.stop_hook_active === true ? event : undefined,
+      holds: isInBackground && LAST_EVENTS.includes(event) ? { event, ms: SETTLE_MS } : undefined,
     },
     plan.servers,
   );
@@ -126,8 +131,7 @@ export async function observe(
       writeAll(programsOf(workspace.folders), [['output', outputFor(event, inputs[next.call] ?? {})]]);
     if (next) return typeof next.turn === 'function' ? next.turn(body) : next.turn;
     if (kind !== 'main' && kind !== 'subagent') return undefined;
-    // A hook in the background would be cut off by the end of the run, which in a real session is far away.
-    if (registrations.some(({ async }) => async))
+    if (isInBackground)
       await sleep(300).then(() =>
         Promise.race([Promise.all(running), sleep(SETTLE_MS, undefined, { ref: false })]),
       );
@@ -154,7 +158,10 @@ export async function observe(
       argv: agent.stdio === 'pipe' ? onPipes(words) : words,
       env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, workspace.actual(value)])),
       unset: names.filter((name) => agent.confirming.ownEnvironment.test(name)),
-      onEnd: (ended) => Object.assign(start, { ended: outOfPlace(workspace, ended) }),
+      onEnd(ended) {
+        Object.assign(start, { ended: outOfPlace(workspace, ended) });
+        if (isInBackground) writeAll(programsOf(workspace.folders), [[HOOK_ENDED, 'yes']]);
+      },
     };
   });
 

@@ -4,6 +4,8 @@ import { shellQuoted } from '../../base/quoting.js';
 import { PLACES } from '../../sandbox/spec.js';
 
 export const RELAY_SOCKET = 'relay.sock';
+/** A file beside the programs. */
+export const HOOK_ENDED = 'ended';
 export const WITNESS_LOG = '~/.hookgold/events';
 
 // It asks hookgold whether this call is the case's. If so it starts the hook as hookgold says, and reports how it ended.
@@ -43,12 +45,14 @@ export interface Witnessing {
   approves: boolean;
   /** It blocks the first stop event of this name, so that the next has stop_hook_active. */
   blocksFirst?: string;
+  /** It holds this event for up to this long, until `HOOK_ENDED` has something in it. */
+  holds?: { event: string; ms: number };
 }
 
 /** `actual` gives the real place of a path of the sandbox. */
 export function ownPrograms(
   actual: (text: string) => string,
-  { approves, blocksFirst }: Witnessing,
+  { approves, blocksFirst, holds }: Witnessing,
 ): Record<string, string> {
   const node = `#!/bin/sh\nexec ${shellQuoted(process.execPath)} -e`;
   const log = actual(WITNESS_LOG.replace('~', PLACES.home));
@@ -61,7 +65,9 @@ input=$(cat)
 printf '%s\\n' "$input" >> ${shellQuoted(log)}
 ${approves ? `[ "$1" != PermissionRequest ] || echo ${shellQuoted(JSON.stringify(APPROVAL))}` : ''}
 ${blocksFirst ? `case $1$input in ${blocksFirst}'{'*'"stop_hook_active":false'*) echo '{"decision": "block", "reason": "Go on."}' ;; esac` : ''}
+${holds ? `n=0; while [ "$1" = ${holds.event} ] && [ ! -s "\${0%/*}/${HOOK_ENDED}" ] && [ $((n += 100)) -le ${holds.ms} ]; do sleep 0.1; done` : ''}
 `,
+    [HOOK_ENDED]: '',
     output: shellOutput('', 0),
   };
 }
