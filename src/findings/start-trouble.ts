@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Registration } from '../agents/registration.js';
+import { isOfSandbox } from '../languages/health.js';
 import { firstProgram, type Script } from '../languages/shell/scripts.js';
 import { hostPath, isDependency, registeredScripts, repositoryPath } from '../project/command-paths.js';
 import { BEFORE_SPACE, PLACES } from '../sandbox/spec.js';
@@ -18,9 +19,8 @@ export function startTrouble(
   { root, registration }: RegisteredHook,
   { unstarted, calls: [call] }: Attempt,
 ): StartTrouble | undefined {
-  // Packages that the sandbox cannot fetch are there on the user's machine.
   if (unstarted)
-    return unstarted.cause === 'no-packages'
+    return isOfSandbox(unstarted)
       ? undefined
       : { why: unstarted.message, isNotExecutable: unstarted.cause === 'not-executable' };
   if (call?.undefinedName) return { why: `it crashes with ${call.undefinedName}`, isNotExecutable: false };

@@ -13,6 +13,11 @@ export interface StartError {
   remedy?: string;
 }
 
+/** Packages that the sandbox cannot fetch are there on the user's machine, so that error says nothing about the hook. */
+export function isOfSandbox(error: Partial<StartError> | undefined): boolean {
+  return error?.cause === 'no-packages';
+}
+
 export type Crash =
   | { kind: 'exception'; said: string }
   /** Exit 126 or above, as after a signal or a missing command. `said` may be empty. */

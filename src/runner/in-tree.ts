@@ -5,6 +5,7 @@ import type { Registration } from '../agents/registration.js';
 import type { Decision } from '../agents/reply.js';
 import type { Case } from '../corpus/load-case.js';
 import { mergeSettings } from '../corpus/settings.js';
+import { isOfSandbox } from '../languages/health.js';
 import { sourceOf } from '../project/hook-files.js';
 import type { Hook } from '../project/hook.js';
 import type { Project } from '../project/project.js';
@@ -60,9 +61,8 @@ export function decisionOf(played: Played | undefined): Decision {
     stderr: exit.stderr.toString(),
     timedOut: exit.kind === 'timeout',
   };
-  const isOfSandbox = last.startError?.cause === 'no-packages';
   return (
-    (!isOfSandbox &&
+    (!isOfSandbox(last.startError) &&
       agent.judge(event, { ...reply, blocksOnFailure: launch.registration?.blocksOnFailure })?.decision) ||
     'none'
   );

@@ -5,7 +5,7 @@ import type { Decision, Outcome } from '../../agents/reply.js';
 import { fieldsOf, stringsIn, tryJson } from '../../base/fields.js';
 import { capped, quoted } from '../../base/quoting.js';
 import { explainStartError } from '../../languages/explain.js';
-import { healthOf, type StartError } from '../../languages/health.js';
+import { healthOf, isOfSandbox, type StartError } from '../../languages/health.js';
 import type { Ended } from '../../languages/language.js';
 import { compileExpectations, type Observed } from '../../runner/expectations.js';
 import { likelyCause, whyUncalled, type Comparing } from './causes.js';
@@ -49,10 +49,7 @@ export async function compareCall(
   const unstarted = startErrorIn(comparing, replies);
   if (unstarted) {
     const { message } = explainStartError(unstarted);
-    // Packages that the sandbox cannot fetch are there on the user's machine.
-    return unstarted.cause === 'no-packages'
-      ? skipped(message)
-      : differs(`the hook never ran: ${message}`, cause);
+    return isOfSandbox(unstarted) ? skipped(message) : differs(`the hook never ran: ${message}`, cause);
   }
   if (!finished.outcome && (finished.code !== 0 || finished.stdout.trim().length > 2))
     return skipped(

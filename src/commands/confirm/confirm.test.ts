@@ -288,6 +288,15 @@ test.each(['claude-code', 'codex'])(
   },
 );
 
+test('a registered command whose package the sandbox cannot fetch is skipped', async () => {
+  const command = 'npx -y --fetch-retries=0 not-installed-here h/g.sh';
+  const root = withHooks({ g: [BLOCK, bashCall('ls'), BLOCKED, { command }] });
+  write(root, { '.harness-evals/golden/g/hook.json': { command: 'sh h/g.sh' } });
+  expect((await confirmed(root)).byHook).toEqual({
+    g: expect.stringMatching(/^skipped: its packages could not be set up/),
+  });
+});
+
 test.each([
   ['claude-code', [], { env: { CLAUDE_CODE_SHELL: '/bin/bash' } }],
   ['claude-code', ['--no-sandbox'], { env: { CLAUDE_CODE_SHELL: '/bin/bash' } }],

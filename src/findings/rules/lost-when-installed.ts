@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Registration } from '../../agents/registration.js';
+import { isOfSandbox } from '../../languages/health.js';
 import type { Installation } from '../../sandbox/spec.js';
 import { keeps, loss } from '../effects.js';
 import { asRegistered } from '../registered.js';
@@ -28,7 +29,7 @@ function installation(root: string, registration: Registration | undefined): Ins
 
 // A sandbox that cannot be built, as for a very big plugin, says nothing about the hook.
 function isJudged({ status, unstarted }: Attempt): boolean {
-  return status === 'pass' || (unstarted !== undefined && unstarted.cause !== 'no-packages');
+  return status === 'pass' || (unstarted !== undefined && !isOfSandbox(unstarted));
 }
 
 async function whenStarted({ root, registration, attempt, again }: Trial): Promise<Problem | undefined> {
