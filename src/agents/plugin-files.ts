@@ -3,6 +3,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
 import glob from 'fast-glob';
 import { isWithin } from '../base/paths.js';
+import { findSecrets } from '../sandbox/secrets.js';
 
 const PRIVATE = /(?:^|\/)\.(?:env|git\/|harness-evals)/;
 
@@ -12,8 +13,12 @@ export function filesAt(root: string, path: string): string[] {
   const files = statSync(path).isFile()
     ? [path]
     : glob.sync('**', { cwd: path, dot: true, deep: 10, absolute: true });
+  const secrets = files.length > 0 ? findSecrets(root) : [];
   return files.filter((file) => {
     const real = realpathSync(file);
-    return isWithin(real, root) && !PRIVATE.test(relative(root, real));
+    const inside = relative(root, real);
+    return (
+      isWithin(real, root) && !PRIVATE.test(inside) && !secrets.some((secret) => isWithin(inside, secret))
+    );
   });
 }

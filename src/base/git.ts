@@ -14,6 +14,9 @@ export interface GitOptions {
   failure?: string;
 }
 
+// A repository's own config could otherwise name a program for git to start.
+const RUNS_NOTHING = ['-c', 'core.fsmonitor=false'];
+
 /** An empty .git makes no repository. Codex's sandbox puts one in each folder that it may write to, /tmp included. */
 export function isRepositoryTop(folder: string): boolean {
   const path = join(folder, '.git');
@@ -26,7 +29,7 @@ export function git(
   args: string[],
   { env, input, tolerate = [], failure }: GitOptions = {},
 ): string {
-  const { status, stdout, stderr, error } = spawnSync('git', args, {
+  const { status, stdout, stderr, error } = spawnSync('git', [...RUNS_NOTHING, ...args], {
     cwd,
     input,
     env: { ...gitEnvironment(cwd), ...env },
@@ -60,6 +63,9 @@ export function isInGit(folder: string): boolean {
 /** What git ignores under a folder, without what lies inside an ignored folder. */
 export function ignoredPaths(folder: string): string[] {
   const listed = gitNames(folder, [
+    // Listing runs nothing, so it is safe in another user's repository too, as in a container.
+    '-c',
+    'safe.directory=*',
     'ls-files',
     '-z',
     '--others',

@@ -16,13 +16,25 @@ export function foldersUpFrom(folder: string): string[] {
   return [...ancestry(folder), '/'];
 }
 
-/** The path without symlinks, or undefined if it cannot be reached. */
-export function realPath(path: string): string | undefined {
+/** Reads something that may be gone, or closed to this user. */
+export function orNothing<T>(read: () => T): T | undefined {
   try {
-    return realpathSync.native(path);
+    return read();
   } catch {
     return undefined;
   }
+}
+
+/** The path without symlinks, or undefined if it cannot be reached. */
+export function realPath(path: string): string | undefined {
+  return orNothing(() => realpathSync.native(path));
+}
+
+/** Leaves out each path that lies inside another. */
+export function outermost(paths: string[]): string[] {
+  return [...new Set(paths)].filter(
+    (path) => !paths.some((other) => other !== path && isWithin(path, other)),
+  );
 }
 
 /** The caller's PATH, without entries that depend on the working directory. */

@@ -1,7 +1,9 @@
-import { existsSync, lstatSync, realpathSync, statSync, readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, resolve, basename } from 'node:path';
-import { readJson } from '../base/json.js';
+import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { readJson, type JsonDocument } from '../base/json.js';
+import { grantedMounts, mountFault, MOUNTS_VARIABLE, withHome } from '../base/mounts.js';
+import { isWithin } from '../base/paths.js';
+import { shellQuoted } from '../base/quoting.js';
 import { UserError } from '../base/user-error.js';
 import { isNearName, neverRead } from './case-folder.js';
 import type { Config } from './formats.js';
@@ -21,25 +23,24 @@ export function readConfig(root: string, original = root): Config {
   const document = readJson(root, CONFIG);
   const config = readSettings(root, 'config', document);
   const mounts = config.mounts?.map((mount, index) => {
-    const path = resolve(original, mount.replace(/^~(?=\/|$)/, homedir));
-    const refusal = (cause: string): UserError =>
-      new UserError(`the mount ${mount} ${cause}`, { location: document.locate(['mounts', index]) });
-    if (!existsSync(path)) throw refusal('does not exist');
-    if (coversTooMuch(path) || coversTooMuch(realpathSync(path))) {
-      throw refusal(
-        "would show your whole HOME or replace the sandbox's own folders; name a folder inside it",
-      );
-    }
-    return path;
+    const path = resolve(original, withHome(mount));
+    const fault = mountFault(path);
+    if (!fault) return path;
+    throw new UserError(`the mount ${mount} ${fault}`, { location: document.locate(['mounts', index]) });
   });
+  if (mounts) requireGranted(mounts, document);
   return { ...config, mounts };
 }
 
-// No file in a repository may turn confinement off.
-function coversTooMuch(path: string): boolean {
-  const homes = [homedir(), existsSync(homedir()) ? realpathSync(homedir()) : ''];
-  return (
-    /^\/(?:$|(?:tmp|etc|run|home|home\/user|project|repo)$|(?:proc|dev)(?:\/|$))/.test(path) ||
-    homes.some((home) => `${home}/`.startsWith(`${path}/`))
-  );
+// Paths are compared and shown without their symlinks, so that the user sees what is really asked for.
+function requireGranted(asked: string[], { locate }: JsonDocument): void {
+  const granted = grantedMounts();
+  const wanted = asked.map((path) => realpathSync(path));
+  const lacking = wanted.filter((path) => !granted.some((other) => isWithin(path, realpathSync(other))));
+  if (lacking[0] === undefined) return;
+  const line = `export ${MOUNTS_VARIABLE}=${shellQuoted([...new Set([...granted, ...lacking])].join(':'))}`;
+  throw new UserError(`it asks to show hooks ${lacking.join(' and ')}, which you have not granted`, {
+    location: locate(['mounts', wanted.indexOf(lacking[0])]),
+    hint: `If this repository's hooks may read and print all that is there, set:\n  ${line}`,
+  });
 }

@@ -89,7 +89,7 @@ export interface CaseLine extends Settings {
 
 /** .harness-evals/config.json: settings for the whole repository. */
 export interface Config extends Settings {
-  /** More host paths to show read-only. `~/` is your HOME, and a relative path starts at the repository's root. */
+  /** Host paths that the hooks need, which the user must grant in HOOKGOLD_MOUNTS. `~/` is your HOME, and a relative path starts at the repository's root. */
   mounts?: string[];
   /**
    * How many cases run at once.

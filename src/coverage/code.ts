@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { isWithin, realPath } from '../base/paths.js';
+import { realPath } from '../base/paths.js';
 import { edited, lineAt } from '../languages/edits.js';
 import type { Language, Syntax, Tree } from '../languages/language.js';
 import { languageOf, languageOfName, mayLoadUnnamed } from '../languages/lookup.js';
 import { shell } from '../languages/shell/language.js';
 import { isDependency } from '../project/command-paths.js';
-import { filesOf, languageOfFile, repositoryFiles, SOURCE_LIMIT } from '../project/hook-files.js';
+import { canRead, filesOf, languageOfFile, repositoryFiles, SOURCE_LIMIT } from '../project/hook-files.js';
 import type { Hook } from '../project/hook.js';
 import { commandsOf } from '../project/users.js';
 import { PROBES } from '../sandbox/spec.js';
@@ -79,7 +79,7 @@ export class CodeReader {
 
   private read(hook: Hook, via: string): Promise<CodeFile> | undefined {
     const real = realPath(join(this.root, via));
-    if (real === undefined || !isWithin(real, this.root) || isDependency(`/${via}`)) return undefined;
+    if (real === undefined || !canRead(this.root, hook, via) || isDependency(`/${via}`)) return undefined;
     const path = relative(this.root, real);
     const known = this.files.get(path);
     if (known) return known;

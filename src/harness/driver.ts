@@ -1,7 +1,7 @@
-import picomatch from 'picomatch';
 import { existsSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { basename } from 'node:path';
+import picomatch from 'picomatch';
 import type { Agent } from '../agents/agent.js';
 import type { CliRun, Reading } from '../agents/cli.js';
 import { where, type Registration } from '../agents/registration.js';
@@ -94,7 +94,7 @@ export async function drive(spec: Drive): Promise<Driven> {
           if (exit.kind === 'not-started') await sandbox.probe();
           if (exit.kind === 'not-started')
             throw new UserError(`the agent's sandbox did not start: ${exit.cause}`);
-          if (exit.kind === 'flooded') throw new UserError(`the agent flooded its ${exit.stream}`);
+          if (exit.kind === 'over-limit') throw new UserError(`the agent was ended: ${exit.limit}`);
           if (exit.kind === 'exited' && driven.stream === '') {
             const error = new UserError(
               `${binary.path} exited ${exit.code} without a word on stdout: ${driven.stderr.trim().slice(-1000)}`,

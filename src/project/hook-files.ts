@@ -1,9 +1,9 @@
 // Which files make up a hook.
 import { readFileSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import glob from 'fast-glob';
 import { firstOfEach } from '../base/lists.js';
-import { ancestry, isFile, isWithin } from '../base/paths.js';
+import { ancestry, isFile, isWithin, realPath } from '../base/paths.js';
 import { shellQuoted } from '../base/quoting.js';
 import { escapeRegex } from '../base/regex.js';
 import { EVALS } from '../corpus/layout.js';
@@ -35,7 +35,7 @@ export function filesOf(root: string, hook: Hook): HookFiles {
     ...registrations.flatMap((registration) => registeredScripts(root, registration)),
   ];
   const started = [...new Set([script ?? [], handlers, existingScripts(root, scripts)].flat())].filter(
-    (path) => isFile(join(root, path)),
+    (path) => canRead(root, hook, path),
   );
   const plugins = [
     hook.settings.plugin_root ?? [],
@@ -88,12 +88,14 @@ export function filesOf(root: string, hook: Hook): HookFiles {
     registrations.map((each) => [each.command, ...(each.args ?? []).map(shellQuoted)].join(' ')),
   ].flat();
   const closure = (usedBy: (source: string, language: Language, from: string) => string[]): string[] => {
-    const files = new Set([...started, ...lines.flatMap((line) => usedBy(line, shell, '.'))]);
+    const readable = (source: string, language: Language, from: string): string[] =>
+      usedBy(source, language, from).filter((file) => canRead(root, hook, file));
+    const files = new Set([...started, ...lines.flatMap((line) => readable(line, shell, '.'))]);
     // A Set also visits what is added on the way.
     for (const file of files) {
       const source = isDependency(`/${file}`) ? '' : sourceOf(root, file);
       const language = languageOfFile(root, hook, file, source);
-      for (const path of language ? usedBy(source, language, dirname(file)) : []) files.add(path);
+      for (const path of language ? readable(source, language, dirname(file)) : []) files.add(path);
     }
     return [...files];
   };
@@ -107,6 +109,15 @@ export function filesOf(root: string, hook: Hook): HookFiles {
       return closure(loadedBy);
     },
   };
+}
+
+/** Whether this is a file that the hook could read in its sandbox. hookgold reads no other on its behalf. */
+export function canRead(root: string, { secrets }: Hook, file: string): boolean {
+  const real = realPath(join(root, file));
+  if (real === undefined || !isFile(real)) return false;
+  if (!isWithin(real, root)) return isDependency(`/${file}`);
+  const path = relative(root, real);
+  return !/^\.(?:env|git\/)/.test(path) && !secrets.some((secret) => isWithin(path, secret));
 }
 
 /** The repository's files, without its dependencies and its cases. */

@@ -31,6 +31,8 @@ export interface Hook {
   unread?: string;
   /** What is wrong with hook.json. */
   broken?: UserError;
+  /** The repository's secret files, which are none of its own even if it loads them. */
+  secrets: string[];
 }
 
 export function scriptHash(root: string, { script }: Hook): string | null {

@@ -12,6 +12,7 @@ import type { Config, HookSettings } from '../corpus/formats.js';
 import { GOLDEN, HANDLERS } from '../corpus/layout.js';
 import { loadHookSettings } from '../corpus/load-case.js';
 import { mergeSettings } from '../corpus/settings.js';
+import { findSecrets } from '../sandbox/secrets.js';
 import type { Origin } from '../sandbox/spec.js';
 import { findHandlers } from './handlers.js';
 import { nameRegistrations } from './hook-names.js';
@@ -23,6 +24,8 @@ export interface Project {
   root: string;
   /** Present if the root is a copy. */
   origin?: Origin;
+  /** The files that no hook may read, from the root. */
+  secrets: string[];
   config: Config;
   registry: Registry;
   /** The hooks that have cases. */
@@ -34,7 +37,11 @@ export interface Project {
 /** `chosen` are the agents that are to judge, where those are not the hooks' own. */
 export function loadProject(
   root: string,
-  { origin, chosen = [] }: { origin?: Origin; chosen?: (Agent | undefined)[] } = {},
+  {
+    origin,
+    secrets = findSecrets(root),
+    chosen = [],
+  }: Partial<Pick<Project, 'origin' | 'secrets'>> & { chosen?: (Agent | undefined)[] } = {},
 ): Project {
   const config = readConfig(root, origin?.root);
   const withSettings = (entry: HookEntry): HookEntry & OwnSettings => ({
@@ -61,6 +68,7 @@ export function loadProject(
       {
         ...entry,
         command,
+        secrets,
         unread: registry.faults.map(describeFault)[0],
         settings: mergeSettings(config, own),
         handlers: handlers.get(entry.name) ?? [],
@@ -85,7 +93,7 @@ export function loadProject(
         uncovered.filter(({ names }) => names[0] === name),
       ),
     );
-  return { root, origin, config, registry, hooks, untested };
+  return { root, origin, secrets, config, registry, hooks, untested };
 }
 
 /** The hook of this name, with or without cases. It may be one that only its hook.json knows. */
@@ -102,6 +110,7 @@ export function requireHook(project: Project, name: string): Hook {
     cases: [],
     command,
     broken,
+    secrets: project.secrets,
     settings: mergeSettings(config, own),
     handlers: findHandlers(root).get(name) ?? [],
   };

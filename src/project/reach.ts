@@ -1,7 +1,7 @@
 // Whether a change can affect any hook, told without loading the project.
 // A wrong yes costs time and a wrong no is a false green, so doubt means yes.
 import { readdirSync } from 'node:fs';
-import { isWithin } from '../base/paths.js';
+import { isWithin, orNothing } from '../base/paths.js';
 import { EVALS } from '../corpus/layout.js';
 
 /** The text of the files under these top-level names, apart from those that `UNREAD` matches. */
@@ -17,9 +17,11 @@ const IMPORTS =
 const EVERYTHING =
   /"include"\s*:\s*\[[^\]]*"\.\/?"|(?:PLUGIN_ROOT\}?|\/repo|\.\.\/\.\.)"?(?:\/\*|\/?"?[ \t]*(?:$|[|;]))/m;
 
-/** Prose, and the parts of a case that name files of its own and not of the repository. */
+const MEDIA = 'png jpg jpeg gif webp ico pdf zip gz tgz xz jar mp3 mp4 mov wav aiff ogg woff woff2 ttf otf';
+
+/** Prose, media, and the parts of a case that name files of its own and not of the repository. */
 export const UNREAD = [
-  '**/*.md',
+  ...['md', ...MEDIA.split(' ')].map((ending) => `**/*.${ending}`),
   ...['input.json', 'input.txt', 'expected.json', 'fixture/**', 'home/**'].map(
     (name) => `${EVALS}/**/${name}`,
   ),
@@ -37,7 +39,10 @@ export function canAffectHooks(root: string, paths: string[], folders: string[],
     (name) => !folders.includes(name) && !['.git', 'node_modules'].includes(name),
   );
   for (let reached = folders; reached.length > 0;) {
-    const text = textOf(reached)
+    const whole = orNothing(() => textOf(reached));
+    // It is too much to read.
+    if (whole === undefined) return true;
+    const text = whole
       .replaceAll(/^\s*(?:#(?!!)|\/\/).*/gm, '')
       .replaceAll(/^\{.*"input".*/gm, settingsOfLine);
     if (EVERYTHING.test(text) || (IMPORTS.test(text) && paths.some((path) => MODULE.test(path)))) return true;

@@ -40,10 +40,11 @@ export function printInitialised({ hooks, written, skipped, seen, findings }: In
   ]);
 }
 
-export function printNewCase({ path, expected, findings, failure }: NewCase): void {
+export function printNewCase({ path, expected, findings, failure, notes = [] }: NewCase): void {
   print([
     `${colors.green('wrote')} ${printable(path)}, which expects:`,
     printableJson(expected),
+    ...notes.map((note) => colors.yellow(printable(note))),
     ...findingLines(findings),
     failure === undefined
       ? 'This is what the hook does now. If it is not what the hook should do, edit expected.json.'

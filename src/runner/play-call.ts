@@ -9,7 +9,7 @@ import { withoutNoise } from '../languages/lookup.js';
 import type { Failure } from '../match/failure.js';
 import type { CallContext, Launch } from '../project/launch.js';
 import { DEFAULT_TIMEOUT_MS } from '../project/variation.js';
-import { STREAM_LIMIT, type Exit } from '../sandbox/process.js';
+import type { Exit } from '../sandbox/process.js';
 import type { Cache } from '../sandbox/spec.js';
 import type { Workspace } from '../sandbox/workspace.js';
 import type { Check, Observed } from './expectations.js';
@@ -108,7 +108,6 @@ export async function playCall(
 
 export function unfinished(exit: Exclude<Exit, { kind: 'exited' }>, timeoutMs: number): Failure {
   if (exit.kind === 'timeout') return { check: 'timeout', message: `still running after ${timeoutMs} ms` };
-  if (exit.kind === 'flooded')
-    return { check: 'output', message: `${exit.stream} is over the limit of ${STREAM_LIMIT / 2 ** 20} MiB` };
+  if (exit.kind === 'over-limit') return { check: 'output', message: exit.limit };
   return { check: 'case', message: `its sandbox did not start: ${exit.cause}` };
 }

@@ -18,7 +18,7 @@ export interface PooledSession extends Session {
 
 /** Lends `use` a sandbox over the project. */
 export async function withSession<T>(
-  { root, origin, config }: Project,
+  { root, origin, secrets, config }: Project,
   options: SessionOptions,
   onProgress: OnProgress | undefined,
   use: (session: PooledSession) => Promise<T>,
@@ -35,7 +35,7 @@ export async function withSession<T>(
     });
   };
   const result = await withSandbox(
-    { repo: root, origin, confined: isConfined(options), mounts: config.mounts, signal },
+    { repo: root, origin, secrets, confined: isConfined(options), mounts: config.mounts, signal },
     (sandbox) => use({ root, sandbox, each }),
   );
   signal?.throwIfAborted();

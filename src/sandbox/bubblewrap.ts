@@ -3,6 +3,7 @@ import { mkdirSync, statSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { callerPath, findCommand, isWithin } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
+import { COUNTS_BY_SANDBOX, MOST_BYTES, MOST_PROCESSES, SHARED_MEMORY } from './caps.js';
 import { notInstalled } from './diagnosis.js';
 import { USER } from './identity.js';
 import { installedCopy } from './installed.js';
@@ -56,7 +57,10 @@ export function findBubblewrap(): string {
 /** Builds each sandbox as a bubblewrap sandbox. */
 export function bubblewrapBackend(bwrap: string, host: Host): Backend {
   const policy = makePolicy(host);
-  const sealed = withoutNestedNamespaces(bwrap);
+  const has = flagsOf(bwrap);
+  const sealed = has('--disable-userns') ? ['--disable-userns'] : [];
+  const sized = has('--size') ? ['--size', `${MOST_BYTES}`] : [];
+  const processes = COUNTS_BY_SANDBOX ? MOST_PROCESSES : undefined;
   // In a session of its own, a hook's `kill 0` does not reach bubblewrap.
   const setsid = findCommand('setsid', host.toolchains.path);
   if (setsid === undefined) throw new UserError('setsid is not installed', { hint: 'Install util-linux.' });
@@ -68,6 +72,7 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
     const moves = spec.spaced ? SPACED : [];
     const toActual = pathMap(moves);
     const mounts: Mount[] = [
+      { kind: 'empty', target: SHARED_MEMORY },
       ...policy(folders, shown, spec.hidden ?? []).map((mount) => ({
         ...mount,
         target: mapText(toActual, mount.target),
@@ -98,7 +103,9 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
       })),
     ];
     const layout = [
-      ...mounts.flatMap(mountArguments),
+      ...mounts.flatMap((mount) => [...(mount.kind === 'empty' ? sized : []), ...mountArguments(mount)]),
+      '--remount-ro',
+      '/dev',
       '--remount-ro',
       '/',
       '--chdir',
@@ -122,7 +129,7 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
             ...layout,
             ...variables,
             setsid,
-            ...launcher(argv, LC_ALL),
+            ...launcher(argv, { locale: LC_ALL, processes }),
           ],
           // bubblewrap's own environment can be read in /proc/1, and a case's LD_PRELOAD must not load into it.
           env: {},
@@ -136,16 +143,16 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
   };
 }
 
-// bubblewrap has this from 0.8.0, unless it is installed setuid.
-function withoutNestedNamespaces(bwrap: string): string[] {
-  const flag = '--disable-userns';
+/** Gives a test of whether bubblewrap takes a newer flag. Installed setuid, it takes neither of those that are used here. */
+export function flagsOf(bwrap: string): (flag: '--size' | '--disable-userns') => boolean {
   const program = readFileSync(bwrap);
   // Finding the flag in the program is quicker than asking it, but a wrapper script must be asked.
   const help =
     program.subarray(0, 2).toString() === '#!'
       ? spawnSync(bwrap, ['--help'], { env: {}, stdio: ['ignore', 'pipe', 'ignore'], timeout: 5000 }).stdout
       : program;
-  return help?.includes(flag) && (statSync(bwrap).mode & 0o4000) === 0 ? [flag] : [];
+  const isSetuid = (statSync(bwrap).mode & 0o4000) !== 0;
+  return (flag) => !isSetuid && help?.includes(flag);
 }
 
 function replacing(

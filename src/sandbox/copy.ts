@@ -7,10 +7,12 @@ import {
   realpathSync,
   rmSync,
   symlinkSync,
+  writeFileSync,
   type Stats,
 } from 'node:fs';
 import { join, relative } from 'node:path';
 import { UserError } from '../base/user-error.js';
+import { blankFor } from './secrets.js';
 import type { Host } from './spec.js';
 
 const SIZE_LIMIT_MIB = 256;
@@ -19,19 +21,21 @@ type Chooser = (path: string, stats: Stats) => boolean;
 
 interface Entry {
   path: string;
-  kind: 'folder' | 'file' | 'symlink' | 'borrowed';
+  kind: 'folder' | 'file' | 'symlink' | 'borrowed' | 'secret';
 }
 
-/** Copies a file or folder over `target` as it is, but for hidden paths. Symlinks are copied as links, and never followed on either side. Gives the links.
- * What `isBorrowed` picks becomes a link to the original. */
+/**
+ * Copies a file or folder over `target`, without hidden paths and with secret ones empty. Symlinks are copied as links,
+ * and never followed on either side. What `isBorrowed` picks becomes a link to the original. Gives the symlinks.
+ */
 export function copyTree(
   source: string,
   target: string,
-  { repo, hidden }: Host,
+  host: Pick<Host, 'repo' | 'hidden' | 'secrets'>,
   isBorrowed?: Chooser,
 ): string[] {
   const from = realpathSync(source);
-  const entries = survey(from, relative(repo, source), new Set(hidden), isBorrowed);
+  const entries = survey(from, relative(host.repo, source), host, isBorrowed);
   for (const { path, kind } of entries) {
     const [original, copy] = [join(from, path), join(target, path)];
     const existing = lstatSync(copy, { throwIfNoEntry: false });
@@ -40,19 +44,28 @@ export function copyTree(
     if (kind === 'folder') mkdirSync(copy);
     else if (kind === 'symlink') symlinkSync(readlinkSync(original), copy);
     else if (kind === 'borrowed') symlinkSync(original, copy);
+    else if (kind === 'secret') writeFileSync(copy, blankFor(path));
     else copyFileSync(original, copy);
   }
   return entries.flatMap(({ path, kind }) => (kind === 'symlink' ? join(from, path) : []));
 }
 
 // The whole tree is measured first, so that a refusal is quick.
-function survey(source: string, shownAs: string, hidden: Set<string>, isBorrowed?: Chooser): Entry[] {
+function survey(
+  source: string,
+  shownAs: string,
+  { hidden, secrets }: Pick<Host, 'hidden' | 'secrets'>,
+  isBorrowed?: Chooser,
+): Entry[] {
+  const [isHidden, isSecret] = [new Set(hidden), new Set(secrets)];
   const entries: Entry[] = [];
   let bytes = 0;
   const visit = (path: string): void => {
-    if (hidden.has(join(source, path))) return;
+    if (isHidden.has(join(source, path))) return;
     const stats = lstatSync(join(source, path));
-    if (isBorrowed?.(join(source, path), stats)) entries.push({ path, kind: 'borrowed' });
+    if (isSecret.has(join(source, path)))
+      entries.push({ path, kind: stats.isDirectory() ? 'folder' : 'secret' });
+    else if (isBorrowed?.(join(source, path), stats)) entries.push({ path, kind: 'borrowed' });
     else if (stats.isDirectory()) {
       entries.push({ path, kind: 'folder' });
       for (const name of readdirSync(join(source, path))) visit(join(path, name));

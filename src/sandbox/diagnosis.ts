@@ -10,6 +10,8 @@ export type Diagnosis =
       bubblewrap: string;
       /** For each command that hooks commonly call, whether a confined hook can run it. */
       commands: Record<string, boolean>;
+      /** Each cap that the kernel cannot enforce here, and why. hookgold watches those itself. */
+      unenforced: string[];
     }
   | { version: 1; ok: false; cause: string; fix: string };
 

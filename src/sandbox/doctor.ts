@@ -1,8 +1,10 @@
 import { execa } from 'execa';
 import { findCommand, callerPath } from '../base/paths.js';
 import { asUserError } from '../base/user-error.js';
-import { findBubblewrap } from './bubblewrap.js';
+import { findBubblewrap, flagsOf } from './bubblewrap.js';
+import { COUNTS_BY_SANDBOX } from './caps.js';
 import type { Diagnosis } from './diagnosis.js';
+import { limitProcesses } from './launcher.js';
 import { withSandbox, type Sandbox, type SandboxOptions } from './sandbox.js';
 
 const COMMANDS = {
@@ -17,9 +19,12 @@ const COMMANDS = {
 /** Starts a real sandbox, over the repository if there is one, and tries the usual commands in it. */
 export async function diagnose(options: Omit<SandboxOptions, 'confined'>): Promise<Diagnosis> {
   try {
-    const commands = await withSandbox({ ...options, confined: true }, tryCommands);
+    const tried = await withSandbox({ ...options, confined: true }, async (sandbox) => ({
+      commands: await tryCommands(sandbox),
+      unenforced: await unenforcedCaps(sandbox),
+    }));
     const { stdout } = await execa(findBubblewrap(), ['--version'], { reject: false });
-    return { version: 1, ok: true, bubblewrap: stdout.replace('bubblewrap ', ''), commands };
+    return { version: 1, ok: true, bubblewrap: stdout.replace('bubblewrap ', ''), ...tried };
   } catch (error) {
     const { message, hint = '' } = asUserError(error);
     return {
@@ -34,12 +39,26 @@ export async function diagnose(options: Omit<SandboxOptions, 'confined'>): Promi
 async function tryCommands(sandbox: Sandbox): Promise<Record<string, boolean>> {
   await sandbox.probe();
   const works: Record<string, boolean> = {};
-  for (const [name, line] of Object.entries(COMMANDS)) {
-    const command = { argv: ['/bin/sh', '-c', line], env: {}, input: Buffer.alloc(0), timeoutMs: 10_000 };
-    const exit = await sandbox.withWorkspace({}, (workspace) => workspace.run(command));
-    works[name] = exit.kind === 'exited' && exit.code === 0;
-  }
+  for (const [name, line] of Object.entries(COMMANDS)) works[name] = await succeeds(sandbox, line);
   return works;
+}
+
+async function unenforcedCaps(sandbox: Sandbox): Promise<string[]> {
+  const isIgnored = await succeeds(sandbox, `${limitProcesses(1)}; (:) && :`);
+  const where = flagsOf(findBubblewrap())('--size')
+    ? 'for a case whose files are on disk'
+    : 'with this bubblewrap';
+  return [
+    ...(COUNTS_BY_SANDBOX ? [] : ['processes before Linux 5.14']),
+    ...(COUNTS_BY_SANDBOX && isIgnored ? ['processes when hookgold runs as root'] : []),
+    `disk ${where}`,
+  ];
+}
+
+async function succeeds(sandbox: Sandbox, line: string): Promise<boolean> {
+  const command = { argv: ['/bin/sh', '-c', line], env: {}, input: Buffer.alloc(0), timeoutMs: 10_000 };
+  const exit = await sandbox.withWorkspace({}, (workspace) => workspace.run(command));
+  return exit.kind === 'exited' && exit.code === 0;
 }
 
 function stepsOnMac(): string {

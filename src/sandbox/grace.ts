@@ -1,5 +1,6 @@
 // How long a hook's children may go on after it has exited.
 import { readdirSync, readFileSync } from 'node:fs';
+import { orNothing } from '../base/paths.js';
 
 // Long enough for `exec 2> >(tee log >&2)` to flush, and for a quick background job to finish.
 const GRACE_MS = 250;
@@ -53,10 +54,5 @@ function childrenOf(group: string): Child[] {
 }
 
 function read(file: string): string {
-  try {
-    return readFileSync(file, 'latin1');
-  } catch {
-    // The process has ended.
-    return '';
-  }
+  return orNothing(() => readFileSync(file, 'latin1')) ?? '';
 }

@@ -17,13 +17,22 @@ const SCRIPT = [
 const BECOME = 'exec "$@" >&3 2>&4 3>&- 4>&-';
 
 /** The shell that runs first, inside the sandbox if there is one, and then becomes the command. */
-export function launcher(argv: string[], locale?: string): string[] {
+export function launcher(
+  argv: string[],
+  { locale, processes }: { locale?: string; processes?: number } = {},
+): string[] {
   const script = [
+    ...(processes === undefined ? [] : [limitProcesses(processes)]),
     SCRIPT,
     ...(locale === undefined ? [] : [`export LC_ALL=${shellQuoted(locale)}`]),
     BECOME,
   ].join('\n');
   return ['/bin/sh', '-c', script, 'sh', ...argv];
+}
+
+/** Shell that asks the kernel to cap the number of processes and threads. dash has another letter for it than bash. */
+export function limitProcesses(count: number): string {
+  return `{ ulimit -u ${count} || ulimit -p ${count}; } 2>/dev/null`;
 }
 
 /** Gives the command anonymous pipes for its stdio. It keeps its process id, and so its exit status. */

@@ -9,8 +9,9 @@ import {
 } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
-import { isWithin, realPath } from '../base/paths.js';
+import { isWithin, outermost, realPath } from '../base/paths.js';
 import { writeEtc } from './identity.js';
+import { blankFor } from './secrets.js';
 import { makeMountPoint } from './shown.js';
 import { PLACES, type Folders, type Host } from './spec.js';
 import { hoistedPackages, isSystem, SYSTEM_FOLDERS } from './toolchains.js';
@@ -24,19 +25,22 @@ export type Policy = (folders: Folders, shown: string[], hidden: string[]) => Mo
 
 /** Decides what of the host a hook sees: an allow-list, with the hidden paths covered wherever they would show. */
 export function makePolicy(host: Host): Policy {
-  const blank = { folder: join(host.scratch, 'blank'), file: join(host.scratch, 'blank-file') };
-  mkdirSync(blank.folder);
-  writeFileSync(blank.file, '');
+  const blankFolder = join(host.scratch, 'blank');
+  mkdirSync(blankFolder);
+  const blankOf = (path: string): string | undefined => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats || stats.isDirectory()) return stats && blankFolder;
+    const file = `${blankFolder}-file${blankFor(path).length}`;
+    if (!existsSync(file)) writeFileSync(file, blankFor(path));
+    return file;
+  };
   const cover = (mounts: Mount[], hidden: string[]): Mount[] =>
     mounts.flatMap((mount) => {
       if (mount.kind !== 'read-only') return [];
-      const inside = hidden.filter((path) => isWithin(path, mount.source));
-      return outermost(inside).map((path) =>
-        readOnly(
-          statSync(path).isDirectory() ? blank.folder : blank.file,
-          join(mount.target, relative(mount.source, path)),
-        ),
-      );
+      return outermost(hidden.filter((path) => isWithin(path, mount.source))).flatMap((path) => {
+        const blank = blankOf(path);
+        return blank ? readOnly(blank, join(mount.target, relative(mount.source, path))) : [];
+      });
     });
 
   const etc = join(host.scratch, 'etc');
@@ -50,7 +54,7 @@ export function makePolicy(host: Host): Policy {
     if (isWithin(target, '/etc')) makeMountPoint(source, join(etc, relative('/etc', target)));
   }
   const repo = readOnly(host.repo, PLACES.repo);
-  const hidden = [...host.hidden, host.scratch];
+  const hidden = [...host.hidden, ...host.secrets, host.scratch];
   const home = realPath(homedir()) ?? '';
   // A HOME such as /usr/sbin belongs to a service account and holds nothing personal.
   const isHomeInSystem = /^\/usr\/(?!s?bin$)./.test(home);
@@ -62,12 +66,13 @@ export function makePolicy(host: Host): Policy {
     ...sharedEtc.map((path) => readOnly(path, path)),
   ];
   // Toolchains come after HOME and /tmp, which their paths may lie under.
-  const after = [...chosen, repo, ...lend(host, [repo]), ...cover([...chosen, repo], hidden)];
+  const after = [...chosen, repo, ...lend(host, [repo])];
 
   return (folders, shown, hiddenHere) => {
     const inProject = shown.map((path) =>
       readOnly(realpathSync(join(host.repo, path)), join(PLACES.project, path)),
     );
+    inProject.push(...lend(host, inProject));
     const uncovered = hiddenHere.filter((path) => !hidden.some((other) => isWithin(path, other)));
     return [
       ...before,
@@ -77,19 +82,21 @@ export function makePolicy(host: Host): Policy {
           : { kind: 'writable', source: folders[name], target: PLACES[name] },
       ),
       ...after,
+      ...cover(after, hidden),
       ...inProject,
-      ...lend(host, inProject),
       ...cover(inProject, hidden),
       ...cover([...system, ...chosen, repo, ...inProject], uncovered),
     ];
   };
 }
 
-function readOnly(source: string, target: string): Mount & { source: string } {
+type Bind = Mount & { source: string };
+
+function readOnly(source: string, target: string): Bind {
   return { kind: 'read-only', source, target };
 }
 
-function lend({ repo, origin }: Host, mounts: (Mount & { source: string })[]): Mount[] {
+function lend({ repo, origin }: Host, mounts: Bind[]): Bind[] {
   return mounts.flatMap(({ source, target }) =>
     (origin?.borrowed ?? [])
       .filter((path) => isWithin(join(repo, path), source))
@@ -103,10 +110,4 @@ function mirror(path: string): Mount {
   return lstatSync(path).isSymbolicLink()
     ? { kind: 'symlink', source: readlinkSync(path), target: path }
     : readOnly(path, path);
-}
-
-function outermost(paths: string[]): string[] {
-  return [...new Set(paths)].filter(
-    (path) => !paths.some((other) => other !== path && isWithin(path, other)),
-  );
 }

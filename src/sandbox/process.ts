@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { exceededCap, WATCH_MS, type Room } from './caps.js';
 import { withoutInheritedDescriptors } from './descriptors.js';
 import { graceFor, TICK_MS } from './grace.js';
 import type { Janitor } from './janitor.js';
@@ -12,7 +13,7 @@ import { STARTED } from './launcher.js';
 export type Ending =
   | { kind: 'exited'; code: number; /** A child kept the output open. */ lingering: boolean }
   | { kind: 'timeout' }
-  | { kind: 'flooded'; stream: 'stdout' | 'stderr' }
+  | { kind: 'over-limit'; limit: string }
   | { kind: 'not-started'; cause: string };
 
 export type Exit = Ending & {
@@ -33,11 +34,12 @@ export interface Supervision {
   input: Buffer;
   timeoutMs: number;
   awaits?: RegExp;
+  room: Room;
   janitor: Janitor;
   signal: AbortSignal | undefined;
 }
 
-export const STREAM_LIMIT = 8 * 1024 * 1024;
+const STREAM_LIMIT = 8 * 1024 * 1024;
 // A command's own time starts once its sandbox is up.
 const START_MS = 10_000;
 const GO = Buffer.from('\n');
@@ -47,7 +49,7 @@ export async function supervise(
   { argv, env, cwd, confined }: Invocation,
   supervision: Supervision,
 ): Promise<Exit> {
-  const { input, timeoutMs, awaits, janitor, signal } = supervision;
+  const { input, timeoutMs, awaits, room, janitor, signal } = supervision;
   signal?.throwIfAborted();
   const started = performance.now();
   let finished: number | undefined;
@@ -69,8 +71,10 @@ export async function supervise(
   let end: (ending: Ending) => void;
   const ended = new Promise<Ending>((resolve) => (end = resolve));
   const control = collect(subprocess.stderr, () => {});
-  const stdout = collect(subprocess.stdio[3], () => end({ kind: 'flooded', stream: 'stdout' }));
-  const stderr = collect(subprocess.stdio[4], () => end({ kind: 'flooded', stream: 'stderr' }));
+  const flooded = (stream: string): void =>
+    end({ kind: 'over-limit', limit: `${stream} is over the limit of ${STREAM_LIMIT / 2 ** 20} MiB` });
+  const stdout = collect(subprocess.stdio[3], () => flooded('stdout'));
+  const stderr = collect(subprocess.stdio[4], () => flooded('stderr'));
   if (awaits)
     subprocess.stdio[3].on('data', () => awaits.test(stdout.bytes().toString()) && subprocess.stdin.end());
   const stop = (): void => end({ kind: 'timeout' });
@@ -80,10 +84,19 @@ export async function supervise(
   );
   let over = false;
   let hasExited = false;
+  let watch: NodeJS.Timeout | undefined;
+  const keepWatch = (): void => {
+    const began = performance.now();
+    const ending = overCap(room, confined ? group : undefined);
+    if (ending) end(ending);
+    // Measuring a big fixture takes long, and must leave time for the other calls.
+    else watch = setTimeout(keepWatch, Math.max(WATCH_MS, 10 * (performance.now() - began)));
+  };
   subprocess.stderr.on('data', () => {
     if (over || hasExited || !control.bytes().includes(STARTED)) return;
     clearTimeout(timer);
     timer = setTimeout(stop, timeoutMs);
+    watch ??= setTimeout(keepWatch, WATCH_MS);
   });
   signal?.addEventListener('abort', stop);
 
@@ -115,6 +128,7 @@ export async function supervise(
   const ending = await ended;
   const elapsedMs = (finished ?? performance.now()) - started;
   over = true;
+  clearTimeout(watch);
   clearTimeout(timer);
   signal?.removeEventListener('abort', stop);
   signalGroup(group, 'SIGKILL');
@@ -123,7 +137,13 @@ export async function supervise(
   await reaped;
   janitor.forget(group);
   signal?.throwIfAborted();
-  return { ...ending, elapsedMs, stdout: stdout.bytes(), stderr: stderr.bytes() };
+  // A quick call can end between two looks.
+  return { ...(overCap(room) ?? ending), elapsedMs, stdout: stdout.bytes(), stderr: stderr.bytes() };
+}
+
+function overCap(room: Room, bubblewrap?: number): Ending | undefined {
+  const limit = exceededCap(room, bubblewrap);
+  return limit === undefined ? undefined : { kind: 'over-limit', limit };
 }
 
 type Subprocess = ChildProcessByStdio<Writable, null, Readable> & {

@@ -1,11 +1,13 @@
 import { mkdtempSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { realPath } from '../base/paths.js';
+import { grantedMounts } from '../base/mounts.js';
+import { outermost, realPath } from '../base/paths.js';
 import { bubblewrapBackend, findBubblewrap } from './bubblewrap.js';
 import { cannotStart } from './diagnosis.js';
 import { withJanitor } from './janitor.js';
+import { findSecrets, HIDDEN_AT_ROOT } from './secrets.js';
 import type { Origin, SandboxSpec } from './spec.js';
-import { findToolchains } from './toolchains.js';
+import { findToolchains, loginsOf } from './toolchains.js';
 import { unconfinedBackend } from './unconfined.js';
 import { withWorkspace, type SandboxContext, type Workspace } from './workspace.js';
 
@@ -14,8 +16,10 @@ export interface SandboxOptions {
   repo?: string;
   /** Present if the repository is a copy. */
   origin?: Origin;
+  /** The repository's secret files, from its root, where they are known already. */
+  secrets?: string[];
   confined: boolean;
-  /** More host paths to show read-only. */
+  /** Host paths to show read-only, beside those that the user has granted. */
   mounts?: string[];
   /** Other repositories among the mounts, whose secrets are hidden as this one's are. */
   guarded?: string[];
@@ -30,7 +34,6 @@ export interface Sandbox {
   probe(): Promise<void>;
 }
 
-const HIDDEN_AT_ROOT = /^(?:\.harness-evals$|\.git$|\.env)/;
 const PROBE = { argv: ['/bin/sh', '-c', ':'], env: {}, input: Buffer.alloc(0), timeoutMs: 10_000 };
 
 /** Lends a sandbox to `use`. Afterwards none of its processes or folders is left. */
@@ -42,13 +45,20 @@ export async function withSandbox<T>(
   const bwrap = confined ? findBubblewrap() : undefined;
   return withJanitor((janitor) => {
     const repo = options.repo ?? mkdtempSync(join(janitor.scratch, 'repo'));
+    const toolchains = findToolchains(origin?.root ?? repo);
     const host = {
       repo,
       origin,
       hidden: [repo, ...guarded, ...(origin ? [origin.root] : [])].flatMap(hiddenPaths),
-      mounts,
+      secrets: [
+        ...under(repo, options.secrets ?? (options.repo === undefined ? [] : findSecrets(repo))),
+        ...(origin ? under(origin.root, origin.secrets) : []),
+        ...guarded.flatMap((folder) => under(folder, findSecrets(folder))),
+        ...loginsOf(toolchains),
+      ],
+      mounts: outermost([...grantedMounts(), ...mounts]),
       scratch: janitor.scratch,
-      toolchains: findToolchains(origin?.root ?? repo),
+      toolchains,
     };
     const backend = bwrap === undefined ? unconfinedBackend(host) : bubblewrapBackend(bwrap, host);
     const context: SandboxContext = { host, confined, backend, janitor, signal };
@@ -63,6 +73,10 @@ export async function withSandbox<T>(
       },
     });
   });
+}
+
+function under(root: string, paths: string[]): string[] {
+  return paths.map((path) => join(root, path));
 }
 
 function hiddenPaths(repo: string): string[] {

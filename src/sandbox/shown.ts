@@ -9,7 +9,7 @@ import type { Host, SandboxSpec } from './spec.js';
  * so that both sets of files show. The repository wins a clash: a fixture cannot replace the hook.
  */
 export function mountPoints(
-  { repo, hidden }: Host,
+  { repo, hidden, secrets }: Host,
   project: string,
   { shown = [], included = [], stateFolders = [] }: SandboxSpec,
 ): string[] {
@@ -17,6 +17,7 @@ export function mountPoints(
     const source = realPath(join(repo, path));
     if (source === undefined || !isWithin(source, repo) || hidden.some((other) => isWithin(source, other)))
       return [];
+    if (secrets.some((other) => other !== source && isWithin(source, other))) return [];
     if (included.some((other) => other === '.' || isWithin(path, other))) return [];
     checkMountPoints(project, [dirname(path)]);
     const target = join(project, path);

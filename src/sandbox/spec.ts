@@ -83,6 +83,8 @@ export interface Origin {
   borrowed: string[];
   /** Whether a file is in the copy only because it lies in the working tree, where git ignores it. */
   isIgnored: (path: string) => boolean;
+  /** What `findSecrets` gives for the real one. */
+  secrets: string[];
 }
 
 /** The host as one run uses it. */
@@ -91,6 +93,8 @@ export interface Host {
   repo: string;
   /** Real paths that no hook may read, wherever they would appear. */
   hidden: string[];
+  /** Real paths that are there wherever they would appear, but empty. */
+  secrets: string[];
   /** More host paths to show read-only. */
   mounts: string[];
   origin?: Origin;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { ancestry, callerPath, findCommand, isWithin, realPath } from '../base/paths.js';
+import { ancestry, callerPath, findCommand, isWithin, outermost, realPath } from '../base/paths.js';
 
 export interface Toolchains {
   /** PATH as a hook gets it. */
@@ -13,6 +13,9 @@ export interface Toolchains {
 export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store'];
 /** Where a project's packages are installed. They are too big to copy. */
 export const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv'];
+/** The usual names of what a build writes. */
+export const BUILD_FOLDER =
+  /^(?:dist|_?build|built|out|target|obj|gen|generated|coverage|\.(?:next|nuxt|output|svelte-kit|build|turbo|gradle))$/;
 /** A file over this size is lent, and not copied. */
 export const BIG_FILE_BYTES = 8 * 2 ** 20;
 const DEFAULT_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
@@ -60,11 +63,26 @@ export function findToolchains(repo: string): Toolchains {
     const target = realPath(findCommand(name, path) ?? '');
     return target === undefined || isGeneral(dirname(target)) ? [] : dirname(target);
   });
-  const wanted = [...new Set([...path, ...linked].filter((bin) => !isSystem(bin)).map(installation))];
-  const folders = wanted.filter(
-    (folder) => !wanted.some((other) => other !== folder && isWithin(folder, other)),
+  return { path, folders: outermost([...path, ...linked].filter((bin) => !isSystem(bin)).map(installation)) };
+}
+
+/** Whether a package manager or a runtime fills a folder of this name. Some names say so only where git ignores them. */
+export function isDependencyFolder(name: string, isIgnored: boolean): boolean {
+  return (
+    DEPENDENCY_FOLDERS.includes(name) ||
+    (isIgnored &&
+      /^(?:vendor|deps|site-packages|__py(?:cache|packages)__|\.(?:tox|pixi|conda|yarn|bundle|pnpm-store|pnp\..+))$/.test(
+        name,
+      ))
   );
-  return { path, folders };
+}
+
+/** The files in which an installation keeps a registry's password. */
+export function loginsOf({ folders }: Toolchains): string[] {
+  const names = ['etc/npmrc', '.npmrc', 'pip.conf', '.condarc', '.netrc', '.env'];
+  return [...folders, '/usr', '/usr/local'].flatMap((folder) =>
+    names.map((name) => join(folder, name)).filter((path) => existsSync(path)),
+  );
 }
 
 /** The node_modules of a workspace above the repository, if it has none of its own. */

@@ -134,7 +134,8 @@ function fill(folders: Folders, spec: SandboxSpec, host: Host): void {
     mkdirSync(join(folders.home, relative(PLACES.home, folder)), { recursive: true });
   for (const path of spec.included ?? []) {
     const source = realpathSync(join(host.repo, path));
-    if (!isWithin(source, host.repo) || host.hidden.some((hidden) => isWithin(source, hidden))) {
+    const isHidden = [...host.hidden, ...host.secrets].some((hidden) => isWithin(source, hidden));
+    if (isHidden || !isWithin(source, host.repo)) {
       throw new UserError(`cannot include ${path}: it is hidden from hooks, or leads out of the repository`);
     }
     checkMountPoints(folders.project, [dirname(path)]);
@@ -163,6 +164,11 @@ function open(
   const built = backend(spec, folders, supportFiles);
   for (const replacement of spec.replaced ?? []) replaceCopy(host.repo, replacement, folders.project);
   const PATH = host.toolchains.path.join(':');
+  const { project, home, tmp, inMemory } = folders;
+  const room = {
+    folders: [...(inMemory ? [] : [project, home, tmp]), ...(spec.hasProbes ? [probesOf(folders)] : [])],
+    inMemory,
+  };
 
   const onClock = (env: Record<string, string>): Record<string, string> => {
     const variables = { ...env };
@@ -193,6 +199,7 @@ function open(
       input: built.toActual(input),
       timeoutMs,
       awaits,
+      room,
       janitor,
       signal,
     });

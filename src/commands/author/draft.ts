@@ -19,6 +19,7 @@ import { play, type Session, type Played } from '../../runner/play.js';
 import { PLACES } from '../../sandbox/spec.js';
 import { writeAll } from '../../sandbox/write-files.js';
 import { accidentIn } from './accidents.js';
+import type { Fixture } from './fixture.js';
 import { record, type Recording, expectationOf } from './record.js';
 
 // A case that is not yet written.
@@ -27,7 +28,7 @@ export interface Draft {
   input: Fields;
   settings: Settings;
   /** The fixture: a host folder, and more files by their paths in it. */
-  fixture?: string;
+  fixture?: Pick<Fixture, 'folder' | 'leftOut'>;
   files?: Record<string, string>;
   setup?: string;
   conversation?: Conversation;
@@ -41,11 +42,11 @@ export async function withSubjectOf<T>(draft: Draft, use: (subject: Case) => Pro
   const subject = {
     calls: [{ input: { json: input } }],
     settings,
-    fixture: draft.fixture,
+    fixture: draft.fixture?.folder,
     setup,
     conversation,
   };
-  if (Object.keys(files).length === 0) return use(subject);
+  if (Object.keys(files).length === 0 && !draft.fixture?.leftOut.length) return use(subject);
   const fixture = mkdtempSync(join(tmpdir(), 'hookgold-draft-'));
   try {
     fillFixture(draft, fixture);
@@ -56,7 +57,8 @@ export async function withSubjectOf<T>(draft: Draft, use: (subject: Case) => Pro
 }
 
 function fillFixture({ fixture, files = {} }: Draft, folder: string): void {
-  if (fixture !== undefined) cpSync(fixture, folder, { recursive: true, verbatimSymlinks: true });
+  const filter = (path: string): boolean => !fixture?.leftOut.includes(path);
+  if (fixture) cpSync(fixture.folder, folder, { recursive: true, verbatimSymlinks: true, filter });
   writeAll(folder, Object.entries(files));
 }
 

@@ -1,9 +1,10 @@
-import { join, dirname } from 'node:path';
+import { dirname } from 'node:path';
 import { only } from '../../base/fields.js';
 import { isInGit, gitNames } from '../../base/git.js';
-import { isWithin, isFile } from '../../base/paths.js';
+import { isWithin } from '../../base/paths.js';
+import { EVALS } from '../../corpus/layout.js';
 import { foldersOf, STATE_FOLDERS } from '../../project/folders.js';
-import { filesOf, repositoryFiles } from '../../project/hook-files.js';
+import { canRead, filesOf, repositoryFiles } from '../../project/hook-files.js';
 import type { Hook } from '../../project/hook.js';
 import { textOfHook } from '../../project/users.js';
 import { play, type Session, type Played } from '../../runner/play.js';
@@ -26,11 +27,7 @@ export function mentionedFiles(root: string, hook: Hook): string[] {
   const isNamed = (path: string): boolean =>
     path.split('/').every((part) => words.has(part) || STATE_FOLDERS.includes(part));
   const named = files.flatMap((file) => {
-    if (
-      shown.some((folder) => isWithin(file, folder)) ||
-      /^\.(?:env|harness-evals)/.test(file) ||
-      !isFile(join(root, file))
-    )
+    if (shown.some((folder) => isWithin(file, folder)) || isWithin(file, EVALS) || !canRead(root, hook, file))
       return [];
     if (all.includes(file) || isNamed(file)) return file;
     // A folder of the agent's, such as that of its rules, may be read whole.

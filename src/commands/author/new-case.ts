@@ -1,15 +1,14 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { guessEvent } from '../../agents/events.js';
 import { commonEvent } from '../../agents/lookup.js';
 import { textOf, fieldsOf } from '../../base/fields.js';
-import { realPath, isWithin } from '../../base/paths.js';
 import { TEXT, oneOf } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import type { Expected } from '../../corpus/formats.js';
-import { findRoot, GOLDEN } from '../../corpus/layout.js';
+import { findRoot } from '../../corpus/layout.js';
 import { readConversation } from '../../corpus/load-case.js';
-import { type Finding } from '../../findings/finding.js';
+import type { Finding } from '../../findings/finding.js';
 import { callers } from '../../findings/registered.js';
 import { registrationsFor } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
@@ -20,6 +19,7 @@ import type { SessionOptions } from '../../runner/options.js';
 import { withSession } from '../../runner/session.js';
 import { statedBy } from '../battery/save.js';
 import { recordDraft, saveDraft, type Draft, filesOfCall, settingsFor } from './draft.js';
+import { readFixture, type Fixture } from './fixture.js';
 import { withIncludes } from './needs.js';
 import {
   sampleInput,
@@ -50,6 +50,8 @@ export interface NewCase {
   findings: Finding[];
   /** Present if the hook does not give the decision that was asked for, so that the case fails. */
   failure?: string;
+  /** Present if git ignores some or all of the fixture: what was left out, and what was copied. */
+  notes?: string[];
 }
 
 const DECISIONS = ['block', 'deny', 'ask', 'allow', 'defer', 'halt', 'none'];
@@ -69,7 +71,8 @@ export async function newCase(options: NewCaseOptions): Promise<NewCase> {
     throw new UserError(`the case ${hook.name}/${name} exists already`, {
       hint: 'Choose another name, or record it again with `hookgold run --update`.',
     });
-  const draft = draftOf(project.root, hook, options);
+  const fixture = options.fixture === undefined ? undefined : readFixture(project.root, options.fixture);
+  const draft = draftOf(hook, options, fixture);
   const recorded = await withSession(project, options, undefined, async (session) =>
     recordDraft(session, hook, name, await withIncludes(session, hook, draft)),
   );
@@ -83,10 +86,17 @@ export async function newCase(options: NewCaseOptions): Promise<NewCase> {
   const failure = isOther
     ? `${hook.name} exits ${recorded.expected.exit_code}, and its decision is ${decision}`
     : undefined;
-  return { version: 1, path, expected, findings: recorded.findings, ...(failure && { failure }) };
+  return {
+    version: 1,
+    path,
+    expected,
+    findings: recorded.findings,
+    ...(failure && { failure }),
+    ...(fixture?.notes.length && { notes: fixture.notes }),
+  };
 }
 
-function draftOf(root: string, hook: Hook, options: NewCaseOptions): Draft {
+function draftOf(hook: Hook, options: NewCaseOptions, fixture: Fixture | undefined): Draft {
   const { agent, name } = hook;
   const registrations = registrationsFor(hook, agent);
   const choice = {
@@ -116,9 +126,8 @@ function draftOf(root: string, hook: Hook, options: NewCaseOptions): Draft {
       },
     );
   }
-  const fixture = options.fixture === undefined ? undefined : requireFixture(root, options.fixture);
   const isGiven = (path: string): boolean =>
-    options.content === undefined && fixture !== undefined && existsSync(join(fixture, path));
+    options.content === undefined && fixture !== undefined && existsSync(join(fixture.folder, path));
   const files = options.from === undefined ? filesOfCall(event, common, options.content) : {};
   return {
     input: options.from === undefined ? input : fieldsOf(readNamed(options.from).value),
@@ -131,17 +140,6 @@ function draftOf(root: string, hook: Hook, options: NewCaseOptions): Draft {
     conversation:
       options.conversation === undefined ? undefined : readConversation(readNamed(options.conversation)),
   };
-}
-
-function requireFixture(root: string, folder: string): string {
-  const real = realPath(folder);
-  if (real === undefined || !statSync(real).isDirectory())
-    throw new UserError('is not a folder', { location: { file: folder } });
-  if (isWithin(join(root, GOLDEN), real))
-    throw new UserError('holds the cases themselves, and cannot be a fixture', {
-      location: { file: folder },
-    });
-  return real;
 }
 
 // A case must state an exit code. It is the one with which this hook gives that decision elsewhere, or seems to.

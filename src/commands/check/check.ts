@@ -41,6 +41,8 @@ export interface Checked {
   failing: string[];
   /** The hooks that do something in a passing case which the agent could send. */
   atWork: string[];
+  /** The calls of the passing cases. */
+  passed: CaseCall[];
 }
 
 /** Would these hooks work in the real agent? It resolves whatever it finds, and writes nothing. */
@@ -107,6 +109,7 @@ async function checkUnderEach(session: PooledSession, project: Project, hooks: H
     locate: locator(project),
     failing: [...new Set(each.flatMap(({ failing }) => failing))],
     atWork: [],
+    passed: [],
   };
 }
 
@@ -203,6 +206,7 @@ async function checkIn(
     hooks: hooks.length,
     root,
     locate: locator(project),
+    passed,
     atWork: passed.flatMap((call) =>
       isActing(call) && (!chosen || chosen.events.includes(call.event)) ? call.hook.name : [],
     ),

@@ -8,6 +8,7 @@ export function isStagedRelevant(root: string, folders: string[]): boolean {
   const paths = stagedPaths(root);
   // A skill may register hooks in its front matter, wherever it is.
   if (paths.some((path) => path.endsWith('SKILL.md'))) return true;
+  // Everything is read as text, because .gitattributes can make git take a script for a binary file.
   return canAffectHooks(root, paths, folders, (names) => {
     const pathspecs = [
       ...names.map((name) => `:(literal)${name}`),
@@ -18,7 +19,7 @@ export function isStagedRelevant(root: string, folders: string[]): boolean {
     );
     const targets = links.map((entry) => git(root, ['cat-file', 'blob', entry.split(' ')[1] ?? '']));
     return [
-      git(root, ['grep', '--cached', '--no-color', '--no-line-number', '-hIe', '', '--', ...pathspecs], {
+      git(root, ['grep', '--cached', '--no-color', '--no-line-number', '-hae', '', '--', ...pathspecs], {
         tolerate: [1],
       }),
       ...targets,
@@ -29,7 +30,7 @@ export function isStagedRelevant(root: string, folders: string[]): boolean {
 
 // With the names of their files, beside which their scripts may lie.
 function frontMatterCommands(root: string): string {
-  const options = ['--cached', '--no-color', '--no-line-number', '--all-match', '-IE'];
+  const options = ['--cached', '--no-color', '--no-line-number', '--all-match', '-aE'];
   const patterns = ['-e', '^.?hooks.?:', '-e', '^[ -]+.?(command|args).?:'];
   return git(root, ['grep', ...options, ...patterns, '--', '*.md'], { tolerate: [1] });
 }

@@ -1,6 +1,9 @@
+import { isWithin } from '../../base/paths.js';
 import { asUserError } from '../../base/user-error.js';
 import { EVALS } from '../../corpus/layout.js';
 import { distinct } from '../../findings/finding.js';
+import { filesOf } from '../../project/hook-files.js';
+import type { Hook } from '../../project/hook.js';
 import { allHooks, type Project } from '../../project/project.js';
 import { isConfined, type RunOptions } from '../../runner/options.js';
 import { runSuite, type Suite } from '../../runner/run-suite.js';
@@ -10,10 +13,11 @@ import { withSnapshots, type Snapshots } from '../validate/snapshot.js';
 import { lostHooks } from '../validate/wiring.js';
 import { affectedHooks } from './affected.js';
 import { noCases, stagedPaths } from './relevance.js';
+import { unregisteredGuards } from './unregistered.js';
 
 /** Runs the cases on a copy of the index. The result's own `findings` are the faults that HEAD lacks, and advice. */
 export function runStaged(root: string, options: RunOptions, onProgress?: OnProgress): Promise<Suite> {
-  const purpose = { confined: isConfined(options), base: 'HEAD', signal: options.signal };
+  const purpose = { confined: isConfined(options), base: 'HEAD', asClone: true, signal: options.signal };
   return withSnapshots(root, purpose, async (snapshots) => {
     const whole = snapshots.load(await snapshots.index());
     const paths = stagedPaths(root);
@@ -31,18 +35,32 @@ export function runStaged(root: string, options: RunOptions, onProgress?: OnProg
       options.filters?.length ||
       (whole.hooks.length === 0 && (await before())?.hooks.length);
     const suite = mustRun ? await runSuite(staged, options, onProgress) : noCases(root);
-    const { faults } = await newFaults(staged, before, options, onProgress);
+    const { faults, passed } = await newFaults(staged, before, options, onProgress);
     const advice = suite.result.findings.filter(({ level }) => level === 'advice');
     const old = paths.some((path) => mayRegister(whole, path)) ? await before() : undefined;
+    const unregistered = old ? unregisteredGuards(old, passed) : [];
+    const isRed = faults.length > 0 || suite.result.passed < suite.result.total;
     return {
       ...suite,
       root,
       complete: [],
       untested: options.filters?.length ? [] : staged.untested.map(({ name }) => name),
-      notes: old && lostHooks(old, whole).map(({ message }) => `With this commit, ${message}.`),
-      result: { ...suite.result, findings: distinct([...faults, ...advice]) },
+      notes: [
+        ...(old ? lostHooks(old, whole) : []).map(({ message }) => `With this commit, ${message}.`),
+        ...(isRed ? ignoredInUse(root, affected, snapshots.withheld) : []),
+      ],
+      result: { ...suite.result, findings: distinct([...faults, ...unregistered, ...advice]) },
     };
   });
+}
+
+// Says why a hook that works in the working tree may fail in the copy.
+function ignoredInUse(root: string, hooks: Hook[], withheld: string[]): string[] {
+  return hooks.flatMap((hook) =>
+    filesOf(root, hook)
+      .all.filter((file) => withheld.some((path) => isWithin(file, path)))
+      .map((file) => `git ignores ${file}, which ${hook.name} uses, so a clone will lack it.`),
+  );
 }
 
 // A file that no longer registers any hook is not among the registry's.

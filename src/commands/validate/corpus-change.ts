@@ -1,12 +1,11 @@
 // What a change does to the corpus, and the corpus that judges it.
 import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fieldsOf, tryJson } from '../../base/fields.js';
 import { ancestry, isWithin } from '../../base/paths.js';
 import { CASE_LINES } from '../../corpus/case-lines.js';
 import { discover } from '../../corpus/discover.js';
 import type { CaseEntry } from '../../corpus/entries.js';
-import { CONFIG, EVALS } from '../../corpus/layout.js';
+import { EVALS } from '../../corpus/layout.js';
 import { tryLoadCase } from '../../corpus/load-case.js';
 import { linkTargets, type Tree } from './changes.js';
 
@@ -83,15 +82,6 @@ export function restoreCorpus(
     const before = existsSync(join(candidate, path)) ? readFileSync(join(candidate, path)) : Buffer.alloc(0);
     writeFileSync(clear(candidate, path), Buffer.concat([before, Buffer.from('\n'), line.bytes]));
   }
-}
-
-/** Even a candidate whose own cases judge it may not choose what of the host it sees. */
-export function restoreMounts(base: string, candidate: string): void {
-  const read = (root: string): unknown =>
-    existsSync(join(root, CONFIG)) ? tryJson(new TextDecoder().decode(readFileSync(join(root, CONFIG)))) : {};
-  const [{ mounts }, config] = [fieldsOf(read(base)), read(candidate)];
-  if (config === undefined || JSON.stringify(fieldsOf(config).mounts) === JSON.stringify(mounts)) return;
-  writeFileSync(clear(candidate, CONFIG), JSON.stringify({ ...fieldsOf(config), mounts }));
 }
 
 function replace(from: string, to: string, path: string): void {

@@ -3,7 +3,7 @@ import { configIgnored } from '../../findings/rules/config-ignored.js';
 import type { Project } from '../../project/project.js';
 import type { CheckOptions } from '../../runner/options.js';
 import type { OnProgress } from '../../runner/session.js';
-import { checkProject } from '../check/check.js';
+import { checkProject, type Checked } from '../check/check.js';
 
 /** The faults that `check` finds in the candidate and not in the base. The base is made, and checked, only if there are any. */
 export async function newFaults(
@@ -11,16 +11,14 @@ export async function newFaults(
   base: () => Promise<Project | undefined>,
   options: CheckOptions,
   onProgress?: OnProgress,
-): Promise<{ faults: Finding[]; /** All that it finds in the candidate. */ all: Finding[] }> {
-  const findingsOf = async (project: Project): Promise<Finding[]> =>
-    (await checkProject(project, options, onProgress)).all;
+): Promise<Checked & { faults: Finding[] }> {
   const isFault = ({ level }: Finding): boolean => level === 'fault';
   const faultsOf = async (project: Project): Promise<Finding[]> =>
-    (await findingsOf(project)).filter(isFault);
-  const all = await findingsOf(candidate);
-  const faults = all.filter(isFault);
+    (await checkProject(project, options, onProgress)).all.filter(isFault);
+  const checked = await checkProject(candidate, options, onProgress);
+  const faults = checked.all.filter(isFault);
   const before = faults.length > 0 ? await base() : undefined;
-  if (!before) return { faults: distinct(faults), all };
+  if (!before) return { ...checked, faults: distinct(faults) };
 
   const isSuspect = ({ name }: { name: string }): boolean => faults.some(({ hook }) => hook === name);
   const old = await faultsOf({
@@ -43,5 +41,5 @@ export async function newFaults(
         .length;
     return isAdded ? alike(old) === 0 : alike(faults) > alike(old);
   };
-  return { faults: distinct(faults.filter(isNew)), all };
+  return { ...checked, faults: distinct(faults.filter(isNew)) };
 }

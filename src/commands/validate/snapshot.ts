@@ -17,10 +17,13 @@ import { isWithin, isFile } from '../../base/paths.js';
 import { breather } from '../../base/pool.js';
 import { UserError } from '../../base/user-error.js';
 import { EVALS, RESULTS } from '../../corpus/layout.js';
+import { languageOfName } from '../../languages/lookup.js';
 import { loadProject, type Project } from '../../project/project.js';
 import { withJanitor } from '../../sandbox/janitor.js';
+import { findSecrets } from '../../sandbox/secrets.js';
 import { checkMountPoints, makeMountPoint } from '../../sandbox/shown.js';
 import { DEPENDENCY_FOLDERS, BIG_FILE_BYTES } from '../../sandbox/toolchains.js';
+import { isRebuilt } from './rebuilt.js';
 
 const SMALL = { entries: 500, bytes: 32 * 2 ** 20 };
 
@@ -28,6 +31,8 @@ interface Purpose {
   confined: boolean;
   /** The commit that the change is judged against. */
   base?: string;
+  /** Of what git ignores, the copies get only what a clone would after an install and a build. */
+  asClone?: boolean;
   signal: AbortSignal | undefined;
 }
 
@@ -47,7 +52,10 @@ export function withSnapshots<T>(
 export class Snapshots {
   /** What git ignores and is too big to copy, and submodules. Every copy sees the real ones. */
   readonly borrowed = new Set<string>();
+  /** What git ignores, and no copy gets. */
+  readonly withheld: string[] = [];
   private readonly inGit: boolean;
+  private readonly secrets: string[];
   /** What git ignores, such as build output. Every copy gets it. */
   private readonly ignored: string[] = [];
   /** For each copy, which of those it got. */
@@ -61,6 +69,7 @@ export class Snapshots {
     private readonly purpose: Purpose,
   ) {
     this.inGit = isInGit(root);
+    this.secrets = findSecrets(root);
     this.breathe = breather(purpose.signal);
   }
 
@@ -80,7 +89,9 @@ export class Snapshots {
     for (const path of [...ignored, ...submodules]) {
       await this.breathe();
       if (isWithin(path, EVALS)) continue;
-      if (this.isTooBig(path)) this.borrowed.add(path);
+      const isLacking = purpose.asClone && !submodules.includes(path) && !isRebuilt(root, path);
+      if (isLacking && !this.isSecret(path)) this.withheld.push(path);
+      else if (this.isTooBig(path)) this.borrowed.add(path);
       else if (!tracked.has(path) || submodules.includes(path)) this.ignored.push(path);
     }
   }
@@ -163,13 +174,20 @@ export class Snapshots {
     const isGiven = (path: string): boolean =>
       path !== '.' && (given?.has(path) === true || isGiven(dirname(path)));
     return loadProject(copy, {
+      secrets: this.secrets.filter((path) => !this.inGit || isGiven(path)),
       origin: {
+        secrets: this.secrets,
         root: this.root,
         borrowed: [...this.borrowed].filter(isPlaceholder),
         isIgnored: (path) =>
           (!this.inGit && path.startsWith('.env')) || (isGiven(path) && !changed.includes(path)),
       },
     });
+  }
+
+  // Each user makes such a file, and hooks see it empty. A script is code that a clone lacks, whatever its name.
+  private isSecret(path: string): boolean {
+    return this.secrets.includes(path) && languageOfName(path) === undefined;
   }
 
   private gitFolder(): string {

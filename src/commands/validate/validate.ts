@@ -12,7 +12,7 @@ import { tally, type CaseResult } from '../../runner/result.js';
 import { runSuite } from '../../runner/run-suite.js';
 import type { OnProgress } from '../../runner/session.js';
 import { changedPaths, readTree, refuseEscapingLinks } from './changes.js';
-import { corpusChange, restoreCorpus, restoreMounts } from './corpus-change.js';
+import { corpusChange, restoreCorpus } from './corpus-change.js';
 import { lostVerdicts } from './lost-verdicts.js';
 import { newFaults } from './new-faults.js';
 import { applyPatch } from './patch.js';
@@ -72,8 +72,8 @@ async function judge(
   const changed = changedPaths(baseTree, tree);
   refuseEscapingLinks(copy, tree, changed);
   const corpus = corpusChange(baseCopy, copy, baseTree, changed);
-  if (allowCorpusChange) restoreMounts(baseCopy, copy);
-  else if (corpus.edits.length > 0) restoreCorpus(baseCopy, copy, snapshots.newFolder(), corpus);
+  if (!allowCorpusChange && corpus.edits.length > 0)
+    restoreCorpus(baseCopy, copy, snapshots.newFolder(), corpus);
 
   const [base, candidate] = [snapshots.load(baseCopy, changed), snapshots.load(copy, changed)];
   const run = async (project: Project): Promise<Map<string, CaseResult>> => {
