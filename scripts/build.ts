@@ -46,7 +46,7 @@ const built = await Promise.all([
     ...common,
     entryPoints: ['src/cli/main.ts'],
     outfile: 'dist/command.cjs',
-    external: ['@babel/parser', '@lezer/python', 'write-file-atomic', 'xmlbuilder2'],
+    external: ['@babel/parser', '@secretlint/*', '@lezer/python', 'write-file-atomic', 'xmlbuilder2'],
     mainFields: ['module', 'main'],
     minifyWhitespace: true,
     lineLimit: 200,

@@ -37,6 +37,7 @@ export { parseEvent } from './harness/parse-event.js';
 
 export type { HookRun, ToolCall } from './agents/cli.js';
 export type { AgentName } from './agents/lookup.js';
+export type { Unjudged } from './agents/registration.js';
 export type { Decision } from './agents/reply.js';
 export type { MessagePart, Turn } from './agents/script.js';
 export type { AgentEvent } from './agents/stream.js';

@@ -81,6 +81,10 @@ export interface Confirming {
   setUp(request: SessionRequest): SessionSetUp;
   /** The file's text with the hooks that `setUp` cannot reach rewritten; undefined if it has none. */
   rewritten?(file: string, text: string, programs: string): string | undefined;
+  /** Globs of the project's files that bear on its hooks, beside its `settingsFiles`. */
+  alsoReads?: string[];
+  /** What it is given of a settings file that only this user has, and that may hold keys. */
+  withoutSecrets?(text: string): string;
   /** `args` are those of the session. Undefined if it gives no answer that can be read. */
   list?(ask: AskCli, args: string[], project: string): Promise<Listing | undefined>;
   /** Who settled whether a call may run, if its stream says so. */

@@ -6,7 +6,8 @@ const REPLY_KEY =
   /["']?\b(?:hookSpecificOutput|permissionDecision|decision|continue|additionalContext|systemMessage)["']?\s*:/;
 // Some hooks print their input back.
 const ECHOED_KEY = /"(?:tool_input|hook_event_name|session_id)"\s*:/;
-const REFUSALS = /^(?:block|blocked|deny|denied|ask)$/i;
+const REFUSALS = /^(?:block|blocked|deny|denied|reject|rejected|refuse|refused|ask)$/i;
+const CONSENTS = /^(?:allow|allowed|approve|approved|proceed|permit|permitted)$/i;
 
 /** Whether text that starts as JSON was meant as a reply. */
 export function looksLikeReply(text: string): boolean {
@@ -45,6 +46,7 @@ export function misplaced(
           (/decision|permission|behavior|action|verdict/i.test(key) ||
             (/result|status/i.test(key) && event === 'PreToolUse'))) ||
         (value === true && REFUSALS.test(key)) ||
+        (value === false && (CONSENTS.test(key) || (key === 'ok' && Boolean(fields.reason)))) ||
         (key === 'continue' && value === false && prefix !== '');
       const approves =
         /^permission_?decision$/i.test(key) &&

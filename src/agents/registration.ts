@@ -103,6 +103,17 @@ export interface ConfigFault {
   kind?: FaultKind;
 }
 
+/** Something that the agent would run or obey, and that hookgold did not judge. */
+export interface Unjudged {
+  /** From the root. */
+  file: string;
+  /** Null for what is not one hook. */
+  event: string | null;
+  /** A hook's own type, such as `http` or `prompt`; or else `mod`, `rules` or `settings`. */
+  type: string;
+  reason: string;
+}
+
 /** What one file registers. */
 export interface FileHooks {
   registrations: Registration[];
@@ -116,6 +127,8 @@ export interface Registry extends Omit<FileHooks, 'faults'> {
   faults: ConfigFault[];
   permissions: PermissionRule[];
   switches: Switch[];
+  /** What is in files that hookgold does not take in. */
+  unjudged: Unjudged[];
   /** Every file that was looked for, from the root. */
   files: string[];
 }

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import glob from 'fast-glob';
-import type { Fields } from '../base/fields.js';
+import { fieldsOf, type Fields, textOf } from '../base/fields.js';
 import { git, isInGit } from '../base/git.js';
 import { readJson, type JsonDocument } from '../base/json.js';
 import { isFile } from '../base/paths.js';
 import { readBytes } from '../base/text-file.js';
 import { asUserError, causeOf, type Location } from '../base/user-error.js';
-import type { FileHooks, Registry, Source, Switch } from './registration.js';
+import { type FileHooks, type Registry, type Source, type Switch, describeFault } from './registration.js';
 
 const OF_NO_HOOK =
   /^(?:\$schema|version|description|displayName|author|homepage|repository|license|keywords|category|tags|interface|hooks|commands|agents|skills|outputStyles|mcpServers|lspServers|apps)$/;
@@ -20,6 +20,7 @@ export class RegistryReader {
     faults: [],
     permissions: [],
     switches: [],
+    unjudged: [],
     files: [],
   };
 
@@ -142,6 +143,24 @@ export class RegistryReader {
         plugin: plugin?.root,
         widens: key === 'name' || (isListing && (key === 'source' || key === 'marketplace')),
       });
+  }
+
+  /** Notes files that the agent obeys, and whose contents hookgold does not judge. */
+  passOver(files: string[], type: string, reason: string): void {
+    this.registry.unjudged.push(...files.map((file) => ({ file, event: null, type, reason })));
+  }
+
+  /** Reads a file that only this user has. Its hooks are noted as not judged, so that a result is the same for everyone. */
+  readPersonal(source: Source): Fields {
+    const aside = new RegistryReader(this.root, this.isIgnored, this.readHooks);
+    const document = aside.read(source, { takesMark: true });
+    const { registrations, others, faults } = aside.registry;
+    const [{ file }, hooks] = [source, [...registrations, ...others]];
+    const reason = 'git ignores its file, so only this checkout has it';
+    for (const { event, fields } of hooks)
+      this.registry.unjudged.push({ file, event, type: textOf(fields.type) || 'command', reason });
+    if (faults[0]) this.passOver([file], 'settings', describeFault(faults[0]));
+    return fieldsOf(document?.value);
   }
 
   fault(source: Source, location: Location, cause: string): void {

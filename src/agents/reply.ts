@@ -11,6 +11,8 @@ export interface Reply {
   timedOut?: boolean;
   /** The hook is registered with `onFailure: "block"`. */
   blocksOnFailure?: boolean;
+  /** The hook is registered with `async: true`. */
+  inBackground?: boolean;
   /** The name of the event under which it is registered, where that chooses a dialect. */
   ownEvent?: string;
 }
@@ -48,6 +50,12 @@ export function noVerdict(why: string, discarded?: string): Outcome {
     modelSees: [],
     ...(discarded && { discarded }),
   };
+}
+
+/** What the agent makes of a reply that it did not wait for. */
+export function unawaited(modelSees: string[], discarded?: string): Outcome {
+  const why = 'it is registered with "async": true, so the agent does not wait for it';
+  return { decision: 'none', why, modelSees, ...(discarded && { discarded }) };
 }
 
 /** A shell, and so hookgold, reports a death by signal as 128 plus its number. */

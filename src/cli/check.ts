@@ -3,8 +3,9 @@ import { checkRoot } from '../commands/check/check.js';
 import { hasFault } from '../findings/finding.js';
 import { findingCount, groupedFindingLines, standingLines } from '../report/findings.js';
 import { annotate } from '../report/github.js';
-import { count, print, printJson, printNote } from '../report/output.js';
+import { count, print, printJson, printNote, printError } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
+import { unjudgedCount, unjudgedLines } from '../report/unjudged.js';
 import { ExitCode } from './exit-code.js';
 import { confinement, type SandboxFlags } from './flags.js';
 
@@ -31,8 +32,12 @@ export async function action(
   else
     print([
       ...groupedFindingLines(result.findings),
+      ...unjudgedLines(result.unjudged),
       ...standingLines(result.hooks ?? []),
-      `${findingCount(result.findings)} in ${count(hooks, 'hook')}`,
+      `${findingCount(result.findings)} in ${count(hooks, 'hook')}${unjudgedCount(result.unjudged)}`,
     ]);
-  return hasFault(result.findings) ? ExitCode.red : ExitCode.green;
+  if (hasFault(findings)) return ExitCode.red;
+  if (hooks > 0 || result.unjudged.length === 0) return ExitCode.green;
+  printError({ message: 'nothing to check: the repository has no cases, and registers no command hook' });
+  return ExitCode.couldNotRun;
 }

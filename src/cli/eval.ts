@@ -1,3 +1,4 @@
+import { shellWord } from '../base/safe-text.js';
 import { UserError } from '../base/user-error.js';
 import { findRoot } from '../corpus/layout.js';
 import type { EvalReport } from '../eval/formats.js';
@@ -6,7 +7,6 @@ import { loadEntries, runEntry } from '../eval/suite.js';
 import { printEval, printPlan } from '../report/eval.js';
 import { printError, printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
-import { shellWord } from '../report/safe-text.js';
 import { ExitCode } from './exit-code.js';
 import { warnUnless, type SandboxFlags } from './flags.js';
 

@@ -2,11 +2,11 @@
 import { createInterface, type Interface } from 'node:readline';
 import { Command, CommanderError } from 'commander';
 import { agentCalled, AGENTS, DEFAULT_AGENT, mockOf } from '../agents/lookup.js';
+import { printableLines } from '../base/safe-text.js';
 import { asUserError } from '../base/user-error.js';
 import { playMock } from '../mock/player.js';
 import { loadScenario, SCENARIOS } from '../mock/scenarios.js';
 import { print, printError, printJsonLine } from '../report/output.js';
-import { printableLines } from '../report/safe-text.js';
 import { ExitCode } from './exit-code.js';
 import { milliseconds } from './values.js';
 

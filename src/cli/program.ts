@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { AGENT_NAMES, AGENTS } from '../agents/lookup.js';
-import { printableLines } from '../report/safe-text.js';
+import { printableLines } from '../base/safe-text.js';
 import { ExitCode } from './exit-code.js';
 import { organiseHelp } from './help.js';
 import { fraction, milliseconds, positiveInteger, shard } from './values.js';

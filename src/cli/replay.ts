@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { replayHistory } from '../commands/replay/replay.js';
 import type { ReplayOptions } from '../commands/replay/result.js';
-import { printNote, printJson } from '../report/output.js';
+import { printError, printNote, printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { printReplayed } from '../report/replayed.js';
 import { ExitCode } from './exit-code.js';
@@ -18,5 +18,9 @@ export async function action(
     for (const folder of new Set(result.files.map((file) => dirname(file))))
       printNote(`Read the sessions in ${folder}`);
   (flags.json ? printJson : printReplayed)(result);
-  return result.changed?.length ? ExitCode.red : ExitCode.green;
+  const hung = result.hooks.flatMap(({ hook, gave_up }) => (gave_up ? hook : []));
+  if (hung.length > 0)
+    printError({ message: `${hung.join(' and ')} kept timing out, and was not sent every event` });
+  if (result.changed?.length) return ExitCode.red;
+  return hung.length > 0 ? ExitCode.couldNotRun : ExitCode.green;
 }

@@ -1,7 +1,8 @@
 // An arm as it is run: checked before any spending, with its tallies.
 import { fieldsOf, isFields, tryJson, jsonLines } from '../base/fields.js';
+import { capped } from '../base/quoting.js';
 import { UserError } from '../base/user-error.js';
-import { nearMiss } from '../harness/call-test.js';
+import { isNearly } from '../harness/call-test.js';
 import type { Driven } from '../harness/driver.js';
 import { layer } from '../harness/layers.js';
 import type { Trace } from '../harness/trace.js';
@@ -21,7 +22,6 @@ export interface ArmRun {
   /** By trial number, so that the order in which trials end changes nothing. */
   measures: (Measures | undefined)[];
   tally: Omit<ArmReport, 'metrics' | 'completed'>;
-  warnings: string[];
   /** What its trials' traces warn of. */
   remarks: Set<string>;
 }
@@ -36,6 +36,8 @@ export function toArmRun(spec: EvalSpec, name: string, given: Arm, scratch: stri
   const read = (): Record<string, unknown> => ({ ...armInputs(spec, given), 'git state': gitState(spec) });
   const inputs = read();
   const fault = settingsFault(settings);
+  if (fault !== undefined)
+    throw new UserError(`${EVAL_AGENT.title} drops settings of the arm ${name}: ${fault}`);
   return {
     arm,
     inputs: digest(inputs),
@@ -58,7 +60,6 @@ export function toArmRun(spec: EvalSpec, name: string, given: Arm, scratch: stri
       denied: {},
       costUsd: 0,
     },
-    warnings: fault === undefined ? [] : [`${EVAL_AGENT.title} drops settings of the arm ${name}: ${fault}`],
   };
 }
 
@@ -86,15 +87,13 @@ export function noteTrial(
     (each) => ids.includes(each.id) && !isIntercepted(interceptTools, each),
   ))
     tally.denied = { ...tally.denied, [call.name]: (tally.denied?.[call.name] ?? 0) + 1 };
-  const misses = toolCalls
-    .filter((call) => !isIntercepted(interceptTools, call))
-    .flatMap((call) =>
-      interceptTools.flatMap(
-        ({ tool, when }) => (when && typeof when !== 'function' && nearMiss(call, tool, when)) || [],
-      ),
-    );
-  for (const remark of [...trace.warnings, ...misses.map((miss) => `the intercept ${miss}`)])
-    remarks.add(remark);
+  for (const call of toolCalls)
+    for (const { tool, when = {} } of interceptTools)
+      if (isNearly(call, tool, when))
+        remarks.add(
+          `the intercept ${tool} ${JSON.stringify(when)} also denied ${capped(JSON.stringify(call.input), 200)}, which holds it. To deny less, give a RegExp with ^ and $`,
+        );
+  for (const remark of trace.warnings) remarks.add(remark);
 }
 
 export function remarksOn({ tally: { name, denied = {} }, remarks }: ArmRun): string[] {

@@ -3,7 +3,7 @@ import type { HookRun, ToolCall } from '../agents/cli.js';
 import { fieldsOf, textOf, tryJson } from '../base/fields.js';
 import { shellQuoted } from '../base/quoting.js';
 import { UserError } from '../base/user-error.js';
-import { isCall, withFullPaths, type InputTest } from '../harness/call-test.js';
+import { isCall, withFullPaths, type InputTest, isNearly } from '../harness/call-test.js';
 import type { Drive, Driven } from '../harness/driver.js';
 import { PLACES } from '../sandbox/spec.js';
 import { evalSupport } from './agent.js';
@@ -49,7 +49,7 @@ export function isIntercepted(
   const call = { name, input: withFullPaths(input, project) };
   try {
     return intercepts.some(({ tool, when = {} }) =>
-      isCall(call, tool === 'Task' ? 'Agent' : tool, asTest(when)),
+      [isCall, isNearly].some((fits) => fits(call, tool === 'Task' ? 'Agent' : tool, asTest(when))),
     );
   } catch {
     return true;

@@ -68,7 +68,7 @@ async function runIn(
   );
   const scripted = armRuns.some(({ tally }) => tally.scripted);
   const version = isMock ? 'mock harness' : await cliVersion(spec.sandbox !== false, signal);
-  const warnings = armRuns.flatMap((armRun) => armRun.warnings);
+  const warnings: string[] = [];
 
   // Arms take turns, so that a drift in the service hits them all. The arm's name is in the key, or twins would share their trials.
   const work = Array.from({ length: trials }, (_, trial) => armRuns.map((armRun) => ({ armRun, trial })))

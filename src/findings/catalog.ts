@@ -25,6 +25,7 @@ import { missingScript } from './rules/missing-script.js';
 import { needsBash4 } from './rules/needs-bash-4.js';
 import { needsCommand } from './rules/needs-command.js';
 import { neverActs } from './rules/never-acts.js';
+import { neverEnds } from './rules/never-ends.js';
 import { noWorktreePath } from './rules/no-worktree-path.js';
 import { notExecutable } from './rules/not-executable.js';
 import { oneSided } from './rules/one-sided.js';
@@ -60,6 +61,7 @@ export const RULES: Rule[] = [
   matcherFiresAlways,
   missingScript,
   notExecutable,
+  neverEnds,
   unquotedPath,
   relativePath,
   differsWhenRegistered,

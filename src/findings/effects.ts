@@ -2,6 +2,7 @@ import { stops } from '../agents/reply.js';
 import { isFields, stringsIn, textOf, tryJson } from '../base/fields.js';
 import { capped } from '../base/quoting.js';
 import type { Variation } from '../project/variation.js';
+import { goalOf } from './example-replies.js';
 import type { Attempt, CaseCall, FinishedCall } from './subjects.js';
 
 // What a hook does in a call, and whether it still does that in a replay.
@@ -30,9 +31,14 @@ export function watchedFor(call: CaseCall): Variation {
   return replies(call) ? {} : { watched: true };
 }
 
-export function keeps(call: CaseCall, { last, holds }: Attempt): boolean {
+/** The same, and its files must also be as the case expects them. */
+export function withFilesOf(call: CaseCall): Variation {
+  return replies(call) ? {} : { watched: true, expectsFiles: true };
+}
+
+export function keeps(call: CaseCall, { last, holds, status }: Attempt): boolean {
   if (stops(call.outcome?.decision)) return holds;
-  if (!replies(call)) return last !== undefined && last.writes?.paths.length !== 0;
+  if (!replies(call)) return last !== undefined && last.writes?.paths.length !== 0 && status !== 'fail';
   return last !== undefined && (!decides(call) || decides(last)) && (!informs(call) || informs(last));
 }
 
@@ -49,7 +55,36 @@ export function loss(call: CaseCall, { why, last, unstarted }: Attempt): string 
   return `its ${what} goes away: ${why}${said ? ` (${capped(said, 200)})` : ''}`;
 }
 
-/** Whether a watched call decides, sends text, writes a file or calls a stub. */
+/** Why the agent throws away JSON that was meant as a reply, if it does. */
+export function discardedIn({
+  agent,
+  event = '',
+  ownEvent,
+  outcome,
+  stderr,
+}: FinishedCall): string | undefined {
+  if (outcome?.discarded) return outcome.discarded;
+  if (outcome?.decision !== 'none' || !stderr.startsWith('{') || outcome.modelSees.length > 0)
+    return undefined;
+  const meant = agent.judge(event, { code: 0, stdout: stderr, stderr: '', ownEvent });
+  return stops(meant?.decision) || (meant?.discarded && goalOf(stderr) === 'block')
+    ? 'it is on stderr, and only stdout is read'
+    : undefined;
+}
+
+/** Whether an async hook gives a verdict or a rewrite, which counts for nothing there. */
+export function isUnheeded({ outcome, awaited }: Pick<FinishedCall, 'outcome' | 'awaited'>): boolean {
+  return outcome?.decision === 'none' && (stops(awaited?.decision) || decides({ outcome: awaited }));
+}
+
+/** Whether a hook tries to act in a way that the agent does not honour. */
+export function misfires(call: FinishedCall): boolean {
+  const { agent, event = '', code, outcome, crash, async } = call;
+  const exitsInVain = code !== 0 && !crash && !async && outcome?.decision === 'none' && agent.canBlock(event);
+  return discardedIn(call) !== undefined || isUnheeded(call) || exitsInVain;
+}
+
+/** Whether a watched call decides, sends text, writes a file or calls a stub, or tries to. */
 export function doesAnything(call: FinishedCall): boolean {
   const { code, stdout, stderr, outcome, writes } = call;
   const json = tryJson(stdout.trim());
@@ -60,5 +95,7 @@ export function doesAnything(call: FinishedCall): boolean {
   const isReply = outcome
     ? outcome.decision !== 'none' || replies(call)
     : code === 2 || stringsIn(json).length > 0;
-  return isReply || text !== '' || writes?.calledStub === true || Boolean(writes?.paths.length);
+  return (
+    isReply || misfires(call) || text !== '' || writes?.calledStub === true || Boolean(writes?.paths.length)
+  );
 }

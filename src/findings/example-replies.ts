@@ -1,11 +1,17 @@
+// Replies to suggest. Each is tried on the agents' rules first, so no advice can name one that does not work.
 import type { Agent } from '../agents/agent.js';
 import { AGENTS } from '../agents/lookup.js';
 import type { Reply } from '../agents/reply.js';
 import type { Fields } from '../base/fields.js';
 
-// Replies to suggest. Each is tried on the agents' rules first, so no advice can name one that does not work.
+export type Goal = 'block' | 'ask' | 'allow' | 'rewrite' | 'inform';
 
-type Goal = 'block' | 'inform';
+/** Where a reply is given. */
+interface Occasion {
+  agent: Agent;
+  event?: string;
+  ownEvent?: string;
+}
 
 function candidates(hookEventName: string, goal: Goal): Reply[] {
   const json = (...replies: Fields[]): Reply[] =>
@@ -13,38 +19,76 @@ function candidates(hookEventName: string, goal: Goal): Reply[] {
   const nested = (fields: Fields): Fields => ({ hookSpecificOutput: { hookEventName, ...fields } });
   const context = { additionalContext: '…' };
   if (goal === 'inform') return json(nested(context), context, { ...context, ...nested(context) });
-  const [deny, behavior, block] = [
-    { permissionDecision: 'deny', permissionDecisionReason: '…' },
-    { behavior: 'deny', message: '…' },
-    { decision: 'block', reason: '…' },
-  ];
-  return [
-    ...json(nested(deny), nested({ decision: behavior }), block, deny, behavior),
-    { code: 2, stdout: '', stderr: '…' },
-    ...json({ continue: false }),
-  ];
-}
-
-function works(agent: Agent, event: string, goal: Goal, reply: Reply): boolean {
-  const outcome = agent.judge(event, reply);
+  if (goal === 'rewrite') {
+    const updatedInput = { command: '…' };
+    return json(nested({ updatedInput }), nested({ permissionDecision: 'allow', updatedInput }));
+  }
+  const word = goal === 'block' ? 'deny' : goal;
+  const permission = { permissionDecision: word, permissionDecisionReason: '…' };
+  const behavior = { behavior: word, ...(goal === 'block' && { message: '…' }) };
+  const replies = json(
+    nested(permission),
+    nested({ decision: behavior }),
+    { decision: goal, reason: '…' },
+    permission,
+    behavior,
+  );
   return goal === 'block'
-    ? outcome?.decision === 'block'
-    : outcome?.decision === 'none' && outcome.modelSees.length > 0;
+    ? [...replies, { code: 2, stdout: '', stderr: '…' }, ...json({ continue: false })]
+    : replies;
 }
 
-/** JSON that this agent honours. */
-export function exampleJson(agent: Agent, event: string, goal: Goal, ownEvent?: string): string | undefined {
-  return candidates(event, goal).find(
-    (reply) => reply.code === 0 && works(agent, event, goal, { ...reply, ownEvent }),
+function works({ agent, event = '', ownEvent }: Occasion, goal: Goal, reply: Reply): boolean {
+  const outcome = agent.judge(event, { ...reply, ownEvent });
+  if (!outcome || outcome.discarded) return false;
+  if (goal === 'rewrite') return outcome.updatedInput !== undefined;
+  return goal === 'inform'
+    ? outcome.decision === 'none' && outcome.modelSees.length > 0
+    : outcome.decision === goal;
+}
+
+/** JSON that the agent honours here. */
+export function exampleJson(occasion: Occasion, goal: Goal): string | undefined {
+  return candidates(occasion.event ?? '', goal).find(
+    (reply) => reply.code === 0 && works(occasion, goal, reply),
   )?.stdout;
 }
 
+/** Says how to block here with this reason, so that the reason arrives too. Undefined if no reply blocks. */
+export function howToBlock(occasion: Occasion, reason: string): string | undefined {
+  const { agent, event = '', ownEvent } = occasion;
+  const byExit = agent.judge(event, { code: 2, stdout: '', stderr: reason.trim() || '…', ownEvent });
+  if (byExit?.decision === 'block' && !byExit.unexplained)
+    return 'exit 2 with the reason on stderr and nothing on stdout';
+  const json = exampleJson(occasion, 'block');
+  return json && `exit 0 and print ${json}`;
+}
+
+/** What a reply that the agent discards was meant to do. Undefined if it does not say. */
+export function goalOf(text: string): Goal | undefined {
+  const says = (pattern: string): boolean => new RegExp(pattern, 'i').test(text);
+  const verdict = String.raw`(?:decision|permission|behavior|action|verdict|result|status)\w*["']?\s*:\s*["']?`;
+  const flag = (names: string, value: boolean): string => String.raw`\b(?:${names})["']?\s*:\s*${value}`;
+  if (
+    says(`${verdict}(?:block|den[yi]|reject|refuse)`) ||
+    says(flag('block|blocked|deny|denied', true)) ||
+    says(flag('allow|allowed|approved?|ok|proceed|continue', false))
+  )
+    return 'block';
+  if (says(`${verdict}ask`)) return 'ask';
+  if (says('updated_?input')) return 'rewrite';
+  if (says('additional_?context')) return 'inform';
+  if (says(`${verdict}(?:allow|approve)`)) return 'allow';
+  // Plain text that only starts like JSON.
+  return says(String.raw`^\s*\{\s*["']`) || says(String.raw`\n\{`) ? undefined : 'inform';
+}
+
 /** A sentence that gives a reply for these agents, and for as many of the others as one can serve. */
-export function portableReply(agents: Agent[], event: string, goal: Goal): string | undefined {
+export function portableReply(agents: Agent[], event: string, goal: 'block' | 'inform'): string | undefined {
   const able = AGENTS.filter((agent) =>
-    candidates(event, goal).some((reply) => works(agent, event, goal, reply)),
+    candidates(event, goal).some((reply) => works({ agent, event }, goal, reply)),
   );
-  const served = (reply: Reply): Agent[] => able.filter((agent) => works(agent, event, goal, reply));
+  const served = (reply: Reply): Agent[] => able.filter((agent) => works({ agent, event }, goal, reply));
   const [best] = candidates(event, goal)
     .filter((reply) => agents.every((agent) => served(reply).includes(agent)))
     .toSorted((a, b) => served(b).length - served(a).length);
@@ -53,11 +97,6 @@ export function portableReply(agents: Agent[], event: string, goal: Goal): strin
     best.code === 2
       ? 'Exit 2 with the reason on stderr and nothing on stdout'
       : `Exit 0 and print ${best.stdout}`;
-  return `${how}, which works under ${
-    served(best).length === AGENTS.length
-      ? 'every agent'
-      : served(best)
-          .map(({ title }) => title)
-          .join(', ')
-  }.`;
+  const titles = served(best).map(({ title }) => title);
+  return `${how}, which works under ${titles.length === AGENTS.length ? 'every agent' : titles.join(', ')}.`;
 }

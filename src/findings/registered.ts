@@ -2,19 +2,27 @@
 import type { Agent } from '../agents/agent.js';
 import { realEnvelope } from '../agents/envelope.js';
 import { isToolEvent, SESSION_FIELDS } from '../agents/events.js';
+import { agentNamed } from '../agents/lookup.js';
 import { calledFor, listensTo, withSubject } from '../agents/matcher.js';
 import type { Registration } from '../agents/registration.js';
 import { stops } from '../agents/reply.js';
+import { inOwnNames } from '../agents/translation.js';
 import { textOf, type Fields } from '../base/fields.js';
 import { registrationsUnder } from '../project/hook-agent.js';
 import { asInProject, timeoutUnder, type Variation } from '../project/variation.js';
 import { isActing, keeps, watchedFor } from './effects.js';
 import type { ActingCall, Attempt, BlockingCall, CaseCall, CheckedHook } from './subjects.js';
 
-export function matcherFix({ event }: Registration): string {
-  return isToolEvent(event)
-    ? 'A matcher is tool names, as in "Edit|Write", or a regex over the name. To select by arguments, add "if": "Bash(git *)".'
-    : `${event} has no tool call. Leave out "if", and the matcher too unless it names values that the event has.`;
+export function matcherFix({ event, ownEvent, source }: Registration): string {
+  if (!isToolEvent(event))
+    return `${event} has no tool call. Leave out "if", and the matcher too unless it names values that the event has.`;
+  const agent = agentNamed(source.agent);
+  const names = ['Bash', 'Write'].map((tool_name) => {
+    const { tool_name: name, toolName = name } = inOwnNames(agent, { tool_name }, event, ownEvent);
+    return textOf(toolName);
+  });
+  const byArguments = agent.conditions ? 'add "if": "Bash(git *)"' : 'test them in the hook';
+  return `A matcher is tool names, as in "${names.join('|')}", or a regex over the name. To select by arguments, ${byArguments}.`;
 }
 
 /** The block's call as this agent sends it. Where the case has state, that may be keyed on the session fields that it left out. */

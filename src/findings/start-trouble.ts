@@ -68,7 +68,10 @@ export function isUsersOwn({ source }: Registration, { path }: Script): boolean 
 }
 
 /** A script elsewhere on this machine, a package that is not installed, or the project of a plugin's user. */
-export function needsWhatSandboxLacks({ root, registration }: RegisteredHook): boolean {
+export function needsWhatSandboxLacks({
+  root,
+  registration,
+}: Pick<RegisteredHook, 'root' | 'registration'>): boolean {
   const isAway = (script: Script): boolean =>
     repositoryPath(script.path) === undefined
       ? !isSystem(script.path)

@@ -1,6 +1,6 @@
 // What a rule is shown. Those that can play a hook again are made by the runner and by `check`.
 import type { Agent } from '../agents/agent.js';
-import type { ConfigFault } from '../agents/registration.js';
+import type { ConfigFault, Registration } from '../agents/registration.js';
 import type { Outcome } from '../agents/reply.js';
 import type { Fields } from '../base/fields.js';
 import type { Expected, Settings } from '../corpus/formats.js';
@@ -23,6 +23,8 @@ export interface FinishedCall extends Ended {
   expected: Expected | undefined;
   /** Undefined without a known and measured event. */
   outcome: Outcome | undefined;
+  /** For an async hook, what would have come of its reply if the agent had waited. */
+  awaited?: Outcome;
   lingering: boolean;
   async: boolean;
   onSockets: boolean;
@@ -51,6 +53,8 @@ export interface Attempt {
   holds: boolean;
   /** What happened, for a message. */
   why: string;
+  /** Present if its last call was ended, at its time limit or another. */
+  cutShort?: { registration?: Registration; timeoutMs: number };
   /** Present if the hook could not be started. */
   unstarted?: Explanation & Partial<StartError>;
 }

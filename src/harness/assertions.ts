@@ -5,7 +5,7 @@ import { DEFAULT_AGENT } from '../agents/lookup.js';
 import { stops } from '../agents/reply.js';
 import { quoted } from '../base/quoting.js';
 import { nearestWithin, respelt } from '../base/spelling.js';
-import { holds, isCall, unknownArgument, type InputTest, nearMiss } from './call-test.js';
+import { isNearly, holds, isCall, unknownArgument, type InputTest } from './call-test.js';
 import { textSent } from './requests.js';
 import type { Trace } from './trace.js';
 
@@ -17,7 +17,7 @@ export function toolWith(trace: Trace, name: string, input: InputTest = {}): Too
   );
 }
 
-/** The agent made no such call. A misspelt tool or argument fails, since it would pass whatever happened. */
+/** The agent made no such call, nor one that only adds to a string of `input`. A misspelt tool or argument fails, since it would pass whatever happened. */
 export function notTool(trace: Trace, name: string, input: InputTest = {}): void {
   if (typeof name !== 'string' || name === '') throw new TypeError('notTool needs the name of a tool');
   const meant = respelt(name, DEFAULT_AGENT.tools) ?? misspeltTool(name);
@@ -29,8 +29,12 @@ export function notTool(trace: Trace, name: string, input: InputTest = {}): void
     fail('the run to finish', `it exit ${trace.exitCode} before the script's end`);
   if (trace.toolCalls.some((call) => isCall(call, name, input)))
     fail(`no call of ${wanted(name, input)}`, calls(trace));
-  for (const warning of trace.toolCalls.flatMap((call) => nearMiss(call, name, input) ?? []))
-    if (trace.warnings?.includes(warning) === false) trace.warnings.push(warning);
+  const near = trace.toolCalls.filter((call) => isNearly(call, name, input));
+  if (near.length > 0)
+    fail(
+      `no call of ${wanted(name, input)}`,
+      `${calls({ toolCalls: near })}, which holds it. To allow that, give a RegExp with ^ and $`,
+    );
 }
 
 // A name that is far from every known one may be a newer tool's.
@@ -90,7 +94,7 @@ function wanted(name: string, input: InputTest): string {
   return shown === '{}' ? name : `${name} with ${shown}`;
 }
 
-function calls({ toolCalls }: Trace): string {
+function calls({ toolCalls }: Pick<Trace, 'toolCalls'>): string {
   return (
     toolCalls.map(({ name, input }) => `${name} ${JSON.stringify(input).slice(0, 200)}`).join(', ') ||
     'no tool call'

@@ -4,7 +4,6 @@ import type { ToolCall } from '../agents/cli.js';
 import { toolFields } from '../agents/tools.js';
 import { fieldsOf, isFields, stringsIn, type Fields, textOf } from '../base/fields.js';
 import { isWithin } from '../base/paths.js';
-import { capped } from '../base/quoting.js';
 import { escapeRegex } from '../base/regex.js';
 import { didYouMean } from '../base/spelling.js';
 import { PLACES } from '../sandbox/spec.js';
@@ -63,18 +62,15 @@ export function unknownArgument(tool: string, input: unknown): { name: string; h
   return name === undefined ? undefined : { name, hint: didYouMean(name, known) };
 }
 
-/** Says so if a call escapes a subset only because a string there must equal the whole argument. */
-export function nearMiss(
-  call: Pick<ToolCall, 'name' | 'input'>,
-  name: string,
-  input: InputTest,
-): string | undefined {
-  if (!isFields(input) || input instanceof RegExp || isCall(call, name, input)) return undefined;
-  const loose = Object.entries(input).map(([key, value]) => [
-    key,
-    textOf(value) === '' ? value : new RegExp(escapeRegex(textOf(value))),
-  ]);
-  return isCall(call, name, Object.fromEntries(loose))
-    ? `${name} ${JSON.stringify(input)} does not match the call ${capped(JSON.stringify(call.input), 200)}: in a subset, a string must equal the whole argument. Use a RegExp to find a part`
-    : undefined;
+/** Whether a call escapes a subset only because it has more text around one of the subset's strings. */
+export function isNearly(call: Pick<ToolCall, 'name' | 'input'>, name: string, input: InputTest): boolean {
+  const loose = (value: unknown): unknown => {
+    const words = textOf(value).match(/\S+/g);
+    if (words) return new RegExp(words.map(escapeRegex).join('\\s+'));
+    return isFields(value) && !(value instanceof RegExp)
+      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, loose(item)]))
+      : value;
+  };
+  if (!isFields(input) || input instanceof RegExp || isCall(call, name, input)) return false;
+  return isCall(call, name, fieldsOf(loose(input)));
 }

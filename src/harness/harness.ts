@@ -26,7 +26,7 @@ export async function runHarnessTest(spec: HarnessSpec): Promise<Trace> {
 export async function runScripted(
   spec: HarnessSpec,
   more: Pick<Drive, 'signal' | 'mounts'> = {},
-): Promise<{ trace: Trace; files: KeptFiles }> {
+): Promise<Pick<Driven, 'files' | 'dropped'> & { trace: Trace }> {
   const {
     model: script,
     prompt = 'go',
@@ -54,7 +54,7 @@ export async function runScripted(
   requirePlayed(agent, script, driven);
   if (style && !trace.timedOut && !textSent(trace).includes(style.heading))
     throw new UserError(`the output style "${style.name}" is in no request to the model`);
-  return { trace, files: driven.files };
+  return { trace, files: driven.files, dropped: driven.dropped };
 }
 
 /** What a test's author wrote inline is trusted; a plugin is not. */

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import glob from 'fast-glob';
+import type { HookRun } from '../agents/cli.js';
 import { agentNamed } from '../agents/lookup.js';
 import { readJson } from '../base/json.js';
 import { isWithin, realPath } from '../base/paths.js';
@@ -122,7 +123,11 @@ async function judge(
   { confined, ...more }: { confined: boolean; mounts?: string[]; signal?: AbortSignal },
   warn: (warning: string) => void,
 ): Promise<Verdict> {
-  const { trace, files } = await runScripted({ ...scenario, sandbox: confined && 'strict' }, more);
+  const {
+    trace,
+    files,
+    dropped = [],
+  } = await runScripted({ ...scenario, sandbox: confined && 'strict' }, more);
   for (const warning of trace.warnings) warn(warning);
   const expected = { exit_code: scenario.expect.exit_code ?? 0 };
   const streams = { stdout: Buffer.from(trace.output), stderr: Buffer.from(trace.stderr), elapsedMs: 0 };
@@ -134,7 +139,14 @@ async function judge(
       exit: { kind: 'timeout', ...streams },
     };
   }
-  const failures: Failure[] = [];
+  // Whatever else holds, it was not shown with these hooks. One that cannot start is meant only where its exit code is expected.
+  const isMeant = ({ exitCode }: HookRun): boolean =>
+    scenario.expect.hooks?.some((wanted) => wanted.exitCode === exitCode) === true;
+  const unstarted = trace.hooks.filter((hook) => hook.notStarted && !isMeant(hook));
+  const failures: Failure[] = [
+    ...dropped,
+    ...new Set(unstarted.map(({ event, notStarted }) => `a ${event} hook did not start: ${notStarted}`)),
+  ].map((message) => ({ check: 'handler', message }));
   for (const check of checks) failures.push(...(await check(trace, files)));
   return {
     status: failures.length === 0 ? 'pass' : 'fail',

@@ -49,7 +49,7 @@ export function explainMissing(missing: Missing): Required<Explanation> {
     hint:
       missing.kind === 'bash-syntax'
         ? 'That is bash syntax, and the command runs in /bin/sh. Move it into a bash script.'
-        : 'Install it or stub it in bin/. For a file in the repository use "include"; for one outside it, "mounts".',
+        : 'Install it or stub it in bin/. For a file in the repository use "include"; for one outside it, HOOKGOLD_MOUNTS.',
   };
 }
 

@@ -3,7 +3,7 @@ import { extname, isAbsolute, join, posix } from 'node:path';
 import type { Agent } from '../agents/agent.js';
 import { ZERO_ID } from '../agents/events.js';
 import { DEFAULT_AGENT } from '../agents/lookup.js';
-import { fires, listensTo } from '../agents/matcher.js';
+import { calledFor, listensTo } from '../agents/matcher.js';
 import type { Registration } from '../agents/registration.js';
 import { lookUp, textOf, type Fields } from '../base/fields.js';
 import { UserError } from '../base/user-error.js';
@@ -136,8 +136,9 @@ function likeliest(
   const fit = (registration: Registration): number =>
     4 * Number(registration.source.agent === agent.name) +
     Number(registration.ownEvent === ownEvent) / 2 +
+    Number(!registration.async) / 4 +
     (listensTo(agent, registration, event ?? '')
-      ? 2 + Number(fires(agent, { ...registration, event: event ?? '' }, input))
+      ? 2 + Number(calledFor(agent, registrations, event ?? '', input).includes(registration))
       : 0);
   return registrations.length < 2 ? registrations[0] : registrations.toSorted((a, b) => fit(b) - fit(a))[0];
 }

@@ -20,6 +20,8 @@ export interface Variation {
   installed?: SandboxSpec['installed'];
   /** Note which files each call writes, and whether it calls a stub. */
   watched?: boolean;
+  /** In a case's replay, hold the last call to the files that the case expects. */
+  expectsFiles?: boolean;
   /** Files to write after the case's setup, by their absolute paths. */
   files?: Record<string, string>;
   /** Give files of the repository other contents. */

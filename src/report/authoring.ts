@@ -1,11 +1,11 @@
 import { DEFAULT_AGENT } from '../agents/lookup.js';
+import { printable, printableJson, shellWord } from '../base/safe-text.js';
 import type { Initialised } from '../commands/author/init.js';
 import type { NewCase } from '../commands/author/new-case.js';
 import type { Revision } from '../commands/author/update.js';
 import { HANDLERS } from '../corpus/layout.js';
 import { findingLines } from './findings.js';
 import { colors, count, print } from './output.js';
-import { printable, printableJson, shellWord } from './safe-text.js';
 import { table } from './table.js';
 import { textDiff } from './text-diff.js';
 

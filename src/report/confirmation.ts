@@ -1,9 +1,9 @@
 import { agentNamed } from '../agents/lookup.js';
+import { printable } from '../base/safe-text.js';
 import type { Confirmation } from '../commands/confirm/confirm.js';
 import { rerunRow } from './failed-case.js';
 import { findingCount, findingLines } from './findings.js';
 import { colors, print, row } from './output.js';
-import { printable } from './safe-text.js';
 
 const NAMED_SKIPS = 3;
 

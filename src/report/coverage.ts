@@ -1,6 +1,6 @@
+import { printable } from '../base/safe-text.js';
 import type { Coverage } from '../runner/result.js';
 import { colors } from './output.js';
-import { printable } from './safe-text.js';
 import { table } from './table.js';
 
 /** A table by file, with the missed lines. */

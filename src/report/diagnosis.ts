@@ -1,7 +1,7 @@
+import { printable } from '../base/safe-text.js';
 import { MOST_BYTES, MOST_PROCESSES, WATCH_MS } from '../sandbox/caps.js';
 import type { Diagnosis } from '../sandbox/diagnosis.js';
 import { colors, print, printError, row } from './output.js';
-import { printable } from './safe-text.js';
 
 export function printDiagnosis(diagnosis: Diagnosis): void {
   if (!diagnosis.ok) return printError({ message: diagnosis.cause, hint: diagnosis.fix });

@@ -1,7 +1,7 @@
+import { printable } from '../base/safe-text.js';
 import type { Comparison, EvalReport, Summary } from '../eval/formats.js';
 import type { Plan } from '../eval/run-eval.js';
 import { colors, count, print, printNote } from './output.js';
-import { printable } from './safe-text.js';
 import { table } from './table.js';
 
 export function printPlan({ name, toRun, real, cached, scripted, warnings }: Plan): void {

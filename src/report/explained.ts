@@ -1,9 +1,10 @@
 import { agentNamed } from '../agents/lookup.js';
 import type { Decision } from '../agents/reply.js';
 import { capped } from '../base/quoting.js';
+import { printable } from '../base/safe-text.js';
 import type { Explained } from '../commands/explain/result.js';
 import { print, colors, row } from './output.js';
-import { printable } from './safe-text.js';
+import { unjudgedLines } from './unjudged.js';
 
 const ENDINGS: Record<Decision, string> = {
   block: 'stops it',
@@ -14,8 +15,9 @@ const ENDINGS: Record<Decision, string> = {
   none: 'gets no verdict, and goes on as it would without hooks',
 };
 
-export function printExplained({ agent, event, decision, hooks, rules }: Explained): void {
+export function printExplained({ agent, event, decision, hooks, rules, unjudged }: Explained): void {
   print([
+    ...unjudgedLines(unjudged),
     ...hooks.flatMap(({ hook, file, fires, reason, decision: own, model_sees, duration_ms }) => [
       `${fires ? colors.bold((own ?? 'fires').toUpperCase()) : colors.dim('not called')} ${printable(hook)} ${colors.dim(printable(`(${file}${duration_ms === undefined ? '' : `, ${duration_ms} ms`})`))}`,
       ...(reason ? [row('why', printable(reason))] : []),
@@ -26,6 +28,6 @@ export function printExplained({ agent, event, decision, hooks, rules }: Explain
       ({ kind, rule, file }) =>
         `${colors.bold(`${kind.toUpperCase()} rule`)} ${printable(rule)} ${colors.dim(printable(`(${file})`))}`,
     ),
-    `${colors.bold(decision)}: ${agentNamed(agent).title} ${ENDINGS[decision]}.`,
+    `${colors.bold(decision)}: ${agentNamed(agent).title} ${ENDINGS[decision]}${unjudged.length > 0 ? ', as far as was judged' : ''}.`,
   ]);
 }

@@ -1,9 +1,9 @@
 import { capped } from '../base/quoting.js';
+import { printable, shellWord } from '../base/safe-text.js';
 import type { Failure } from '../match/failure.js';
 import { describeCheck } from '../runner/expectations.js';
 import type { CaseResult, HookResult } from '../runner/result.js';
 import { colors, row } from './output.js';
-import { printable, shellWord } from './safe-text.js';
 import { textDiff } from './text-diff.js';
 
 const STREAM_LINES = 10;

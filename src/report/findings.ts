@@ -1,10 +1,10 @@
 import { firstOfEach } from '../base/lists.js';
+import { printable } from '../base/safe-text.js';
 import { describeLocation } from '../base/user-error.js';
 import type { HookUnderAgent } from '../commands/check/result.js';
 import { RULES } from '../findings/catalog.js';
 import type { Finding } from '../findings/finding.js';
 import { colors, count, row } from './output.js';
-import { printable } from './safe-text.js';
 import { table } from './table.js';
 
 export function findingLines(findings: Finding[]): string[] {

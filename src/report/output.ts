@@ -1,7 +1,6 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import picocolors from 'picocolors';
-import type { UserError } from '../base/user-error.js';
-import { printable, printableJson } from './safe-text.js';
+import { printable, printableJson } from '../base/safe-text.js';
 
 // picocolors by itself also colours a pipe whenever CI is set.
 function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof picocolors.createColors> {
@@ -34,7 +33,7 @@ export function printNote(text: string): void {
   process.stderr.write(`${colorsFor(process.stderr).yellow(printable(text))}\n`);
 }
 
-export function printError({ message, hint }: Pick<UserError, 'message' | 'hint'>): void {
+export function printError({ message, hint }: { message: string; hint?: string }): void {
   const hintLines = hint?.split('\n').map(printable) ?? [];
   process.stderr.write(
     `${[`${colorsFor(process.stderr).red('error:')} ${printable(message)}`, ...hintLines].join('\n')}\n`,

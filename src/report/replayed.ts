@@ -1,8 +1,8 @@
 import { textOf, type Fields, stringsIn } from '../base/fields.js';
 import { capped } from '../base/quoting.js';
+import { printable } from '../base/safe-text.js';
 import type { Replayed } from '../commands/replay/result.js';
 import { colors, print, count } from './output.js';
-import { printable } from './safe-text.js';
 import { table } from './table.js';
 
 const LISTED = 50;
@@ -22,8 +22,8 @@ export function printReplayed({
     );
   const lines = changed
     ? changed.map(
-        ({ hook, before, after, input }) =>
-          `${colors.red(colors.bold('CHANGED'))} ${printable(hook)}, ${before} to ${after}: ${example(input)}`,
+        ({ hook, before, after, input, failure }) =>
+          `${colors.red(colors.bold('CHANGED'))} ${printable(hook)}, ${before} to ${after}${failure ? `, by a new ${failure}` : ''}: ${example(input)}`,
       )
     : acted.map(
         ({ hook, decision, input }) =>

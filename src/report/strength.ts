@@ -1,11 +1,11 @@
 import { agentNamed } from '../agents/lookup.js';
 import { fieldsOf, textOf } from '../base/fields.js';
 import { capped } from '../base/quoting.js';
+import { printable } from '../base/safe-text.js';
 import type { BatteryResult, Miss } from '../commands/battery/result.js';
 import type { HookMutation, Mutation } from '../commands/mutate/result.js';
 import { rerunRow } from './failed-case.js';
 import { colors, count, print } from './output.js';
-import { printable } from './safe-text.js';
 import { table } from './table.js';
 import { textDiff } from './text-diff.js';
 

@@ -1,4 +1,4 @@
-import { printable } from './safe-text.js';
+import { printable } from '../base/safe-text.js';
 
 /** Aligned rows. The first columns are text, and the others are figures. */
 export function table(rows: string[][], texts = 1): string[] {

@@ -1,3 +1,4 @@
+import { printable } from '../base/safe-text.js';
 import type { RecordedRun } from '../commands/run/run.js';
 import type { Finding } from '../findings/finding.js';
 import { revisionLines } from './authoring.js';
@@ -6,7 +7,7 @@ import { failedCase } from './failed-case.js';
 import { findingCount, findingLines } from './findings.js';
 import { annotate } from './github.js';
 import { colors, count, print } from './output.js';
-import { printable } from './safe-text.js';
+import { unjudgedCount, unjudgedLines } from './unjudged.js';
 
 interface View {
   findings: Finding[];
@@ -25,10 +26,13 @@ export function printSuite(
   suite: RecordedRun,
   { findings, faults, json, rerunFlags, elapsedMs, minCoverage }: View,
 ): void {
-  const { result, untested, revisions } = suite;
+  const { result, untested, unjudged = [], revisions } = suite;
   const { hooks, passed, total } = result;
   const changes = revisionLines(revisions ?? []);
-  const gaps = untested.length > 0 ? [colors.yellow(`No cases for: ${printable(untested.join(', '))}`)] : [];
+  const gaps = [
+    ...unjudgedLines(unjudged),
+    ...(untested.length > 0 ? [colors.yellow(`No cases for: ${printable(untested.join(', '))}`)] : []),
+  ];
   annotate({ ...suite, hooks, findings, faults }, json);
   if (json) return print([...changes, ...gaps], process.stderr);
 
@@ -41,7 +45,7 @@ export function printSuite(
     ...(findings.length > 0 ? [findingCount(findings)] : []),
   ];
   const confinement = hooks.every(({ confined }) => confined) ? 'confined' : 'UNCONFINED';
-  const closing = `${verdict.join(', ')} (${count(hooks.length, hooks[0]?.tier === 'scenario' ? 'scenario' : 'hook')}, ${confinement}, ${(elapsedMs / 1000).toFixed(1)} s)`;
+  const closing = `${verdict.join(', ')}${unjudgedCount(unjudged)} (${count(hooks.length, hooks[0]?.tier === 'scenario' ? 'scenario' : 'hook')}, ${confinement}, ${(elapsedMs / 1000).toFixed(1)} s)`;
   print([
     ...changes,
     ...failures,

@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
+import { printable } from '../base/safe-text.js';
 import { colors } from './output.js';
-import { printable } from './safe-text.js';
 
 /** The lines of a unified diff, without file headers. Trailing blanks are made visible. */
 export function textDiff(before: string, after: string): string[] {

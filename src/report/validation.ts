@@ -1,6 +1,6 @@
+import { printable } from '../base/safe-text.js';
 import type { Validation } from '../commands/validate/result.js';
 import { colors, print, row } from './output.js';
-import { printable } from './safe-text.js';
 
 export function printValidation({
   accepted,

@@ -7,7 +7,7 @@ import { located, UserError } from '../base/user-error.js';
 import type { Expected } from '../corpus/formats.js';
 import type { Expectation } from '../corpus/load-case.js';
 import { mismatch, type Failure } from '../match/failure.js';
-import { insidePath, matchExpectFile, matchFiles, matchWrites } from '../match/files.js';
+import { type FileView, insidePath, matchExpectFile, matchFiles, matchWrites } from '../match/files.js';
 import { compileJsonSubset } from '../match/json-subset.js';
 import { compileForbidden, compilePattern } from '../match/pattern.js';
 import { matchText, rejectText } from '../match/text.js';
@@ -19,7 +19,9 @@ export interface Observed {
   stdout: Buffer;
   stderr: Buffer;
   outcome: Outcome | undefined;
-  files: Leftovers;
+  /** For an async hook, what would have come of its reply if the agent had waited. */
+  awaited?: Outcome;
+  files: FileView & Pick<Leftovers, 'fingerprints' | 'hasTemporary'>;
   /** The files' fingerprints before the call, if the case has `writes_only`. */
   before: Map<string, string>;
 }

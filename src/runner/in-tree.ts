@@ -12,6 +12,7 @@ import type { Project } from '../project/project.js';
 import { variablesOf } from '../project/registry.js';
 import { timeoutUnder } from '../project/variation.js';
 import { PLACES } from '../sandbox/spec.js';
+import { outcomeOf } from './play-call.js';
 import { play, type Session, type Played } from './play.js';
 
 // Playing a hook as the agent would: by its registration, with the settings' variables, in the whole repository.
@@ -51,19 +52,12 @@ export function decisionOf(played: Played | undefined): Decision {
   const last = played?.calls.at(-1);
   if (!last || last.finished) return last?.finished?.outcome?.decision ?? 'none';
   // A hook that cannot start may still exit 2, which the agent takes for a block.
-  const {
-    planned: { agent, event = '', launch },
-    exit,
-  } = last;
+  const { planned, exit } = last;
   const reply = {
     code: exit.kind === 'exited' ? exit.code : null,
     stdout: '',
     stderr: exit.stderr.toString(),
     timedOut: exit.kind === 'timeout',
   };
-  return (
-    (!isOfSandbox(last.startError) &&
-      agent.judge(event, { ...reply, blocksOnFailure: launch.registration?.blocksOnFailure })?.decision) ||
-    'none'
-  );
+  return (!isOfSandbox(last.startError) && outcomeOf(planned, reply)?.decision) || 'none';
 }

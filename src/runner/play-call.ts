@@ -1,3 +1,6 @@
+import { listensTo } from '../agents/matcher.js';
+import type { Registration } from '../agents/registration.js';
+import type { Outcome, Reply } from '../agents/reply.js';
 import { inCommonNames } from '../agents/translation.js';
 import { fieldsOf } from '../base/fields.js';
 import type { Call } from '../corpus/load-case.js';
@@ -73,17 +76,9 @@ export async function playCall(
     return { planned, exit, startError: health.error, status: 'error', failures };
   }
 
-  const registration = launch.registration?.event === event ? launch.registration : undefined;
-  const outcome =
-    event === undefined
-      ? undefined
-      : agent.judge(event, { ...reply, ownEvent, blocksOnFailure: registration?.blocksOnFailure });
-  if (outcome?.updatedInput)
-    outcome.updatedInput = fieldsOf(
-      inCommonNames(agent, { tool_name: planned.input?.tool_name, tool_input: outcome.updatedInput })
-        .tool_input,
-    );
-  const observed = { ...exit, outcome, files: workspace.files, before };
+  const outcome = outcomeOf(planned, reply);
+  const awaited = isInBackground(planned) ? outcomeOf(planned, { ...reply, inBackground: false }) : undefined;
+  const observed = { ...exit, outcome, awaited, files: workspace.files, before };
   await observe?.(observed, planned);
   const failures: Failure[] = [];
   for (const check of checks) failures.push(...(await check(observed)));
@@ -96,7 +91,8 @@ export async function playCall(
     ownEvent,
     input: 'json' in call.input ? planned.input : undefined,
     lingering: exit.lingering,
-    async: registration?.async ?? false,
+    awaited,
+    async: registrationOf(planned)?.async ?? false,
     onSockets: stdio === 'socket',
     missing: health.missing.filter(({ name }) => !settings.hide?.includes(name)),
     crash: health.crash,
@@ -104,6 +100,36 @@ export async function playCall(
     writes: start && writesBetween(start, everything()),
   };
   return { planned, exit, finished, status: failures.length === 0 ? 'pass' : 'fail', failures };
+}
+
+/** What the agent makes of a reply, given how the hook is registered. Undefined without a known and measured event. */
+export function outcomeOf(planned: PlannedCall, reply: Reply): Outcome | undefined {
+  const { agent, event = '', ownEvent, input } = planned;
+  const outcome = agent.judge(event, {
+    ownEvent,
+    blocksOnFailure: registrationOf(planned)?.blocksOnFailure,
+    inBackground: isInBackground(planned),
+    ...reply,
+  });
+  if (!outcome?.updatedInput) return outcome;
+  const { tool_input } = inCommonNames(agent, {
+    tool_name: input?.tool_name,
+    tool_input: outcome.updatedInput,
+  });
+  return { ...outcome, updatedInput: fieldsOf(tool_input) };
+}
+
+function registrationOf({
+  launch: { registration },
+  agent,
+  event = '',
+}: PlannedCall): Registration | undefined {
+  return registration && listensTo(agent, registration, event) ? registration : undefined;
+}
+
+function isInBackground(planned: PlannedCall): boolean {
+  const registration = registrationOf(planned);
+  return registration?.async === true && registration.source.agent === planned.agent.name;
 }
 
 export function unfinished(exit: Exclude<Exit, { kind: 'exited' }>, timeoutMs: number): Failure {

@@ -1,7 +1,9 @@
+import type { Unjudged } from '../agents/registration.js';
 import type { Location } from '../base/user-error.js';
 import type { CaseEntry } from '../corpus/entries.js';
 import { select } from '../corpus/select.js';
 import { distinct } from '../findings/finding.js';
+import { unjudgedIn, unreadSettings } from '../findings/unjudged.js';
 import { scriptHash } from '../project/hook.js';
 import type { Project } from '../project/project.js';
 import { agentSetting, isConfined, type RunOptions } from './options.js';
@@ -18,6 +20,8 @@ export interface Suite {
   complete: string[];
   /** After a full run, the hooks that have no case. */
   untested: string[];
+  /** What no case can speak for. */
+  unjudged?: Unjudged[];
   /** What a person should know, although it makes nothing red. */
   notes?: string[];
   /** Where a case's expectation is written; without a case, the hook's script. */
@@ -65,6 +69,7 @@ export async function runSuite(
     result: { version: 1, ...total, hooks: results, findings: results.flatMap(({ findings }) => findings) },
     complete: hooks.filter(({ whole }) => whole).map(({ name }) => name),
     untested: filters.length > 0 ? [] : project.untested.map(({ name }) => name),
+    unjudged: filters.length > 0 ? unreadSettings(project) : unjudgedIn(project),
     locate: locator(project),
   };
 }

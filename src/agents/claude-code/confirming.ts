@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { applyEdits, getNodeValue, parseTree, type Edit, type Node } from 'jsonc-parser';
-import { fieldsOf, stringsIn, textOf, type Fields } from '../../base/fields.js';
+import { only, tryJson, fieldsOf, stringsIn, textOf, type Fields } from '../../base/fields.js';
 import { shellQuoted } from '../../base/quoting.js';
 import { TEXTS } from '../../base/shape.js';
 import { PLACES } from '../../sandbox/spec.js';
@@ -17,9 +17,11 @@ import {
   type SessionSetUp,
 } from '../confirming.js';
 import { SCRIPTED_MODEL } from './cli.js';
+import { dropsSettings } from './entries.js';
 import { mapFrontMatter } from './front-matter.js';
 import { controlAnswers, listingCommand } from './listing.js';
 import { plan } from './plans.js';
+import { LOCAL_SETTINGS } from './registrations.js';
 
 const OTHER_PROVIDERS = ['BEDROCK', 'VERTEX', 'FOUNDRY'].map((name) => [`CLAUDE_CODE_USE_${name}`, '0']);
 
@@ -27,6 +29,7 @@ export const confirming: Confirming = {
   plan,
   setUp,
   rewritten,
+  withoutSecrets,
   list,
   decidedBy(events, callId) {
     const meta = events
@@ -91,6 +94,20 @@ function setUp({ plugins, registrations, witnessed, programs, actual }: SessionR
     ],
     env,
   };
+}
+
+/** Keeps of a user's own settings only what can switch a hook off, or refuse a call. */
+export function withoutSecrets(text: string): string {
+  const settings = fieldsOf(tryJson(text.replace(/^\uFEFF/, '')));
+  if (dropsSettings({ file: LOCAL_SETTINGS, agent: 'claude-code' }, settings)) return '{}';
+  const switches = Object.entries(fieldsOf(settings.env)).filter(([, value]) =>
+    /^(?:\d|true|false|yes|no|on|off|)$/i.test(String(value)),
+  );
+  return JSON.stringify({
+    ...only(settings, ['disableAllHooks', 'enabledPlugins']),
+    env: Object.fromEntries(switches),
+    permissions: only(fieldsOf(settings.permissions), ['deny', 'ask']),
+  });
 }
 
 function idOf(command: string, args: unknown[]): string {

@@ -11,6 +11,8 @@ import { inFolder, type RegistryReader } from '../registry-reader.js';
 import { readFrontMatter } from './front-matter.js';
 import { prefixedNames } from './prefixed-names.js';
 import surveyed from './surveyed.json' with { type: 'json' };
+import { dirname } from 'node:path';
+import { stringsIn } from '../../base/fields.js';
 
 const agent = 'claude-code';
 
@@ -174,6 +176,8 @@ function readPlugin(reader: RegistryReader, plugin: Plugin, entries: Listed[]): 
     const document = reader.read({ ...source, file }, { takesMark: false });
     const wrong = document && violation(document.value, HOOKS_FILE_SHAPE);
     if (wrong) reader.drop({ ...source, file }, document.locate(wrong.path), `${wrong.cause}, ${ALL_LOST}`);
+    const mods = stringsIn(fieldsOf(document?.value).modules, 1).map((path) => join(dirname(file), path));
+    reader.passOver(mods, 'mod', 'a mod runs inside the agent, where it can keep an event from any hook');
   }
   for (const listed of entries)
     readEntry(reader, plugin, listed, { files, hasManifest: reader.has(source.file) });

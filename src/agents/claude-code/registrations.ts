@@ -59,6 +59,8 @@ export function readRegistrations(reader: RegistryReader, pluginRoots: string[])
       );
 
   noteSwitches(reader, all);
+  if (sources.length === 1 && reader.has(LOCAL_SETTINGS)) readPersonalSettings(reader);
+  reader.passOver(reader.find('.claude', 'hookify.*.md'), 'rules', 'an installed plugin reads these rules');
   const hasHooks = registry.registrations.length + registry.others.length > 0;
   const disabled = setting('disableAllHooks');
   if (hasHooks && disabled?.value === true)
@@ -71,6 +73,21 @@ export function readRegistrations(reader: RegistryReader, pluginRoots: string[])
       `Claude Code does not read this file, so none of its hooks is loaded; they belong in ${meant}`,
     );
   }
+}
+
+function readPersonalSettings(reader: RegistryReader): void {
+  const source = { file: LOCAL_SETTINGS, agent };
+  const settings = reader.readPersonal(source);
+  if (dropsSettings(source, settings)) return;
+  const plugins = reader.registry.registrations.flatMap((each) => each.source.plugin?.name ?? []);
+  const off = Object.entries(fieldsOf(settings.enabledPlugins)).flatMap(([id, isOn]) =>
+    isOn === false && plugins.includes(id.split('@')[0] ?? '') ? id : [],
+  );
+  const says = (what: string): void => reader.passOver([LOCAL_SETTINGS], 'settings', what);
+  if (settings.disableAllHooks === true)
+    says('disableAllHooks is true there, so in this checkout no hook runs');
+  else if (off.length > 0)
+    says(`it switches off ${off.join(' and ')}, whose hooks do not run in this checkout`);
 }
 
 function noteSwitches(reader: RegistryReader, settings: Fields): void {

@@ -1,7 +1,7 @@
 // What Claude Code does with a reply.
 import { fieldsOf, isFields, lookUp, stringsIn, textOf, type Fields } from '../../base/fields.js';
 import { misplaced } from '../intent.js';
-import type { Decision, Outcome, Reply } from '../reply.js';
+import { type Decision, type Outcome, type Reply, told, unawaited } from '../reply.js';
 import { goesToBackground, readStdout, type Stdout } from './stdout.js';
 
 interface EventRules {
@@ -62,6 +62,7 @@ export function judge(event: string, given: Reply): Outcome | undefined {
   const rules = lookUp(RULES, event);
   if (!rules) return undefined;
   const reply = given.timedOut ? { ...given, stdout: '', stderr: '' } : given;
+  if (reply.inBackground) return judgeInBackground(event, rules, reply);
   const stdout = readStdout(event, reply.stdout);
   const { top, specific } = stdout.kind === 'reply' ? stdout : { top: {}, specific: {} };
   const context = rules.takesContext ? textOf(fieldsOf(specific).additionalContext) : '';
@@ -70,25 +71,42 @@ export function judge(event: string, given: Reply): Outcome | undefined {
 
   const plain =
     rules.takesPlainStdout && stdout.kind === 'plain' && reply.code === 0 ? reply.stdout.trim() : '';
-  const told = [
+  const texts = [
     headAndTail(reason),
     dropsContext ? '' : preview(context),
     preview(plain),
     ...replacedOutput(event, specific),
   ];
-  if (event === 'PreCompact' && decision === 'none') told.push(compactionEcho(reply, stdout));
+  if (event === 'PreCompact' && decision === 'none') texts.push(compactionEcho(reply, stdout));
   const discarded = stdout.discarded ?? misplaced(top, event, { decision, context: context !== '' });
   const updatedInput = replacedInput(event, specific);
   const long = [context, plain].find((text) => text.length > WHOLE_CONTEXT);
   return {
     decision,
     why: decision === 'none' && discarded ? `the JSON is ignored: ${discarded}` : verdict.why,
-    modelSees: endsRun ? [] : told.filter((text) => text !== ''),
+    modelSees: endsRun ? [] : texts.filter((text) => text !== ''),
     ...(discarded && !(endsRun && !stdout.discarded) && { discarded }),
     ...(decision === 'block' && !endsRun && reason === '' && context === '' && { unexplained: true }),
-    ...(long && !endsRun && !dropsContext && { cut: { from: long.length, to: CONTEXT_PREVIEW } }),
+    ...(long && !endsRun && !dropsContext && { cut: { from: long.length, to: preview(long).length } }),
     ...(updatedInput && decision !== 'block' && { updatedInput }),
   };
+}
+
+// With a later request the model gets the context and the systemMessage, also from a line among others, and never plain text.
+function judgeInBackground(event: string, rules: EventRules, { code, stdout, stderr }: Reply): Outcome {
+  const read = [stdout, ...stdout.split('\n', 1000)].map((text) => readStdout(event, text));
+  const reply = read.find((each) => each.kind === 'reply');
+  const reason = code === 2 && /^(?:P(?:re|ost)Tool|Stop)/.test(event) ? stderr.trim() : '';
+  const texts = rules.takesContext
+    ? told(reply?.specific.additionalContext, reply?.top.systemMessage, reason)
+    : [];
+  const discarded = reply
+    ? misplaced(reply.top, event, { decision: 'block', context: texts.length > 0 })
+    : read[0]?.discarded;
+  // After a tool, feeding the reason back is all that a block does.
+  return reason && event.startsWith('PostToolUse')
+    ? { decision: 'block', why: 'it exited 2', modelSees: texts }
+    : unawaited(texts, discarded);
 }
 
 // Valid JSON counts whatever the exit code, and a block from either outranks anything else.
@@ -185,8 +203,11 @@ function compactionEcho({ code, stdout, stderr }: Reply, { kind }: Stdout): stri
   return code === 0 ? stdout.trim().slice(0, WHOLE_CONTEXT) : stderr.trim();
 }
 
+// A preview ends with a whole line, if one ends in its second half.
 function preview(text: string): string {
-  return text.length > WHOLE_CONTEXT ? text.slice(0, CONTEXT_PREVIEW) : text;
+  if (text.length <= WHOLE_CONTEXT) return text;
+  const end = text.lastIndexOf('\n', CONTEXT_PREVIEW - 1);
+  return text.slice(0, end > CONTEXT_PREVIEW / 2 ? end : CONTEXT_PREVIEW);
 }
 
 function headAndTail(text: string): string {

@@ -30,7 +30,13 @@ const COMPACTING = {
   args: ['-c', `model_auto_compact_token_limit=${USAGE.total_tokens}`],
 };
 
-export const confirming: Confirming = { plan, setUp, list, ownEnvironment: /^(?:SCRIPTED_KEY|BASH_ENV)$/ };
+export const confirming: Confirming = {
+  plan,
+  setUp,
+  list,
+  alsoReads: ['.codex/config.toml', '.codex/rules/*.rules'],
+  ownEnvironment: /^(?:SCRIPTED_KEY|BASH_ENV)$/,
+};
 
 function plan(request: EventRequest): EventPlan | string {
   const {

@@ -75,6 +75,7 @@ export function readHooks(source: Source, file: unknown): FileHooks {
 export function readRegistrations(reader: RegistryReader, pluginRoots: string[]): void {
   reader.read({ file: HOOKS_FILE, agent }, { takesMark: false });
   const config = readConfigFile(reader);
+  reader.passOver(reader.find('.codex/rules', '*.rules'), 'rules', "hookgold does not read Codex's rules");
   const { name, plugins } = fieldsOf(reader.peek(MARKETPLACE)?.value);
   const listed = [plugins]
     .flat()

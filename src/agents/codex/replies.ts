@@ -14,6 +14,7 @@ import {
 import { buriedReply, looksLikeReply, misplaced } from '../intent.js';
 import { noVerdict, type Decision, type Outcome, type Reply, told } from '../reply.js';
 import surveyed from './surveyed.json' with { type: 'json' };
+import { stops, unawaited } from '../reply.js';
 
 interface EventRules {
   /** The fields that a reply may have, and those of its hookSpecificOutput. Any other voids it. */
@@ -114,6 +115,9 @@ export function judge(event: string, reply: Reply): Outcome | undefined {
   const rules = lookUp(RULES, event);
   if (!rules) return undefined;
   const { hasFailed, ...outcome } = judgeReply(event, rules, reply);
+  // Only its context arrives, with a later request.
+  if (reply.inBackground)
+    return unawaited(stops(outcome.decision) ? [] : outcome.modelSees, outcome.discarded);
   if (!hasFailed || !reply.blocksOnFailure) return outcome;
   const decision = canBlock(event) ? 'block' : 'halt';
   return {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { textOf, lookUp } from '../../base/fields.js';
 import { PLACES } from '../../sandbox/spec.js';
+import { withoutSecrets } from '../claude-code/confirming.js';
 import {
   throughBashEnv,
   type Confirming,
@@ -16,6 +17,8 @@ import { isToolEvent } from '../events.js';
 
 export const confirming: Confirming = {
   plan,
+  alsoReads: ['.github/copilot/settings.local.json'],
+  withoutSecrets,
   setUp(request) {
     const { plugins, servers = {}, actual } = request;
     return {

@@ -15,6 +15,7 @@ import { NAMES_OF_EVENTS } from './translation.js';
 
 export const confirming: Confirming = {
   plan,
+  alsoReads: ['.gemini/policies/*.toml'],
   setUp: (request) => ({
     ...throughBashEnv(request, 'GEMINI_PROJECT_DIR'),
     home: userSettings({ hooks: witnessHooks(request, NAMES_OF_EVENTS), mcpServers: request.servers }),

@@ -33,6 +33,17 @@ export function readRegistrations(reader: RegistryReader): void {
   const source = { file: SETTINGS, agent };
   const document = reader.read(source, { takesMark: false, comments: true });
   const { registrations, switches } = reader.registry;
+  reader.passOver(
+    reader.find('.gemini/policies', '*.toml'),
+    'rules',
+    "hookgold does not read Gemini CLI's policies",
+  );
+  if (reader.has('gemini-extension.json'))
+    reader.passOver(
+      reader.find('hooks', 'hooks.json'),
+      'settings',
+      "hookgold does not read an extension's hooks for Gemini CLI",
+    );
   if (!document || registrations.length === 0) return;
   const { enabled = true, disabled } = fieldsOf(fieldsOf(document.value).hooksConfig);
   if (enabled === false)

@@ -3,6 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { stops } from '../../agents/reply.js';
 import { isFields, tryJson, fieldsOf, lookUp } from '../../base/fields.js';
 import type { Expected } from '../../corpus/formats.js';
+import { isUnheeded } from '../../findings/effects.js';
 import { withoutTrailingNewlines } from '../../match/pattern.js';
 import type { Observed } from '../../runner/expectations.js';
 import type { PlannedCall } from '../../runner/play-call.js';
@@ -110,15 +111,18 @@ function letters(text: string): number {
   return /^[^\0\uFFFD]*/.exec(text)?.[0].match(/\p{L}/gu)?.length ?? 0;
 }
 
-/** Stating `none` after a crash, or `halt` before a tool, would silence the finding about it. That is for a person to do. */
+/**
+ * The decision to record. Stating `none` after a crash or an async hook's verdict, or `halt` before a tool, would
+ * silence the finding about it. That is for a person to do.
+ */
 export function recordDecision(
-  { code, outcome }: Observed,
+  { code, outcome, awaited }: Observed,
   { agent, event = '' }: PlannedCall,
 ): Expected['decision'] {
   const decision = outcome?.decision;
   const silences =
     decision === 'none' ? code !== 0 && agent.canBlock(event) : decision === 'halt' && event === 'PreToolUse';
-  return silences ? undefined : decision;
+  return silences || isUnheeded({ outcome, awaited }) ? undefined : decision;
 }
 
 /** The text itself, or where that cannot stand as exact text, a regex of how it starts. */

@@ -4,11 +4,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
 import { tryJson } from '../../base/fields.js';
+import { shellWord } from '../../base/safe-text.js';
 import { UserError, type Location } from '../../base/user-error.js';
 import type { CaseEntry } from '../../corpus/entries.js';
 import type { Expected, Settings } from '../../corpus/formats.js';
 import type { Case, Expectation } from '../../corpus/load-case.js';
-import { select } from '../../corpus/select.js';
+import { asFilter, select } from '../../corpus/select.js';
 import type { Hook } from '../../project/hook.js';
 import type { Project } from '../../project/project.js';
 import { crashIn } from '../../runner/crash.js';
@@ -18,6 +19,7 @@ import { runCase } from '../../runner/run-case.js';
 import { withSession, type OnProgress } from '../../runner/session.js';
 import { shardOf } from '../../runner/shard.js';
 import { revise } from './revise.js';
+import { weakening } from './weaker.js';
 
 /** One expectation that was recorded again. */
 export interface Revision {
@@ -30,12 +32,21 @@ export interface Revision {
   after: Expected;
 }
 
-/** Rewrites the expectations of the cases that fail. A case with an error or a timeout, or whose recording varies, is left as it is. */
+export interface Update {
+  revisions: Revision[];
+  /** Why some cases stay red. */
+  notes: string[];
+}
+
+/**
+ * Rewrites the expectations of the cases that fail. A case with an error or a timeout, or whose recording varies, is
+ * left as it is. So is one that would get weaker, unless a filter names it in full.
+ */
 export async function updateCases(
   project: Project,
   options: RunOptions,
   onProgress?: OnProgress,
-): Promise<Revision[]> {
+): Promise<Update> {
   if (!['', '0', 'false'].includes(process.env.CI?.toLowerCase() ?? '')) {
     throw new UserError('--update does not run under CI, where it would turn any change green', {
       hint: 'Run it on your own machine, and review what it changes.',
@@ -48,8 +59,10 @@ export async function updateCases(
   const found = await withSession(project, options, onProgress, (session) =>
     session.each(work, ({ hook, entry }) => revisionsOf(session, hook, entry, options)),
   );
-  const revisions = found.flat();
-  return revisions.filter((revision) => save(project.root, revision));
+  return {
+    revisions: found.flatMap(({ revisions }) => revisions).filter((revision) => save(project.root, revision)),
+    notes: found.flatMap(({ notes }) => notes),
+  };
 }
 
 async function revisionsOf(
@@ -57,34 +70,44 @@ async function revisionsOf(
   hook: Hook,
   entry: CaseEntry,
   options: RunOptions,
-): Promise<Revision[]> {
+): Promise<Update> {
+  const id = `${hook.name}/${entry.name}`;
   const settings = agentSetting(options);
   const { result, detail } = await runCase(session, hook, entry, settings);
-  if (result.status !== 'fail' || !detail || crashIn(detail.played.calls)) return [];
+  if (result.status !== 'fail' || !detail || crashIn(detail.played.calls))
+    return { revisions: [], notes: [] };
   const first = await recordAgain(session, hook, detail.subject, settings);
+  const weaker = first.find(([, , lost]) => lost)?.[2];
+  if (weaker && !options.filters?.map(asFilter).includes(id)) {
+    const note = `${id} was not updated, since ${weaker}. If that is right: hookgold run --update ${shellWord(id)}`;
+    return { revisions: [], notes: [note] };
+  }
   const second = await recordAgain(session, hook, detail.subject, settings);
   // A random id would replace a pattern that someone wrote with text that never matches again.
   const isSteady = first.every(([, after], index) => isDeepStrictEqual(after, second[index]?.[1]));
-  return (isSteady ? first : [])
+  const revisions = (isSteady ? first : [])
     .filter(([{ expected }, after]) => JSON.stringify(expected) !== JSON.stringify(after))
     .map(([{ expected, locate }, after]) => ({
-      id: `${hook.name}/${entry.name}`,
+      id,
       location: { file: locate([]).file, line: entry.line?.number },
       played: entry.line?.bytes,
       before: expected,
       after,
     }));
+  return { revisions, notes: [] };
 }
+
+type Rerecorded = [old: Expectation, now: Expected, weakening: string | undefined];
 
 async function recordAgain(
   session: Session,
   hook: Hook,
   subject: Case,
   settings: Settings,
-): Promise<[Expectation, Expected][]> {
+): Promise<Rerecorded[]> {
   // Without their expectations, all the steps run.
   const calls = subject.calls.map(({ input }) => ({ input }));
-  const revised: [Expectation, Expected][] = [];
+  const revised: Rerecorded[] = [];
   const { status, calls: played } = await play(
     session,
     hook,
@@ -93,7 +116,14 @@ async function recordAgain(
       settings,
       async observe(observed, planned) {
         const expectation = subject.calls[revised.length]?.expectation;
-        if (expectation) revised.push([expectation, await revise(expectation, observed, planned)]);
+        if (!expectation) return;
+        const now = await revise(expectation, observed, planned);
+        const isSame = isDeepStrictEqual(now, expectation.expected);
+        revised.push([
+          expectation,
+          now,
+          isSame ? undefined : weakening(expectation.expected, observed, planned),
+        ]);
       },
     },
   );

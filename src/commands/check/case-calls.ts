@@ -19,13 +19,19 @@ export function caseCalls(
     if (!agent || !event || !input) return [];
     const calls = subject.calls.slice(0, index + 1).map((call) => ({ input: call.input }));
     const replays = new Map<string, Promise<Attempt>>();
+    const { files, expect_file, exit_code = 0 } = expected ?? {};
+    const { locate } = subject.calls[index]?.expectation ?? {};
     const replay: CaseCall['replay'] = (inputs, variation = {}) => {
+      const expectation =
+        variation.expectsFiles && locate
+          ? { expected: { exit_code, files, expect_file }, locate }
+          : undefined;
       const again = replayer(
         session,
         hook,
         {
           ...subject,
-          calls: [...calls.slice(0, -1), ...inputs.map((json) => ({ input: { json } }))],
+          calls: [...calls.slice(0, -1), ...inputs.map((json) => ({ input: { json }, expectation }))],
         },
         { ownEvent },
       );

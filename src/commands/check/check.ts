@@ -14,6 +14,7 @@ import { isActing } from '../../findings/effects.js';
 import { distinct, type Finding } from '../../findings/finding.js';
 import { messageLost } from '../../findings/rules/message-lost.js';
 import type { CaseCall, FinishedCall } from '../../findings/subjects.js';
+import { unjudgedIn } from '../../findings/unjudged.js';
 import { agentFor, registrationsUnder } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
 import { loadProject, type Project, allHooks } from '../../project/project.js';
@@ -58,7 +59,7 @@ export async function checkRoot(
   const agents = agent === 'all' ? AGENTS : [chosenAgent({ agent })];
   const project = loadProject(findRoot(options.root), { chosen: agents });
   const { registrations, faults } = project.registry;
-  if (project.hooks.length + registrations.length + faults.length === 0) {
+  if (project.hooks.length + registrations.length + faults.length + unjudgedIn(project).length === 0) {
     throw new UserError(
       `nothing to check in ${project.root}: it has no cases, and registers no command hook`,
       {
@@ -72,7 +73,7 @@ export async function checkRoot(
   if (unknown !== undefined)
     throw new UserError(`no hook is named "${unknown}"`, { hint: didYouMean(unknown, known) });
   const hooks = allHooks(project).filter(({ name }) => names.length === 0 || names.includes(name));
-  return withSession(project, options, onProgress, (session) => {
+  const checked = await withSession(project, options, onProgress, (session) => {
     const [chosen] = agents;
     if (agent === 'all') return checkUnderEach(session, project, hooks);
     return checkIn(
@@ -82,6 +83,8 @@ export async function checkRoot(
       chosen?.borrow ? hooks.filter((hook) => appliesTo(hook, chosen)) : hooks,
     );
   });
+  checked.result.unjudged.unshift(...unjudgedIn(project));
+  return checked;
 }
 
 async function checkUnderEach(session: PooledSession, project: Project, hooks: Hook[]): Promise<Checked> {
@@ -101,6 +104,10 @@ async function checkUnderEach(session: PooledSession, project: Project, hooks: H
     result: {
       version: 1,
       findings: each.flatMap(({ result }) => result.findings),
+      unjudged: firstOfEach(
+        each.flatMap(({ result }) => result.unjudged),
+        (one) => JSON.stringify(one),
+      ),
       hooks: hooks.flatMap(({ name }) => standings.filter(({ hook }) => hook === name)),
     },
     all: each.flatMap(({ all }) => all),
@@ -139,7 +146,7 @@ async function checkIn(
 
   const known = [
     ...runs.flatMap(({ findings }) => findings),
-    ...ofRegistrations.flat(),
+    ...ofRegistrations.flatMap(({ findings }) => findings),
     ...runs.flatMap(({ broken }) => broken),
   ];
   const foundIn = ({ name }: Hook): string[] => known.flatMap(({ id, hook }) => (hook === name ? id : []));
@@ -201,7 +208,11 @@ async function checkIn(
     (finding) => withPlace(chosen ? underAgent(finding, chosen, hooks) : finding, hooks),
   );
   return {
-    result: { version: 1, findings: distinct(all) },
+    result: {
+      version: 1,
+      findings: distinct(all),
+      unjudged: ofRegistrations.flatMap(({ unjudged }) => unjudged),
+    },
     all,
     hooks: hooks.length,
     root,

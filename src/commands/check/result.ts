@@ -1,4 +1,5 @@
 import type { AgentName } from '../../agents/lookup.js';
+import type { Unjudged } from '../../agents/registration.js';
 import type { Finding } from '../../findings/finding.js';
 import type { SessionOptions } from '../../runner/options.js';
 
@@ -22,6 +23,8 @@ export interface HookUnderAgent {
 export interface CheckResult {
   version: 1;
   findings: Finding[];
+  /** Every registered hook, rule file or mod that was not judged. */
+  unjudged: Unjudged[];
   /** Only under `--agent all`. */
   hooks?: HookUnderAgent[];
 }

@@ -1,6 +1,7 @@
 // A sandbox in which the real agent finds the repository's registrations.
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import glob from 'fast-glob';
 import type { Agent } from '../../agents/agent.js';
 import type { AskCli, SessionSetUp } from '../../agents/confirming.js';
 import type { Plugin, Registration } from '../../agents/registration.js';
@@ -10,7 +11,7 @@ import { prepareAgent, askerIn } from '../../harness/run-agent.js';
 import { STATE_FOLDERS } from '../../project/folders.js';
 import type { Project } from '../../project/project.js';
 import type { Session } from '../../runner/play.js';
-import { PLACES, PROGRAMS, programsOf, type SandboxSpec } from '../../sandbox/spec.js';
+import { type Replacement, PLACES, PROGRAMS, programsOf, type SandboxSpec } from '../../sandbox/spec.js';
 import type { Workspace } from '../../sandbox/workspace.js';
 import { writeAll } from '../../sandbox/write-files.js';
 import { ownPrograms, WITNESS_LOG, type Witnessing } from './programs.js';
@@ -34,43 +35,57 @@ export interface AgentWorkspace {
 
 export const CLI_TIMEOUT_MS = 60_000;
 
-/** `registrations` are those that are to run, and `plugins` those to load. `spec` is the case's own sandbox. */
-export function withAgentWorkspace<T>(
-  { session, project: { root, registry }, agent, binary }: Judge,
-  {
-    registrations,
-    plugins,
-    spec,
-    rewrites = true,
-  }: { registrations: Registration[]; plugins: Plugin[]; spec: SandboxSpec; rewrites?: boolean },
-  use: (lent: AgentWorkspace) => Promise<T>,
-): Promise<T> {
+interface Wanted {
+  /** Those that are to run, and the plugins to load. */
+  registrations: Registration[];
+  plugins: Plugin[];
+  /** The case's own sandbox. */
+  spec: SandboxSpec;
+  /** False leaves the registrations as they are written. */
+  rewrites?: boolean;
+  /** The agent finds none of the repository's settings. */
+  isEmpty?: boolean;
+}
+
+// The files that the agent reads in the project, and those of them that it gets with other text.
+function settingsFor(
+  { project: { root, registry, secrets }, agent }: Judge,
+  { registrations, plugins, rewrites = true }: Wanted,
+): { shown: string[]; replaced: Replacement[] } {
   const sources = [...registry.registrations, ...registry.faults]
     .map(({ source }) => source)
     .filter((source) => source.agent === agent.name && !source.isPorted);
   const loaded = sources.filter(({ plugin, scope }) =>
     plugin ? plugins.includes(plugin) : !scope || registrations.some(({ source }) => source.scope === scope),
   );
-  const ownFolder = agent.folders[0] ?? '';
-  const settings = registry.files.filter((file) => dirname(file) === ownFolder && isFile(join(root, file)));
-  const shown = [
-    ...(spec.shown ?? []),
-    ...settings,
-    ...loaded.flatMap(({ plugin, file }) => (plugin ? [] : file)),
-  ];
-  const replaced = [...new Set(loaded.map(({ file }) => file))].flatMap((file) => {
-    const real = realPath(join(root, file));
-    const text =
-      rewrites && real && isWithin(real, root) && isFile(real)
-        ? agent.confirming.rewritten?.(file, readFileSync(real, 'utf8'), PROGRAMS)
-        : undefined;
-    return real && text !== undefined && text !== readFileSync(real, 'utf8')
-      ? { path: relative(root, real), via: file, text }
-      : [];
+  const { confirming, cli } = agent;
+  const settings = glob.sync([...cli.settingsFiles, ...(confirming.alsoReads ?? [])], {
+    cwd: root,
+    suppressErrors: true,
   });
+  const replaced = [...new Set([...settings, ...loaded.map(({ file }) => file)])].flatMap((file) => {
+    const real = realPath(join(root, file));
+    if (!real || !isWithin(real, root) || !isFile(real)) return [];
+    const [path, written] = [relative(root, real), readFileSync(real, 'utf8')];
+    const text = secrets.includes(path)
+      ? confirming.withoutSecrets?.(written)
+      : rewrites && confirming.rewritten?.(file, written, PROGRAMS);
+    return text && (text !== written || secrets.includes(path)) ? { path, via: file, text } : [];
+  });
+  return { shown: [...settings, ...loaded.flatMap(({ plugin, file }) => (plugin ? [] : file))], replaced };
+}
+
+export function withAgentWorkspace<T>(
+  judge: Judge,
+  wanted: Wanted,
+  use: (lent: AgentWorkspace) => Promise<T>,
+): Promise<T> {
+  const { session, agent, binary } = judge;
+  const { registrations, plugins, spec } = wanted;
+  const { shown, replaced } = wanted.isEmpty ? { shown: [], replaced: [] } : settingsFor(judge, wanted);
   const whole = {
     ...spec,
-    shown,
+    shown: [...(spec.shown ?? []), ...shown],
     stateFolders: STATE_FOLDERS,
     hasPrograms: true,
     nests: true,

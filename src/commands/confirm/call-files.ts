@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { realEnvelope } from '../../agents/envelope.js';
 import { DEFAULT_AGENT } from '../../agents/lookup.js';
-import { fieldsOf, textOf } from '../../base/fields.js';
+import { type Fields, fieldsOf, textOf } from '../../base/fields.js';
 import { isWithin } from '../../base/paths.js';
 import type { Leftovers } from '../../sandbox/leftovers.js';
 import { PLACES } from '../../sandbox/spec.js';
@@ -56,6 +56,13 @@ export function prepareCall(
     provide(path, (now) => now ?? JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 }));
   for (const [name, text] of patched) provide(name, (now) => now ?? text);
   return undefined;
+}
+
+/** The files that a call of a file tool is about, as paths in a workspace. */
+export function filesNamedBy({ tool_name, tool_input }: Fields): string[] {
+  const { notebook_path, file_path, command } = fieldsOf(tool_input);
+  const patched = tool_name === 'apply_patch' ? filesOfPatch(textOf(command)).map(([name]) => name) : [];
+  return [textOf(notebook_path ?? file_path), ...patched].flatMap((name) => placeOf(name) || []);
 }
 
 // Each file of a patch, with the lines that must be there before it.

@@ -3,28 +3,36 @@ import type { Agent } from '../../agents/agent.js';
 import { neverFires } from '../../agents/matcher-faults.js';
 import { calledFor, listensTo } from '../../agents/matcher.js';
 import { where, type Registration } from '../../agents/registration.js';
+import type { Fields } from '../../base/fields.js';
 import { capped, quoted } from '../../base/quoting.js';
+import { unreadSettings } from '../../findings/unjudged.js';
 import type { HookCode } from '../../languages/language.js';
+import type { Project } from '../../project/project.js';
 import type { Workspace } from '../../sandbox/workspace.js';
 import type { Observation } from './observe.js';
 import type { PredictedCall, Prediction } from './prediction.js';
 
 export interface Comparing {
   agent: Agent;
+  project: Project;
   prediction: Prediction;
   /** The registrations that the CLI does not list. */
   unlisted: Registration[];
   workspace: Workspace;
   /** The hook's code, as each registration starts it. */
   codes: HookCode[];
+  /** What the hook writes under `run` if this call has another input. */
+  writtenOn: (call: PredictedCall, input: Fields) => Promise<PredictedCall['written']>;
 }
 
 export function whyUncalled(
-  { agent, prediction: { registrations }, unlisted }: Comparing,
+  { agent, project, prediction: { registrations }, unlisted }: Comparing,
   { event, input }: PredictedCall,
   { areHooksOff, raised = input }: Observation,
 ): string {
-  if (areHooksOff) return 'A setting switches all hooks off.';
+  const [setting] = unreadSettings(project);
+  if (areHooksOff)
+    return setting ? `${setting.file}: ${setting.reason}.` : 'A setting switches all hooks off.';
   const own = registrations.filter((registration) => listensTo(agent, registration, event));
   const [first] = own;
   if (!first)
@@ -39,6 +47,13 @@ export function whyUncalled(
     first.if && `"if": ${JSON.stringify(first.if)}`,
   ];
   return `Under ${where(first)}, ${selectors.filter(Boolean).join(' with ')} leaves this call out.`;
+}
+
+/** For an event that the agent raises in an empty project, and not in this one. */
+export function whyKept({ registry }: Project): string {
+  const mod = registry.unjudged.find(({ type }) => type === 'mod');
+  const suspect = mod ? `the mod ${mod.file}` : 'its settings or plugins';
+  return `It does in an empty project, so something in the repository keeps the event from the hook, such as ${suspect}.`;
 }
 
 export function likelyCause(

@@ -8,13 +8,17 @@ import { explainStartError } from '../../languages/explain.js';
 import { healthOf, isOfSandbox, type StartError } from '../../languages/health.js';
 import type { Ended } from '../../languages/language.js';
 import { compileExpectations, type Observed } from '../../runner/expectations.js';
+import { outcomeOf } from '../../runner/play-call.js';
 import { likelyCause, whyUncalled, type Comparing } from './causes.js';
+import { fileDifference } from './compare-files.js';
 import type { Observation } from './observe.js';
-import { acts, skipped, type CaseVerdict, type PredictedCall } from './prediction.js';
+import { describeRun, acts, skipped, type CaseVerdict, type PredictedCall } from './prediction.js';
 
 const ENDS_RUN: Decision[] = ['halt', 'defer'];
 // Shorter text could stand in a request by chance.
 const TELLING_LENGTH = 12;
+// So much of a text arrives even where the agent cuts it.
+const START = 1000;
 const WORD = /(?<!\S)\p{L}+(?=\p{P}*(?!\S))/gu;
 
 export async function compareCall(
@@ -32,9 +36,11 @@ export async function compareCall(
     step,
   });
   if (!seen.raised && !seen.areHooksOff)
-    return skipped(
-      `${agent.title} did not raise ${event} for this input${seen.said && `; it said: ${capped(seen.said, 200)}`}`,
-    );
+    return {
+      kind: 'skipped',
+      reason: `${agent.title} did not raise ${event} for this input${seen.said && `; it said: ${capped(seen.said, 200)}`}`,
+      wasTried: true,
+    };
   const subject = agent.matcherSubject(event);
   const field = subject?.kind === 'field' ? subject.field : '';
   if (seen.raised && call.stated[field] !== undefined && seen.raised[field] !== call.input[field])
@@ -63,31 +69,18 @@ export async function compareCall(
     return differs('it ended the hook before the hook had finished', cause);
   const [failed] = replies.every(({ code }) => code !== 0 && code !== finished.code) ? replies : [];
   if (failed) return differs(`the hook exited ${failed.code}`, cause);
+  const files = await fileDifference(comparing, call, seen);
+  if (files) return differs(files, cause);
+  if (finished.async && finished.outcome?.modelSees.length && seen.followedBy.length === 0)
+    return skipped("a headless run ends before this async hook's text can reach the model");
   const text = await textDifference(comparing, call, seen, replies);
-  if (text) return differs(text, cause);
-  // A name with an id in it is another in each session, and so is a plugin's own folder in HOME.
-  const mayBeWritten = (path: string): boolean =>
-    comparing.workspace.files.stat(path) !== undefined || path.startsWith('~/.');
-  const lost = call.written.length > 0 && seen.made.length === 0 && !call.written.some(mayBeWritten);
-  return lost ? differs(`the hook did not write ${call.written[0]}`, cause) : { kind: 'confirmed' };
+  return text ? differs(text, cause) : { kind: 'confirmed' };
 }
 
 function startErrorIn({ codes }: Comparing, replies: Ended[]): StartError | undefined {
   return replies
     .flatMap((reply) => codes.map((code) => healthOf(reply, code)))
     .find((health) => health.kind === 'never-ran')?.error;
-}
-
-function describeRun({ finished: { outcome, code }, written }: PredictedCall): string {
-  const [text] = outcome?.modelSees ?? [];
-  return [
-    `exit ${code}`,
-    outcome && `decision ${outcome.decision}`,
-    text && `the model is told ${quoted(text)}`,
-    written[0] && `it writes ${written[0]}`,
-  ]
-    .filter(Boolean)
-    .join(', ');
 }
 
 // What became of the action, if that is not what the decision stands for.
@@ -148,37 +141,38 @@ async function textDifference(
   const sent = squeezed(
     prediction.registrations.reduce((text, { command }) => text.replaceAll(command, ''), told),
   );
-  // An agent may cut long text, and drop a last full stop.
-  const arrives = (text: string): boolean =>
-    sent.includes(
-      squeezed(text)
-        .slice(0, 1000)
-        .replace(/(?<=\w)\.$/, ''),
-    );
+  // An agent may drop a last full stop. Where `run` knows that it cuts a text, it puts words of its own between the lines.
+  const holds = (text: string): boolean => sent.includes(squeezed(text).replace(/(?<=\w)\.$/, ''));
+  const arrives = (text: string): boolean => holds(text) || text.split('\n').every(holds);
   const textsOf = ({ stdout, stderr }: Ended): string[] =>
     [...stringsIn(tryJson(stdout.trim()) ?? stdout), stderr].filter((text) => text.trim() !== '');
   const expected = call.finished.outcome?.modelSees ?? [];
   if (expected.length === 0) {
-    if (!call.finished.outcome || prediction.registrations.some(({ async }) => async)) return undefined;
+    if (!call.finished.outcome) return undefined;
     const known = squeezed(stringsIn([raised, agent.events]).join(' '));
     const extra = replies
       .flatMap(textsOf)
       .find(
-        (text) => text.trim().length >= TELLING_LENGTH && !known.includes(squeezed(text)) && arrives(text),
+        (text) =>
+          text.trim().length >= TELLING_LENGTH &&
+          !known.includes(squeezed(text)) &&
+          holds(text.slice(0, START)),
       );
     return extra && `the model was told ${quoted(extra)}`;
   }
   if (expected.every(arrives)) return undefined;
   // The text may hold a time or an id. Then the hook's text of this run must arrive, and meet the case.
   for (const reply of replies) {
-    const own = agent.judge(call.event, { ...reply, ownEvent: call.planned.ownEvent });
+    const own = outcomeOf(call.planned, reply);
     if (!own?.modelSees.length || !own.modelSees.every(arrives)) continue;
     // A usage error exits 2 as well.
     if (reply.code !== 0 && isUnrelated(expected, own.modelSees))
       return `the model was told ${quoted(own.modelSees.join(' '))}`;
     if (await meetsCase(call, reply, own)) return undefined;
   }
-  return 'it called the hook, and that text did not reach the model';
+  return expected.every((text) => holds(text.trim().slice(0, START)))
+    ? 'it called the hook, and cut that text, so that only a part reached the model'
+    : 'it called the hook, and that text did not reach the model';
 }
 
 /** Whether the first text has words, and the second has none of them. A number, an id or a path is no word. */

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { eventFields, SHARED_KEYS } from '../../agents/events.js';
 import type { Registration } from '../../agents/registration.js';
+import { stops } from '../../agents/reply.js';
 import { isFields, textOf, type Fields } from '../../base/fields.js';
 import { asUserError, UserError } from '../../base/user-error.js';
 import { hookCode } from '../../project/hook-code.js';
@@ -10,9 +11,18 @@ import { play, sandboxSpecOf, setUp } from '../../runner/play.js';
 import type { Leftover } from '../../sandbox/leftovers.js';
 import { writeAll } from '../../sandbox/write-files.js';
 import { pluginsOf, withAgentWorkspace, type Judge } from './agent-workspace.js';
+import { whyKept, type Comparing } from './causes.js';
 import { compareCall } from './compare.js';
 import { observe, type Observation } from './observe.js';
-import { skipped, type CaseVerdict, type PredictedCall, type Prediction } from './prediction.js';
+import {
+  acts,
+  describeRun,
+  playWatching,
+  skipped,
+  type CaseVerdict,
+  type PredictedCall,
+  type Prediction,
+} from './prediction.js';
 
 const BATCH = 12;
 // A case may state these, and a headless run has its own.
@@ -86,6 +96,8 @@ async function confirmAlone(
     [prediction],
     false,
   );
+  if (verdict.kind === 'skipped' && verdict.wasTried && call)
+    return (await ifKeptByRepository(judge, prediction, call, verdict.reason)) ?? verdict;
   if (verdict.kind !== 'differs' || !call || !received) return verdict;
   // In the real project, all of the repository is beside the script.
   if (prediction.registrations.some(({ source }) => !source.plugin)) {
@@ -100,13 +112,37 @@ async function confirmAlone(
     : verdict;
 }
 
+// An event that the agent did not raise is a skip only if it does not in an empty project either.
+async function ifKeptByRepository(
+  judge: Judge,
+  prediction: Prediction,
+  call: PredictedCall,
+  inAgent: string,
+): Promise<CaseVerdict | undefined> {
+  const { agent, project } = judge;
+  const isDenied = project.registry.permissions.some(
+    ({ kind, rule }) => kind === 'deny' && agent.conditions?.covers(rule, call.input),
+  );
+  // A rule may do a guard's job before the guard is asked.
+  if (isDenied && (stops(call.finished.outcome?.decision) || !acts(call))) return undefined;
+  const bare = { ...prediction, registrations: [] };
+  const spec = sandboxSpecOf(prediction.subject, { ...prediction.settings, include: [] }, [], {});
+  const seen = await withAgentWorkspace(
+    judge,
+    { registrations: [], plugins: [], spec, isEmpty: true },
+    (lent) => observe(judge, lent, bare, [call], false),
+  );
+  if (typeof seen === 'string' || !seen[0]?.raised) return undefined;
+  return { kind: 'differs', underRun: describeRun(call), inAgent, cause: whyKept(project), step: call.step };
+}
+
 async function send(
   judge: Judge,
   unlisted: Registration[],
   batch: Prediction[],
   wholeRepository: boolean,
 ): Promise<Sent[]> {
-  const { session, agent } = judge;
+  const { session, project, agent } = judge;
   const [prediction] = batch;
   if (!prediction) return [];
   const { hook, subject, settings, registrations } = prediction;
@@ -119,6 +155,12 @@ async function send(
   const spec = sandboxSpecOf(subject, settings, planned, {});
   if (wholeRepository) spec.shown = ['.'];
   const codes = planned.map(({ launch }) => hookCode(session.root, launch, settings.include));
+  const writtenOn: Comparing['writtenOn'] = async (call, json) => {
+    const calls = subject.calls
+      .slice(0, prediction.calls.indexOf(call) + 1)
+      .map(({ input }, index, { length }) => ({ input: index === length - 1 ? { json } : input }));
+    return (await playWatching(session, hook, { ...subject, calls }, agent)).written.at(-1) ?? new Map();
+  };
   try {
     return await withAgentWorkspace(
       judge,
@@ -146,14 +188,14 @@ async function send(
           typeof seen === 'object'
             ? {
                 verdict: await compareCall(
-                  { agent, prediction: each, unlisted, workspace, codes },
+                  { agent, project, prediction: each, unlisted, workspace, codes, writtenOn },
                   call,
                   seen,
                 ),
                 call,
                 received: seen.starts[0]?.input,
               }
-            : { verdict: skipped(seen ?? 'it was not sent') };
+            : { verdict: { kind: 'skipped', reason: seen ?? 'it was not sent', wasTried: true }, call };
 
         const [first, ...others] = batch.flatMap(({ calls }) => calls);
         if (first && batch.length > 1) {

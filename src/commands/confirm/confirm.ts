@@ -4,6 +4,7 @@ import { TEXTS } from '../../base/shape.js';
 import { findRoot } from '../../corpus/layout.js';
 import { select } from '../../corpus/select.js';
 import { findingsOfProject } from '../../findings/apply.js';
+import { unreadSettings } from '../../findings/unjudged.js';
 import { findAgent } from '../../harness/binary.js';
 import { commonAgent } from '../../project/hook-agent.js';
 import { loadProject } from '../../project/project.js';
@@ -112,6 +113,7 @@ export async function confirmRoot(options: ConfirmOptions, onProgress?: OnProgre
         })),
       };
       const notes = [
+        ...unreadSettings(project).map(({ file, reason }) => `${file} was not judged: ${reason}`),
         ...(isNewer(version, agent.version)
           ? [
               `hookgold's rules are older than this ${agent.title}: they were measured on ${agent.version}, and this is ${version}. Where a case differs, the agent is right.`,

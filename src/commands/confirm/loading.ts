@@ -81,34 +81,31 @@ export async function loadingOf(judge: Judge, registrations: Registration[]): Pr
 /** Whether the shell tool really is kept from running a command. It is tried on one that does no harm. */
 export async function isShellStubbed(judge: Judge): Promise<boolean> {
   const { agent, binary, session } = judge;
-  const bare = {
-    ...judge,
-    project: {
-      ...judge.project,
-      registry: { ...judge.project.registry, files: [], registrations: [], faults: [] },
+  return withAgentWorkspace(
+    judge,
+    { registrations: [], plugins: [], spec: {}, isEmpty: true },
+    async (lent) => {
+      const { args, env } = await lent.setUp([], { approves: false });
+      const mark = 'hookgold-stands-in';
+      writeAll(programsOf(lent.workspace.folders), [['output', shellOutput(mark, 0)]]);
+      const script = [{ tool: 'Bash', input: { command: 'touch ran' } }, { text: 'Done.' }];
+      const model = new ScriptedModel(script);
+      const { stderr } = await runAgent(lent.workspace, {
+        agent,
+        binary,
+        model,
+        script,
+        args,
+        env,
+        prompts: ['go'],
+        confined: session.sandbox.confined,
+        timeoutMs: CLI_TIMEOUT_MS,
+      });
+      if (model.requests.length === 0)
+        throw new UserError(`${binary} did not get as far as asking the model: ${stderr.trim().slice(-500)}`);
+      return !lent.workspace.files.stat('ran') && JSON.stringify(model.requests.at(-1)?.body).includes(mark);
     },
-  };
-  return withAgentWorkspace(bare, { registrations: [], plugins: [], spec: {} }, async (lent) => {
-    const { args, env } = await lent.setUp([], { approves: false });
-    const mark = 'hookgold-stands-in';
-    writeAll(programsOf(lent.workspace.folders), [['output', shellOutput(mark, 0)]]);
-    const script = [{ tool: 'Bash', input: { command: 'touch ran' } }, { text: 'Done.' }];
-    const model = new ScriptedModel(script);
-    const { stderr } = await runAgent(lent.workspace, {
-      agent,
-      binary,
-      model,
-      script,
-      args,
-      env,
-      prompts: ['go'],
-      confined: session.sandbox.confined,
-      timeoutMs: CLI_TIMEOUT_MS,
-    });
-    if (model.requests.length === 0)
-      throw new UserError(`${binary} did not get as far as asking the model: ${stderr.trim().slice(-500)}`);
-    return !lent.workspace.files.stat('ran') && JSON.stringify(model.requests.at(-1)?.body).includes(mark);
-  });
+  );
 }
 
 /** For a CLI that does not say what it loaded: the faults that our rules find in the files of hooks which it was seen not to call. */

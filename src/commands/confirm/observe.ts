@@ -11,12 +11,13 @@ import { ScriptedModel } from '../../harness/scripted-model.js';
 import type { Ended } from '../../languages/language.js';
 import { inProject } from '../../project/command-paths.js';
 import { DEFAULT_TIMEOUT_MS } from '../../project/variation.js';
+import { writesBetween } from '../../runner/writes.js';
 import { onPipes } from '../../sandbox/launcher.js';
 import { programsOf } from '../../sandbox/spec.js';
 import type { Workspace } from '../../sandbox/workspace.js';
 import { writeAll } from '../../sandbox/write-files.js';
 import { CLI_TIMEOUT_MS, type AgentWorkspace, type Judge } from './agent-workspace.js';
-import { prepareCall } from './call-files.js';
+import { filesNamedBy, prepareCall } from './call-files.js';
 import type { PredictedCall, Prediction } from './prediction.js';
 import { HOOK_ENDED, RELAY_SOCKET, shellOutput, WITNESS_LOG } from './programs.js';
 import { relayServer } from './relay-server.js';
@@ -41,8 +42,10 @@ export interface Observation {
   followedBy: ModelRequest['kind'][];
   /** The text that those requests were the first to hold. */
   told: string;
-  /** The files that the run made, apart from the agent's own and the call's. */
-  made: string[];
+  /** The files that the run made, changed or deleted. */
+  changed: string[];
+  /** Whether the tool's call names this file, and so may have changed it. */
+  isOfCall: (path: string) => boolean;
   /** What the CLI last said, for a message. */
   said: string;
 }
@@ -114,7 +117,7 @@ export async function observe(
       ? jsonLines(workspace.files.read(WITNESS_LOG).toString()).map((input) => inCommonNames(agent, input))
       : [];
 
-  const existing = new Set(workspace.files.list());
+  const existing = workspace.files.fingerprints();
   const requests: Request[] = [];
   const starts: (HookStart & { call: number; line: string })[] = [];
   const running = new Set<Promise<void>>();
@@ -194,9 +197,7 @@ export async function observe(
     (failure && ('message' in failure ? failure.message : 'text' in failure && failure.text)) ||
       stderr.trim(),
   );
-  const isOthers = (path: string): boolean =>
-    /^~\/\.[^/]*(?:$|\/)/.test(path) || JSON.stringify(first.input.tool_input ?? '').includes(path);
-  const made = workspace.files.list().filter((path) => !existing.has(path) && !isOthers(path));
+  const { paths: changed } = writesBetween(existing, workspace.files.fingerprints());
   return calls.map((call, index): Observation => {
     const asked = requests.findIndex((request) => request.call === index);
     const until = requests.find((request, position) => position > asked && request.kind === caller)?.seen;
@@ -223,7 +224,8 @@ export async function observe(
       decidedBy: agent.confirming.decidedBy?.(events, requests[asked]?.id ?? ''),
       followedBy: later.map(({ kind }) => kind),
       told: workspace.places(newText(agent, own, earlier)),
-      made,
+      changed,
+      isOfCall: (path) => [ran, call.input].some((each) => filesNamedBy(each ?? {}).includes(path)),
       said,
     };
   });

@@ -5,17 +5,20 @@ import { realEnvelope } from '../../agents/envelope.js';
 import { withSubject } from '../../agents/matcher.js';
 import type { Registration } from '../../agents/registration.js';
 import type { Fields } from '../../base/fields.js';
+import { quoted } from '../../base/quoting.js';
 import { asUserError } from '../../base/user-error.js';
 import type { CaseEntry } from '../../corpus/entries.js';
 import type { Settings } from '../../corpus/formats.js';
 import { loadCase, type Case } from '../../corpus/load-case.js';
+import { isUnheeded } from '../../findings/effects.js';
+import { unregisteredHook } from '../../findings/rules/unregistered-hook.js';
 import { needsWhatSandboxLacks } from '../../findings/start-trouble.js';
 import type { FinishedCall } from '../../findings/subjects.js';
 import type { Hook } from '../../project/hook.js';
 import { describeCheck } from '../../runner/expectations.js';
 import type { PlannedCall } from '../../runner/play-call.js';
 import { play, type Played, type Session } from '../../runner/play.js';
-import { CACHES } from '../../runner/writes.js';
+import { writesBetween } from '../../runner/writes.js';
 import type { Judge } from './agent-workspace.js';
 
 export interface PredictedCall {
@@ -26,8 +29,8 @@ export interface PredictedCall {
   input: Fields;
   planned: PlannedCall;
   finished: FinishedCall;
-  /** The files that the hook made or changed. */
-  written: string[];
+  /** The files that the hook made or changed, with the start of their text. */
+  written: Map<string, string>;
 }
 
 export interface Prediction {
@@ -45,15 +48,22 @@ export interface Prediction {
 
 export type CaseVerdict =
   | { kind: 'confirmed' }
-  | { kind: 'skipped'; reason: string }
+  | {
+      kind: 'skipped';
+      reason: string;
+      /** The agent was tried, and may have been kept from it. */ wasTried?: true;
+    }
   | { kind: 'differs'; underRun: string; inAgent?: string; cause: string; step?: string };
+
+const UNREGISTERED = 'nothing registers this hook';
+const KEPT_BYTES = 65_536;
 
 export function skipped(reason: string): CaseVerdict {
   return { kind: 'skipped', reason };
 }
 
 export async function predict(
-  { session, agent }: Judge,
+  { session, project, agent }: Judge,
   hook: Hook,
   entry: CaseEntry,
 ): Promise<Prediction | CaseVerdict> {
@@ -61,16 +71,20 @@ export async function predict(
     ({ source }) => source.agent === agent.name && !source.isPorted,
   );
   const [other] = hook.registrations;
-  if (registrations.length === 0)
+  if (other && registrations.length === 0)
     return skipped(
-      other
-        ? `it is registered only for another agent: register it for ${agent.title} too, or use --agent ${other.source.agent}`
-        : 'nothing registers this hook',
+      `it is registered only for another agent: register it for ${agent.title} too, or use --agent ${other.source.agent}`,
     );
+  // A repository that registers no hook only ships them.
   if (
-    registrations.every((registration) =>
-      needsWhatSandboxLacks({ root: session.root, hook, registration, agent }),
-    )
+    !other &&
+    (project.registry.registrations.length === 0 ||
+      hook.settings.ignore_findings?.includes(unregisteredHook.id))
+  )
+    return skipped(UNREGISTERED);
+  if (
+    other &&
+    registrations.every((registration) => needsWhatSandboxLacks({ root: session.root, registration }))
   )
     return skipped('its registered command needs a file that is not in the repository');
   let subject: Case;
@@ -89,8 +103,7 @@ export async function predict(
   )
     return skipped(`the case is for another agent: use --agent ${own}`);
 
-  const written: string[][] = [];
-  const { played, leavesTemporaryFiles } = await playWatching(session, hook, subject, agent, written);
+  const { played, written, leavesTemporaryFiles } = await playWatching(session, hook, subject, agent);
   const [failure] = played.failures;
   const last = played.calls.at(-1)?.planned;
   if (
@@ -107,12 +120,29 @@ export async function predict(
     if (event === undefined) return skipped('the case names no event');
     const input = realEnvelope(agent, event, withSubject(agent, registrations, event, stated));
     if (!input) return skipped(noWay(event));
-    calls.push({ step: call.step, event, stated, input, planned, finished, written: written[index] ?? [] });
+    // The agent is held to what an async hook means to do, unless the case says that it is not to.
+    const isMeant = isUnheeded(finished) && finished.expected?.decision !== 'none';
+    calls.push({
+      step: call.step,
+      event,
+      stated,
+      input,
+      planned,
+      finished: isMeant ? { ...finished, outcome: finished.awaited } : finished,
+      written: written[index] ?? new Map(),
+    });
+  }
+  if (!other) {
+    const acting = calls.find(acts);
+    const cause = 'Nothing registers this hook.';
+    return acting
+      ? { kind: 'differs', underRun: describeRun(acting), inAgent: 'it never calls the hook', cause }
+      : skipped(UNREGISTERED);
   }
   const { fixture, home, stubs, setup } = subject;
   const canShare =
     calls.length === 1 &&
-    written.flat().length === 0 &&
+    written.every(({ size }) => size === 0) &&
     !leavesTemporaryFiles &&
     ![fixture, home, stubs, setup].some(Boolean);
   return {
@@ -135,31 +165,43 @@ function notGreen(why: string): CaseVerdict {
   };
 }
 
-async function playWatching(
+export function describeRun({ finished: { outcome, code }, written }: PredictedCall): string {
+  const [[text], [path]] = [outcome?.modelSees ?? [], written.keys()];
+  return [
+    `exit ${code}`,
+    outcome && `decision ${outcome.decision}`,
+    text && `the model is told ${quoted(text)}`,
+    path && `it writes ${path}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/** Plays a case, and notes what each of its calls writes. */
+export async function playWatching(
   session: Session,
   hook: Hook,
   subject: Case,
   agent: Agent,
-  written: string[][],
-): Promise<{ played: Played; leavesTemporaryFiles: boolean }> {
+): Promise<{ played: Played; written: PredictedCall['written'][]; leavesTemporaryFiles: boolean }> {
+  const written: PredictedCall['written'][] = [];
   let leavesTemporaryFiles = false;
   const played = await play(session, hook, subject, {
     settings: { agent: agent.name },
     observe({ files, before }) {
-      written.push(
-        [...files.fingerprints()].flatMap(([path, print]) =>
-          before.get(path) === print || CACHES.test(path) ? [] : path,
-        ),
-      );
+      const textOf = (path: string): string =>
+        files.stat(path)?.kind === 'file' ? files.read(path).toString('utf8', 0, KEPT_BYTES) : '';
+      const { paths } = writesBetween(before, files.fingerprints());
+      written.push(new Map(paths.filter((path) => files.stat(path)).map((path) => [path, textOf(path)])));
       leavesTemporaryFiles ||= files.hasTemporary();
     },
   });
-  return { played, leavesTemporaryFiles };
+  return { played, written, leavesTemporaryFiles };
 }
 
 /** Whether the hook does anything that the agent or the user could miss. */
 export function acts({ finished: { outcome, code, stdout }, written }: PredictedCall): boolean {
-  if (written.length > 0) return true;
+  if (written.size > 0) return true;
   if (!outcome) return code !== 0 || !/^\s*(?:\{\s*\})?\s*$/.test(stdout);
   return outcome.decision !== 'none' || outcome.modelSees.length > 0 || outcome.updatedInput !== undefined;
 }

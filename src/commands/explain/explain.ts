@@ -2,18 +2,13 @@ import type { Agent } from '../../agents/agent.js';
 import { guessEvent } from '../../agents/events.js';
 import { nameOf, commonEvent } from '../../agents/lookup.js';
 import { listensTo, calledFor, fires } from '../../agents/matcher.js';
-import {
-  describeFault,
-  type Source,
-  type Declared,
-  type Registration,
-  type PermissionRule,
-} from '../../agents/registration.js';
+import { describeFault, type Source, type Declared, type PermissionRule } from '../../agents/registration.js';
 import type { Decision } from '../../agents/reply.js';
 import { textOf, type Fields } from '../../base/fields.js';
 import { UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
 import { commandOf, withToolInput } from '../../findings/commands.js';
+import { unreadSettings } from '../../findings/unjudged.js';
 import { simpleCommands } from '../../languages/shell/command-line.js';
 import { commonAgent } from '../../project/hook-agent.js';
 import { loadProject, allHooks, type Project } from '../../project/project.js';
@@ -70,7 +65,7 @@ export async function explain(options: ExplainOptions = {}): Promise<Explained> 
       const played = await withSubjectOf(draft, (subject) =>
         playRegistered({ project, session }, hook, agent, registration, subject),
       );
-      return { ...about, fires: true, ...replyOf(played, registration) };
+      return { ...about, fires: true, ...replyOf(played) };
     }),
   );
   const others = registry.others
@@ -104,6 +99,10 @@ export async function explain(options: ExplainOptions = {}): Promise<Explained> 
       ...others,
     ],
     rules: rules.map(({ kind, rule, source }) => ({ kind, rule, file: source.file })),
+    unjudged: [
+      ...unreadSettings(project),
+      ...registry.unjudged.filter((each) => each.type !== 'settings' && (each.event ?? event) === event),
+    ],
   };
 }
 
@@ -119,16 +118,16 @@ function whyNot({ registry }: Project, agent: Agent, hook: Declared, input: Fiel
   return source.scope && `it runs only once the ${source.scope.kind} ${source.scope.name} is invoked`;
 }
 
-function replyOf(played: Played, { async }: Registration): Partial<ExplainedHook> & { updated?: Fields } {
+function replyOf(played: Played): Partial<ExplainedHook> & { updated?: Fields } {
   const { finished, exit } = played.calls[0] ?? {};
   const { why, modelSees = [], updatedInput } = finished?.outcome ?? {};
   const failure = played.failures[0] ?? crashIn(played.calls);
   return {
-    decision: async ? 'none' : decisionOf(played),
-    reason: async ? 'it is async, so the agent does not wait for it' : (failure?.message ?? why),
+    decision: decisionOf(played),
+    reason: failure?.message ?? why,
     ...(modelSees.length > 0 && { model_sees: modelSees.join('\n') }),
     ...(exit && { duration_ms: Math.round(exit.elapsedMs) }),
-    ...(!async && updatedInput && { updated: updatedInput }),
+    ...(updatedInput && { updated: updatedInput }),
   };
 }
 

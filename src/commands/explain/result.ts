@@ -1,4 +1,5 @@
 import type { AgentName } from '../../agents/lookup.js';
+import type { Unjudged } from '../../agents/registration.js';
 import type { Decision } from '../../agents/reply.js';
 import type { CheckOptions } from '../../runner/options.js';
 import type { InputChoice } from '../author/sample-input.js';
@@ -28,4 +29,6 @@ export interface Explained {
   hooks: ExplainedHook[];
   /** The permission rules that match. */
   rules: { kind: 'deny' | 'ask' | 'allow'; rule: string; file: string }[];
+  /** What else may have a say, and was not asked. */
+  unjudged: Unjudged[];
 }

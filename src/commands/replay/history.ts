@@ -34,16 +34,20 @@ export async function ownSessions(root: string, agents: Agent[]): Promise<string
   return files;
 }
 
-/** Gives undefined for each line that it does not know. */
+/** Gives the events of these names. It counts the `lines` that it knows and does not. */
 export async function* eventsIn(
   file: string,
   root: string,
-  { events, since = -Infinity }: { events: string[]; since?: number },
-): AsyncGenerator<PastEvent | undefined> {
+  {
+    events,
+    since = -Infinity,
+    lines,
+  }: { events: string[]; since?: number; lines: { known: number; unknown: number } },
+): AsyncGenerator<PastEvent> {
   let [cwd, project]: (string | undefined)[] = [];
   let moved = (text: string): string => text;
   for await (const line of linesOf(file)) {
-    if (!line) yield undefined;
+    lines[line ? 'known' : 'unknown']++;
     cwd = line?.cwd ?? cwd;
     // A session from another machine began at the top of its project.
     if (cwd !== undefined && (project === undefined || !isWithin(cwd, project))) {

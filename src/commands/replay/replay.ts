@@ -10,6 +10,7 @@ import { quoted } from '../../base/quoting.js';
 import { TEXTS, TEXT, FLAG } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
+import { unreadSettings } from '../../findings/unjudged.js';
 import { commonAgent } from '../../project/hook-agent.js';
 import { loadProject, requireHook, allHooks } from '../../project/project.js';
 import { requireOptions, CHECK_OPTIONS } from '../../runner/option-shapes.js';
@@ -94,9 +95,10 @@ async function replayOn(
   const chosen = chosenAgent(options);
   const usual = chosen ?? commonAgent(allHooks(project));
   const seen = new Set<string>();
-  let [batch, characters, events, unknown]: [Sent[], number, number, number] = [[], 0, 0, 0];
+  const lines = { known: 0, unknown: 0 };
+  let [batch, characters, events]: [Sent[], number, number] = [[], 0, 0];
   const flush = async (): Promise<void> => {
-    const answered = await session.each(batch, (sent) => answersTo(sent, now, before, specimens));
+    const answered = await session.each(batch, (sent) => answersTo(sent, now, before, { tally, specimens }));
     for (const answer of answered.flat()) tally.add(answer);
     [batch, characters] = [[], 0];
   };
@@ -109,12 +111,12 @@ async function replayOn(
   for (const file of files) {
     for await (const past of eventsIn(file, project.root, {
       events: registered.map((each) => each.event),
+      lines,
       since: options.since === undefined ? undefined : Date.parse(options.since),
     })) {
       options.signal?.throwIfAborted();
-      if (!past) unknown++;
-      const event = textOf(past?.input.hook_event_name);
-      if (!past || (chosen && (past.agent ?? chosen) !== chosen)) continue;
+      const event = textOf(past.input.hook_event_name);
+      if (chosen && (past.agent ?? chosen) !== chosen) continue;
       // A project with no hooks for the history's own agent gets its events all the same.
       const agent =
         past.agent && registered.some(({ source }) => source.agent === past.agent?.name) ? past.agent : usual;
@@ -135,12 +137,23 @@ async function replayOn(
     }
   }
   await flush();
+  if (lines.known === 0)
+    throw new UserError(
+      `no line of ${files.length === 1 ? files[0] : `the ${files.length} files`} could be read`,
+      {
+        hint: 'Name a transcript, or a file with one hook input on each line. `jq -c` writes JSON so.',
+      },
+    );
+  if (before && events === 0)
+    throw new UserError('no hook is registered for any of these events, so nothing was compared', {
+      hint: unreadSettings(project)[0]?.reason,
+    });
   return {
     version: 1,
     files,
     events,
-    unknown_lines: unknown,
-    ...tally.result(),
-    ...(specimens && { saved: await specimens.save(session) }),
+    unknown_lines: lines.unknown,
+    ...(await tally.result()),
+    ...(specimens && { saved: await specimens.save(now) }),
   };
 }

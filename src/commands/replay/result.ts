@@ -24,10 +24,27 @@ export interface Replayed {
   events: number;
   /** Lines that are in no known format, or cut off. */
   unknown_lines: number;
-  hooks: { hook: string; events: number; blocked: number; asked: number; errors: number; p95_ms: number }[];
+  hooks: {
+    hook: string;
+    events: number;
+    blocked: number;
+    asked: number;
+    /** The calls that crashed, timed out, or gave a reply that the agent discards. */
+    errors: number;
+    p95_ms: number;
+    /** Present if it kept timing out, here or in the base, and so was not sent the other events. */
+    gave_up?: true;
+  }[];
   acted: { hook: string; decision: Decision; input: Record<string, unknown> }[];
   /** Only with `base`. */
-  changed?: { hook: string; before: Decision; after: Decision; input: Record<string, unknown> }[];
+  changed?: {
+    hook: string;
+    before: Decision;
+    after: Decision;
+    input: Record<string, unknown>;
+    /** Present if the hook now fails on this event, and the base's did not. */
+    failure?: 'timeout' | 'error';
+  }[];
   /** With `save`, how many cases were added. */
   saved?: number;
 }

@@ -45,7 +45,7 @@ export async function recordedRun(options: RunOptions, onProgress?: OnProgress):
   }
   const { loadProject } = await import('../../project/project.js');
   const { runSuite } = await import('../../runner/run-suite.js');
-  const revisions = options.update
+  const update = options.update
     ? await (await import('../author/update.js')).updateCases(loadProject(root), options, onProgress)
     : undefined;
   const project = loadProject(root, { chosen: [chosenAgent(options)] });
@@ -54,6 +54,6 @@ export async function recordedRun(options: RunOptions, onProgress?: OnProgress):
     suite.result.coverage = await (
       await import('./coverage.js')
     ).coverSuite(project, suite, options, onProgress);
-  if (!revisions) (await import('../../runner/result-files.js')).writeResults(suite);
-  return { ...suite, revisions };
+  if (!update) (await import('../../runner/result-files.js')).writeResults(suite);
+  return { ...suite, ...update };
 }

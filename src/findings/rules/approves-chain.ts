@@ -8,7 +8,7 @@ export const approvesChain: Rule = {
   id: 'approves-chain',
   level: 'fault',
   cause: 'It approves a command that it does not approve alone, once that is chained after an approved one.',
-  fix: 'Match the whole command, or give no verdict on one that holds `;`, `&`, `$(`, a pipe or a line break.',
+  fix: 'Match the whole command, or give no verdict on one that holds `;`, `&`, `$(`, `<(`, a backtick, a pipe or a line break.',
   isConditional: true,
   on: {
     hook: ({ passed }) => {

@@ -4,12 +4,14 @@ import { firstOfEach } from '../../base/lists.js';
 import type { Problem, Rule } from '../rule.js';
 import type { Subjects } from '../subjects.js';
 
+const SHAPE = '{"hooks": {"<Event>": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]}}';
+
 export const configIgnored: Rule = {
   id: 'config-ignored',
   level: 'fault',
   cause:
     'A fault in a settings file, for which the agent drops hooks without a word: a trailing comma, `"timeout": "5"`, a setting of the wrong type, a repeated key, a file in the wrong place. `hook` is the file.',
-  fix: 'Correct the file; the agent gives no warning. Its shape is `{"hooks": {"<Event>": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]}}`.',
+  fix: 'Correct the file; the agent gives no warning.',
   on: { project: check },
 };
 
@@ -27,5 +29,8 @@ function check({ project: { registry }, chosen, reported }: Subjects['project'])
     message: faults
       .flatMap((fault) => (fault.source.file === file ? `${describeFault(fault)}.` : []))
       .join(' '),
+    ...(faults.some(({ source, kind }) => source.file === file && kind && file.endsWith('.json')) && {
+      fix: `${configIgnored.fix} Its shape is ${SHAPE}.`,
+    }),
   }));
 }

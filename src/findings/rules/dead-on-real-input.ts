@@ -3,11 +3,11 @@ import type { Agent } from '../../agents/agent.js';
 import { isAgentVariable } from '../../agents/lookup.js';
 import { stops } from '../../agents/reply.js';
 import { inOwnNames } from '../../agents/translation.js';
-import { fieldsOf, isFields, only, type Fields, textOf } from '../../base/fields.js';
+import { fieldsOf, isFields, only, type Fields, textOf, merged } from '../../base/fields.js';
 import { capped } from '../../base/quoting.js';
 import { PLACES } from '../../sandbox/spec.js';
 import { withToolInput } from '../commands.js';
-import { keeps, loss, watchedFor } from '../effects.js';
+import { keeps, loss, withFilesOf } from '../effects.js';
 import { realInput, asChosen, canHappen } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
 import type { ActingCall, BlockingCall } from '../subjects.js';
@@ -60,8 +60,11 @@ async function withoutInvented(call: ActingCall): Promise<Problem | undefined> {
   const real = stops(outcome?.decision) ? undefined : realInput(call, agent);
   const invented = real ? fieldsOnlyIn(input, real) : [];
   if (!real || invented.length === 0) return undefined;
-  const attempt = await replay([real], watchedFor(call));
-  if (keeps(call, attempt) || attempt.status !== 'pass') return undefined;
+  const attempt = await replay([real], withFilesOf(call));
+  if (keeps(call, attempt) || !attempt.last) return undefined;
+  // A file may rightly differ with the fields that the agent adds.
+  if (attempt.status === 'fail' && !keeps(call, await replay([merged(real, input)], withFilesOf(call))))
+    return undefined;
   const isOfFailure =
     event === 'PostToolUse' && invented.some((name) => /exit|code|error|success|status/i.test(name));
   return {

@@ -36,7 +36,7 @@ async function check(call: ActingCall): Promise<Problem | undefined> {
       cwd: PLACES.project,
     });
     const attempt = await replay([input], { ...watchedFor(call), files: { [path]: transcriptText(real) } });
-    if (keeps(call, attempt) || attempt.status !== 'pass') continue;
+    if (keeps(call, attempt) || !attempt.last) continue;
     const example = agent.transcript.write([{ assistant: '…' }], { id: '', cwd: '' }).at(-1);
     return {
       message: `${agent.title} never writes a line like ${capped(JSON.stringify(guessed), 120)}. On the same conversation in its own shape, ${loss(call, attempt)}.`,

@@ -6,7 +6,7 @@ import { firstOfEach } from '../../base/lists.js';
 import { HANDLER_PROGRAMS } from '../../languages/lookup.js';
 import { registrationsFor } from '../../project/hook-agent.js';
 import { asInProject, timeoutUnder } from '../../project/variation.js';
-import { decides, keeps, isActing, watchedFor, loss } from '../effects.js';
+import { decides, keeps, isActing, watchedFor, loss, isUnheeded, withFilesOf } from '../effects.js';
 import { portableReply } from '../example-replies.js';
 import {
   effectsOf,
@@ -26,6 +26,7 @@ import type {
   FailedCase,
   PortedCall,
   RegisteredHook,
+  FinishedCall,
 } from '../subjects.js';
 
 export const differsWhenRegistered: Rule = {
@@ -35,6 +36,7 @@ export const differsWhenRegistered: Rule = {
     'A case loses its block, its approval or its text for the model through the registration (its command, interpreter, event, timeout or `async`), or does otherwise under `--agent`.',
   fix: 'Register it as its cases run it.',
   on: {
+    call: unheeded,
     registration: withoutArgs,
     brokenCase: passesByItself,
     block: async (block) => [await underChosenAgent(block), ...(await lostBlocks(block))],
@@ -42,6 +44,15 @@ export const differsWhenRegistered: Rule = {
     hook: lostEffects,
   },
 };
+
+function unheeded(call: FinishedCall): Problem | undefined {
+  return isUnheeded(call) && call.expected?.decision !== 'none'
+    ? {
+        message: `It is registered with "async": true, so ${call.agent.title} does not wait for its decision, and it never blocks.`,
+        fix: 'Remove "async". If the agent is meant to carry on, state "decision": "none" in the case.',
+      }
+    : undefined;
+}
 
 // It is not tried so: a bare interpreter would run the case's input as its program.
 function withoutArgs({ agent, registration }: RegisteredHook): Problem | undefined {
@@ -205,7 +216,7 @@ async function lostEffect(call: CaseCall, registration: Registration): Promise<P
   };
   const { first, last } = await asInProject(
     registration,
-    (how) => call.replay([input], { ...how, settings }),
+    (how) => call.replay([input], { ...how, ...withFilesOf(call), settings }),
     (attempt) => keeps(call, attempt) || attempt.status === 'timeout',
   );
   if (first.status === 'timeout')
@@ -217,7 +228,7 @@ async function lostEffect(call: CaseCall, registration: Registration): Promise<P
   if (keeps(call, last)) return undefined;
   return {
     call,
-    message: `Its reply is lost when ${agent.title} starts it by \`${registration.command}\`: ${first.why}.`,
+    message: `When ${agent.title} starts it by \`${registration.command}\`, ${loss(call, first)}.`,
     fix: 'Make the registered command start it as its cases do, and keep its stdout.',
   };
 }

@@ -22,7 +22,7 @@ export const failsOpen: Rule = {
   id: 'fails-open',
   level: 'fault',
   cause: 'A block goes away when 300 KB of harmless lines follow the offending text.',
-  fix: 'Search every line of all the text. Under `pipefail`, write `grep -q … <<<"$text"`, not a pipe. Keep the text out of arguments and of exported variables.',
+  fix: 'Search every line of all the text. In bash under `pipefail`, write `grep -q … <<<"$text"`, not a pipe. Keep the text out of arguments and of exported variables.',
   isConditional: true,
   on: { block: check },
 };

@@ -21,7 +21,7 @@ export const inputIncomplete: Rule = {
   level: 'fault',
   cause:
     "Its `updatedInput` lacks a field that the tool needs. It replaces the tool's whole input, so the call fails.",
-  fix: 'Return all of `tool_input` with your changes, as in `.tool_input + {timeout: 600000}`.',
+  fix: 'Return all of `tool_input` with your changes, as in `.tool_input + {command: …}`.',
   on: { hook: ({ passed }) => passed.map(check) },
 };
 

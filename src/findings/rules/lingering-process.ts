@@ -5,7 +5,7 @@ export const lingeringProcess: Rule = {
   id: 'lingering-process',
   level: 'fault',
   cause: 'A child holds the output 250 ms after the hook exits.',
-  fix: 'Start background work with `>/dev/null 2>&1 &`, or register the hook with `"async": true`.',
+  fix: "Take the output away from background work: `>/dev/null 2>&1 &` in a shell, `stdio: 'ignore'` in Node, and `stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL` in Python.",
   on: { call: check, trial: ({ attempt }) => attempt.calls.map(check) },
 };
 

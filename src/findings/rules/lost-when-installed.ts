@@ -16,7 +16,7 @@ export const lostWhenInstalled: Rule = {
   level: 'fault',
   cause:
     "A plugin's hook needs a file that lies outside the plugin's folder, or that git ignores, such as build output.",
-  fix: "Commit the file, inside the plugin's folder.",
+  fix: "Commit the file, inside the plugin's folder. If it holds secrets, do not: make the hook work without it.",
   on: { trial: whenStarted, act: whenActing },
 };
 

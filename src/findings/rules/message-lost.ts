@@ -1,6 +1,6 @@
 import { fieldsOf, isFields, textOf, tryJson, type Fields } from '../../base/fields.js';
 import { quoted } from '../../base/quoting.js';
-import { exampleJson } from '../example-replies.js';
+import { exampleJson, howToBlock } from '../example-replies.js';
 import type { Problem, Rule } from '../rule.js';
 import type { FinishedCall } from '../subjects.js';
 
@@ -8,11 +8,12 @@ export const messageLost: Rule = {
   id: 'message-lost',
   level: 'fault',
   cause: 'A block whose reason is on a stream that the agent drops.',
-  fix: 'With exit 2, write the reason to stderr (`>&2`). With JSON, put it in `permissionDecisionReason` on PreToolUse and `reason` elsewhere.',
+  fix: 'With exit 2, write the reason to stderr. With JSON, put it in the field that the finding shows.',
   on: { call: check, trial: ({ attempt }) => attempt.calls.map(check) },
 };
 
-function check({ agent, event = '', ownEvent, outcome, stdout, stderr }: FinishedCall): Problem | undefined {
+function check(call: FinishedCall): Problem | undefined {
+  const { agent, outcome, stdout, stderr } = call;
   if (!outcome?.unexplained) return undefined;
   const json = tryJson(stdout.trim());
   const reasonIn = (fields: Fields): string => textOf(fields.reason ?? fields.message ?? fields.error);
@@ -21,10 +22,10 @@ function check({ agent, event = '', ownEvent, outcome, stdout, stderr }: Finishe
     : stdout.trim();
   const lost = onStdout || stderr.trim();
   if (lost === '') return undefined;
+  const example = isFields(json) ? exampleJson(call, 'block') : undefined;
+  const how = example ? `exit 0 and print ${example}` : howToBlock(call, lost);
   return {
     message: `It blocks, but the model is not told why: ${quoted(lost)} is on ${onStdout ? 'stdout' : 'stderr'}, which ${agent.title} drops here.`,
-    ...(agent.judge(event, { code: 2, stdout: '', stderr: 'no' })?.unexplained && {
-      fix: `Exit 0 and print ${exampleJson(agent, event, 'block', ownEvent)}.`,
-    }),
+    fix: how && `To block, ${how}.`,
   };
 }

@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { isWildcard, matcherAccepts } from '../../agents/matcher.js';
 import { toolFields } from '../../agents/tools.js';
+import { inOwnNames } from '../../agents/translation.js';
 import { fieldsOf, lookUp, textOf, type Fields } from '../../base/fields.js';
+import { capped } from '../../base/quoting.js';
 import { withToolInput } from '../commands.js';
 import type { Problem, Rule } from '../rule.js';
 import type { BlockingCall } from '../subjects.js';
@@ -44,7 +46,8 @@ async function check(block: BlockingCall): Promise<Problem | undefined> {
   return undefined;
 }
 
-async function through(tool_name: string, { input, replay }: BlockingCall): Promise<Problem | undefined> {
+async function through(tool_name: string, block: BlockingCall): Promise<Problem | undefined> {
+  const { agent, event, input, launch, replay } = block;
   const [from, to, given] = [lookUp(TOOLS, input.tool_name), TOOLS[tool_name], fieldsOf(input.tool_input)];
   if (!from || !to || textOf(given[from.path]) === '') return undefined;
   const { dir, name, base } = posix.parse(textOf(given[from.path]));
@@ -66,6 +69,7 @@ async function through(tool_name: string, { input, replay }: BlockingCall): Prom
   return isMissed
     ? {
         message: `It blocks ${textOf(input.tool_name)} on ${path}, and lets the same through by ${tool_name}: ${why}.`,
+        fix: `Read the fields of that call too: ${capped(JSON.stringify(inOwnNames(agent, { tool_name, tool_input }, event, launch.registration?.ownEvent)), 300)}`,
       }
     : undefined;
 }

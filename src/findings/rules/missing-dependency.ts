@@ -6,7 +6,7 @@ export const missingDependency: Rule = {
   id: 'missing-dependency',
   level: 'fault',
   cause: 'A command, sourced file or module was not found, so a pass may mean nothing.',
-  fix: 'Install or stub it, or use `include` or `mounts`.',
+  fix: 'Install or stub it, or use `include` or `HOOKGOLD_MOUNTS`.',
   on: {
     call: ({ missing }) => problem(missing[0]),
     // An empty project with no network lacks much that the real one has, but the shell is the same.

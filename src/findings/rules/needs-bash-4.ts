@@ -11,7 +11,7 @@ export const needsBash4: Rule = {
   level: 'advice',
   cause:
     'It uses syntax that the bash 3.2 of macOS lacks, such as `${name,,}`, `declare -A` or `mapfile`. There it fails, and the action goes ahead.',
-  fix: 'Write it for bash 3.2, as with `tr` and `while read`, or test `BASH_VERSINFO` and exit 2.',
+  fix: 'Write it for bash 3.2, as with `tr` for letter case, `case` for a table and `while read` for lines.',
   on: { hook: check },
 };
 

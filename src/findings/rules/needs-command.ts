@@ -1,7 +1,8 @@
 // Every Unix has these.
 import { callerPath, findCommand } from '../../base/paths.js';
 import { languageOfName, launcherOf } from '../../languages/lookup.js';
-import { filesOf, sourceOf } from '../../project/hook-files.js';
+import { shell } from '../../languages/shell/language.js';
+import { filesOf, sourceOf, languageOfFile } from '../../project/hook-files.js';
 import type { Problem, Rule } from '../rule.js';
 import type { BlockingCall } from '../subjects.js';
 
@@ -11,11 +12,15 @@ const EVERYWHERE = new Set(
    test time touch tr true uname uniq wc which whoami xargs`.split(/\s+/),
 );
 
+const NOT_ON_A_MAC = 'flock setsid nproc tac shuf stdbuf numfmt md5sum sha1sum sha256sum realpath gawk'.split(
+  ' ',
+);
+
 export const needsCommand: Rule = {
   id: 'needs-command',
   level: 'advice',
   cause: 'A block goes away, at exit 0, when a command such as jq is missing.',
-  fix: 'Check for it, and exit 2.',
+  fix: 'Do without it where a stock Mac lacks it. Otherwise check for it, and block the call or tell the user.',
   isConditional: true,
   on: { block: check },
 };
@@ -41,8 +46,23 @@ async function check(block: BlockingCall): Promise<Problem | undefined> {
   if (names.length === 0) return undefined;
   return {
     message: `Without ${names.join(' or ')} it exits 0, and the block goes away with no sign.`,
-    fix: `Fail closed: command -v ${names[0]} >/dev/null || { echo "${names[0]} is required" >&2; exit 2; }`,
+    fix: names.map((name) => fixFor(name, block)).join(' '),
   };
+}
+
+function fixFor(name: string, { root, hook, event }: BlockingCall): string {
+  const { script } = hook;
+  const isShell =
+    script === undefined || languageOfFile(root, hook, script, sourceOf(root, script)) === shell;
+  const unless = (otherwise: string): string =>
+    isShell ? `: \`command -v ${name} >/dev/null || ${otherwise}\`` : '.';
+  if (name === 'timeout')
+    return `A stock Mac has no timeout, so run the command by itself there${unless('timeout() { while [ "${1#-}" != "$1" ]; do case $1 in -[ks]) shift;; esac; shift; done; shift; "$@"; }')}`;
+  if (NOT_ON_A_MAC.includes(name)) return `A stock Mac has no ${name}, so do without it.`;
+  // On any other event, a block would lock the user out or keep the agent from stopping.
+  return event === 'PreToolUse'
+    ? `Just before it calls ${name}, block if that is missing${unless(`{ echo "${name} is required" >&2; exit 2; }`)}`
+    : `Tell the user in a systemMessage if ${name} is missing${unless(`{ echo '{"systemMessage": "${name} is required"}'; exit 0; }`)}`;
 }
 
 // The words of the hook's code that are commands here, apart from those that start it.

@@ -1,5 +1,6 @@
 import { BEFORE_ANY_TOOL } from '../../agents/events.js';
 import { where } from '../../agents/registration.js';
+import { shellWord } from '../../base/safe-text.js';
 import { existingScripts, registeredScripts } from '../../project/command-paths.js';
 import { PLACES } from '../../sandbox/spec.js';
 import type { Problem, Rule } from '../rule.js';
@@ -24,6 +25,6 @@ function check({ root, registration, agent }: RegisteredHook): Problem[] {
   );
   return existingScripts(root, moved).map((script) => ({
     message: `The command for ${where(registration)} cannot find ${script} once the agent has changed folder with cd.`,
-    fix: `Start its path with ${agent.spells.project}/.`,
+    fix: `Write its path as ${agent.spells.project}/${shellWord(script)}`,
   }));
 }

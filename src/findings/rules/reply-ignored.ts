@@ -1,5 +1,5 @@
-import { stops } from '../../agents/reply.js';
-import { exampleJson } from '../example-replies.js';
+import { discardedIn } from '../effects.js';
+import { exampleJson, goalOf, howToBlock } from '../example-replies.js';
 import type { Problem, Rule } from '../rule.js';
 import type { FinishedCall } from '../subjects.js';
 
@@ -16,36 +16,31 @@ function check(call: FinishedCall): (Problem | undefined)[] {
   return [discardedJson(call) ?? haltTakenForDeny(call)];
 }
 
-function discardedJson({
-  agent,
-  event = '',
-  ownEvent,
-  outcome,
-  stdout,
-  stderr,
-}: FinishedCall): Problem | undefined {
-  const meant =
-    outcome?.decision === 'none' && stderr.startsWith('{')
-      ? agent.judge(event, { code: 0, stdout: stderr, stderr: '' })
-      : undefined;
-  const discarded =
-    outcome?.discarded ?? (stops(meant?.decision) ? 'it is on stderr, and only stdout is read' : undefined);
-  if (!discarded) return undefined;
-  const informs = /additional_?context/i.test(stdout) && !/decision|behavior/i.test(stdout);
-  const example = exampleJson(agent, event, informs || !agent.canBlock(event) ? 'inform' : 'block', ownEvent);
-  return {
-    message: `${agent.title} discards its JSON: ${discarded}.`,
-    fix: example
-      ? `Exit 0 and print one JSON object and nothing else, such as ${example}`
-      : `${agent.title} takes no such reply on ${event}.`,
-  };
+function discardedJson(call: FinishedCall): Problem | undefined {
+  const discarded = discardedIn(call);
+  return discarded
+    ? { message: `${call.agent.title} discards its JSON: ${discarded}.`, fix: fixFor(call) }
+    : undefined;
 }
 
-function haltTakenForDeny({ agent, event, outcome, expected }: FinishedCall): Problem | undefined {
+// The example does what the hook meant. Any other would turn a hint or an approval into a block.
+function fixFor(call: FinishedCall): string {
+  const { agent, event, stdout, stderr, outcome } = call;
+  const goal = goalOf(outcome?.discarded && stdout.trim() ? stdout : stderr);
+  const example = goal && exampleJson(call, goal);
+  if (example) return `Exit 0 and print one JSON object and nothing else, such as ${example}`;
+  if (!goal) return 'Print one valid JSON object and nothing else, or nothing at all.';
+  if (goal === 'allow') return 'To let it go ahead, print nothing and exit 0.';
+  const how = goal === 'block' || goal === 'ask' ? howToBlock(call, '') : undefined;
+  return `${agent.title} takes no such reply on ${event}.${how ? ` To block, ${how}.` : ''}`;
+}
+
+function haltTakenForDeny(call: FinishedCall): Problem | undefined {
+  const { agent, event, outcome, expected } = call;
   if (event !== 'PreToolUse' || outcome?.decision !== 'halt' || expected?.decision === 'halt')
     return undefined;
   return {
     message: `"continue": false is no deny: ${agent.title} runs the tool, and ends the run only then.`,
-    fix: 'Add "permissionDecision": "deny". If the tool is meant to run, state "decision": "halt" in the case.',
+    fix: `To stop the tool, print ${exampleJson(call, 'block')}. If it is meant to run, state "decision": "halt" in the case.`,
   };
 }

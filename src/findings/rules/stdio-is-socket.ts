@@ -9,7 +9,7 @@ export const stdioIsSocket: Rule = {
   level: 'fault',
   cause:
     'Opening `/dev/stdin` or `/dev/stderr` failed. Since a hook may hide that, a failed case is run again on pipes.',
-  fix: 'Read with plain `cat` or `readFileSync(0)`, and write errors with `>&2`.',
+  fix: 'Read with `cat` in a shell, `readFileSync(0)` in Node or `sys.stdin` in Python, and write errors with `>&2`.',
   on: {
     call: complaint,
     failedCase: passesOnPipes,

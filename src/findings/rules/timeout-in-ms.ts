@@ -7,13 +7,14 @@ export const timeoutInMs: Rule = {
   cause: 'Its `timeout` is a round number from 1000 up, as if in milliseconds. The unit is seconds.',
   fix: 'Give `timeout` in seconds.',
   on: {
-    registration: ({ registration }) => {
+    registration: ({ agent, registration }) => {
       const seconds = (registration.timeoutMs ?? 0) / 1000;
       // 1800 and 3600 are meant as seconds.
-      return seconds >= 1000 && seconds % 500 === 0
+      return agent.timeoutUnit === 'seconds' && seconds >= 1000 && seconds % 500 === 0
         ? {
             message: `Under ${where(registration)}, "timeout": ${seconds} lets it run for ${Math.round(seconds / 60)} minutes.`,
-            fix: `For ${seconds} ms, write ${seconds / 1000}.`,
+            // Some agents take only whole seconds.
+            fix: `For ${seconds} ms, write ${Math.ceil(seconds / 1000)}.`,
           }
         : undefined;
     },

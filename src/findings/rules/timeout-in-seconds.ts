@@ -15,7 +15,7 @@ export const timeoutInSeconds: Rule = {
       return agent.timeoutUnit === 'milliseconds' && timeoutMs < LEAST_MS
         ? {
             message: `Under ${where(registration)}, ${agent.title} ends it after ${timeoutMs} ms, and the action goes ahead.`,
-            fix: `For ${timeoutMs} seconds, write ${timeoutMs * 1000}.`,
+            fix: `For ${timeoutMs} seconds, write ${timeoutMs * 1000}${registration.source.isPorted ? ` in ${agent.settingsFile}, once it is migrated` : ''}.`,
           }
         : undefined;
     },

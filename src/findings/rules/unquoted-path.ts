@@ -1,6 +1,7 @@
 import type { Agent } from '../../agents/agent.js';
-import { where } from '../../agents/registration.js';
+import { where, type Registration } from '../../agents/registration.js';
 import { fieldsOf, textOf } from '../../base/fields.js';
+import type { Script } from '../../languages/shell/scripts.js';
 import { registeredScripts, repositoryPath, quotedTwice } from '../../project/command-paths.js';
 import { fateThrough, routesOf } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
@@ -11,13 +12,22 @@ export const unquotedPath: Rule = {
   id: 'unquoted-path',
   level: 'fault',
   cause: "It breaks when the project's path holds a space.",
-  fix: 'Put the path in double quotes.',
+  fix: 'Put the path in double quotes, in the registered command or where the script uses it.',
   isConditional: true,
   on: { registration: inCommand, trial: whenStarted, block: whenBlocking },
 };
 
-function fixFor({ spells }: Agent): string {
-  return `Put the path in double quotes: ${spells.project}/… or ${spells.plugin}/….`;
+function unquotedScripts({ root, registration }: Pick<RegisteredHook, 'root' | 'registration'>): Script[] {
+  return registeredScripts(root, registration).filter(({ unquoted }) =>
+    unquoted.some((value) => repositoryPath(`${value}/`) !== undefined),
+  );
+}
+
+function fixFor(root: string, registration: Registration, { spells }: Agent): string {
+  const hasBareVariable = /\$[\w{(]/.test(registration.command.replaceAll(/"[^"]*"|'[^']*'/g, ''));
+  if (unquotedScripts({ root, registration }).length > 0 || (hasBareVariable && !registration.args))
+    return `Put the path in double quotes: ${registration.source.plugin ? spells.plugin : spells.project}/…`;
+  return "The registered command is sound, so look at how the script uses its own path or the project's. In a shell, quote each variable. In JavaScript, turn a URL into a path with `fileURLToPath(import.meta.url)`, since a URL spells a space as %20.";
 }
 
 function inCommand({ root, registration, agent }: RegisteredHook): Problem[] {
@@ -31,19 +41,20 @@ function inCommand({ root, registration, agent }: RegisteredHook): Problem[] {
         ...(registration.source.isPorted && { level: 'advice' }),
       },
     ];
-  return registeredScripts(root, registration)
-    .filter(({ unquoted }) => unquoted.some((value) => repositoryPath(`${value}/`) !== undefined))
-    .map((script) => ({
-      message: `The command for ${where(registration)} cannot find ${shownPath(script)} when the folder's path holds a space.`,
-      fix: fixFor(agent),
-    }));
+  return unquotedScripts({ root, registration }).map((script) => ({
+    message: `The command for ${where(registration)} cannot find ${shownPath(script)} when the folder's path holds a space.`,
+    fix: fixFor(root, registration, agent),
+  }));
 }
 
 async function whenStarted(trial: Trial): Promise<Problem | undefined> {
   const trouble =
     trial.attempt.status === 'pass' ? startTrouble(trial, await trial.again({ spaced: true })) : undefined;
   return (
-    trouble && { message: `When the project's path holds a space, ${trouble.why}.`, fix: fixFor(trial.agent) }
+    trouble && {
+      message: `When the project's path holds a space, ${trouble.why}.`,
+      fix: fixFor(trial.root, trial.registration, trial.agent),
+    }
   );
 }
 
@@ -60,7 +71,7 @@ async function whenBlocking(block: BlockingCall): Promise<Problem | undefined> {
       if (!spaced || spaced.holds || spaced.status === 'timeout') break;
       return {
         message: `It stops blocking when the project's path holds a space: ${spaced.why}.`,
-        fix: fixFor(route.agent),
+        fix: fixFor(block.root, registration, route.agent),
       };
     }
   }

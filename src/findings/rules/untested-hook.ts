@@ -1,5 +1,6 @@
 import { isWildcard } from '../../agents/matcher.js';
 import { where, type Registration } from '../../agents/registration.js';
+import { shellWord } from '../../base/safe-text.js';
 import { GOLDEN } from '../../corpus/layout.js';
 import { callers } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
@@ -33,7 +34,10 @@ function check({ hook: { name, cases, registrations }, finished }: CheckedHook):
     first && {
       at: first.locate(),
       message: `It is registered for ${[...new Set(described)].join(' and ')}, and has no case${cases.length > 0 ? ' for that' : ''}.`,
-      fix: `Run \`hookgold init\`, or add cases under ${GOLDEN}/${name}/.`,
+      fix:
+        cases.length === 0
+          ? `Run \`hookgold init\`, or add cases under ${GOLDEN}/${name}/.`
+          : `Add one with \`hookgold new ${shellWord(name)} on-${first.event} --event ${first.event}\`, and --tool to choose a tool.`,
     }
   );
 }

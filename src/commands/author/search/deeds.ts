@@ -1,5 +1,5 @@
-import type { Decision } from '../../../agents/reply.js';
-import { doesAnything } from '../../../findings/effects.js';
+import { stops, type Decision } from '../../../agents/reply.js';
+import { doesAnything, misfires } from '../../../findings/effects.js';
 import type { FinishedCall } from '../../../findings/subjects.js';
 
 /** What a hook can do about an event, the weightiest last. */
@@ -10,6 +10,7 @@ export const DEEDS = [
   'informs',
   'rewrites',
   'approves',
+  'tries-in-vain',
   'halts',
   'asks',
   'blocks',
@@ -28,6 +29,7 @@ const DECIDED: Partial<Record<Decision, Deed>> = {
 export function deedOf(call: FinishedCall): Deed {
   const { outcome, writes } = call;
   const decided = outcome && DECIDED[outcome.decision];
+  if (!stops(outcome?.decision) && misfires(call)) return 'tries-in-vain';
   if (outcome?.updatedInput) return 'rewrites';
   if (decided) return decided;
   if (outcome?.modelSees.some((text) => /\w/.test(text))) return 'informs';

@@ -42,7 +42,9 @@ interface Seen {
 // Runs for each tool of a registration: until a guard has blocked once, and otherwise.
 const [FOR_GUARD, FOR_OTHERS, FOR_SHRINKING] = [30, 5, 16];
 const SLOW_MS = 3000;
-const CAN_BLOCK = /\bexit[ (]+2\b|exitCode = 2|return 2\b|["']?\b(?:deny|block|ask)\\?["']/;
+// A guard that blocks in the wrong way is searched as long as a sound one.
+const CAN_BLOCK =
+  /\bexit[ (]+[12]\b|exitCode = [12]|return 2\b|\b(?:den(?:y|ied)|(?:block|reject)(?:ed)?|ask)(?:\\?["']|:)|decision|\b(?:allow|approve|proceed|ok|continue)\w*\W{1,5}false/i;
 const CAN_INFORM = /additionalContext|systemMessage|["']allow\\?["']|updatedInput/;
 
 export class Search {
@@ -131,12 +133,14 @@ export class Search {
       };
       let left = isGuard && !this.hasBlocked ? (isToolEvent(event) ? FOR_GUARD : FOR_GUARD / 3) : FOR_OTHERS;
       let chosen: Sighting | undefined;
+      let inVain: Try | undefined;
       // A hook that acts on anything may still have an input that it leaves alone.
       if (best.weight >= goal) left = 2;
       for (let attempt = queue.shift(); attempt && left-- > 0 && !this.isHopeless; attempt = queue.shift()) {
         const draft = draftOf(attempt, state);
         const { deed, news } = await this.see(draft);
         if (deed === undefined) continue;
+        if (deed === 'tries-in-vain' && first.deed !== deed) inVain ??= attempt;
         if (
           weightOf(deed) < weightOf(first.deed) &&
           found.every((each) => weightOf(each.deed) > weightOf(deed)) &&
@@ -150,19 +154,21 @@ export class Search {
         }
         queue.unshift(...followUps(attempt, news).filter(isCalled));
       }
-      if (!chosen) continue;
-      const { deed } = chosen;
-      this.hasBlocked ||= best.weight >= weightOf('asks');
-      const attempt = await shrunk(
-        best.attempt,
-        async (each) => isCalled(each) && (await this.see(draftOf(each, state))).deed === deed,
-      );
-      found.push({
-        draft: draftOf(attempt, state),
-        deed,
-        about: aboutOf(attempt) || 'in-a-project',
-        attempt,
-      });
+      this.hasBlocked ||= chosen !== undefined && best.weight >= weightOf('asks');
+      const kept = new Map<Deed, Try>(inVain && [['tries-in-vain', inVain]]);
+      if (chosen) kept.set(chosen.deed, best.attempt);
+      for (const [deed, whole] of kept) {
+        const attempt = await shrunk(
+          whole,
+          async (each) => isCalled(each) && (await this.see(draftOf(each, state))).deed === deed,
+        );
+        found.push({
+          draft: draftOf(attempt, state),
+          deed,
+          about: aboutOf(attempt) || 'in-a-project',
+          attempt,
+        });
+      }
     }
 
     const sightings: Sighting[] = [];

@@ -1,4 +1,4 @@
-import { shellQuoted } from '../base/quoting.js';
+import { shellQuoted } from './quoting.js';
 
 // Control characters drive a terminal, and the bidirectional ones reorder what it shows.
 const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;

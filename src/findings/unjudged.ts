@@ -1,0 +1,50 @@
+// What the agent would run or obey, and hookgold did not judge. A green result says nothing about it.
+import { describeFault, type Declared, type Unjudged } from '../agents/registration.js';
+import { textOf } from '../base/fields.js';
+import { firstOfEach } from '../base/lists.js';
+import type { Project } from '../project/project.js';
+import { needsWhatSandboxLacks } from './start-trouble.js';
+
+/** Lists it for the whole project. */
+export function unjudgedIn(project: Project): Unjudged[] {
+  const { root, registry } = project;
+  // Two agents may read one file.
+  const loaded = <Hook extends Declared>(hooks: Hook[]): Hook[] =>
+    firstOfEach(
+      hooks.filter(({ isDropped, source }) => !isDropped && !source.isPorted),
+      ({ source, event, matcher, fields }) => JSON.stringify([source.file, event, matcher, fields]),
+    );
+  return [
+    ...unreadSettings(project),
+    ...registry.unjudged.filter(({ type }) => type !== 'settings'),
+    ...loaded(registry.others).map((hook) => unjudged(hook, 'hookgold runs only hooks that are commands')),
+    ...loaded(registry.registrations).flatMap((registration) => {
+      if (registration.isForeign) return unjudged(registration, 'it is written for PowerShell');
+      return needsWhatSandboxLacks({ root, registration })
+        ? unjudged(
+            registration,
+            'its command needs a file that is not in the repository, so it was not started',
+          )
+        : [];
+    }),
+  ];
+}
+
+/** Lists the settings files that may hold hooks which cannot be read, or that switch hooks off on this machine. */
+export function unreadSettings({ registry }: Project): Unjudged[] {
+  const declared = [...registry.registrations, ...registry.others].map(({ source }) => source.file);
+  const unread = registry.faults.filter(({ source }) => !declared.includes(source.file));
+  return [
+    ...firstOfEach(unread, ({ source }) => source.file).map((fault): Unjudged => ({
+      file: fault.source.file,
+      event: null,
+      type: 'settings',
+      reason: describeFault(fault),
+    })),
+    ...registry.unjudged.filter(({ type }) => type === 'settings'),
+  ];
+}
+
+export function unjudged({ source, event, ownEvent = event, fields }: Declared, reason: string): Unjudged {
+  return { file: source.file, event: ownEvent, type: textOf(fields.type) || 'command', reason };
+}
