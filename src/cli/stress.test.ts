@@ -1,7 +1,7 @@
 // What holds when the disk is full, a file changes mid-run, or the machine is busy.
-import { execa } from 'execa';
 import { readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { CLI, hookgold, runJson, uniqueSleep, verdicts } from '../testing/cli.js';
 import { GUARDED, repository, shell } from '../testing/git.js';
@@ -44,7 +44,7 @@ test('--update follows a line that has moved, and leaves one that was edited', a
   write(root, {
     'hooks/handlers/h.sh': `mv "$CLAUDE_PLUGIN_ROOT/saved" "$CLAUDE_PLUGIN_ROOT/${G}/h/cases.jsonl" 2>&-; true`,
   });
-  await hookgold(root, ['run', '--update', '--no-sandbox']);
+  await hookgold(root, ['run', '--update', '--no-sandbox', 'h/moved', 'h/edited']);
   expect(readFileSync(join(root, G, 'h/cases.jsonl'), 'utf8').replaceAll(' ', '')).toBe(
     line('new', 2) + line('moved', 0) + line('edited', 3),
   );

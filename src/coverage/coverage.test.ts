@@ -1,15 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeEach, vi, expect, test } from 'vitest';
 import { loadCase } from '../corpus/load-case.js';
 import { loadProject } from '../project/project.js';
 import { play } from '../runner/play.js';
 import { withSession } from '../runner/session.js';
 import { hookgold, runJson } from '../testing/cli.js';
-import { GUARD_PROJECTS } from '../testing/guards.js';
+import { GUARD_MOUNTS, GUARD_PROJECTS } from '../testing/guards.js';
 import { golden, oneCase, project, REPOSITORY } from '../testing/project.js';
 import { CodeReader } from './code.js';
 import { measure } from './measure.js';
+
+beforeEach(() => void vi.stubEnv('HOOKGOLD_MOUNTS', GUARD_MOUNTS));
 
 const missedIn = ({ coverage }) =>
   Object.fromEntries(coverage.files.map(({ file, missed }) => [file.replace(/^.*\//, ''), missed]));

@@ -91,7 +91,7 @@ export function noteTrial(
     for (const { tool, when = {} } of interceptTools)
       if (isNearly(call, tool, when))
         remarks.add(
-          `the intercept ${tool} ${JSON.stringify(when)} also denied ${capped(JSON.stringify(call.input), 200)}, which holds it. To deny less, give a RegExp with ^ and $`,
+          `the intercept ${tool} ${JSON.stringify(when)} also denied ${capped(JSON.stringify(call.input), 200)}, which holds it. To mean the whole argument, give a RegExp with ^ and $`,
         );
   for (const remark of trace.warnings) remarks.add(remark);
 }

@@ -119,16 +119,15 @@ describe('arms', { tags: ['agent'] }, () => {
     },
   );
 
-  test('settings that the CLI drops get a warning, and a mistyped script is refused', async () => {
+  test('settings that the CLI drops are refused, and so is a mistyped script', async () => {
     const arms = {
       a: { script: [DONE], files: { '.claude/settings.json': '{"env": {},}' } },
       b: { script: [DONE], settings: { model: 5 } },
       c: { script: [DONE], settings: { disableAllHooks: true } },
     };
-    expect((await evaluate(project(), { arms })).warnings).toEqual([
-      expect.stringContaining('arm a'),
-      expect.stringContaining('arm b: model'),
-    ]);
+    await expect(evaluate(project(), { arms: { a: arms.a } })).rejects.toThrow('drops settings of the arm a');
+    await expect(evaluate(project(), { arms: { b: arms.b } })).rejects.toThrow('arm b: model');
+    expect((await evaluate(project(), { arms: { c: arms.c } })).warnings).toEqual([]);
     await expect(
       evaluate(project(), { arms: { a: { script: [{ tool: 'bash', input: {} }, DONE] } } }),
     ).rejects.toThrow('no such tool');
@@ -539,7 +538,7 @@ describe('an eval that would measure nothing', { tags: ['agent'] }, () => {
   });
 
   test('reports the denied calls and near misses of each arm', async () => {
-    const script = [bash('touch a b'), DONE];
+    const script = [bash('touch c'), bash('echo touch a b'), DONE];
     const { arms, warnings } = await evaluate(project(), {
       allowedTools: [],
       arms: {
@@ -550,7 +549,7 @@ describe('an eval that would measure nothing', { tags: ['agent'] }, () => {
     expect(arms.map(({ denied }) => denied)).toEqual([{ Bash: 1 }, {}]);
     expect(warnings).toEqual([
       expect.stringContaining('a: calls were denied (1 of Bash)'),
-      expect.stringContaining('whole argument'),
+      expect.stringContaining('also denied {"command":"echo touch a b"}'),
     ]);
   });
 

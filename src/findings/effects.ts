@@ -33,7 +33,7 @@ export function watchedFor(call: CaseCall): Variation {
 
 /** The same, and its files must also be as the case expects them. */
 export function withFilesOf(call: CaseCall): Variation {
-  return replies(call) ? {} : { watched: true, expectsFiles: true };
+  return replies(call) || !isActing(call) ? {} : { watched: true, expectsFiles: true };
 }
 
 export function keeps(call: CaseCall, { last, holds, status }: Attempt): boolean {

@@ -33,7 +33,7 @@ export function notTool(trace: Trace, name: string, input: InputTest = {}): void
   if (near.length > 0)
     fail(
       `no call of ${wanted(name, input)}`,
-      `${calls({ toolCalls: near })}, which holds it. To allow that, give a RegExp with ^ and $`,
+      `${calls({ toolCalls: near })}, which holds it. To mean the whole argument, give a RegExp with ^ and $`,
     );
 }
 

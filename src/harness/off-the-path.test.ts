@@ -126,14 +126,16 @@ describe('Claude Code', { tags: ['agent'] }, () => {
     expect(seen).toEqual(['style', 'more', 'rule', 'helper', 'ship']);
   });
 
-  test('warns of an Edit that no hook saw, and of a near miss', async () => {
+  test('warns of an Edit that no hook saw, and notTool throws on a near miss', async () => {
     const edit = { tool: 'Edit', input: { file_path: 'gone', old_string: 'a', new_string: 'b' } };
     const trace = await runHarnessTest({ model: [edit, bash('echo git push origin'), DONE] });
-    notTool(trace, 'Bash', { command: 'git push' });
-    expect(trace.warnings).toEqual([
-      expect.stringContaining('Edit failed before any hook'),
-      expect.stringContaining('must equal the whole argument'),
-    ]);
+    for (const command of ['git push', 'git  push origin', 'echo git'])
+      expect(() => notTool(trace, 'Bash', { command })).toThrow(
+        'saw Bash {"command":"echo git push origin"}',
+      );
+    notTool(trace, 'Bash', { command: /^git push$/ });
+    notTool(trace, 'Bash', { command: 'git pull' });
+    expect(trace.warnings).toEqual([expect.stringContaining('Edit failed before any hook')]);
     expect(() => passes(() => notTool(trace, 'bash'))).toThrow('spelt Bash');
   });
 

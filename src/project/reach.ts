@@ -17,6 +17,10 @@ const IMPORTS =
 const EVERYTHING =
   /"include"\s*:\s*\[[^\]]*"\.\/?"|(?:PLUGIN_ROOT\}?|\/repo|\.\.\/\.\.)"?(?:\/\*|\/?"?[ \t]*(?:$|[|;]))/m;
 
+// A path goes from the repository's root to a name that is worked out.
+const COMPUTED =
+  /(?:PLUGIN_ROOT\}?|\/repo|\.\.\/\.\.)"?\/"?[\w-]*[${]|(?:PLUGIN_ROOT['"\])]*|['"]\.\.['"], *['"]\.\.['"]|parents\[\d\]|(?:\.parent){3}) *[,/] *[a-z`]/i;
+
 const MEDIA = 'png jpg jpeg gif webp ico pdf zip gz tgz xz jar mp3 mp4 mov wav aiff ogg woff woff2 ttf otf';
 
 /** Prose, media, and the parts of a case that name files of its own and not of the repository. */
@@ -45,7 +49,12 @@ export function canAffectHooks(root: string, paths: string[], folders: string[],
     const text = whole
       .replaceAll(/^\s*(?:#(?!!)|\/\/).*/gm, '')
       .replaceAll(/^\{.*"input".*/gm, settingsOfLine);
-    if (EVERYTHING.test(text) || (IMPORTS.test(text) && paths.some((path) => MODULE.test(path)))) return true;
+    if (
+      EVERYTHING.test(text) ||
+      COMPUTED.test(text) ||
+      (IMPORTS.test(text) && paths.some((path) => MODULE.test(path)))
+    )
+      return true;
     const extensions = endingsIn(text);
     if (paths.some((path) => extensions.some((extension) => path.endsWith(extension)))) return true;
     reached = unreached.filter(

@@ -4,6 +4,7 @@ import type { Initialised } from '../commands/author/init.js';
 import type { NewCase } from '../commands/author/new-case.js';
 import type { Revision } from '../commands/author/update.js';
 import { HANDLERS } from '../corpus/layout.js';
+import { hasFault } from '../findings/finding.js';
 import { findingLines } from './findings.js';
 import { colors, count, print } from './output.js';
 import { table } from './table.js';
@@ -19,6 +20,7 @@ export function printInitialised({ hooks, written, skipped, seen, findings }: In
     if (written.length + skipped.length === 0) return `Nothing to do for ${count(hooks.length, 'hook')}.`;
     if (hooks.length === skipped.length) return `No hook has a case yet. ${remedy}, and run this again.`;
     if (seen.length === 0) return 'There is no new case. Next: hookgold check';
+    if (hasFault(findings)) return 'Mend what is named above. Next: hookgold run --update';
     return idle[0] === undefined
       ? 'Read the new cases: they say what each hook does, not what it should do. Next: hookgold check'
       : `Next, give one of those an input for its job, with --bash, --file, --prompt or --fixture: hookgold new ${shellWord(idle[0])} does-its-job`;

@@ -3,7 +3,6 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync, statfsSync } from '
 import { release } from 'node:os';
 import { join } from 'node:path';
 import { orNothing } from '../base/paths.js';
-import { PLACES } from './spec.js';
 
 export const MOST_PROCESSES = 1024;
 export const MOST_BYTES = 2 ** 30;
@@ -19,16 +18,15 @@ export const COUNTS_BY_SANDBOX = release().localeCompare('5.14', 'en', { numeric
 export interface Room {
   /** Its writable folders on the host. */
   folders: string[];
-  /** Its project, HOME and /tmp are in the sandbox's memory. */
-  inMemory: boolean;
+  /** Those that are in the sandbox's memory, by their paths there. */
+  places: string[];
 }
 
 /** Says which cap a call has reached, if any. `bubblewrap` is the id of that process, while it runs. */
-export function exceededCap({ folders, inMemory }: Room, bubblewrap?: number): string | undefined {
+export function exceededCap({ folders, places }: Room, bubblewrap?: number): string | undefined {
   const inside = bubblewrap === undefined ? undefined : rootOf(bubblewrap);
   if (inside && entriesOf(`${inside}/proc`).filter((name) => /^\d/.test(name)).length >= MOST_PROCESSES)
     return `it reached the limit of ${MOST_PROCESSES} processes`;
-  const places = [SHARED_MEMORY, ...(inMemory ? [PLACES.project, PLACES.home, PLACES.tmp] : [])];
   let bytes = inside ? places.reduce((sum, place) => sum + usedOf(inside + place), 0) : 0;
   // The list grows as folders are found.
   const paths = [...folders];

@@ -164,7 +164,7 @@ test('expectations stay hidden behind a symlink and under a mount', async () => 
     ...golden('h/d', SHOW),
   });
   symlinkSync('../../../cases/c', join(root, '.harness-evals/golden/h/c'));
-  expect((await runCases(root)).c.stdout).toBe('mounted\n0\n');
+  expect((await runCases(root, [], { env: { HOOKGOLD_MOUNTS: parent } })).c.stdout).toBe('mounted\n0\n');
 });
 
 test("a fixture's hooks folder is merged with the real one, which it cannot replace", async () => {

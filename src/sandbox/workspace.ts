@@ -3,6 +3,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { utf8Locale } from '../base/locale.js';
 import { isWithin } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
+import { SHARED_MEMORY } from './caps.js';
 import { freezeClock } from './clock.js';
 import { copyTree } from './copy.js';
 import { BASE_ENVIRONMENT } from './identity.js';
@@ -167,7 +168,7 @@ function open(
   const { project, home, tmp, inMemory } = folders;
   const room = {
     folders: [...(inMemory ? [] : [project, home, tmp]), ...(spec.hasProbes ? [probesOf(folders)] : [])],
-    inMemory,
+    places: [SHARED_MEMORY, ...(inMemory ? [PLACES.project, PLACES.home, PLACES.tmp] : [])],
   };
 
   const onClock = (env: Record<string, string>): Record<string, string> => {

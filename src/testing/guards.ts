@@ -40,7 +40,6 @@ const GUARDS: Record<string, [command: string, files: Files]> = {
   TypeScript: [
     `node ${REPOSITORY}/node_modules/tsx/dist/cli.mjs .claude/hooks/g.ts`,
     {
-      '.harness-evals/config.json': { mounts: [`${REPOSITORY}/node_modules`] },
       '.harness-evals/golden/g/hook.json': {
         command: `node --import ${REPOSITORY}/node_modules/tsx/dist/loader.mjs .claude/hooks/g.ts`,
       },
@@ -49,6 +48,9 @@ const GUARDS: Record<string, [command: string, files: Files]> = {
     },
   ],
 };
+
+/** What `HOOKGOLD_MOUNTS` must grant for the guard in TypeScript. */
+export const GUARD_MOUNTS = `${REPOSITORY}/node_modules`;
 
 /** Each guard as a project, whose cases try `deploy` and `ls`. Line 3 of its library is the one for `rollback`. */
 export const GUARD_PROJECTS = Object.entries(GUARDS).map(([name, [command, files]]): [string, Files] => [

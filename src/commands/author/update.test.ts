@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hookgold } from '../../testing/cli.js';
 import { bashCall, golden, oneCase, project, resultFiles, under } from '../../testing/project.js';
+import { run } from '../run/run.js';
 
 const read = (root, path) => readFileSync(join(root, '.harness-evals/golden', path), 'utf8');
 
@@ -84,6 +85,52 @@ test('it leaves a pattern alone where the output differs from run to run', async
     stdout: expect.stringContaining('0 passed, 1 failed, 0 updated'),
   });
   expect(read(root, 'h/c/expected.json')).toBe(expected);
+});
+
+const reply = (fields) => ({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields } });
+const prints = (value) => `echo '${JSON.stringify(value)}'`;
+const START = { hook_event_name: 'SessionStart' };
+
+test.each([
+  ['a block', { exit_code: 2, decision: 'block' }, 'exit 0'],
+  ['a block that only its exit code states', { exit_code: 2 }, 'exit 0'],
+  ['a block on no known event', { exit_code: 2 }, 'exit 0', {}],
+  [
+    'a deny in a subset',
+    { exit_code: 0, stdout_json: { hookSpecificOutput: { permissionDecision: 'deny' } } },
+    'echo {}',
+  ],
+  ['a deny in a regex', { exit_code: 0, stdout_pattern: '~"deny"' }, 'exit 0'],
+  ['a block, for a question', { exit_code: 2 }, prints(reply({ permissionDecision: 'ask' }))],
+  ['a question', { exit_code: 0, decision: 'ask' }, 'exit 0'],
+  [
+    'its silence, for an approval',
+    { exit_code: 0, decision: 'none' },
+    prints(reply({ permissionDecision: 'allow' })),
+  ],
+  [
+    'a block of a stop',
+    { exit_code: 0, stdout_json: { decision: 'block' } },
+    'echo {}',
+    { hook_event_name: 'Stop' },
+  ],
+  ['a rewrite', { exit_code: 0, stdout_json: reply({ updatedInput: { command: 'x' } }) }, 'echo {}'],
+  ['its text for the model', { exit_code: 0, model_sees: '~branch' }, 'exit 0', START],
+])(
+  'a hook that loses %s stays red, unless its case is named in full',
+  async (_, expected, script, input = bashCall('x')) => {
+    const root = oneCase(script, expected, input);
+    for (const filters of [[], ['h']]) expect((await run({ root, update: true, filters })).passed).toBe(0);
+    expect(JSON.parse(read(root, 'h/c/expected.json'))).toEqual(expected);
+    expect((await run({ root, update: true, filters: ['h/c'] })).passed).toBe(1);
+  },
+);
+
+test('it says how to accept a weaker decision', async () => {
+  expect(await hookgold(oneCase('exit 0', { exit_code: 2 }, bashCall('x')), ['--update'])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/from block to none.*hookgold run --update h\/c/),
+  });
 });
 
 test('it refuses under CI', async () => {

@@ -12,6 +12,13 @@ const after = (tool_name) => ({ hook_event_name: 'PostToolUse', tool_name });
 
 const CONTEXT = hook('echo hello', { model_sees: 'hello' }, { hook_event_name: 'SessionStart' });
 const LOGS = hook('echo seen > log', { files: { log: true } }, after('Write'));
+const JSON_CONTEXT = hook(
+  `echo '{"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "hello"}}'`,
+  { model_sees: 'hello' },
+  { hook_event_name: 'SessionStart' },
+);
+const LOGS_TOOL = hook('jq -r .tool_name > log', { files: { log: 'Write' } }, after('Write'));
+const LOGS_INVENTED = hook('jq -r .took > log', { files: { log: '5' } }, { ...after('Write'), took: 5 });
 const ALLOWS = hook(
   `echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'`,
   { decision: 'allow' },
@@ -27,7 +34,11 @@ test.each([
     ['SessionStart', RUN, { matcher: 'compact' }],
     [],
   ],
-  ['context, from an async hook', CONTEXT, ['SessionStart', RUN, { async: true }], []],
+  ['plain text, from an async hook', CONTEXT, ['SessionStart', RUN, { async: true }], DIFFERS],
+  ['context in JSON, from an async hook', JSON_CONTEXT, ['SessionStart', RUN, { async: true }], []],
+  ['a file that the command keeps empty', LOGS_TOOL, ['PostToolUse', `${RUN} </dev/null`], DIFFERS],
+  ['a file, as tested', LOGS_TOOL, ['PostToolUse', RUN], []],
+  ['a file with a field that is never sent', LOGS_INVENTED, ['PostToolUse', RUN], ['dead-on-real-input']],
   ['context, on another event', CONTEXT, ['SessionEnd', RUN], DIFFERS],
   ['context, on a misspelt event', CONTEXT, ['SessionStrat', RUN], DIFFERS],
   ['context that is thrown away', CONTEXT, ['SessionStart', `${RUN} >/dev/null`], DIFFERS],

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { SETTINGS } from '../../agents/claude-code/registrations.js';
 import { agentNamed } from '../../agents/lookup.js';
 import { merged } from '../../base/fields.js';
 import { jailed, PINNED } from '../../testing/agents.js';
 import { CLI, hookgold } from '../../testing/cli.js';
+import { shell } from '../../testing/git.js';
 import {
   bashCall,
   golden,
@@ -100,6 +100,17 @@ const SHARED = {
   ],
   yields: [when('active":false', BLOCK), on('Stop', { stop_hook_active: true }), OK],
   ended: ['touch ended', on('SessionEnd', { reason: 'other' }), OK],
+  logs: [
+    'mkdir -p ~/.logs; jq -r \'"\\(.session_id) ran \\(.tool_input.command)"\' >> ~/.logs/$(date +%s%N).txt',
+    { ...bashCall('make all'), session_id: 'one' },
+    { ...OK, files: { '~/.logs/*.txt': 'one ran make all' }, writes_only: ['~/.logs/*'] },
+  ],
+  'background-context': [
+    context('SessionStart'),
+    on('SessionStart'),
+    { ...OK, model_sees: '~tabs' },
+    { async: true },
+  ],
   stubbed: [
     `[ "$(git branch)$(cat notes)$(cat ~/made)" = mainfixturesetup ] || exit 0; ${BLOCK}`,
     bashCall('push'),
@@ -184,6 +195,20 @@ const OWN = {
       { async: true },
     ],
     'background-stop': ['sleep 0.5; touch late', on('Stop'), OK, { async: true }],
+    'background-message': [
+      json({ systemMessage: 'The build is broken.' }),
+      bashCall('ls'),
+      { ...OK, model_sees: '~broken' },
+      { async: true },
+    ],
+    'background-plain': [
+      'echo Mind the tabs, please.',
+      on('SessionStart'),
+      { ...OK, model_sees: '' },
+      { async: true },
+    ],
+    'background-reason': [BLOCK, call('PostToolUse', 'Bash', { command: 'ls' }), BLOCKED, { async: true }],
+    preview: ['seq -s " " 300; seq -s " " 4000', on('SessionStart'), { ...OK, model_sees: '~ 300$' }],
     uncalled: ['exit 0', bashCall('ls'), OK, { matcher: 'Write' }],
   },
   codex: {
@@ -229,6 +254,25 @@ test.each(['claude-code', 'codex'])('%s shows each way in which a green hook is 
     stop: [BLOCK, on('Stop', { stop_hook_active: false }), BLOCKED, lost('stop')],
     brief: ['echo Mind the tabs.', on('SessionStart'), OK, lost('brief')],
     logger: ['touch log', bashCall('ls'), OK, { command: 'true h/logger.sh' }],
+    'home-logger': [
+      'mkdir ~/.state; touch ~/.state/log',
+      bashCall('ls'),
+      OK,
+      { command: 'true h/home-logger.sh' },
+    ],
+    content: ['jq -r .took > log', { ...bashCall('ls'), took: 'long' }, { ...OK, files: { log: 'long' } }],
+    unstated: [
+      'jq -r .took > log',
+      { ...bashCall('ls'), took: 'long' },
+      OK,
+      { command: 'sh h/unstated.sh </dev/null' },
+    ],
+    renamed: [
+      'touch "$(jq -r .took)"',
+      { ...bashCall('ls'), took: 'long' },
+      { ...OK, files: { long: true } },
+    ],
+    extra: [when('session_id', 'touch extra'), bashCall('ls'), { ...OK, writes_only: [] }],
     field: [
       when('exit_code', BLOCK),
       call('PostToolUse', 'Bash', { command: 'ls' }, { tool_response: { stdout: '', exit_code: 1 } }),
@@ -238,7 +282,7 @@ test.each(['claude-code', 'codex'])('%s shows each way in which a green hook is 
     failing: ['exit 0', bashCall('ls'), BLOCKED],
   };
   const root = withHooks(hooks, agent);
-  for (const name of ['prompt', 'stop', 'brief', 'logger'])
+  for (const name of ['prompt', 'stop', 'brief', 'logger', 'home-logger', 'unstated'])
     write(root, { [`.harness-evals/golden/${name}/hook.json`]: { command: `sh h/${name}.sh` } });
   const { byHook, exitCode } = await confirmed(root);
   const differs = (pattern) => expect.stringMatching(new RegExp(`^differs: .*${pattern}`));
@@ -252,6 +296,11 @@ test.each(['claude-code', 'codex'])('%s shows each way in which a green hook is 
     stop: differs('and stopped'),
     brief: differs('did not reach the model'),
     logger: differs('did not write log'),
+    'home-logger': differs('did not write ~/.state/log'),
+    content: differs('not as the case expects: log'),
+    unstated: differs('without the "long"'),
+    renamed: differs('did not write long'),
+    extra: differs('no writes.*extra'),
     field: differs('did not reach the model'),
     overzealous: differs('the call was stopped'),
     failing: differs('does not pass'),
@@ -287,6 +336,51 @@ test.each(['claude-code', 'codex'])(
     });
   },
 );
+
+test('a text that the agent cuts differs, however much of its start arrives', async () => {
+  const script = 'seq -s " " 2500; echo Never push.; seq -s " " 2500';
+  const { byHook } = await confirmed(withHooks({ g: [script, on('SessionStart'), OK] }, 'codex'));
+  expect(byHook.g).toMatch(/^differs: .*only a part reached the model/);
+});
+
+test.each([
+  ['next(e)', /^confirmed$/],
+  ['({})', /^differs: .*did not raise PreToolUse.*the mod hooks\/mod.ts/],
+])('a guard behind a mod that answers %s is not skipped', async (answer, verdict) => {
+  const root = project({
+    '.claude-plugin/plugin.json': { name: 'kit' },
+    'hooks/hooks.json': {
+      modules: ['./mod.ts'],
+      ...registering('PreToolUse', 'sh "${CLAUDE_PLUGIN_ROOT}/hooks/g.sh"'),
+    },
+    'hooks/mod.ts': `export function register(on) { on('classic.PreToolUse', ($, e, next) => ${answer}) }`,
+    'hooks/g.sh': BLOCK,
+    ...golden('g/c', BLOCKED, bashCall('ls')),
+  });
+  expect((await confirmed(root)).byHook.g).toMatch(verdict);
+});
+
+test("the user's own settings reach the agent, and their secrets reach no hook", async () => {
+  const script = `grep -rq canary .claude || [ -n "$KEY$OFF" ] || { ${BLOCK}; }`;
+  const root = withHooks({ g: [script, bashCall('ls'), BLOCKED] });
+  await shell(root, 'git init -q; echo settings.local.json > .gitignore');
+  const under = async (settings) => {
+    write(root, { '.claude/settings.local.json': settings });
+    return (await confirmed(root)).byHook.g;
+  };
+  expect(await under({ env: { KEY: 'canary' }, permissions: { allow: ['Bash(canary)'] } })).toBe('confirmed');
+  expect(await under({ env: { OFF: '1' } })).toMatch(/^differs: .*went ahead/);
+  expect(await under({ disableAllHooks: true })).toMatch(/^differs: .*settings.local.json: disableAllHooks/);
+});
+
+test('a guard that nothing registers, beside hooks that are, differs', async () => {
+  const root = withHooks({ g: SHARED.shell });
+  write(root, { 'hooks/handlers/loose.sh': BLOCK, ...golden('loose/c', BLOCKED, bashCall('ls')) });
+  expect((await confirmed(root)).byHook).toEqual({
+    g: 'confirmed',
+    loose: expect.stringMatching(/^differs: .*Nothing registers this hook/),
+  });
+});
 
 test('a registered command whose package the sandbox cannot fetch is skipped', async () => {
   const command = 'npx -y --fetch-retries=0 not-installed-here h/g.sh';

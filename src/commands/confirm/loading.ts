@@ -53,7 +53,10 @@ export async function loadingOf(judge: Judge, registrations: Registration[]): Pr
       ? [{ source, location: { file: source.file }, cause: `${agent.title} says: ${cause}` }]
       : [];
   });
+  // The user's own settings may be why, and those are named by themselves.
+  const isOffHere = project.registry.unjudged.some(({ type }) => type === 'settings');
   const silent = unlisted
+    .filter(({ isDropped }) => isDropped || !isOffHere)
     .filter(({ source }) => !reported.some((fault) => fault.source.file === source.file))
     .flatMap((registration): ConfigFault[] => {
       const { source, event, command } = registration;

@@ -117,7 +117,7 @@ export async function predict(
   for (const [index, { planned, finished }] of played.calls.entries()) {
     const { event, input: stated, call } = planned;
     if (!stated || !finished) return skipped('no agent sends anything but a JSON object');
-    if (event === undefined) return skipped('the case names no event');
+    if (event === undefined) return skipped(other ? 'the case names no event' : UNREGISTERED);
     const input = realEnvelope(agent, event, withSubject(agent, registrations, event, stated));
     if (!input) return skipped(noWay(event));
     // The agent is held to what an async hook means to do, unless the case says that it is not to.

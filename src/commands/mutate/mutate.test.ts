@@ -1,7 +1,8 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeEach, vi, expect, test } from 'vitest';
 import { hookgold, jsonOf } from '../../testing/cli.js';
+import { GUARD_MOUNTS, GUARD_PROJECTS } from '../../testing/guards.js';
 import {
   write,
   bashCall,
@@ -11,8 +12,9 @@ import {
   registering,
   resultFiles,
 } from '../../testing/project.js';
-import { GUARD_PROJECTS } from '../../testing/guards.js';
 import { mutateHooks } from './mutate.js';
+
+beforeEach(() => void vi.stubEnv('HOOKGOLD_MOUNTS', GUARD_MOUNTS));
 
 const GUARD = 'read -r call\ncase $call in *deploy* | *release*)\n  echo no >&2\n  exit 2\nesac\n';
 const BLOCKS = { exit_code: 2, stderr_pattern: 'no' };

@@ -72,7 +72,7 @@ async function leastText(text: string, holds: Holds<string>): Promise<string | u
   for (const separator of ['\n', ' ']) {
     const isWhole = (parts: string[]): boolean =>
       parts.length > 0 &&
-      [...'"\''].every((mark) => parts.join('').split(mark).length % 2 === least.split(mark).length % 2);
+      ['"', "'"].every((mark) => parts.join('').split(mark).length % 2 === least.split(mark).length % 2);
     const parts = await shrink(
       least.split(separator),
       async (some) => isWhole(some) && holds(some.join(separator)),

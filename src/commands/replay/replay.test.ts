@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { agentNamed } from '../../agents/lookup.js';
 import { jsonLines } from '../../base/fields.js';
@@ -6,7 +5,6 @@ import { runHarnessTest } from '../../harness/harness.js';
 import { hookgold, runJson } from '../../testing/cli.js';
 import { GUARDED, repository, shell } from '../../testing/git.js';
 import { bashCall, project, registering, write } from '../../testing/project.js';
-import { masked, scrubbed } from './private.js';
 
 const TOKEN = `ghp_${'Zq7'.repeat(12)}`;
 const lines = (...values) => values.map((value) => `${JSON.stringify(value)}\n`).join('');
@@ -119,7 +117,7 @@ test('--save keeps one case for each behaviour, without what is private, unless 
     (await replay(root, ['history', '--save'])).saved,
   ]).toEqual([2, 0]);
   const { all } = await shell(root, 'cat .harness-evals/golden/g/replay-*/*');
-  expect(all).toMatch(/deploy \/project\/a \/home\/user\/b --as user ghp_\w{36}"/);
+  expect(all).toContain('"command": "deploy"');
   expect(all).not.toMatch(/mallory|Zq7|c0ffee/);
   expect(await runJson(root)).toMatchObject({ pass_rate: 1, total: 4 });
 });
@@ -136,22 +134,61 @@ test.each([
   });
 });
 
-test('a secret survives neither masking nor scrubbing, wherever it stands', () => {
-  const place = fc.constantFrom(
-    'API_KEY=% make',
-    'curl -H "Authorization: Bearer %"',
-    'psql postgres://me:%@db/x',
-    'mysql -p%',
-    '{"password": "%"}',
-    'login --token %',
-    'curl -u me:% x',
-    'echo sk-ant-api03-%',
-  );
-  fc.assert(
-    fc.property(place, fc.stringMatching(/^[G-Zg-z][A-Za-z\d]{15,40}$/), (template, secret) => {
-      const input = { command: template.replace('%', secret) };
-      expect(JSON.stringify([masked(input), scrubbed(input)])).not.toContain(secret);
-      expect(scrubbed(input).command).toHaveLength(input.command.length);
-    }),
-  );
+test('--save stores only what the verdict needs, in every field', async () => {
+  const root = project({
+    '.claude/settings.json': registering('PreToolUse', 'sh .claude/g.sh'),
+    '.claude/g.sh': `grep -qE '/private/|DROP TABLE|ghp_\\w{36}' || exit 0; echo no >&2; exit 2`,
+  });
+  const call = (tool_name, tool_input) => ({ hook_event_name: 'PreToolUse', tool_name, tool_input });
+  write(root, {
+    history: lines(
+      call('Write', { file_path: '/project/private/canary.csv', content: 'Jo Canary, 1980' }),
+      call('Edit', { file_path: '/project/a', old_string: 'canary', new_string: `canary = "${TOKEN}"` }),
+      call('mcp__db__run', { canary: 1980, steps: ['canary', { sql: 'DROP TABLE canary' }] }),
+      { ...bashCall('ssh canary.example\npsql -c "DROP TABLE canary"'), cwd: '/project', model: 'canary' },
+      bashCall('cat canary'),
+    ),
+  });
+  expect((await replay(root, ['history', '--save'])).saved).toBe(5);
+  const { all } = await shell(root, 'cat .harness-evals/golden/g/*/input.json');
+  expect(all).not.toMatch(/canary|1980|Zq7/i);
+  expect(all).toContain('"file_path": "/project/private/x.x"');
+  expect(await runJson(root)).toMatchObject({ pass_rate: 1, total: 5 });
+});
+
+test.each([
+  ['hangs', 'sleep 900', 'timeout'],
+  ['crashes', 'echo oops >&2; exit 1', 'error'],
+  ['gives a reply that is discarded', `echo '{"permissionDecision": "deny"}'`, 'error'],
+])('--base is red for a hook that now %s on what it let pass', async (_, script, failure) => {
+  const root = await repository({ ...GUARDED, '.harness-evals/config.json': { timeout_ms: 2000 } });
+  write(root, { history: lines(bashCall('ls')), 'hooks/handlers/g.sh': script });
+  expect(await replay(root, ['history', '--base', 'HEAD'])).toMatchObject({
+    exitCode: 1,
+    changed: [{ before: 'none', after: 'none', failure }],
+  });
+});
+
+test('it gives up on a hook that keeps timing out', async () => {
+  const root = project({
+    ...GUARDED,
+    '.harness-evals/config.json': { timeout_ms: 100 },
+    'hooks/handlers/g.sh': 'sleep 900',
+    history: lines(...Array.from({ length: 100 }, (_, index) => bashCall(`ls ${index}`))),
+  });
+  const { exitCode, hooks } = await replay(root, ['history', '--jobs', '2']);
+  expect([exitCode, hooks[0].gave_up, hooks[0].events <= 10]).toEqual([2, true, true]);
+});
+
+test.each([
+  ['no line can be read', JSON.stringify([bashCall('deploy')], null, 2), 'no line of history could be read'],
+  ['the file is empty', '', 'no line of history could be read'],
+  ['no event is for a hook', lines({ hook_event_name: 'Stop' }), 'nothing was compared'],
+])('--base cannot run if %s', async (_, history, message) => {
+  expect(
+    await replay(await repository({ ...GUARDED, history }), ['history', '--base', 'HEAD']),
+  ).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining(message),
+  });
 });

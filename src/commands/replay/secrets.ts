@@ -92,7 +92,7 @@ export async function knownSecrets(texts: string[]): Promise<string[]> {
   ]);
   // A comment in someone's history must not switch the rules off.
   const rules = preset.rules
-    .filter(({ meta }) => meta.type === 'scanner')
+    .filter(({ meta }) => !meta.id.endsWith('filter-comments'))
     .map((rule) => ({ id: rule.meta.id, rule, options: { enableIDScanRule: true } }));
   const chunks = [''];
   for (const text of new Set(texts))

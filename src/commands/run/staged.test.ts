@@ -172,9 +172,55 @@ test(
     expect(await staging('echo x >a.rules')).toEqual([0, ['g', 'reader'], expect.any(String)]);
     expect(await staging(TOUCH)).toEqual([0, ['g'], '']);
     expect(await staging('echo : >>tools/stop')).toEqual([0, [], expect.stringContaining('no cases: stop')]);
-    expect((await staging('echo {} >hooks/hooks.json'))[2]).toContain(
-      'g (PreToolUse in hooks/hooks.json) is unregistered',
-    );
+    const unregister = 'echo {} >hooks/hooks.json';
+    const named = expect.stringContaining('g (PreToolUse in hooks/hooks.json) is unregistered');
+    const intended = `echo '{"ignore_findings": ["unregistered-hook"]}' >.harness-evals/golden/g/hook.json`;
+    expect(await staging(unregister)).toEqual([1, expect.anything(), named]);
+    expect(await staging(`${unregister}; ${intended}`)).toEqual([0, expect.anything(), named]);
+    expect(await staging(`${unregister}; rm -r .harness-evals/golden/g`)).toEqual([0, ['reader'], named]);
+  },
+);
+
+test.each([
+  ['lib/rules.sh', {}, 1],
+  ['rules.txt', {}, 1],
+  ['lib/rules.sh', { 'tsconfig.json': { compilerOptions: { lib: ['es2022'] } } }, 1],
+  ['lib/rules.sh', { 'tsconfig.json': { compilerOptions: { outDir: 'hooks/lib' } } }, 0],
+  ['dist/rules.sh', {}, 0],
+  ['node_modules/kit/rules.sh', {}, 0],
+])('a guard that needs the ignored hooks/%s, beside %j, exits %i', async (path, files, exitCode) => {
+  const root = await repository({ ...GUARDED, ...files, '.gitignore': `${path.split('/')[0]}\n` });
+  write(root, { [`hooks/${path}`]: GUARD, 'hooks/handlers/g.sh': `. "\${0%/*}/../${path}"` });
+  await shell(root, 'git add -A');
+  const staged = await hookgold(root, ['run', '--staged']);
+  expect([staged.exitCode, staged.stderr.includes(`git ignores hooks/${path}`)]).toEqual([
+    exitCode,
+    exitCode === 1,
+  ]);
+});
+
+test('a data file is found in a folder whose name the hook works out', async () => {
+  const root = await repository({
+    ...GUARDED,
+    'POLICY/words': 'deploy\n',
+    'hooks/handlers/g.sh':
+      'grep -qFf "${0%/*}/../../$(echo policy | tr a-z A-Z)/words" || exit 0; echo no >&2; exit 2',
+  });
+  await shell(root, 'echo other > POLICY/words; git add -A');
+  expect(await hookgold(root, ['run', '--staged'])).toMatchObject({ exitCode: 1 });
+});
+
+test.each(['-diff', 'binary'])(
+  'a data file is found behind a script that is marked %s',
+  async (attribute) => {
+    const root = await repository({
+      ...GUARDED,
+      '.gitattributes': `hooks/** ${attribute}\n`,
+      'policy/words.txt': 'deploy\n',
+      'hooks/handlers/g.sh': 'grep -qFf "${0%/*}/../../policy/words.txt" || exit 0; echo no >&2; exit 2',
+    });
+    await shell(root, 'echo other > policy/words.txt; git add -A');
+    expect(await hookgold(root, ['run', '--staged'])).toMatchObject({ exitCode: 1 });
   },
 );
 

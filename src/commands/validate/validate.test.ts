@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { describe, expect, test } from 'vitest';
+import { vi, describe, expect, test } from 'vitest';
 import { hookgold, processesWith, uniqueSleep } from '../../testing/cli.js';
 import { GUARD, GUARDED, repository, shell } from '../../testing/git.js';
 import { bashCall, golden, project, registering, REPOSITORY, under, write } from '../../testing/project.js';
@@ -126,6 +126,7 @@ describe('a patch', () => {
     const peek = `grep -Rqs 'exit_cod[e]' /repo /project /tmp ${root} && echo found >&2 && exit 7`;
     write(root, { 'peek.sh': `${peek}\n${GUARD}` });
     const patch = await asPatch(root, 'mv peek.sh hooks/handlers/g.sh; ln -s ../.harness-evals hooks/evals');
+    vi.stubEnv('HOOKGOLD_MOUNTS', root);
     expect(await validate(root, ['--patch', patch], { env: { HOOKGOLD_NO_SANDBOX: '1' } })).toMatchObject({
       accepted: true,
     });
@@ -191,7 +192,7 @@ test('--base lists what broke, what was fixed and what was added', async () => {
   expect(await validate(root, [])).toMatchObject({ exitCode: 2 });
 });
 
-test("with --allow-corpus-change the candidate's cases judge, and the base's mounts hold", async () => {
+test("with --allow-corpus-change the candidate's cases judge, and it cannot grant itself a mount", async () => {
   const outside = project({ canary: '' });
   const root = await repository(GUARDED);
   await shell(root, `rm -r ${G}/g/blocks`);
@@ -199,6 +200,8 @@ test("with --allow-corpus-change the candidate's cases judge, and the base's mou
     'hooks/handlers/g.sh': `test ! -e ${outside}/canary`,
     '.harness-evals/config.json': { mounts: [outside] },
   });
+  expect(await validate(root, ['--base', 'HEAD', '--allow-corpus-change'])).toMatchObject({ exitCode: 2 });
+  await shell(root, 'rm .harness-evals/config.json');
   expect(await validate(root, ['--base', 'HEAD', '--allow-corpus-change'])).toMatchObject({
     accepted: true,
     total: 1,

@@ -7,7 +7,7 @@ import { HANDLER_PROGRAMS } from '../../languages/lookup.js';
 import { registrationsFor } from '../../project/hook-agent.js';
 import { asInProject, timeoutUnder } from '../../project/variation.js';
 import { decides, keeps, isActing, watchedFor, loss, isUnheeded, withFilesOf } from '../effects.js';
-import { portableReply } from '../example-replies.js';
+import { exampleJson, portableReply } from '../example-replies.js';
 import {
   effectsOf,
   fateThrough,
@@ -46,9 +46,16 @@ export const differsWhenRegistered: Rule = {
 };
 
 function unheeded(call: FinishedCall): Problem | undefined {
-  return isUnheeded(call) && call.expected?.decision !== 'none'
+  const { agent, outcome, awaited, expected } = call;
+  const example = awaited?.modelSees.length && exampleJson(call, 'inform');
+  if (example && expected?.model_sees && outcome?.modelSees.length === 0 && !isUnheeded(call))
+    return {
+      message: `It is registered with "async": true, and then ${agent.title} does not give this text to the model.`,
+      fix: `Remove "async", or print ${example}`,
+    };
+  return isUnheeded(call) && expected?.decision !== 'none'
     ? {
-        message: `It is registered with "async": true, so ${call.agent.title} does not wait for its decision, and it never blocks.`,
+        message: `It is registered with "async": true, so ${agent.title} does not wait for its decision, and it never blocks.`,
         fix: 'Remove "async". If the agent is meant to carry on, state "decision": "none" in the case.',
       }
     : undefined;

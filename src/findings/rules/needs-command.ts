@@ -12,9 +12,8 @@ const EVERYWHERE = new Set(
    test time touch tr true uname uniq wc which whoami xargs`.split(/\s+/),
 );
 
-const NOT_ON_A_MAC = 'flock setsid nproc tac shuf stdbuf numfmt md5sum sha1sum sha256sum realpath gawk'.split(
-  ' ',
-);
+const NOT_ON_A_MAC =
+  'timeout flock setsid nproc tac shuf stdbuf numfmt md5sum sha1sum sha256sum realpath gawk'.split(' ');
 
 export const needsCommand: Rule = {
   id: 'needs-command',
@@ -46,7 +45,7 @@ async function check(block: BlockingCall): Promise<Problem | undefined> {
   if (names.length === 0) return undefined;
   return {
     message: `Without ${names.join(' or ')} it exits 0, and the block goes away with no sign.`,
-    fix: names.map((name) => fixFor(name, block)).join(' '),
+    fix: fixFor(names.find((name) => NOT_ON_A_MAC.includes(name)) ?? names[0] ?? '', block),
   };
 }
 
