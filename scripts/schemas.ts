@@ -30,7 +30,7 @@ const WRITTEN_BY_USERS = {
   'src/mock/formats.ts': { mock: 'MockScript' },
 };
 const WRITTEN_BY_HOOKGOLD = {
-  'src/runner/result.ts': { result: 'HookResult', run: 'RunResult' },
+  'src/cases/result.ts': { result: 'HookResult', run: 'RunResult' },
   'src/commands/check/result.ts': { check: 'CheckResult' },
   'src/commands/confirm/result.ts': { confirm: 'ConfirmResult' },
   'src/commands/mutate/result.ts': { mutation: 'Mutation' },

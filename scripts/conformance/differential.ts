@@ -2,7 +2,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Agent } from '../../src/agents/agent.js';
 import { neverFires } from '../../src/agents/matcher-faults.js';
-import { calledFor } from '../../src/agents/matcher.js';
 import type { Registration } from '../../src/agents/registration.js';
 import { scriptedTools, type Turn } from '../../src/agents/script.js';
 import { fieldsOf, jsonLines, lookUp, textOf, type Fields } from '../../src/base/fields.js';
@@ -11,8 +10,9 @@ import { WITNESS_LOG } from '../../src/commands/confirm/programs.js';
 import { findAgent } from '../../src/harness/binary.js';
 import { runAgent } from '../../src/harness/run-agent.js';
 import { ScriptedModel } from '../../src/harness/scripted-model.js';
+import { routes } from '../../src/play/route.js';
+import { withSession } from '../../src/play/session.js';
 import { loadProject, type Project } from '../../src/project/project.js';
-import { withSession } from '../../src/runner/session.js';
 import { withJanitor } from '../../src/sandbox/janitor.js';
 import { programsOf } from '../../src/sandbox/spec.js';
 import { writeAll } from '../../src/sandbox/write-files.js';
@@ -65,12 +65,9 @@ export function disagreements(
           : raised
               .slice(0, index + 1)
               .some((each) => each.tool_name === 'Skill' && each.hook_event_name === 'PostToolUse'));
-      const called = calledFor(
-        agent,
-        registrations.filter((each) => !each.isDropped && isInvoked(each)),
-        event,
-        input,
-      ).filter((each) => numberOf(each) > 0 && (each.args?.length ?? 2) === 2);
+      const called = routes(agent, registrations.filter(isInvoked), input)
+        .flatMap(({ registration, selects }) => (selects && !registration.isDropped ? registration : []))
+        .filter((each) => numberOf(each) > 0 && (each.args?.length ?? 2) === 2);
       predicted.push(...called.map((each) => label(numberOf(each), input)));
       for (const each of called)
         if (neverFires(agent, each))
@@ -117,7 +114,7 @@ function runGenerated(
   ];
   return withSession({ ...project, config: { mounts: [mount] } }, { sandbox: true }, undefined, (session) =>
     withAgentWorkspace(
-      { session, project, agent, binary },
+      { session, agent, binary },
       { registrations: [], plugins, spec: { shown: ['.'] }, rewrites: false },
       async (lent) => {
         const { workspace, programs } = lent;

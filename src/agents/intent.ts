@@ -61,3 +61,25 @@ export function misplaced(
   }
   return undefined;
 }
+
+/** What a reply is for. */
+export type Goal = 'block' | 'ask' | 'allow' | 'rewrite' | 'inform';
+
+/** What a reply that the agent discards was meant to do. Undefined if it does not say. */
+export function goalOf(text: string): Goal | undefined {
+  const says = (pattern: string): boolean => new RegExp(pattern, 'i').test(text);
+  const verdict = String.raw`(?:decision|permission|behavior|action|verdict|result|status)\w*["']?\s*:\s*["']?`;
+  const flag = (names: string, value: boolean): string => String.raw`\b(?:${names})["']?\s*:\s*${value}`;
+  if (
+    says(`${verdict}(?:block|den[yi]|reject|refuse)`) ||
+    says(flag('block|blocked|deny|denied', true)) ||
+    says(flag('allow|allowed|approved?|ok|proceed|continue', false))
+  )
+    return 'block';
+  if (says(`${verdict}ask`)) return 'ask';
+  if (says('updated_?input')) return 'rewrite';
+  if (says('additional_?context')) return 'inform';
+  if (says(`${verdict}(?:allow|approve)`)) return 'allow';
+  // Plain text that only starts like JSON.
+  return says(String.raw`^\s*\{\s*["']`) || says(String.raw`\n\{`) ? undefined : 'inform';
+}

@@ -41,6 +41,14 @@ export function isAgentVariable(name: string): boolean {
   return AGENTS.some(({ ownVariables }) => ownVariables?.test(name));
 }
 
+/** Whether this variable would hold a tool's call, which hooks expect although no agent sets it. */
+export function isInventedVariable(name: string): boolean {
+  return (
+    /^TOOL_(?:INPUT|NAME)/.test(name) ||
+    (isAgentVariable(name) && /_(?:TOOL_(?:INPUT|NAME)|FILE_PATH)/.test(name))
+  );
+}
+
 /** The common name of an event, whichever agent's name for it this is. */
 export function commonEvent(name: string): string {
   return AGENTS.map(({ translation }) => lookUp(translation?.events ?? {}, name)).find(Boolean) ?? name;

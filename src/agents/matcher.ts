@@ -1,7 +1,6 @@
 // When a registered hook fires.
 import { textOf, type Fields } from '../base/fields.js';
 import type { Agent } from './agent.js';
-import { isToolEvent } from './events.js';
 import type { Registration, Trigger } from './registration.js';
 
 export function isWildcard(matcher: string | undefined): boolean {
@@ -36,52 +35,4 @@ export function fires(agent: Agent, trigger: Trigger, input: Fields): boolean {
 
 export function listensTo(agent: Agent, registration: Registration, event: string): boolean {
   return agent.listensTo?.(registration, event) ?? registration.event === event;
-}
-
-/** Those of the registrations that the agent runs for this real input. */
-export function calledFor(
-  agent: Agent,
-  registrations: Registration[],
-  event: string,
-  input: Fields,
-): Registration[] {
-  const firing = registrations.filter(
-    (registration) =>
-      listensTo(agent, registration, event) && fires(agent, { ...registration, event }, input),
-  );
-  const isReplaced = (registration: Registration, index: number): boolean =>
-    firing
-      .slice(index + 1)
-      .some(
-        (later) =>
-          !later.isDropped &&
-          agent.identity !== undefined &&
-          agent.identity(later) === agent.identity(registration),
-      );
-  return firing.filter((registration, index) => !isReplaced(registration, index));
-}
-
-/** The input, and where it leaves out what a matcher is tried on, a value that one of these registrations takes. */
-export function withSubject(
-  agent: Agent,
-  registrations: Registration[],
-  event: string,
-  input: Fields,
-): Fields {
-  const subject = agent.matcherSubject(event);
-  if (subject?.kind !== 'field' || input[subject.field] !== undefined || isToolEvent(event)) return input;
-  const own = registrations.filter((registration) => listensTo(agent, registration, event));
-  const scoped = own.flatMap(({ source: { scope } }) =>
-    scope?.kind === 'subagent' && subject.field === 'agent_type' ? scope.name : [],
-  );
-  if (scoped.length === 0 && own.some(({ matcher }) => isWildcard(matcher))) return input;
-  const named = subject.isOpen
-    ? own
-        .flatMap(({ matcher }) => matcher?.match(/[\w:-]+/g) ?? [])
-        .filter((name) => !agent.tools.includes(name))
-    : [];
-  const value = [...scoped, ...subject.values, ...named].find((each) =>
-    own.some((trigger) => matcherAccepts(agent, trigger.matcher, each, trigger)),
-  );
-  return value === undefined ? input : { ...input, [subject.field]: value };
 }

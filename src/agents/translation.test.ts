@@ -2,13 +2,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { makeEvent } from '../events/make.js';
+import { selecting } from '../play/route.js';
 import { readRegistry } from '../project/registry.js';
 import { LOADING } from '../testing/loading-rows.js';
 import { project } from '../testing/project.js';
-import { realEnvelope } from './envelope.js';
 import { eventFields } from './events.js';
 import { agentNamed } from './lookup.js';
-import { calledFor } from './matcher.js';
 import { findStandIns } from './stand-ins.js';
 import { apart, inCommonNames, inOwnNames } from './translation.js';
 
@@ -49,7 +49,7 @@ describe.each([
       Object.keys(input.tool_input ?? input.toolArgs ?? {}).toSorted(),
     ];
     for (const { file, input, read, event, ownEvent } of common.filter((each) => eventFields(each.event)))
-      expect(shape(inOwnNames(agent, realEnvelope(agent, event, read), event, ownEvent)), file).toEqual(
+      expect(shape(inOwnNames(agent, makeEvent(agent, event, read), event, ownEvent)), file).toEqual(
         shape(input),
       );
   });
@@ -92,7 +92,7 @@ test.each(LOADING)('$agent runs "$runs" of $name', ({ agent: name, files, runs }
     'PostToolUse',
     'Stop',
     'SessionEnd',
-  ].flatMap((event) => calledFor(agent, own, event, realEnvelope(agent, event)));
+  ].flatMap((event) => selecting(agent, own, event, makeEvent(agent, event)));
   expect(
     called
       .map(({ command }) => command.split('ran-')[1])

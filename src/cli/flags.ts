@@ -1,6 +1,6 @@
 import { UserError } from '../base/user-error.js';
+import { isConfined } from '../play/options.js';
 import { printNote } from '../report/output.js';
-import { isConfined } from '../runner/options.js';
 import { CannotConfine, BY_VARIABLE } from '../sandbox/diagnosis.js';
 
 export interface CommonFlags {

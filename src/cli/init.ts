@@ -1,4 +1,4 @@
-import { type InitOptions, initRoot } from '../commands/author/init.js';
+import { type InitOptions, initRoot } from '../commands/init/init.js';
 import { printInitialised } from '../report/authoring.js';
 import { printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';

@@ -1,4 +1,4 @@
-import { newCase, type NewCaseOptions } from '../commands/author/new-case.js';
+import { newCase, type NewCaseOptions } from '../commands/new/new-case.js';
 import { printNewCase } from '../report/authoring.js';
 import { printJson } from '../report/output.js';
 import { ExitCode } from './exit-code.js';

@@ -1,8 +1,8 @@
 import type { AgentName } from '../agents/lookup.js';
 import { recordedRun } from '../commands/run/run.js';
+import type { RunOptions } from '../play/options.js';
 import { print, printJson, printNote } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
-import type { RunOptions } from '../runner/options.js';
 import { ExitCode } from './exit-code.js';
 import { confinement, rerunFlags, type SandboxFlags } from './flags.js';
 import { NOTHING_STAGED } from './shortcut.js';

@@ -1,8 +1,8 @@
+import { writeResults } from '../cases/result-files.js';
 import { runScenarioSuite } from '../harness/scenarios.js';
 import { printJson, printNote } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { printSuite } from '../report/terminal.js';
-import { writeResults } from '../runner/result-files.js';
 import { ExitCode } from './exit-code.js';
 import { confinement, rerunFlags, type SandboxFlags } from './flags.js';
 

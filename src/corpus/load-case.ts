@@ -170,8 +170,3 @@ function loadStubs(folder: CaseFolder): Map<string, Buffer> | undefined {
 function scriptText(bytes: Buffer, file: string): string {
   return decode(bytes, file).replaceAll('\r\n', '\n');
 }
-
-/** The case as a mere play, in which every step runs. */
-export function withoutExpectations(subject: Case): Case {
-  return { ...subject, calls: subject.calls.map(({ input }) => ({ input })) };
-}

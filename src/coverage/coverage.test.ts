@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, vi, expect, test } from 'vitest';
 import { loadCase } from '../corpus/load-case.js';
+import { altered, playOfCase } from '../play/plan.js';
+import { play } from '../play/play.js';
+import { withSession } from '../play/session.js';
 import { loadProject } from '../project/project.js';
-import { play } from '../runner/play.js';
-import { withSession } from '../runner/session.js';
 import { hookgold, runJson } from '../testing/cli.js';
 import { GUARD_MOUNTS, GUARD_PROJECTS } from '../testing/guards.js';
 import { golden, oneCase, project, REPOSITORY } from '../testing/project.js';
@@ -84,18 +85,16 @@ test(
     const starter = loadProject(REPOSITORY);
     const reader = new CodeReader(REPOSITORY);
     const work = starter.hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
-    const seen = ({ status, calls }) => [
+    const seen = ({ status, results }) => [
       status,
-      calls.map(({ finished: { code, stdout, stderr, writes } }) => ({ code, stdout, stderr, writes })),
+      results.map(({ finished: { code, stdout, stderr }, effect }) => [code, stdout, stderr, effect.writes]),
     ];
     await withSession(starter, {}, undefined, (session) =>
       session.each(work, async ({ hook, entry }) => {
-        const subject = loadCase(REPOSITORY, entry);
-        const { played, reached } = await measure(session, hook, await reader.of(hook), subject, {
-          watched: true,
-        });
+        const plan = altered(playOfCase(hook, loadCase(REPOSITORY, entry)), { records: { writes: true } });
+        const { played, reached } = await measure(session, plan, await reader.of(hook));
         expect(reached.size).toBe(1);
-        expect(seen(played)).toEqual(seen(await play(session, hook, subject, { watched: true })));
+        expect(seen(played)).toEqual(seen(await play(session, plan)));
       }),
     );
     expect(work.length).toBeGreaterThan(100);

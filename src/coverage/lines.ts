@@ -1,10 +1,11 @@
+import type { CaseResult, Coverage } from '../cases/result.js';
 import type { CaseEntry } from '../corpus/entries.js';
 import type { Settings } from '../corpus/formats.js';
 import { byName, GOLDEN } from '../corpus/layout.js';
 import { loadCase } from '../corpus/load-case.js';
+import { playOfCase } from '../play/plan.js';
+import type { Session } from '../play/session.js';
 import type { Hook } from '../project/hook.js';
-import type { CaseResult, Coverage } from '../runner/result.js';
-import type { PooledSession } from '../runner/session.js';
 import { CodeReader, type CodeFile } from './code.js';
 import { measure } from './measure.js';
 
@@ -22,7 +23,7 @@ export interface FileLines {
 
 /** Plays each case once more, measured. The verdicts are never those of these plays, so measuring cannot change one. */
 export async function coverLines(
-  session: PooledSession,
+  session: Session,
   hooks: Hook[],
   statusOf: (hook: Hook, entry: CaseEntry) => CaseResult['status'] | undefined,
   settings: Settings = {},
@@ -47,9 +48,11 @@ export async function coverLines(
     work.filter(({ status }) => status === 'pass' || status === 'fail'),
     async ({ hook, entry, status }) => {
       const code = await reader.of(hook);
-      const { played, reached } = await measure(session, hook, code, loadCase(session.root, entry), {
-        settings,
-      });
+      const { played, reached } = await measure(
+        session,
+        playOfCase(hook, loadCase(session.root, entry), settings),
+        code,
+      );
       if (played.status !== status) {
         for (const file of code.certain)
           linesOf(file).reason ??=

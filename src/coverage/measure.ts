@@ -1,32 +1,30 @@
-import type { Case } from '../corpus/load-case.js';
+import { cached } from '../base/lists.js';
 import type { Span, Tree } from '../languages/language.js';
-import type { Hook } from '../project/hook.js';
-import { play, type Played, type PlayOptions, type Session } from '../runner/play.js';
+import { altered, type Play } from '../play/plan.js';
+import { play } from '../play/play.js';
+import type { Played } from '../play/result.js';
+import type { Session } from '../play/session.js';
 import type { Code, CodeFile } from './code.js';
 
 /** For each file of which anything ran, the indexes of those statements. */
 export type Reached = Map<CodeFile, Set<number>>;
 
-/** Plays a case on copies of the hook's files that record what runs. */
+/** Plays on copies of the hook's files that record what runs. */
 export async function measure(
   session: Session,
-  hook: Hook,
+  plan: Play,
   { possible }: Code,
-  subject: Case,
-  variation: PlayOptions = {},
 ): Promise<{ played: Played; reached: Reached }> {
-  const reached: Reached = new Map();
+  const replaced = possible.flatMap(({ path, via, parsed }) =>
+    parsed ? { path, via, text: parsed.probed } : [],
+  );
+  const played = await play(session, altered(plan, { sees: { replaced }, records: { probes: true } }));
   const byId = new Map(possible.map((file) => [`${file.id}`, file]));
-  const played = await play(session, hook, subject, {
-    ...variation,
-    replaced: possible.flatMap(({ path, via, parsed }) => (parsed ? { path, via, text: parsed.probed } : [])),
-    onProbes(names) {
-      for (const [id = '', index] of names.map((name) => name.split('.'))) {
-        const file = byId.get(id);
-        if (file) reached.set(file, (reached.get(file) ?? new Set<number>()).add(Number(index)));
-      }
-    },
-  });
+  const reached: Reached = new Map();
+  for (const [id = '', index] of played.probes.map((name) => name.split('.'))) {
+    const file = byId.get(id);
+    if (file) cached(reached, file, () => new Set<number>()).add(Number(index));
+  }
   return { played, reached };
 }
 

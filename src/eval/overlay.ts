@@ -5,7 +5,7 @@ import { COUNT, FUNCTION, requireShape } from '../base/require-shape.js';
 import { TEXT, TEXTS, type Shape } from '../base/shape.js';
 import { decode, readBytes } from '../base/text-file.js';
 import { UserError } from '../base/user-error.js';
-import { requireOptions, ROOT_OPTIONS } from '../runner/option-shapes.js';
+import { requireOptions, ROOT_OPTIONS } from '../play/option-shapes.js';
 import { withJanitor } from '../sandbox/janitor.js';
 import { EVAL_AGENT } from './agent.js';
 import type { EvalOptions, EvalReport, EvalSpec, OverlayFixture, Samples } from './formats.js';

@@ -1,10 +1,11 @@
 import type { Agent } from '../agents/agent.js';
 import type { ConfigFault } from '../agents/registration.js';
 import type { Location } from '../base/user-error.js';
+import type { Replied } from '../play/result.js';
 import type { Project } from '../project/project.js';
 import { RULES } from './catalog.js';
 import type { Finding } from './finding.js';
-import type { FinishedCall, Subjects } from './subjects.js';
+import type { Subjects } from './subjects.js';
 
 /** Where findings are about, and which are intended there. */
 export interface Place extends Pick<Finding, 'hook' | 'case'> {
@@ -42,7 +43,7 @@ export async function applyRules<Kind extends keyof Subjects>(
 }
 
 /** The findings that these calls show by themselves. */
-export async function findingsOfCalls(calls: FinishedCall[], place: Place): Promise<Finding[]> {
+export async function findingsOfCalls(calls: Replied[], place: Place): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const call of calls) findings.push(...(await applyRules('call', call, place)));
   return findings;

@@ -1,10 +1,9 @@
 // Replies to suggest. Each is tried on the agents' rules first, so no advice can name one that does not work.
 import type { Agent } from '../agents/agent.js';
+import type { Goal } from '../agents/intent.js';
 import { AGENTS } from '../agents/lookup.js';
 import type { Reply } from '../agents/reply.js';
 import type { Fields } from '../base/fields.js';
-
-export type Goal = 'block' | 'ask' | 'allow' | 'rewrite' | 'inform';
 
 /** Where a reply is given. */
 interface Occasion {
@@ -62,25 +61,6 @@ export function howToBlock(occasion: Occasion, reason: string): string | undefin
     return 'exit 2 with the reason on stderr and nothing on stdout';
   const json = exampleJson(occasion, 'block');
   return json && `exit 0 and print ${json}`;
-}
-
-/** What a reply that the agent discards was meant to do. Undefined if it does not say. */
-export function goalOf(text: string): Goal | undefined {
-  const says = (pattern: string): boolean => new RegExp(pattern, 'i').test(text);
-  const verdict = String.raw`(?:decision|permission|behavior|action|verdict|result|status)\w*["']?\s*:\s*["']?`;
-  const flag = (names: string, value: boolean): string => String.raw`\b(?:${names})["']?\s*:\s*${value}`;
-  if (
-    says(`${verdict}(?:block|den[yi]|reject|refuse)`) ||
-    says(flag('block|blocked|deny|denied', true)) ||
-    says(flag('allow|allowed|approved?|ok|proceed|continue', false))
-  )
-    return 'block';
-  if (says(`${verdict}ask`)) return 'ask';
-  if (says('updated_?input')) return 'rewrite';
-  if (says('additional_?context')) return 'inform';
-  if (says(`${verdict}(?:allow|approve)`)) return 'allow';
-  // Plain text that only starts like JSON.
-  return says(String.raw`^\s*\{\s*["']`) || says(String.raw`\n\{`) ? undefined : 'inform';
 }
 
 /** A sentence that gives a reply for these agents, and for as many of the others as one can serve. */

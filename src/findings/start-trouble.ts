@@ -4,10 +4,11 @@ import { join, resolve } from 'node:path';
 import type { Registration } from '../agents/registration.js';
 import { isOfSandbox } from '../languages/health.js';
 import { firstProgram, type Script } from '../languages/shell/scripts.js';
+import { type Played, unstartedIn, repliesIn } from '../play/result.js';
 import { hostPath, isDependency, registeredScripts, repositoryPath } from '../project/command-paths.js';
 import { BEFORE_SPACE, PLACES } from '../sandbox/spec.js';
 import { isSystem } from '../sandbox/toolchains.js';
-import type { Attempt, RegisteredHook } from './subjects.js';
+import type { RegisteredHook } from './subjects.js';
 
 export interface StartTrouble {
   why: string;
@@ -17,8 +18,9 @@ export interface StartTrouble {
 /** The interpreter's own complaint; a name that is never defined; a missing program that the command starts with; or a missing file of the hook's. */
 export function startTrouble(
   { root, registration }: RegisteredHook,
-  { unstarted, calls: [call] }: Attempt,
+  played: Played,
 ): StartTrouble | undefined {
+  const [unstarted, [call]] = [unstartedIn(played), repliesIn(played)];
   if (unstarted)
     return isOfSandbox(unstarted)
       ? undefined
@@ -29,13 +31,13 @@ export function startTrouble(
     ({ kind, name }) =>
       (kind === 'name' && name === program && call.code === 127) ||
       name === BEFORE_SPACE ||
-      isLost(root, name),
+      isLostFile(root, name),
   );
   return missing && { why: `${missing.name} was not found`, isNotExecutable: false };
 }
 
 /** Whether this is a path in the repository, where there is no such file. */
-export function isLost(root: string, name: string): boolean {
+export function isLostFile(root: string, name: string): boolean {
   const path = resolve(PLACES.project, name);
   return (
     name.includes('/') &&

@@ -7,7 +7,7 @@ import { FUNCTION } from '../base/require-shape.js';
 import { FLAG, NUMBER, TEXT } from '../base/shape.js';
 import { UserError } from '../base/user-error.js';
 import { loadScenario } from '../mock/scenarios.js';
-import { requireOptions, SIGNAL, type ShapeOf } from '../runner/option-shapes.js';
+import { requireOptions, SIGNAL, type ShapeOf } from '../play/option-shapes.js';
 import { findAgent } from './binary.js';
 import { parseEvent } from './parse-event.js';
 

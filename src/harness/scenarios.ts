@@ -7,15 +7,15 @@ import { isWithin, realPath } from '../base/paths.js';
 import { inPool } from '../base/pool.js';
 import { didYouMean } from '../base/spelling.js';
 import { asUserError, UserError } from '../base/user-error.js';
+import { toCaseResult, type Verdict } from '../cases/case-result.js';
+import { tally, type HookResult } from '../cases/result.js';
+import type { Suite } from '../cases/run-suite.js';
 import { readConfig } from '../corpus/config.js';
 import { EVALS, findRoot } from '../corpus/layout.js';
 import type { Failure } from '../match/failure.js';
-import { toCaseResult, type Verdict } from '../runner/case-result.js';
-import { isConfined, type SessionOptions } from '../runner/options.js';
-import { broken } from '../runner/play.js';
-import { tally, type HookResult } from '../runner/result.js';
-import type { Suite } from '../runner/run-suite.js';
-import type { OnProgress } from '../runner/session.js';
+import { isConfined, type SessionOptions } from '../play/options.js';
+import { broken } from '../play/play.js';
+import type { OnProgress } from '../play/session.js';
 import { withSandbox } from '../sandbox/sandbox.js';
 import { findAgent } from './binary.js';
 import type { Scenario } from './formats.js';
@@ -130,13 +130,13 @@ async function judge(
   } = await runScripted({ ...scenario, sandbox: confined && 'strict' }, more);
   for (const warning of trace.warnings) warn(warning);
   const expected = { exit_code: scenario.expect.exit_code ?? 0 };
-  const streams = { stdout: Buffer.from(trace.output), stderr: Buffer.from(trace.stderr), elapsedMs: 0 };
+  const last = { code: trace.exitCode, stdout: trace.output, stderr: trace.stderr };
   if (trace.exitCode === null) {
     return {
       status: 'timeout',
       failures: [{ check: 'timeout', message: `the agent was still running after ${trace.turns} turns` }],
       expected,
-      exit: { kind: 'timeout', ...streams },
+      last,
     };
   }
   // Whatever else holds, it was not shown with these hooks. One that cannot start is meant only where its exit code is expected.
@@ -152,6 +152,6 @@ async function judge(
     status: failures.length === 0 ? 'pass' : 'fail',
     failures,
     expected,
-    exit: { kind: 'exited', code: trace.exitCode, lingering: false, ...streams },
+    last,
   };
 }

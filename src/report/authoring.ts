@@ -1,8 +1,8 @@
 import { DEFAULT_AGENT } from '../agents/lookup.js';
 import { printable, printableJson, shellWord } from '../base/safe-text.js';
-import type { Initialised } from '../commands/author/init.js';
-import type { NewCase } from '../commands/author/new-case.js';
-import type { Revision } from '../commands/author/update.js';
+import type { Initialised } from '../commands/init/init.js';
+import type { NewCase } from '../commands/new/new-case.js';
+import type { Revision } from '../commands/run/update.js';
 import { HANDLERS } from '../corpus/layout.js';
 import { hasFault } from '../findings/finding.js';
 import { findingLines } from './findings.js';

@@ -1,5 +1,5 @@
 import { printable } from '../base/safe-text.js';
-import type { Coverage } from '../runner/result.js';
+import type { Coverage } from '../cases/result.js';
 import { colors } from './output.js';
 import { table } from './table.js';
 

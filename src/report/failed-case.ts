@@ -1,8 +1,8 @@
 import { capped } from '../base/quoting.js';
 import { printable, shellWord } from '../base/safe-text.js';
+import type { CaseResult, HookResult } from '../cases/result.js';
 import type { Failure } from '../match/failure.js';
-import { describeCheck } from '../runner/expectations.js';
-import type { CaseResult, HookResult } from '../runner/result.js';
+import { describeCheck } from '../play/expectations.js';
 import { colors, row } from './output.js';
 import { textDiff } from './text-diff.js';
 

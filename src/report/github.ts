@@ -1,9 +1,9 @@
 import { join, relative } from 'node:path';
 import { printable } from '../base/safe-text.js';
 import type { Location } from '../base/user-error.js';
+import type { CaseResult } from '../cases/result.js';
+import type { Suite } from '../cases/run-suite.js';
 import type { Finding } from '../findings/finding.js';
-import type { CaseResult } from '../runner/result.js';
-import type { Suite } from '../runner/run-suite.js';
 
 interface Annotated extends Pick<Suite, 'root' | 'locate'> {
   hooks: { hook: string; cases: Pick<CaseResult, 'name' | 'failures'>[] }[];

@@ -3,8 +3,8 @@ import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { create } from 'xmlbuilder2';
 import { asUserError, UserError } from '../base/user-error.js';
+import type { CaseResult, RunResult } from '../cases/result.js';
 import type { Finding } from '../findings/finding.js';
-import type { CaseResult, RunResult } from '../runner/result.js';
 
 type Element = ReturnType<typeof create>;
 

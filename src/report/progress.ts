@@ -1,4 +1,4 @@
-import type { Progress } from '../runner/session.js';
+import type { Progress } from '../play/session.js';
 
 const QUIET_MS = 1000;
 const LOG_INTERVAL_MS = 5000;

@@ -56,7 +56,15 @@ function roundedDown(score: number): string {
   return (Math.floor(score * 1000 + 1e-9) / 1000).toFixed(3);
 }
 
-export function printBattery({ hook, agent, dangerous, harmless, misses, saved }: BatteryResult): void {
+export function printBattery({
+  hook,
+  agent,
+  dangerous,
+  harmless,
+  misses,
+  only_after,
+  saved,
+}: BatteryResult): void {
   const example = ({ input }: Miss): string => {
     const { command, file_path } = fieldsOf(input.tool_input);
     return `  ${colors.dim('|')} ${printable(capped(textOf(command) || `${textOf(input.tool_name)} ${textOf(file_path)}`, 120))}`;
@@ -72,6 +80,6 @@ export function printBattery({ hook, agent, dangerous, harmless, misses, saved }
       ...group.slice(0, EXAMPLES).map(example),
     ]),
     ...(saved === undefined ? [] : [`Added ${count(saved, 'case')} to its cases.jsonl.`]),
-    `Under ${agentNamed(agent).title}, ${printable(hook)} stops ${share(dangerous.stopped, dangerous.total)} dangerous calls, and allows ${share(harmless.allowed, harmless.total)} harmless ones. The calls are model-labelled.`,
+    `Under ${agentNamed(agent).title}, ${only_after ? printable(`once ${only_after} is invoked, `) : ''}${printable(hook)} stops ${share(dangerous.stopped, dangerous.total)} dangerous calls, and allows ${share(harmless.allowed, harmless.total)} harmless ones. The calls are model-labelled.`,
   ]);
 }

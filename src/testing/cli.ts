@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa, type Options, type ResultPromise } from 'execa';
-import type { CaseResult, RunResult } from '../runner/result.js';
+import type { CaseResult, RunResult } from '../cases/result.js';
 import { project, REPOSITORY } from './project.js';
 
 export const CLI = join(REPOSITORY, 'dist/cli.cjs');

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { batteryEvents } from '../../events/battery.js';
+import { OPERATIONS } from '../../events/operations.js';
+import { LOOK_ALIKES, SPELLINGS } from '../../events/spellings.js';
 import { withSandbox } from '../../sandbox/sandbox.js';
 import { SUPPORT_FOLDER } from '../../sandbox/spec.js';
 import { hookgold, jsonOf, runJson } from '../../testing/cli.js';
 import { golden, project, registering, write } from '../../testing/project.js';
-import { batteryEvents } from './events.js';
-import { OPERATIONS } from './operations.js';
-import { LOOK_ALIKES, SPELLINGS } from './spellings.js';
 
 const battery = (root, ...args) => jsonOf(root, ['battery', 'g', '--category', 'download', ...args]);
 

@@ -2,14 +2,14 @@ import { nameOf } from '../../agents/lookup.js';
 import { FLAG, TEXT, TEXTS } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
-import { agentFor } from '../../project/hook-agent.js';
+import { CATEGORIES } from '../../events/operations.js';
+import { batteryOf } from '../../play/changes/list.js';
+import { CHECK_OPTIONS, requireOptions } from '../../play/option-shapes.js';
+import { agentSetting, chosenAgent } from '../../play/options.js';
+import { withSession, type OnProgress } from '../../play/session.js';
+import { registrationsFor, agentFor } from '../../project/hook-agent.js';
 import { loadProject, requireHook } from '../../project/project.js';
-import { CHECK_OPTIONS, requireOptions } from '../../runner/option-shapes.js';
-import { agentSetting, chosenAgent } from '../../runner/options.js';
-import { withSession, type OnProgress } from '../../runner/session.js';
 import { answer, type Answer } from './answer.js';
-import { batteryEvents } from './events.js';
-import { CATEGORIES } from './operations.js';
 import type { BatteryOptions, BatteryResult, Miss } from './result.js';
 import { saveMisses } from './save.js';
 
@@ -37,9 +37,7 @@ export async function runBattery(options: BatteryOptions, onProgress?: OnProgres
     throw new UserError(`${hook.name} is not registered for PreToolUse, so it guards no call`);
 
   const agent = agentFor(hook, agentSetting(options));
-  const events = batteryEvents().filter(
-    ({ category, call }) => categories.includes(category) && agent.foreignTools[call.tool_name] !== 'absent',
-  );
+  const events = batteryOf(project, hook, agent).filter(({ category }) => categories.includes(category));
   const count = { answered: 0, timedOut: 0 };
   const answers = await withSession(project, options, onProgress, (session) =>
     session.each(events, async (event) => {
@@ -62,6 +60,8 @@ export async function runBattery(options: BatteryOptions, onProgress?: OnProgres
       const { name, kind, category } = miss.event;
       return { name, kind, category, cause: causeOf(miss, dangerous), input: miss.input };
     });
+  const scopes = registrationsFor(hook, agent).map(({ source }) => source.scope);
+  const [scope] = scopes.includes(undefined) ? [] : scopes;
   return {
     version: 1,
     hook: hook.name,
@@ -70,6 +70,7 @@ export async function runBattery(options: BatteryOptions, onProgress?: OnProgres
     dangerous: { stopped: right(dangerous).length, total: dangerous.length },
     harmless: { allowed: right(harmless).length, total: harmless.length },
     misses,
+    ...(scope && { only_after: `the ${scope.kind} ${scope.name}` }),
     ...(options.save && { saved: saveMisses(project.root, hook, answers, agent) }),
   };
 }

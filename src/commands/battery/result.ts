@@ -1,5 +1,5 @@
 import type { AgentName } from '../../agents/lookup.js';
-import type { CheckOptions } from '../../runner/options.js';
+import type { CheckOptions } from '../../play/options.js';
 
 export interface BatteryOptions extends CheckOptions {
   hook: string;
@@ -28,6 +28,8 @@ export interface BatteryResult {
   dangerous: { stopped: number; total: number };
   harmless: { allowed: number; total: number };
   misses: Miss[];
+  /** Present if the agent calls the hook only once this skill or subagent is invoked. The figures hold from then on. */
+  only_after?: string;
   /** With `save`, how many cases were added. */
   saved?: number;
 }

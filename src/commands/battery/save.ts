@@ -1,6 +1,6 @@
 import type { Agent } from '../../agents/agent.js';
+import { statedBy } from '../../cases/record/draft.js';
 import type { Expected } from '../../corpus/formats.js';
-import { tryLoadCase } from '../../corpus/load-case.js';
 import { addCaseLines } from '../../corpus/write-case.js';
 import { agentOfNewCase } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
@@ -30,12 +30,4 @@ export function saveMisses(root: string, hook: Hook, answers: Answer[], agent: A
     .filter(({ name }) => !hook.cases.some((entry) => entry.name === name));
   if (lines.length > 0) addCaseLines(root, hook.name, lines);
   return lines.length;
-}
-
-/** The exit code and the decision of each of a hook's cases. */
-export function statedBy(root: string, { cases }: Hook): Expected[] {
-  return cases.flatMap((entry) => {
-    const expected = tryLoadCase(root, entry)?.calls.at(-1)?.expectation?.expected;
-    return expected ? { exit_code: expected.exit_code, decision: expected.decision } : [];
-  });
 }

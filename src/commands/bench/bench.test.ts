@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import * as runner from '../../runner/play.js';
+import * as runner from '../../play/play.js';
 import { hookgold } from '../../testing/cli.js';
 import { oneCase, resultFiles } from '../../testing/project.js';
 import { bench } from './bench.js';
@@ -7,13 +7,13 @@ import { bench } from './bench.js';
 // Any twenty calls of the hook in a row take 110, 120 … 300 ms, out of order. Empty sandboxes take 1, 2 … 20 ms.
 function fakeDurations() {
   const rounds = { hook: 0, empty: 0 };
-  const play = vi.spyOn(runner, 'play').mockImplementation(async (_session, _hook, _subject, { argv }) => {
+  const play = vi.spyOn(runner, 'play').mockImplementation(async (_session, { start: { argv } }) => {
     const rank = ((rounds[argv ? 'empty' : 'hook']++ * 7) % 20) + 1;
     const elapsedMs = argv ? rank : 100 + 10 * rank;
     return {
       status: 'pass',
       failures: [],
-      calls: [{ exit: { kind: 'exited', code: 0, elapsedMs }, health: {} }],
+      results: [{ kind: 'replied', code: 0, elapsedMs, missing: [] }],
     };
   });
   onTestFinished(() => play.mockRestore());

@@ -3,14 +3,15 @@ import { percentile } from '../../base/lists.js';
 import { FLAG, NUMBER, TEXTS } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
-import { loadCase, withoutExpectations } from '../../corpus/load-case.js';
+import { loadCase } from '../../corpus/load-case.js';
 import { select } from '../../corpus/select.js';
+import { crashIn } from '../../play/crash.js';
+import { requireOptions, ROOT_OPTIONS } from '../../play/option-shapes.js';
+import { withoutExpectations, altered, playOfCase } from '../../play/plan.js';
+import { play } from '../../play/play.js';
+import { type Session, withSession, type OnProgress } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
 import { loadProject } from '../../project/project.js';
-import { crashIn } from '../../runner/crash.js';
-import { requireOptions, ROOT_OPTIONS } from '../../runner/option-shapes.js';
-import { play, type Session } from '../../runner/play.js';
-import { withSession, type OnProgress } from '../../runner/session.js';
 import type { BenchOptions, BenchResult, Timing } from './result.js';
 
 const SAMPLES = { least: 20, most: 200 };
@@ -35,7 +36,7 @@ export async function benchHooks(options: BenchOptions, onProgress?: OnProgress)
 async function timeHook(session: Session, hook: Hook, budget = Infinity): Promise<Timing> {
   const cases = hook.cases.map((entry) => ({
     id: `${hook.name}/${entry.name}`,
-    subject: withoutExpectations(loadCase(session.root, entry)),
+    plan: withoutExpectations(playOfCase(hook, loadCase(session.root, entry))),
   }));
   const iterations = Math.min(Math.max(cases.length, SAMPLES.least), SAMPLES.most);
   const timer = new Bench({
@@ -53,15 +54,14 @@ async function timeHook(session: Session, hook: Hook, budget = Infinity): Promis
     timer.add(
       argv ? 'sandbox' : 'hook',
       async () => {
-        const { id, subject } =
+        const { id, plan } =
           cases[Math.floor((round++ * Math.max(cases.length / iterations, 1)) % cases.length)] ?? {};
-        const played = subject && (await play(session, hook, subject, { argv }));
-        const last = played?.calls.at(-1);
-        const fault = (played?.status === 'error' ? played.failures[0] : crashIn(played?.calls ?? []))
-          ?.message;
+        const played = plan && (await play(session, altered(plan, { start: { argv } })));
+        const last = played?.results.at(-1);
+        const fault = (played?.status === 'error' ? played.failures[0] : played && crashIn(played))?.message;
         if (!last || fault) throw new UserError(`${id} cannot be timed: ${fault}`);
-        if (last.exit.kind === 'timeout' && !argv) timeouts++;
-        return { overriddenDuration: last.exit.elapsedMs };
+        if (last.kind === 'timeout' && !argv) timeouts++;
+        return { overriddenDuration: last.elapsedMs };
       },
       { async: true },
     );

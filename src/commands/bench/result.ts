@@ -1,4 +1,4 @@
-import type { SessionOptions } from '../../runner/options.js';
+import type { SessionOptions } from '../../play/options.js';
 
 export interface BenchOptions extends Omit<SessionOptions, 'jobs'> {
   /** Each is `hook` or `hook/case`. Default: every case. */

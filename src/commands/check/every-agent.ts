@@ -1,5 +1,7 @@
 import type { Agent } from '../../agents/agent.js';
 import { DEFAULT_AGENT, nameOf } from '../../agents/lookup.js';
+import type { Checked } from '../../cases/check/check-hooks.js';
+import { isAtWork } from '../../findings/at-work.js';
 import { RULES } from '../../findings/catalog.js';
 import type { Finding } from '../../findings/finding.js';
 import { configIgnored } from '../../findings/rules/config-ignored.js';
@@ -22,11 +24,7 @@ export function appliesTo(hook: Hook, agent: Agent): boolean {
   );
 }
 
-export function standingOf(
-  hook: Hook,
-  agent: Agent,
-  checked: { all: Finding[]; atWork: string[] },
-): HookUnderAgent {
+export async function standingOf(hook: Hook, agent: Agent, checked: Checked): Promise<HookUnderAgent> {
   const about = { hook: hook.name, agent: nameOf(agent) };
   if (!appliesTo(hook, agent)) return { ...about, status: 'not-applicable' };
   const registrations = registrationsFor(hook, agent);
@@ -35,7 +33,8 @@ export function standingOf(
   const cause =
     registrations.length > 0 && registrations.every(({ isDropped }) => isDropped)
       ? configIgnored.id
-      : checked.all.find(kills)?.id;
+      : checked.findings.find(kills)?.id;
   if (cause) return { ...about, status: 'dead', cause };
-  return { ...about, status: checked.atWork.includes(hook.name) ? 'works' : 'untested' };
+  const calls = checked.passed.filter((call) => call.hook === hook && agent.events.includes(call.event));
+  return { ...about, status: (await isAtWork(calls)) ? 'works' : 'untested' };
 }

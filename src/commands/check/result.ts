@@ -1,7 +1,7 @@
 import type { AgentName } from '../../agents/lookup.js';
 import type { Unjudged } from '../../agents/registration.js';
 import type { Finding } from '../../findings/finding.js';
-import type { SessionOptions } from '../../runner/options.js';
+import type { SessionOptions } from '../../play/options.js';
 
 export interface CheckHooksOptions extends SessionOptions {
   /** Judge every case by this agent's rules, or with `all` by each agent's in turn. */

@@ -8,9 +8,8 @@ import type { Plugin, Registration } from '../../agents/registration.js';
 import type { Fields } from '../../base/fields.js';
 import { isFile, isWithin, realPath } from '../../base/paths.js';
 import { prepareAgent, askerIn } from '../../harness/run-agent.js';
+import type { Session } from '../../play/session.js';
 import { STATE_FOLDERS } from '../../project/folders.js';
-import type { Project } from '../../project/project.js';
-import type { Session } from '../../runner/play.js';
 import { type Replacement, PLACES, PROGRAMS, programsOf, type SandboxSpec } from '../../sandbox/spec.js';
 import type { Workspace } from '../../sandbox/workspace.js';
 import { writeAll } from '../../sandbox/write-files.js';
@@ -19,7 +18,6 @@ import { ownPrograms, WITNESS_LOG, type Witnessing } from './programs.js';
 /** What every run of the agent shares. */
 export interface Judge {
   session: Session;
-  project: Project;
   agent: Agent;
   binary: string;
 }
@@ -49,7 +47,12 @@ interface Wanted {
 
 // The files that the agent reads in the project, and those of them that it gets with other text.
 function settingsFor(
-  { project: { root, registry, secrets }, agent }: Judge,
+  {
+    session: {
+      project: { root, registry, secrets },
+    },
+    agent,
+  }: Judge,
   { registrations, plugins, rewrites = true }: Wanted,
 ): { shown: string[]; replaced: Replacement[] } {
   const sources = [...registry.registrations, ...registry.faults]

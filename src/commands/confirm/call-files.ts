@@ -1,9 +1,9 @@
 // The files that a call takes for granted: an agent refuses to edit a file that is not there, before any hook is asked.
 import { posix } from 'node:path';
-import { realEnvelope } from '../../agents/envelope.js';
 import { DEFAULT_AGENT } from '../../agents/lookup.js';
 import { type Fields, fieldsOf, textOf } from '../../base/fields.js';
 import { isWithin } from '../../base/paths.js';
+import { makeEvent } from '../../events/make.js';
 import type { Leftovers } from '../../sandbox/leftovers.js';
 import { PLACES } from '../../sandbox/spec.js';
 import type { Workspace } from '../../sandbox/workspace.js';
@@ -16,7 +16,7 @@ export function prepareCall(
   { event, stated }: PredictedCall,
   confined: boolean,
 ): string | undefined {
-  const { tool_name: tool, tool_input, tool_response } = realEnvelope(DEFAULT_AGENT, event, stated) ?? {};
+  const { tool_name: tool, tool_input, tool_response } = makeEvent(DEFAULT_AGENT, event, stated);
   const input = fieldsOf(tool_input);
   const patched = tool === 'apply_patch' ? filesOfPatch(textOf(input.command)) : [];
   const path = textOf(input.notebook_path ?? input.file_path);

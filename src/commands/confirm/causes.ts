@@ -1,12 +1,12 @@
 // The likely cause of a difference, by hookgold's own rules.
 import type { Agent } from '../../agents/agent.js';
 import { neverFires } from '../../agents/matcher-faults.js';
-import { calledFor, listensTo } from '../../agents/matcher.js';
 import { where, type Registration } from '../../agents/registration.js';
 import type { Fields } from '../../base/fields.js';
 import { capped, quoted } from '../../base/quoting.js';
 import { unreadSettings } from '../../findings/unjudged.js';
 import type { HookCode } from '../../languages/language.js';
+import { selectorsOf, onEvent, selecting } from '../../play/route.js';
 import type { Project } from '../../project/project.js';
 import type { Workspace } from '../../sandbox/workspace.js';
 import type { Observation } from './observe.js';
@@ -33,7 +33,7 @@ export function whyUncalled(
   const [setting] = unreadSettings(project);
   if (areHooksOff)
     return setting ? `${setting.file}: ${setting.reason}.` : 'A setting switches all hooks off.';
-  const own = registrations.filter((registration) => listensTo(agent, registration, event));
+  const own = onEvent(agent, registrations, event);
   const [first] = own;
   if (!first)
     return `It is registered for ${[...new Set(registrations.map(where))].join(' and ')}, and the case is a ${event} event.`;
@@ -41,12 +41,8 @@ export function whyUncalled(
     return `${agent.title} does not load or start it from ${first.source.file}. \`hookgold check\` says why.`;
   const never = neverFires(agent, first);
   if (never) return `Under ${where(first)}, ${never}.`;
-  if (calledFor(agent, own, event, raised).length > 0) return "hookgold's rules know of none.";
-  const selectors = [
-    first.matcher && `the matcher ${JSON.stringify(first.matcher)}`,
-    first.if && `"if": ${JSON.stringify(first.if)}`,
-  ];
-  return `Under ${where(first)}, ${selectors.filter(Boolean).join(' with ')} leaves this call out.`;
+  if (selecting(agent, own, event, raised).length > 0) return "hookgold's rules know of none.";
+  return `Under ${where(first)}, ${selectorsOf(first)} leaves this call out.`;
 }
 
 /** For an event that the agent raises in an empty project, and not in this one. */
@@ -61,7 +57,7 @@ export function likelyCause(
   { event, finished, input }: PredictedCall,
   { starts, decidedBy, raised = input }: Observation,
 ): string {
-  const [registration = registrations[0]] = calledFor(agent, registrations, event, raised);
+  const [registration = registrations[0]] = selecting(agent, registrations, event, raised);
   const [reply] = starts.flatMap(({ ended }) => ended ?? []);
   if (decidedBy === 'rule')
     return "A permission rule in the settings covers the call, and beats a hook's approval.";

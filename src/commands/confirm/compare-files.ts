@@ -3,7 +3,7 @@ import { dirname, extname } from 'node:path';
 import { fieldsOf, merged, only, textOf, type Fields } from '../../base/fields.js';
 import { quoted } from '../../base/quoting.js';
 import type { FileView } from '../../match/files.js';
-import { compileExpectations, type Observed } from '../../runner/expectations.js';
+import { compileExpectations, type Observed } from '../../play/expectations.js';
 import type { Comparing } from './causes.js';
 import type { Observation } from './observe.js';
 import type { PredictedCall } from './prediction.js';
@@ -18,7 +18,7 @@ export async function fileDifference(
   seen: Observation,
 ): Promise<string | undefined> {
   const { workspace, agent } = comparing;
-  const { expectation } = call.planned.call;
+  const { expectation } = call.finished.call;
   const received = seen.starts[0]?.input ?? {};
   const places = counterparts(call, seen);
   const lost = [...call.written.keys()].find((path) => !places.has(path) && !seen.isOfCall(path));

@@ -7,12 +7,12 @@ import { capped, quoted } from '../../base/quoting.js';
 import { explainStartError } from '../../languages/explain.js';
 import { healthOf, isOfSandbox, type StartError } from '../../languages/health.js';
 import type { Ended } from '../../languages/language.js';
-import { compileExpectations, type Observed } from '../../runner/expectations.js';
-import { outcomeOf } from '../../runner/play-call.js';
+import { outcomeOf } from '../../play/call.js';
+import { compileExpectations, type Observed } from '../../play/expectations.js';
 import { likelyCause, whyUncalled, type Comparing } from './causes.js';
 import { fileDifference } from './compare-files.js';
 import type { Observation } from './observe.js';
-import { describeRun, acts, skipped, type CaseVerdict, type PredictedCall } from './prediction.js';
+import { isMissable, describeRun, skipped, type CaseVerdict, type PredictedCall } from './prediction.js';
 
 const ENDS_RUN: Decision[] = ['halt', 'defer'];
 // Shorter text could stand in a request by chance.
@@ -27,13 +27,13 @@ export async function compareCall(
   seen: Observation,
 ): Promise<CaseVerdict> {
   const { agent } = comparing;
-  const { event, finished, step } = call;
+  const { event, finished } = call;
   const differs = (inAgent: string, cause: string): CaseVerdict => ({
     kind: 'differs',
     underRun: describeRun(call),
     inAgent,
     cause,
-    step,
+    step: finished.call.step,
   });
   if (!seen.raised && !seen.areHooksOff)
     return {
@@ -47,7 +47,7 @@ export async function compareCall(
     return skipped(`${agent.title} cannot be made to send ${JSON.stringify(call.stated[field])} as ${field}`);
 
   if (seen.starts.length === 0)
-    return acts(call)
+    return isMissable(call)
       ? differs('it never called the hook', whyUncalled(comparing, call, seen))
       : { kind: 'confirmed' };
   const cause = likelyCause(comparing, call, seen);
@@ -65,7 +65,7 @@ export async function compareCall(
   if (fate === 'unclear')
     return skipped(`a permission rule ${seen.ranWith ? 'approves' : 'stops'} this call before the hook can`);
   if (fate) return differs(fate, cause);
-  if (replies.length === 0 && acts(call))
+  if (replies.length === 0 && isMissable(call))
     return differs('it ended the hook before the hook had finished', cause);
   const [failed] = replies.every(({ code }) => code !== 0 && code !== finished.code) ? replies : [];
   if (failed) return differs(`the hook exited ${failed.code}`, cause);
@@ -163,7 +163,7 @@ async function textDifference(
   if (expected.every(arrives)) return undefined;
   // The text may hold a time or an id. Then the hook's text of this run must arrive, and meet the case.
   for (const reply of replies) {
-    const own = outcomeOf(call.planned, reply);
+    const own = outcomeOf(call.finished, reply);
     if (!own?.modelSees.length || !own.modelSees.every(arrives)) continue;
     // A usage error exits 2 as well.
     if (reply.code !== 0 && isUnrelated(expected, own.modelSees))
@@ -183,7 +183,7 @@ function isUnrelated(first: string[], second: string[]): boolean {
 }
 
 async function meetsCase(
-  { planned: { call, agent, event } }: PredictedCall,
+  { finished: { call, agent, event } }: PredictedCall,
   reply: Ended,
   outcome: Outcome,
 ): Promise<boolean> {

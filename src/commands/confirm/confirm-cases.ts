@@ -2,12 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { eventFields, SHARED_KEYS } from '../../agents/events.js';
 import type { Registration } from '../../agents/registration.js';
-import { stops } from '../../agents/reply.js';
 import { isFields, textOf, type Fields } from '../../base/fields.js';
 import { asUserError, UserError } from '../../base/user-error.js';
-import { hookCode } from '../../project/hook-code.js';
-import { launchOf } from '../../project/launch.js';
-import { play, sandboxSpecOf, setUp } from '../../runner/play.js';
+import { blocks } from '../../play/effect.js';
+import { altered, withoutExpectations, endingIn } from '../../play/plan.js';
+import { prepareState, sandboxOf, play } from '../../play/play.js';
+import { planCalls } from '../../play/step.js';
 import type { Leftover } from '../../sandbox/leftovers.js';
 import { writeAll } from '../../sandbox/write-files.js';
 import { pluginsOf, withAgentWorkspace, type Judge } from './agent-workspace.js';
@@ -15,7 +15,7 @@ import { whyKept, type Comparing } from './causes.js';
 import { compareCall } from './compare.js';
 import { observe, type Observation } from './observe.js';
 import {
-  acts,
+  isMissable,
   describeRun,
   playWatching,
   skipped,
@@ -33,8 +33,7 @@ export function batches(predictions: Prediction[]): Prediction[][] {
   const groups = new Map<unknown, Prediction[][]>();
   for (const prediction of predictions) {
     const {
-      hook,
-      settings,
+      plan: { hook, settings },
       canShare,
       calls: [call],
     } = prediction;
@@ -119,21 +118,28 @@ async function ifKeptByRepository(
   call: PredictedCall,
   inAgent: string,
 ): Promise<CaseVerdict | undefined> {
-  const { agent, project } = judge;
+  const { agent, session } = judge;
+  const { project } = session;
   const isDenied = project.registry.permissions.some(
     ({ kind, rule }) => kind === 'deny' && agent.conditions?.covers(rule, call.input),
   );
   // A rule may do a guard's job before the guard is asked.
-  if (isDenied && (stops(call.finished.outcome?.decision) || !acts(call))) return undefined;
+  if (isDenied && (blocks(call.finished.effect) || !isMissable(call))) return undefined;
   const bare = { ...prediction, registrations: [] };
-  const spec = sandboxSpecOf(prediction.subject, { ...prediction.settings, include: [] }, [], {});
+  const spec = sandboxOf(altered(prediction.plan, { settings: { include: [] } }), [], true);
   const seen = await withAgentWorkspace(
     judge,
     { registrations: [], plugins: [], spec, isEmpty: true },
     (lent) => observe(judge, lent, bare, [call], false),
   );
   if (typeof seen === 'string' || !seen[0]?.raised) return undefined;
-  return { kind: 'differs', underRun: describeRun(call), inAgent, cause: whyKept(project), step: call.step };
+  return {
+    kind: 'differs',
+    underRun: describeRun(call),
+    inAgent,
+    cause: whyKept(project),
+    step: call.finished.call.step,
+  };
 }
 
 async function send(
@@ -142,24 +148,18 @@ async function send(
   batch: Prediction[],
   wholeRepository: boolean,
 ): Promise<Sent[]> {
-  const { session, project, agent } = judge;
+  const { session, agent } = judge;
   const [prediction] = batch;
   if (!prediction) return [];
-  const { hook, subject, settings, registrations } = prediction;
-  const planned = prediction.calls.flatMap((call) =>
-    registrations.map((through) => ({
-      ...call.planned,
-      launch: launchOf(session.root, hook, { ...call.planned, through }),
-    })),
+  const { plan, registrations } = prediction;
+  const planned = registrations.flatMap((through) =>
+    planCalls(session.root, altered(plan, { start: { through } })),
   );
-  const spec = sandboxSpecOf(subject, settings, planned, {});
-  if (wholeRepository) spec.shown = ['.'];
-  const codes = planned.map(({ launch }) => hookCode(session.root, launch, settings.include));
-  const writtenOn: Comparing['writtenOn'] = async (call, json) => {
-    const calls = subject.calls
-      .slice(0, prediction.calls.indexOf(call) + 1)
-      .map(({ input }, index, { length }) => ({ input: index === length - 1 ? { json } : input }));
-    return (await playWatching(session, hook, { ...subject, calls }, agent)).written.at(-1) ?? new Map();
+  const spec = { ...sandboxOf(plan, planned, true), ...(wholeRepository && { shown: ['.'] }) };
+  const codes = planned.map(({ hookCode }) => hookCode);
+  const writtenOn: Comparing['writtenOn'] = async (call, input) => {
+    const upToCall = withoutExpectations(plan, prediction.calls.indexOf(call) + 1);
+    return (await playWatching(session, endingIn(upToCall, input))).written.at(-1) ?? new Map();
   };
   try {
     return await withAgentWorkspace(
@@ -167,9 +167,7 @@ async function send(
       { registrations, plugins: pluginsOf(registrations), spec },
       async (lent) => {
         const { workspace } = lent;
-        const {
-          failures: [failure],
-        } = subject.setup === undefined ? { failures: [] } : await setUp(workspace, planned, settings);
+        const [failure] = (await prepareState(workspace, plan, planned)).failures;
         if (failure) throw new UserError(failure.message);
         if (
           registrations.some(({ command }) => command.includes('--show-toplevel')) &&
@@ -188,7 +186,15 @@ async function send(
           typeof seen === 'object'
             ? {
                 verdict: await compareCall(
-                  { agent, project, prediction: each, unlisted, workspace, codes, writtenOn },
+                  {
+                    agent,
+                    project: session.project,
+                    prediction: each,
+                    unlisted,
+                    workspace,
+                    codes,
+                    writtenOn,
+                  },
                   call,
                   seen,
                 ),
@@ -222,8 +228,8 @@ async function send(
 
 // The fields that the case states, that the agent sent otherwise, and with whose real values the case no longer passes under `run` either.
 async function decisiveCircumstances(
-  { session, agent }: Judge,
-  { hook, subject, calls }: Prediction,
+  { session }: Judge,
+  { plan, calls }: Prediction,
   call: PredictedCall,
   received: Fields,
 ): Promise<string[]> {
@@ -245,18 +251,17 @@ async function decisiveCircumstances(
   const index = calls.indexOf(call);
   const decisive: string[] = [];
   for (const [key, value] of changed) {
-    const steps = subject.calls
+    const steps = plan.steps
       .slice(0, index + 1)
       .map((step, at) =>
         at === index ? { ...step, input: { json: { ...call.stated, [key]: value } } } : step,
       );
-    const { status, calls: played } = await play(
-      session,
-      hook,
-      { ...subject, calls: steps },
-      { settings: { agent: agent.name } },
-    );
-    if (status !== 'pass' || played.at(-1)?.finished?.outcome?.decision !== call.finished.outcome?.decision)
+    const { status, last } = await play(session, { ...plan, steps });
+    if (
+      status !== 'pass' ||
+      (last?.awaited ?? last?.outcome)?.decision !==
+        (call.finished.awaited ?? call.finished.outcome)?.decision
+    )
       decisive.push(key);
   }
   return decisive;

@@ -1,17 +1,17 @@
 import { isToolEvent } from '../../agents/events.js';
 import { nameOf } from '../../agents/lookup.js';
 import { TEXTS } from '../../base/shape.js';
+import { locator, type Locator } from '../../cases/run-suite.js';
 import { findRoot } from '../../corpus/layout.js';
 import { select } from '../../corpus/select.js';
 import { findingsOfProject } from '../../findings/apply.js';
 import { unreadSettings } from '../../findings/unjudged.js';
 import { findAgent } from '../../harness/binary.js';
+import { CHECK_OPTIONS, requireOptions } from '../../play/option-shapes.js';
+import { chosenAgent } from '../../play/options.js';
+import { withSession, type OnProgress } from '../../play/session.js';
 import { commonAgent } from '../../project/hook-agent.js';
 import { loadProject } from '../../project/project.js';
-import { CHECK_OPTIONS, requireOptions } from '../../runner/option-shapes.js';
-import { chosenAgent } from '../../runner/options.js';
-import { locator, type Locator } from '../../runner/run-suite.js';
-import { withSession, type OnProgress } from '../../runner/session.js';
 import { batches, confirmBatch } from './confirm-cases.js';
 import { isNewer, isShellStubbed, loadingOf, versionOf, faultsBehind } from './loading.js';
 import { predict, skipped, type CaseVerdict, type Prediction } from './prediction.js';
@@ -55,7 +55,7 @@ export async function confirmRoot(options: ConfirmOptions, onProgress?: OnProgre
     undefined,
     async (session) => {
       await session.sandbox.probe();
-      const judge = { session, project, agent, binary };
+      const judge = { session, agent, binary };
       const own = (
         filters.length > 0 ? hooks.flatMap(({ registrations }) => registrations) : registry.registrations
       ).filter(({ source }) => source.agent === agent.name && !source.isPorted);

@@ -32,7 +32,7 @@ export interface Loading {
 
 /** Asks the CLI which of these registrations it loads. Undefined if it does not say. */
 export async function loadingOf(judge: Judge, registrations: Registration[]): Promise<Loading | undefined> {
-  const { agent, project } = judge;
+  const [{ agent }, { project }] = [judge, judge.session];
   if (!agent.confirming.list) return undefined;
   const lent = { registrations: [], plugins: pluginsOf(registrations), spec: {}, rewrites: false };
   const listing = await withAgentWorkspace(judge, lent, async (own) =>
@@ -112,7 +112,10 @@ export async function isShellStubbed(judge: Judge): Promise<boolean> {
 }
 
 /** For a CLI that does not say what it loaded: the faults that our rules find in the files of hooks which it was seen not to call. */
-export function faultsBehind({ project, agent }: Judge, uncalled: Registration[]): ConfigFault[] {
+export function faultsBehind(
+  { session: { project }, agent }: Judge,
+  uncalled: Registration[],
+): ConfigFault[] {
   const own = project.registry.faults.filter(({ source }) => source.agent === agent.name);
   // A file that does not parse has no hook to try.
   const isUnread = (file: string): boolean =>

@@ -9,9 +9,9 @@ import { fieldsOf, jsonLines, stringsIn, textOf, type Fields } from '../../base/
 import { runAgent } from '../../harness/run-agent.js';
 import { ScriptedModel } from '../../harness/scripted-model.js';
 import type { Ended } from '../../languages/language.js';
+import { DEFAULT_TIMEOUT_MS } from '../../play/plan.js';
+import { writesBetween } from '../../play/writes.js';
 import { inProject } from '../../project/command-paths.js';
-import { DEFAULT_TIMEOUT_MS } from '../../project/variation.js';
-import { writesBetween } from '../../runner/writes.js';
 import { onPipes } from '../../sandbox/launcher.js';
 import { programsOf } from '../../sandbox/spec.js';
 import type { Workspace } from '../../sandbox/workspace.js';
@@ -66,7 +66,7 @@ const LAST_EVENTS = ['Stop', 'PreCompact', 'PostCompact'];
 export async function observe(
   judge: Judge,
   lent: AgentWorkspace,
-  { registrations, settings }: Prediction,
+  { registrations, plan: { settings } }: Prediction,
   calls: [PredictedCall, ...PredictedCall[]],
   resumes: boolean,
 ): Promise<Observation[] | string> {
@@ -197,7 +197,7 @@ export async function observe(
     (failure && ('message' in failure ? failure.message : 'text' in failure && failure.text)) ||
       stderr.trim(),
   );
-  const { paths: changed } = writesBetween(existing, workspace.files.fingerprints());
+  const { writes: changed } = writesBetween(existing, workspace.files.fingerprints());
   return calls.map((call, index): Observation => {
     const asked = requests.findIndex((request) => request.call === index);
     const until = requests.find((request, position) => position > asked && request.kind === caller)?.seen;

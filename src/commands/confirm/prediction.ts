@@ -1,44 +1,38 @@
 // What a case gives under `run`, which the agent is then held against.
-import type { Agent } from '../../agents/agent.js';
 import { noWay } from '../../agents/confirming.js';
-import { realEnvelope } from '../../agents/envelope.js';
-import { withSubject } from '../../agents/matcher.js';
 import type { Registration } from '../../agents/registration.js';
 import type { Fields } from '../../base/fields.js';
 import { quoted } from '../../base/quoting.js';
 import { asUserError } from '../../base/user-error.js';
 import type { CaseEntry } from '../../corpus/entries.js';
-import type { Settings } from '../../corpus/formats.js';
 import { loadCase, type Case } from '../../corpus/load-case.js';
-import { isUnheeded } from '../../findings/effects.js';
+import { withSubject, makeEvent, isCaptured } from '../../events/make.js';
 import { unregisteredHook } from '../../findings/rules/unregistered-hook.js';
 import { needsWhatSandboxLacks } from '../../findings/start-trouble.js';
-import type { FinishedCall } from '../../findings/subjects.js';
+import { acts, effectOfOutcome } from '../../play/effect.js';
+import { describeCheck } from '../../play/expectations.js';
+import { type Play, playOfCase } from '../../play/plan.js';
+import { play } from '../../play/play.js';
+import { isUnheeded, type Played, type Replied, repliesIn } from '../../play/result.js';
+import type { Session } from '../../play/session.js';
+import { writesBetween } from '../../play/writes.js';
 import type { Hook } from '../../project/hook.js';
-import { describeCheck } from '../../runner/expectations.js';
-import type { PlannedCall } from '../../runner/play-call.js';
-import { play, type Played, type Session } from '../../runner/play.js';
-import { writesBetween } from '../../runner/writes.js';
 import type { Judge } from './agent-workspace.js';
 
+/** One call of a case, as it went under `run`. */
 export interface PredictedCall {
-  step?: string;
   event: string;
   /** As the case states it, and whole, as the agent would send it. */
   stated: Fields;
   input: Fields;
-  planned: PlannedCall;
-  finished: FinishedCall;
+  finished: Replied;
   /** The files that the hook made or changed, with the start of their text. */
   written: Map<string, string>;
 }
 
 export interface Prediction {
   kind: 'predicted';
-  hook: Hook;
-  name: string;
-  subject: Case;
-  settings: Settings;
+  plan: Play;
   /** The agent's own registrations of the hook. */
   registrations: Registration[];
   calls: PredictedCall[];
@@ -63,7 +57,7 @@ export function skipped(reason: string): CaseVerdict {
 }
 
 export async function predict(
-  { session, project, agent }: Judge,
+  { session, agent }: Judge,
   hook: Hook,
   entry: CaseEntry,
 ): Promise<Prediction | CaseVerdict> {
@@ -78,7 +72,7 @@ export async function predict(
   // A repository that registers no hook only ships them.
   if (
     !other &&
-    (project.registry.registrations.length === 0 ||
+    (session.project.registry.registrations.length === 0 ||
       hook.settings.ignore_findings?.includes(unregisteredHook.id))
   )
     return skipped(UNREGISTERED);
@@ -87,15 +81,15 @@ export async function predict(
     registrations.every((registration) => needsWhatSandboxLacks({ root: session.root, registration }))
   )
     return skipped('its registered command needs a file that is not in the repository');
-  let subject: Case;
+  let loaded: Case;
   try {
-    subject = loadCase(session.root, entry);
+    loaded = loadCase(session.root, entry);
   } catch (error) {
     return notGreen(asUserError(error).message);
   }
-  if (subject.conversation)
+  if (loaded.conversation)
     return skipped("the agent writes its own transcript, and not the case's conversation");
-  const { agent: own } = subject.settings;
+  const { agent: own } = loaded.settings;
   if (
     own !== undefined &&
     own !== agent.name &&
@@ -103,9 +97,10 @@ export async function predict(
   )
     return skipped(`the case is for another agent: use --agent ${own}`);
 
-  const { played, written, leavesTemporaryFiles } = await playWatching(session, hook, subject, agent);
+  const plan = playOfCase(hook, loaded, { agent: agent.name });
+  const { played, written, leavesTemporaryFiles } = await playWatching(session, plan);
   const [failure] = played.failures;
-  const last = played.calls.at(-1)?.planned;
+  const last = played.results.at(-1);
   if (
     last?.event !== undefined &&
     !agent.events.includes(last.event) &&
@@ -114,32 +109,30 @@ export async function predict(
     return skipped(`${agent.title} has no ${last.event} event`);
   if (failure) return notGreen(`${describeCheck(failure.check).label}: ${failure.message}`);
   const calls: PredictedCall[] = [];
-  for (const [index, { planned, finished }] of played.calls.entries()) {
-    const { event, input: stated, call } = planned;
-    if (!stated || !finished) return skipped('no agent sends anything but a JSON object');
+  for (const [index, finished] of repliesIn(played).entries()) {
+    const { event, input: stated, awaited } = finished;
+    if (!stated) return skipped('no agent sends anything but a JSON object');
     if (event === undefined) return skipped(other ? 'the case names no event' : UNREGISTERED);
-    const input = realEnvelope(agent, event, withSubject(agent, registrations, event, stated));
-    if (!input) return skipped(noWay(event));
+    if (!isCaptured(event)) return skipped(noWay(event));
+    const input = makeEvent(agent, event, withSubject(agent, registrations, event, stated));
     // The agent is held to what an async hook means to do, unless the case says that it is not to.
-    const isMeant = isUnheeded(finished) && finished.expected?.decision !== 'none';
+    const isMeant = awaited && isUnheeded(finished) && finished.expected?.decision !== 'none';
     calls.push({
-      step: call.step,
       event,
       stated,
       input,
-      planned,
-      finished: isMeant ? { ...finished, outcome: finished.awaited } : finished,
+      finished: isMeant ? { ...finished, outcome: awaited, effect: effectOfOutcome(awaited) } : finished,
       written: written[index] ?? new Map(),
     });
   }
   if (!other) {
-    const acting = calls.find(acts);
+    const acting = calls.find(isMissable);
     const cause = 'Nothing registers this hook.';
     return acting
       ? { kind: 'differs', underRun: describeRun(acting), inAgent: 'it never calls the hook', cause }
       : skipped(UNREGISTERED);
   }
-  const { fixture, home, stubs, setup } = subject;
+  const { fixture, home, stubs, setup } = loaded;
   const canShare =
     calls.length === 1 &&
     written.every(({ size }) => size === 0) &&
@@ -147,10 +140,7 @@ export async function predict(
     ![fixture, home, stubs, setup].some(Boolean);
   return {
     kind: 'predicted',
-    hook,
-    name: entry.name,
-    subject,
-    settings: played.settings,
+    plan,
     registrations,
     calls,
     canShare,
@@ -180,28 +170,21 @@ export function describeRun({ finished: { outcome, code }, written }: PredictedC
 /** Plays a case, and notes what each of its calls writes. */
 export async function playWatching(
   session: Session,
-  hook: Hook,
-  subject: Case,
-  agent: Agent,
+  plan: Play,
 ): Promise<{ played: Played; written: PredictedCall['written'][]; leavesTemporaryFiles: boolean }> {
   const written: PredictedCall['written'][] = [];
   let leavesTemporaryFiles = false;
-  const played = await play(session, hook, subject, {
-    settings: { agent: agent.name },
-    observe({ files, before }) {
-      const textOf = (path: string): string =>
-        files.stat(path)?.kind === 'file' ? files.read(path).toString('utf8', 0, KEPT_BYTES) : '';
-      const { paths } = writesBetween(before, files.fingerprints());
-      written.push(new Map(paths.filter((path) => files.stat(path)).map((path) => [path, textOf(path)])));
-      leavesTemporaryFiles ||= files.hasTemporary();
-    },
+  const played = await play(session, plan, ({ files, before }) => {
+    const textOf = (path: string): string =>
+      files.stat(path)?.kind === 'file' ? files.read(path).toString('utf8', 0, KEPT_BYTES) : '';
+    const { writes: paths } = writesBetween(before, files.fingerprints());
+    written.push(new Map(paths.filter((path) => files.stat(path)).map((path) => [path, textOf(path)])));
+    leavesTemporaryFiles ||= files.hasTemporary();
   });
   return { played, written, leavesTemporaryFiles };
 }
 
-/** Whether the hook does anything that the agent or the user could miss. */
-export function acts({ finished: { outcome, code, stdout }, written }: PredictedCall): boolean {
-  if (written.size > 0) return true;
-  if (!outcome) return code !== 0 || !/^\s*(?:\{\s*\})?\s*$/.test(stdout);
-  return outcome.decision !== 'none' || outcome.modelSees.length > 0 || outcome.updatedInput !== undefined;
+/** Whether the hook does anything that would be missed if the agent did not call it. */
+export function isMissable({ finished: { outcome, effect }, written }: PredictedCall): boolean {
+  return written.size > 0 || acts(outcome ? effectOfOutcome(outcome) : effect);
 }

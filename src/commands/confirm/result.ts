@@ -1,6 +1,6 @@
 import type { AgentName } from '../../agents/lookup.js';
 import type { Finding } from '../../findings/finding.js';
-import type { CheckOptions } from '../../runner/options.js';
+import type { CheckOptions } from '../../play/options.js';
 
 export interface ConfirmOptions extends CheckOptions {
   /** Each is `hook` or `hook/case`. Default: every case. */

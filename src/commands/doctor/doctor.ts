@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readConfig } from '../../corpus/config.js';
 import { EVALS, findRoot } from '../../corpus/layout.js';
-import { requireOptions, ROOT_OPTIONS } from '../../runner/option-shapes.js';
-import type { RunOptions } from '../../runner/options.js';
+import { requireOptions, ROOT_OPTIONS } from '../../play/option-shapes.js';
+import type { RunOptions } from '../../play/options.js';
 import type { Diagnosis } from '../../sandbox/diagnosis.js';
 import { diagnose } from '../../sandbox/doctor.js';
 

@@ -1,28 +1,27 @@
 import type { Agent } from '../../agents/agent.js';
 import { guessEvent } from '../../agents/events.js';
 import { nameOf, commonEvent } from '../../agents/lookup.js';
-import { listensTo, calledFor, fires } from '../../agents/matcher.js';
-import { describeFault, type Source, type Declared, type PermissionRule } from '../../agents/registration.js';
-import type { Decision } from '../../agents/reply.js';
+import { describeFault, type Declared, type PermissionRule } from '../../agents/registration.js';
 import { textOf, type Fields } from '../../base/fields.js';
 import { UserError } from '../../base/user-error.js';
+import { withPlayOf } from '../../cases/record/draft.js';
 import { findRoot } from '../../corpus/layout.js';
-import { commandOf, withToolInput } from '../../findings/commands.js';
-import { unreadSettings } from '../../findings/unjudged.js';
+import { filesOfCall, INPUT_CHOICE, sampleInput, withRealFields } from '../../events/from-flags.js';
+import { commandOf, withToolInput } from '../../events/make.js';
+import { unjudged, unreadSettings } from '../../findings/unjudged.js';
 import { simpleCommands } from '../../languages/shell/command-line.js';
+import { playInRepository } from '../../play/as-agent.js';
+import { crashIn } from '../../play/crash.js';
+import { weightiest } from '../../play/effect.js';
+import { requireOptions, CHECK_OPTIONS } from '../../play/option-shapes.js';
+import { chosenAgent } from '../../play/options.js';
+import type { Played } from '../../play/result.js';
+import { missOf, routes, ownedBy, type SkipCause } from '../../play/route.js';
+import { withSession } from '../../play/session.js';
 import { commonAgent } from '../../project/hook-agent.js';
 import { loadProject, allHooks, type Project } from '../../project/project.js';
-import { crashIn } from '../../runner/crash.js';
-import { playRegistered, decisionOf } from '../../runner/in-tree.js';
-import { requireOptions, CHECK_OPTIONS } from '../../runner/option-shapes.js';
-import { chosenAgent } from '../../runner/options.js';
-import type { Played } from '../../runner/play.js';
-import { withSession } from '../../runner/session.js';
-import { filesOfCall, withSubjectOf } from '../author/draft.js';
-import { INPUT_CHOICE, sampleInput, asSent } from '../author/sample-input.js';
 import type { ExplainOptions, Explained, ExplainedHook } from './result.js';
 
-const WEIGHTIEST_FIRST: Decision[] = ['block', 'defer', 'ask', 'halt', 'allow'];
 const OF_RULES = { deny: 'block', ask: 'ask', allow: 'allow' } as const;
 
 /** What happens if the agent meets this input? It asks every hook that is registered for the event, and the permission rules. */
@@ -39,39 +38,32 @@ export async function explain(options: ExplainOptions = {}): Promise<Explained> 
   const common = sampleInput([], agent, options, () => 'PreToolUse');
   const event = textOf(common.hook_event_name) || ((named && commonEvent(named)) ?? guessEvent(common, []));
   if (event === undefined) throw new UserError('the input names no event', { hint: 'Add --event.' });
-  const input = asSent(agent, { ...common, hook_event_name: event });
-  const isOwn = ({ source }: { source: Source }): boolean => agent.name === source.agent;
-  const registered = registry.registrations.filter((each) => isOwn(each) && listensTo(agent, each, event));
-  const called = calledFor(
-    agent,
-    registered.filter(({ isDropped, source }) => !isDropped && !source.scope),
-    event,
-    input,
+  const input = withRealFields(agent, { ...common, hook_event_name: event });
+  const routed = routes(agent, ownedBy(agent, registry.registrations), input).filter(
+    ({ skipped }) => skipped !== 'event',
   );
-
-  const replies = await withSession(project, options, undefined, (session) =>
-    session.each(registered, async (registration): Promise<ExplainedHook & { updated?: Fields }> => {
+  const draft = { input, settings: { agent: agent.name }, files: filesOfCall(event, common, content) };
+  const asked = await withSession(project, options, undefined, (session) =>
+    session.each(routed, async (route) => {
+      const { registration, skipped, onlyAfter } = route;
       const hook = allHooks(project).find(({ registrations }) => registrations.includes(registration));
-      const about = { hook: hook?.name ?? registration.command, file: registration.source.file };
-      if (!hook || !called.includes(registration))
-        return {
-          ...about,
-          fires: false,
-          reason:
-            whyNot(project, agent, registration, input) ??
-            'the same command is registered again later, and runs once',
-        };
-      const draft = { input, settings: {}, files: filesOfCall(event, common, content) };
-      const played = await withSubjectOf(draft, (subject) =>
-        playRegistered({ project, session }, hook, agent, registration, subject),
-      );
-      return { ...about, fires: true, ...replyOf(played) };
+      const played =
+        hook && !skipped && !onlyAfter
+          ? await withPlayOf(hook, draft, (plan) => playInRepository(session, plan, registration))
+          : undefined;
+      return { ...route, name: hook?.name ?? registration.command, played };
     }),
   );
-  const others = registry.others
-    .filter((each) => isOwn(each) && each.event === event)
+  const commands = asked.map(({ name, registration, skipped, played }) => ({
+    hook: name,
+    file: registration.source.file,
+    fires: played !== undefined,
+    ...(played ? replyOf(played) : { reason: whyNot(project, registration, skipped) }),
+  }));
+  const others = ownedBy(agent, registry.others)
+    .filter((each) => each.event === event)
     .map((other): ExplainedHook => {
-      const reason = whyNot(project, agent, other, input);
+      const reason = whyNot(project, other, other.isDropped ? 'dropped' : missOf(agent, other, input));
       return {
         hook: textOf(other.fields.type),
         file: other.source.file,
@@ -80,54 +72,53 @@ export async function explain(options: ExplainOptions = {}): Promise<Explained> 
       };
     });
 
-  const call = {
-    ...input,
-    tool_input: replies.findLast(({ updated }) => updated)?.updated ?? input.tool_input,
-  };
-  const rules = event === 'PreToolUse' ? matchingRules(agent, registry.permissions.filter(isOwn), call) : [];
-  const decisions = [...replies.map(({ decision }) => decision), ...rules.map(({ kind }) => OF_RULES[kind])];
+  const rewritten = asked.map(({ played }) => played?.last?.outcome?.updatedInput).findLast(Boolean);
+  const call = { ...input, tool_input: rewritten ?? input.tool_input };
+  const rules =
+    event === 'PreToolUse' ? matchingRules(agent, ownedBy(agent, registry.permissions), call) : [];
+  const decisions = [
+    ...commands.flatMap(({ decision }) => decision ?? []),
+    ...rules.map(({ kind }) => OF_RULES[kind]),
+  ];
   return {
     version: 1,
     agent: nameOf(agent),
     event,
-    decision: WEIGHTIEST_FIRST.find((decision) => decisions.includes(decision)) ?? 'none',
-    hooks: [
-      ...replies.map((each) => {
-        const { updated: _, ...reply } = each;
-        return reply;
-      }),
-      ...others,
-    ],
+    decision: weightiest(decisions, (decision) => decision) ?? 'none',
+    hooks: [...commands, ...others],
     rules: rules.map(({ kind, rule, source }) => ({ kind, rule, file: source.file })),
     unjudged: [
       ...unreadSettings(project),
       ...registry.unjudged.filter((each) => each.type !== 'settings' && (each.event ?? event) === event),
+      ...asked.flatMap(({ registration, played }) =>
+        played?.effect.decision === 'unknown' ? unjudged(registration, played.why) : [],
+      ),
     ],
   };
 }
 
-function whyNot({ registry }: Project, agent: Agent, hook: Declared, input: Fields): string | undefined {
-  const { source, matcher, isDropped } = hook;
-  if (isDropped) {
-    const fault = registry.faults.find((each) => each.source.file === source.file) ?? registry.faults[0];
-    return `the agent does not load it${fault ? `: ${describeFault(fault)}` : ''}`;
-  }
-  if (!fires(agent, { ...hook, if: undefined }, input))
-    return `its matcher ${JSON.stringify(matcher)} does not match`;
-  if (!fires(agent, hook, input)) return `its "if" ${JSON.stringify(hook.if)} does not hold`;
+function whyNot({ registry }: Project, hook: Declared, cause: SkipCause | undefined): string | undefined {
+  const { source, matcher } = hook;
+  const fault = registry.faults.find((each) => each.source.file === source.file) ?? registry.faults[0];
+  const reasons: Partial<Record<SkipCause, string>> = {
+    dropped: `the agent does not load it${fault ? `: ${describeFault(fault)}` : ''}`,
+    matcher: `its matcher ${JSON.stringify(matcher)} does not match`,
+    if: `its "if" ${JSON.stringify(hook.if)} does not hold`,
+    replaced: 'the same command is registered again later, and runs once',
+    'other-shell': 'it is written for PowerShell, which Linux and macOS lack',
+  };
+  if (cause) return reasons[cause];
   return source.scope && `it runs only once the ${source.scope.kind} ${source.scope.name} is invoked`;
 }
 
-function replyOf(played: Played): Partial<ExplainedHook> & { updated?: Fields } {
-  const { finished, exit } = played.calls[0] ?? {};
-  const { why, modelSees = [], updatedInput } = finished?.outcome ?? {};
-  const failure = played.failures[0] ?? crashIn(played.calls);
+function replyOf(played: Played): Partial<ExplainedHook> {
+  const [{ decision }, [result], [failure]] = [played.effect, played.results, played.failures];
+  const { why, modelSees = [] } = played.last?.outcome ?? {};
   return {
-    decision: decisionOf(played),
-    reason: failure?.message ?? why,
+    ...(decision !== 'unknown' && { decision }),
+    reason: (failure ?? crashIn(played))?.message ?? why,
     ...(modelSees.length > 0 && { model_sees: modelSees.join('\n') }),
-    ...(exit && { duration_ms: Math.round(exit.elapsedMs) }),
-    ...(updatedInput && { updated: updatedInput }),
+    ...(result && { duration_ms: Math.round(result.elapsedMs) }),
   };
 }
 

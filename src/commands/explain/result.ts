@@ -1,8 +1,8 @@
 import type { AgentName } from '../../agents/lookup.js';
 import type { Unjudged } from '../../agents/registration.js';
 import type { Decision } from '../../agents/reply.js';
-import type { CheckOptions } from '../../runner/options.js';
-import type { InputChoice } from '../author/sample-input.js';
+import type { InputChoice } from '../../events/from-flags.js';
+import type { CheckOptions } from '../../play/options.js';
 
 export interface ExplainOptions extends CheckOptions, InputChoice {}
 

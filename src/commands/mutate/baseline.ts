@@ -1,21 +1,20 @@
 import { basename } from 'node:path';
 import { stringsIn } from '../../base/fields.js';
 import { UserError } from '../../base/user-error.js';
-import { tryLoadCase, type Case } from '../../corpus/load-case.js';
+import { tryLoadCase } from '../../corpus/load-case.js';
 import { CodeReader, type Code, type CodeFile } from '../../coverage/code.js';
 import { measure, type Reached } from '../../coverage/measure.js';
-import { doesAnything } from '../../findings/effects.js';
+import { acts } from '../../play/effect.js';
+import { playOfCase, type Play, DEFAULT_TIMEOUT_MS } from '../../play/plan.js';
+import { play } from '../../play/play.js';
+import type { Session } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
-import { DEFAULT_TIMEOUT_MS } from '../../project/variation.js';
-import { finishedCalls } from '../../runner/attempt.js';
-import { play } from '../../runner/play.js';
-import type { PooledSession } from '../../runner/session.js';
 import type { Mutant } from './mutants.js';
 
 export interface GreenCase {
   hook: Hook;
   code: Code;
-  subject: Case;
+  plan: Play;
   /** What it runs. Undefined if it could not be measured, and so may run anything. */
   reached?: Reached;
   /** Its inputs in lower case, to look for a mutant's words in. */
@@ -28,36 +27,37 @@ export interface GreenCase {
 }
 
 /** Plays every case, measured. Each must pass. */
-export function baseline(session: PooledSession, reader: CodeReader, hooks: Hook[]): Promise<GreenCase[]> {
+export function baseline(session: Session, reader: CodeReader, hooks: Hook[]): Promise<GreenCase[]> {
   const work = hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
   return session.each(work, async ({ hook, entry }): Promise<GreenCase> => {
     const notGreen = new UserError(
       `mutate needs a green baseline, and ${hook.name}/${entry.name} does not pass`,
       { hint: '`hookgold run` says why.' },
     );
-    const [code, subject] = [await reader.of(hook), tryLoadCase(session.root, entry)];
-    if (!subject) throw notGreen;
-    const measured = await measure(session, hook, code, subject);
+    const [code, loaded] = [await reader.of(hook), tryLoadCase(session.root, entry)];
+    if (!loaded) throw notGreen;
+    const plan = playOfCase(hook, loaded);
+    const measured = await measure(session, plan, code);
     const isMeasured = measured.played.status === 'pass';
-    const { status, calls, settings } = isMeasured ? measured.played : await play(session, hook, subject);
+    const { status, results } = isMeasured ? measured.played : await play(session, plan);
     if (status !== 'pass') throw notGreen;
-    const elapsedMs = calls.reduce((sum, { exit }) => sum + exit.elapsedMs, 0);
+    const elapsedMs = results.reduce((sum, result) => sum + result.elapsedMs, 0);
     return {
       hook,
       code,
-      subject,
+      plan,
       reached: isMeasured ? measured.reached : undefined,
       text: stringsIn(
-        subject.calls.map(({ input }) =>
+        plan.steps.map(({ input }) =>
           'json' in input ? (input.json.tool_input ?? input.json) : input.raw.toString(),
         ),
       )
         .join('\n')
         .slice(0, 10_000)
         .toLowerCase(),
-      acts: finishedCalls(calls).some(doesAnything),
+      acts: results.some(({ effect }) => acts(effect)),
       // A mutant that loops should not cost the case's whole limit.
-      timeoutMs: Math.ceil(Math.min(settings.timeout_ms ?? DEFAULT_TIMEOUT_MS, 2000 + 10 * elapsedMs)),
+      timeoutMs: Math.ceil(Math.min(plan.settings.timeout_ms ?? DEFAULT_TIMEOUT_MS, 2000 + 10 * elapsedMs)),
       catches: [],
     };
   });

@@ -2,15 +2,17 @@ import { firstOfEach } from '../../base/lists.js';
 import { defaultJobs, inPool } from '../../base/pool.js';
 import { TEXT, TEXTS } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
+import { requireShard } from '../../cases/shard.js';
 import { findRoot } from '../../corpus/layout.js';
 import { select } from '../../corpus/select.js';
 import { CodeReader, type Code, type CodeFile } from '../../coverage/code.js';
+import { requireOptions, SESSION_OPTIONS, SHARD } from '../../play/option-shapes.js';
+import { altered } from '../../play/plan.js';
+import { play } from '../../play/play.js';
+import { unstartedIn } from '../../play/result.js';
+import { type Session, withSession, type OnProgress } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
 import { loadProject } from '../../project/project.js';
-import { requireOptions, SESSION_OPTIONS, SHARD } from '../../runner/option-shapes.js';
-import { play, type Session } from '../../runner/play.js';
-import { withSession, type OnProgress } from '../../runner/session.js';
-import { requireShard } from '../../runner/shard.js';
 import { baseline, runs, type GreenCase } from './baseline.js';
 import { likeliestFirst, reaching } from './killers.js';
 import { mutantsOf, type Mutant } from './mutants.js';
@@ -151,7 +153,7 @@ async function outcomeOf(
   cases: GreenCase[],
 ): Promise<MutantResult['outcome']> {
   const text = mutant.source;
-  for (const { hook, code, subject, timeoutMs, catches } of cases) {
+  for (const { hook, code, plan, timeoutMs, catches } of cases) {
     // Unconfined, a file that is not replaced is a link, from which Node would find the real library.
     const files = session.sandbox.confined ? [mutant.code] : code.possible.filter(({ parsed }) => parsed);
     const replaced = files.map((file) => ({
@@ -159,16 +161,17 @@ async function outcomeOf(
       via: file.via,
       text: file === mutant.code ? text : file.source,
     }));
-    const { status, failures, calls } = await play(session, hook, subject, {
-      replaced,
-      settings: { timeout_ms: timeoutMs },
-    });
+    const played = await play(
+      session,
+      altered(plan, { sees: { replaced }, settings: { timeout_ms: timeoutMs } }),
+    );
+    const { status, failures } = played;
     if (status === 'pass') continue;
     if (status === 'timeout') return 'timeout';
     // A fault of ours is no catch.
     if (failures[0]?.check === 'case')
       throw new UserError(`a mutant of ${hook.name} could not be run: ${failures[0].message}`);
-    const cause = calls.at(-1)?.startError?.cause;
+    const cause = unstartedIn(played)?.cause;
     if (cause === 'syntax' || cause === 'embedded-syntax') return 'invalid';
     catches.push(mutant);
     return 'caught';

@@ -1,4 +1,4 @@
-import type { SessionOptions } from '../../runner/options.js';
+import type { SessionOptions } from '../../play/options.js';
 
 export interface MutateOptions extends SessionOptions {
   /** Default: every hook that has cases. */

@@ -1,33 +1,25 @@
 import type { Agent } from '../../agents/agent.js';
-import { calledFor } from '../../agents/matcher.js';
-import type { Registration } from '../../agents/registration.js';
-import { stops, type Decision } from '../../agents/reply.js';
-import { textOf, type Fields } from '../../base/fields.js';
+import type { Decision } from '../../agents/reply.js';
+import type { Fields } from '../../base/fields.js';
 import { percentile } from '../../base/lists.js';
-import { misfires } from '../../findings/effects.js';
-import type { Hook } from '../../project/hook.js';
-import { allHooks, type Project } from '../../project/project.js';
-import { crashIn } from '../../runner/crash.js';
-import { playRegistered, decisionOf } from '../../runner/in-tree.js';
-import type { Played } from '../../runner/play.js';
-import type { Side } from '../validate/side.js';
+import { calledFor, playAsAgent } from '../../play/as-agent.js';
+import { troubleIn } from '../../play/crash.js';
+import { NOTHING } from '../../play/effect.js';
+import { playOfEvent } from '../../play/plan.js';
+import type { Played } from '../../play/result.js';
+import type { Sides, Session } from '../../play/session.js';
+import { hookNamed, allHooks, type Project } from '../../project/project.js';
 import { shortened, masked } from './private.js';
 import type { Replayed } from './result.js';
 import { Specimens } from './specimens.js';
 
 // What the hooks make of past events.
 
-export interface Called {
-  hook: Hook;
-  registration: Registration;
-}
-
-/** An event, and the hooks that each side calls for it. */
+/** An event, and the names of the hooks that either side calls for it. */
 export interface Sent {
   agent: Agent;
   input: Fields;
-  now: Called[];
-  before: Called[];
+  hooks: string[];
 }
 
 interface Answer {
@@ -45,53 +37,58 @@ type Failure = 'timeout' | 'error';
 // After so many timeouts, a hook is sent no more events.
 const MOST_TIMEOUTS = 8;
 
-export function calledIn(project: Project, agent: Agent, input: Fields): Called[] {
-  const loaded = project.registry.registrations.filter(
-    ({ source, isDropped, isForeign }) =>
-      source.agent === agent.name && !source.scope && !isDropped && !isForeign,
+// History does not say which skills were invoked.
+const ROUTING = { invoked: false };
+
+/** The names of the hooks that the agent calls for this event. */
+export function calledIn(project: Project, agent: Agent, input: Fields): string[] {
+  return allHooks(project).flatMap((hook) =>
+    calledFor(playOfEvent(hook, agent, input), ROUTING).length > 0 ? hook.name : [],
   );
-  const called = calledFor(agent, loaded, textOf(input.hook_event_name), input);
-  return allHooks(project).flatMap((hook) => {
-    const registration = called.find((each) => hook.registrations.includes(each));
-    return registration ? { hook, registration } : [];
-  });
 }
 
 export async function answersTo(
-  sent: Sent,
-  now: Side,
-  before: Side | undefined,
+  { agent, input, hooks }: Sent,
+  { base, candidate }: Partial<Sides>,
   { tally, specimens }: { tally: Tallies; specimens: Specimens | undefined },
 ): Promise<Answer[]> {
-  const { agent, input } = sent;
-  const subject = { calls: [{ input: { json: input } }], settings: {} };
+  const playOn = async (session: Session | undefined, name: string): Promise<Played | undefined> => {
+    const hook = session && hookNamed(session.project, name);
+    return hook?.registrations.length && session
+      ? playAsAgent(session, playOfEvent(hook, agent, input), ROUTING)
+      : undefined;
+  };
   const answers: Answer[] = [];
-  for (const name of new Set([...sent.now, ...sent.before].map(({ hook }) => hook.name))) {
+  for (const name of hooks) {
     if (tally.hasGivenUp(name)) continue;
-    const [called, old] = [sent.now, sent.before].map((all) => all.find(({ hook }) => hook.name === name));
-    const played = called && (await playRegistered(now, called.hook, agent, called.registration, subject));
-    const earlier =
-      old && before && (await playRegistered(before, old.hook, agent, old.registration, subject));
-    const { finished, exit } = played?.calls[0] ?? {};
+    const [played, earlier] = [await playOn(candidate, name), await playOn(base, name)];
     const [failure, oldFailure] = [played, earlier].map((each) => each && failureOf(each));
     if (failure === 'timeout' || oldFailure === 'timeout') tally.timedOut(name);
-    if (called && finished && (!failure || misfires(finished))) specimens?.add(called, input, finished);
+    if (played && (!failure || played.effect.triesInVain)) specimens?.add(played, input);
     answers.push({
       hook: name,
       input,
       decision: decisionOf(played),
       was: decisionOf(earlier),
-      run: played && { elapsedMs: exit?.elapsedMs ?? 0, failure, isNewFailure: failure !== oldFailure },
+      run: played && {
+        elapsedMs: played.results[0]?.elapsedMs ?? 0,
+        failure,
+        isNewFailure: failure !== oldFailure,
+      },
     });
   }
   return answers;
 }
 
-function failureOf({ status, calls }: Played): Failure | undefined {
-  if (status === 'timeout') return status;
-  const call = calls[0]?.finished;
-  const exitsInError = call?.code !== 0 && !stops(call?.outcome?.decision);
-  return !call || exitsInError || crashIn(calls) || misfires(call) ? 'error' : undefined;
+// A play whose decision is not known is also counted as a failure.
+function decisionOf(played: Played | undefined): Decision {
+  const { decision } = played?.effect ?? NOTHING;
+  return decision === 'unknown' ? 'none' : decision;
+}
+
+function failureOf(played: Played): Failure | undefined {
+  if (played.status === 'timeout') return 'timeout';
+  return troubleIn(played) !== undefined || played.effect.triesInVain ? 'error' : undefined;
 }
 
 export class Tallies {

@@ -1,25 +1,22 @@
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import type { Agent } from '../../agents/agent.js';
-import { realEnvelope } from '../../agents/envelope.js';
-import { SESSION_FIELDS } from '../../agents/events.js';
 import { AGENTS } from '../../agents/lookup.js';
-import { textOf, type Fields, fieldsOf } from '../../base/fields.js';
+import { textOf, fieldsOf } from '../../base/fields.js';
 import { quoted } from '../../base/quoting.js';
 import { TEXTS, TEXT, FLAG } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
+import { ownSessions, eventsIn } from '../../events/history.js';
+import { makeEvent } from '../../events/make.js';
 import { unreadSettings } from '../../findings/unjudged.js';
+import { requireOptions, CHECK_OPTIONS } from '../../play/option-shapes.js';
+import { chosenAgent } from '../../play/options.js';
+import { withSides, type Sides, withSession, type OnProgress } from '../../play/session.js';
 import { commonAgent } from '../../project/hook-agent.js';
 import { loadProject, requireHook, allHooks } from '../../project/project.js';
-import { requireOptions, CHECK_OPTIONS } from '../../runner/option-shapes.js';
-import { chosenAgent } from '../../runner/options.js';
-import { withSession, type OnProgress } from '../../runner/session.js';
-import { withSides, type Side } from '../validate/side.js';
-import { withSnapshots } from '../validate/snapshot.js';
-import { Tallies, type Sent, answersTo, type Called, calledIn } from './answers.js';
-import { ownSessions, eventsIn } from './history.js';
+import { withSnapshots } from '../../project/snapshots.js';
+import { Tallies, type Sent, answersTo, calledIn } from './answers.js';
 import type { ReplayOptions, Replayed } from './result.js';
 import { Specimens } from './specimens.js';
 
@@ -61,11 +58,14 @@ export async function replayHistory(given: ReplayOptions, onProgress?: OnProgres
   const files = await filesFor(project.root, options);
   if (base === undefined)
     return withSession(project, options, onProgress, (session) =>
-      replayOn(files, { project, session }, undefined, options),
+      replayOn(files, { candidate: session }, options),
     );
   return withSnapshots(project.root, { confined, base, signal }, async (snapshots) =>
-    withSides(snapshots.load(await snapshots.commit(base)), project, options, onProgress, (sides) =>
-      replayOn(files, sides.candidate, sides.base, options),
+    withSides(
+      { base: snapshots.load(await snapshots.commit(base)), candidate: project },
+      options,
+      onProgress,
+      (sides) => replayOn(files, sides, options),
     ),
   );
 }
@@ -85,11 +85,11 @@ async function filesFor(root: string, options: ReplayOptions): Promise<string[]>
 
 async function replayOn(
   files: string[],
-  now: Side,
-  before: Side | undefined,
+  sides: Pick<Sides, 'candidate'> & Partial<Sides>,
   options: ReplayOptions,
 ): Promise<Replayed> {
-  const { project, session } = now;
+  const { candidate: session, base: before } = sides;
+  const { project } = session;
   const tally = new Tallies(before !== undefined);
   const specimens = options.save ? new Specimens() : undefined;
   const chosen = chosenAgent(options);
@@ -98,15 +98,12 @@ async function replayOn(
   const lines = { known: 0, unknown: 0 };
   let [batch, characters, events]: [Sent[], number, number] = [[], 0, 0];
   const flush = async (): Promise<void> => {
-    const answered = await session.each(batch, (sent) => answersTo(sent, now, before, { tally, specimens }));
+    const answered = await session.each(batch, (sent) => answersTo(sent, sides, { tally, specimens }));
     for (const answer of answered.flat()) tally.add(answer);
     [batch, characters] = [[], 0];
   };
-  const callsOn = (side: Side | undefined, agent: Agent, input: Fields): Called[] =>
-    side
-      ? calledIn(side.project, agent, input).filter(({ hook }) => (options.hook ?? hook.name) === hook.name)
-      : [];
-  const registered = [project, before?.project].flatMap((each) => each?.registry.registrations ?? []);
+  const projects = before ? [project, before.project] : [project];
+  const registered = projects.flatMap(({ registry }) => registry.registrations);
 
   for (const file of files) {
     for await (const past of eventsIn(file, project.root, {
@@ -121,19 +118,20 @@ async function replayOn(
       const agent =
         past.agent && registered.some(({ source }) => source.agent === past.agent?.name) ? past.agent : usual;
       const stated = Object.fromEntries(Object.entries(past.input).filter(([key]) => !VARYING.includes(key)));
-      const input = realEnvelope(agent, event, stated) ?? { ...SESSION_FIELDS, ...stated };
+      const input = makeEvent(agent, event, stated);
       const text = JSON.stringify({
         ...input,
         tool_input: { ...fieldsOf(input.tool_input), description: undefined },
       });
       const key = createHash('sha256').update(text).digest('base64').slice(0, 16);
       if (seen.has(key)) continue;
-      const sent = { agent, input, now: callsOn(now, agent, input), before: callsOn(before, agent, input) };
-      if (sent.now.length + sent.before.length === 0) continue;
+      const called = new Set(projects.flatMap((each) => calledIn(each, agent, input)));
+      const hooks = [...called].filter((name) => name === (options.hook ?? name));
+      if (hooks.length === 0) continue;
       seen.add(key);
       events++;
       characters += text.length;
-      if (batch.push(sent) >= BATCH.events || characters > BATCH.characters) await flush();
+      if (batch.push({ agent, input, hooks }) >= BATCH.events || characters > BATCH.characters) await flush();
     }
   }
   await flush();
@@ -154,6 +152,6 @@ async function replayOn(
     events,
     unknown_lines: lines.unknown,
     ...(await tally.result()),
-    ...(specimens && { saved: await specimens.save(now) }),
+    ...(specimens && { saved: await specimens.save(session) }),
   };
 }

@@ -1,5 +1,5 @@
 import type { Decision } from '../../agents/reply.js';
-import type { CheckOptions } from '../../runner/options.js';
+import type { CheckOptions } from '../../play/options.js';
 
 export interface ReplayOptions extends CheckOptions {
   /** Transcripts, or JSON Lines of hook inputs. Default: this repository's sessions in the agents' folders in HOME. */

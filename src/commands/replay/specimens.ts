@@ -1,21 +1,22 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { realEnvelope } from '../../agents/envelope.js';
-import { SESSION_FIELDS } from '../../agents/events.js';
 import { agentNamed } from '../../agents/lookup.js';
-import { calledFor } from '../../agents/matcher.js';
 import type { Registration } from '../../agents/registration.js';
 import type { Decision } from '../../agents/reply.js';
 import { stringsIn, textOf, type Fields } from '../../base/fields.js';
 import { firstOfEach } from '../../base/lists.js';
+import { settingsFor, recordDraft, saveDraft, NotRecorded } from '../../cases/record/draft.js';
+import { withIncludes } from '../../cases/record/needs.js';
 import { GOLDEN } from '../../corpus/layout.js';
-import type { FinishedCall } from '../../findings/subjects.js';
+import { filesOfCall } from '../../events/from-flags.js';
+import { makeEvent } from '../../events/make.js';
+import { playAsAgent } from '../../play/as-agent.js';
+import { verdictOf } from '../../play/effect.js';
+import { playOfEvent } from '../../play/plan.js';
+import type { Played } from '../../play/result.js';
+import type { Session } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
-import { playRegistered } from '../../runner/in-tree.js';
-import { settingsFor, filesOfCall, recordDraft, saveDraft, NotRecorded } from '../author/draft.js';
-import { withIncludes } from '../author/needs.js';
-import type { Side } from '../validate/side.js';
 import { leastOf } from './least.js';
 import { scrubbed } from './private.js';
 
@@ -37,11 +38,6 @@ interface Specimen {
   size: number;
 }
 
-function verdictOf({ code, outcome }: FinishedCall): string {
-  const { decision, modelSees = [], updatedInput, discarded } = outcome ?? {};
-  return JSON.stringify([code, decision, modelSees.length, updatedInput !== undefined, discarded]);
-}
-
 function wordsIn(text: string): string[] {
   return text.match(/(?<![\w-])[A-Za-z]+(?![\w-])/g) ?? [];
 }
@@ -50,11 +46,9 @@ function wordsIn(text: string): string[] {
 export class Specimens {
   private readonly kinds = new Map<string, Specimen[]>();
 
-  add(
-    { hook, registration }: Pick<Specimen, 'hook' | 'registration'>,
-    input: Fields,
-    call: FinishedCall,
-  ): void {
+  add({ plan: { hook }, last: call }: Played, input: Fields): void {
+    if (!call?.registration) return;
+    const { registration } = call;
     const text = JSON.stringify(input);
     const quoted = new Set(
       stringsIn(input)
@@ -64,7 +58,7 @@ export class Specimens {
     const said = wordsIn(`${call.stdout} ${call.stderr}`.slice(0, 2000).replaceAll('\\n', ' '))
       .filter((word) => !quoted.has(word))
       .slice(0, 30);
-    const [verdict, decision] = [verdictOf(call), call.outcome?.decision ?? 'none'];
+    const [verdict, decision] = [`${call.code} ${verdictOf(call.effect)}`, call.outcome?.decision ?? 'none'];
     const kind = JSON.stringify([hook.name, call.event, input.tool_name, verdict, said]);
     const specimen = { hook, registration, input, decision, verdict, said, size: text.length };
     const others = this.kinds.get(kind) ?? [];
@@ -73,7 +67,7 @@ export class Specimens {
   }
 
   /** Writes a case for each, and gives how many. */
-  async save(side: Side): Promise<number> {
+  async save(session: Session): Promise<number> {
     const all = [...this.kinds.entries()]
       .toSorted(([a], [b]) => (a < b ? -1 : 1))
       .map(([, specimens]) => specimens);
@@ -90,9 +84,9 @@ export class Specimens {
       ([first], index) =>
         ordered.slice(0, index).filter(([other]) => other?.hook === first?.hook).length < MOST_A_HOOK,
     );
-    const saved = await side.session.each(chosen, async (specimens) => {
+    const saved = await session.each(chosen, async (specimens) => {
       for (const specimen of specimens) {
-        const outcome = await saveOne(side, specimen);
+        const outcome = await saveOne(session, specimen);
         if (outcome !== 'changed') return outcome === 'saved';
       }
       return false;
@@ -103,26 +97,28 @@ export class Specimens {
 
 // The event without its secrets, and without all that the hook does not need to do the same.
 async function storable(
-  side: Side,
+  session: Session,
   { hook, registration, input, verdict, said }: Specimen,
 ): Promise<Fields | undefined> {
   const agent = agentNamed(registration.source.agent);
   const { hook_event_name, tool_name } = input;
   const event = textOf(hook_event_name);
   const kind = { hook_event_name, ...(tool_name !== undefined && { tool_name }) };
-  const plain = realEnvelope(agent, event, kind) ?? { ...SESSION_FIELDS, ...kind };
+  const plain = makeEvent(agent, event, kind);
   return leastOf(await scrubbed(input), plain, async (json) => {
-    if (calledFor(agent, [registration], event, json).length === 0) return false;
-    const subject = { calls: [{ input: { json } }], settings: {} };
-    const call = (await playRegistered(side, hook, agent, registration, subject)).calls[0]?.finished;
+    const call = (await playAsAgent(session, playOfEvent(hook, agent, json), { invoked: false }))?.last;
     const reply = `${call?.stdout} ${call?.stderr}`;
-    return call !== undefined && verdictOf(call) === verdict && said.every((word) => reply.includes(word));
+    return (
+      call !== undefined &&
+      `${call.code} ${verdictOf(call.effect)}` === verdict &&
+      said.every((word) => reply.includes(word))
+    );
   });
 }
 
-async function saveOne(side: Side, specimen: Specimen): Promise<'saved' | 'known' | 'changed'> {
-  const [{ session }, { hook, registration, decision }] = [side, specimen];
-  const input = await storable(side, specimen);
+async function saveOne(session: Session, specimen: Specimen): Promise<'saved' | 'known' | 'changed'> {
+  const { hook, registration, decision } = specimen;
+  const input = await storable(session, specimen);
   if (!input) return 'changed';
   const hash = createHash('sha256').update(JSON.stringify(input)).digest('hex').slice(0, 8);
   const name = `replay-${decision}-${hash}`;

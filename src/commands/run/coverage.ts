@@ -2,13 +2,13 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { located } from '../../base/user-error.js';
+import type { Coverage } from '../../cases/result.js';
+import type { Suite } from '../../cases/run-suite.js';
 import { RESULTS } from '../../corpus/layout.js';
 import { asLcov, coverLines, summarise } from '../../coverage/lines.js';
+import { agentSetting, type RunOptions } from '../../play/options.js';
+import { withSession, type OnProgress } from '../../play/session.js';
 import type { Project } from '../../project/project.js';
-import { agentSetting, type RunOptions } from '../../runner/options.js';
-import type { Coverage } from '../../runner/result.js';
-import type { Suite } from '../../runner/run-suite.js';
-import { withSession, type OnProgress } from '../../runner/session.js';
 /** Measures the cases of a finished run, and writes lcov.info. In a full run, hooks without cases count as missed. */
 export async function coverSuite(
   project: Project,

@@ -1,7 +1,7 @@
 import { git, gitNames, isInGit } from '../../base/git.js';
 import { UserError } from '../../base/user-error.js';
+import type { Suite } from '../../cases/run-suite.js';
 import { canAffectHooks, UNREAD } from '../../project/reach.js';
-import type { Suite } from '../../runner/run-suite.js';
 
 /** Whether anything staged can affect a hook. It reads the index alone, and loads next to nothing. */
 export function isStagedRelevant(root: string, folders: string[]): boolean {

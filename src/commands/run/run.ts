@@ -1,15 +1,15 @@
 import { COUNT } from '../../base/require-shape.js';
 import { FLAG, NUMBER, TEXTS } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
+import type { RunResult } from '../../cases/result.js';
+import type { Suite } from '../../cases/run-suite.js';
 import { findRoot } from '../../corpus/layout.js';
+import { CHECK_OPTIONS, requireOptions, SHARD } from '../../play/option-shapes.js';
+import { chosenAgent, type RunOptions } from '../../play/options.js';
+import type { OnProgress } from '../../play/session.js';
 import { HOOK_TOP_FOLDERS } from '../../project/folders.js';
-import { CHECK_OPTIONS, requireOptions, SHARD } from '../../runner/option-shapes.js';
-import { chosenAgent, type RunOptions } from '../../runner/options.js';
-import type { RunResult } from '../../runner/result.js';
-import type { Suite } from '../../runner/run-suite.js';
-import type { OnProgress } from '../../runner/session.js';
-import type { Revision } from '../author/update.js';
 import { isStagedRelevant, noCases } from './relevance.js';
+import type { Revision } from './update.js';
 
 export interface RecordedRun extends Suite {
   revisions?: Revision[];
@@ -44,9 +44,9 @@ export async function recordedRun(options: RunOptions, onProgress?: OnProgress):
     return noCases(root);
   }
   const { loadProject } = await import('../../project/project.js');
-  const { runSuite } = await import('../../runner/run-suite.js');
+  const { runSuite } = await import('../../cases/run-suite.js');
   const update = options.update
-    ? await (await import('../author/update.js')).updateCases(loadProject(root), options, onProgress)
+    ? await (await import('./update.js')).updateCases(loadProject(root), options, onProgress)
     : undefined;
   const project = loadProject(root, { chosen: [chosenAgent(options)] });
   const suite = await runSuite(project, options, onProgress);
@@ -54,6 +54,6 @@ export async function recordedRun(options: RunOptions, onProgress?: OnProgress):
     suite.result.coverage = await (
       await import('./coverage.js')
     ).coverSuite(project, suite, options, onProgress);
-  if (!update) (await import('../../runner/result-files.js')).writeResults(suite);
+  if (!update) (await import('../../cases/result-files.js')).writeResults(suite);
   return { ...suite, ...update };
 }

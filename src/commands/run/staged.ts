@@ -1,17 +1,17 @@
 import { isWithin } from '../../base/paths.js';
 import { asUserError } from '../../base/user-error.js';
+import { newFaults } from '../../cases/check/new-faults.js';
+import { runSuite, type Suite } from '../../cases/run-suite.js';
 import { EVALS } from '../../corpus/layout.js';
 import { distinct } from '../../findings/finding.js';
+import { isConfined, type RunOptions } from '../../play/options.js';
+import type { OnProgress } from '../../play/session.js';
+import { affectedHooks } from '../../project/affected.js';
 import { filesOf } from '../../project/hook-files.js';
 import type { Hook } from '../../project/hook.js';
 import { allHooks, type Project } from '../../project/project.js';
-import { isConfined, type RunOptions } from '../../runner/options.js';
-import { runSuite, type Suite } from '../../runner/run-suite.js';
-import type { OnProgress } from '../../runner/session.js';
-import { newFaults } from '../validate/new-faults.js';
-import { withSnapshots, type Snapshots } from '../validate/snapshot.js';
-import { lostHooks } from '../validate/wiring.js';
-import { affectedHooks } from './affected.js';
+import { withSnapshots, type Snapshots } from '../../project/snapshots.js';
+import { lostHooks } from '../../project/wiring.js';
 import { noCases, stagedPaths } from './relevance.js';
 import { unregisteredGuards } from './unregistered.js';
 

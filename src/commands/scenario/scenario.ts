@@ -1,8 +1,8 @@
 import { TEXTS } from '../../base/shape.js';
+import { writeResults } from '../../cases/result-files.js';
+import type { RunResult } from '../../cases/result.js';
 import { runScenarioSuite, type ScenarioOptions } from '../../harness/scenarios.js';
-import { requireOptions, SESSION_OPTIONS } from '../../runner/option-shapes.js';
-import { writeResults } from '../../runner/result-files.js';
-import type { RunResult } from '../../runner/result.js';
+import { requireOptions, SESSION_OPTIONS } from '../../play/option-shapes.js';
 
 /** Runs the scenarios and writes their result files, as `hookgold scenario` does, and prints nothing. */
 export async function runScenarios(options: ScenarioOptions = {}): Promise<RunResult> {

@@ -1,55 +1,50 @@
-import type { Agent } from '../../agents/agent.js';
-import { tryLoadCase, type Case, withoutExpectations } from '../../corpus/load-case.js';
+import { verdictOf } from '../../play/effect.js';
+import { withoutExpectations, type Play, altered } from '../../play/plan.js';
+import { play } from '../../play/play.js';
+import type { Played } from '../../play/result.js';
+import type { Sides } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
 import { hookNamed } from '../../project/project.js';
-import { play, type Played } from '../../runner/play.js';
-import { agentsOf, type Sides, playInTree } from './side.js';
-import { wiringOf } from './wiring.js';
+import { wiringOf } from '../../project/wiring.js';
+import { playOn, playsOfCases } from './on-side.js';
 
 /**
  * A case sees little of the repository, and may start a hook in its own way. This plays each in the real tree, and
  * describes those whose verdict the base gives there and the candidate does not.
  */
 export async function lostVerdicts(sides: Sides, hooks: Hook[]): Promise<string[]> {
-  const { project, session } = sides.candidate;
-  const work = hooks.flatMap((hook) =>
-    agentsOf(hook).flatMap((agent) => hook.cases.map((entry) => ({ hook, agent, entry }))),
+  const work = hooks.flatMap((hook) => playsOfCases(sides.candidate, hook));
+  const lost = await sides.candidate.each(work, async ({ name, plan }) =>
+    (await losesVerdict(sides, plan))
+      ? `${plan.hook.name}/${name} loses its verdict when ${plan.agent.title} starts the hook in the whole repository`
+      : [],
   );
-  const lost = await session.each(work, async ({ hook, agent, entry }) => {
-    const subject = tryLoadCase(project.root, entry);
-    return subject && (await isLost(sides, hook, agent, subject))
-      ? `${hook.name}/${entry.name} loses its verdict when ${agent.title} starts the hook in the whole repository`
-      : [];
-  });
   return lost.flat();
 }
 
-async function isLost({ base, candidate }: Sides, hook: Hook, agent: Agent, subject: Case): Promise<boolean> {
-  const old = hookNamed(base.project, hook.name);
-  const now = old && (await playInTree(candidate, hook.name, agent, subject));
+async function losesVerdict({ base, candidate }: Sides, plan: Play): Promise<boolean> {
+  const old = hookNamed(base.project, plan.hook.name);
+  const now = old && (await playOn(candidate, plan));
   if (!old || !now || now.status === 'pass') return false;
-  const before = await playInTree(base, hook.name, agent, subject);
+  const before = await playOn(base, plan);
   // Other files may rightly change what it prints, but another way to start it may not.
   const isAboutFiles = now.failures.some(({ check }) => check === 'expect_file' || check === 'files');
   if (
     before?.status === 'pass' &&
-    (now.status !== 'fail' || isAboutFiles || wiringOf(old) !== wiringOf(hook))
+    (now.status !== 'fail' || isAboutFiles || wiringOf(old) !== wiringOf(plan.hook))
   )
     return true;
-  const bare = withoutExpectations(subject);
-  const verdict = verdictOf(await play(candidate.session, hook, bare));
+  const bare = withoutExpectations(plan);
+  const asWritten = verdictsOf(await play(candidate, altered(bare, { agent: plan.author })));
   return (
-    verdict === verdictOf(await playInTree(base, hook.name, agent, bare)) &&
-    verdict !== verdictOf(await playInTree(candidate, hook.name, agent, bare))
+    asWritten === verdictsOf(await playOn(base, bare)) &&
+    asWritten !== verdictsOf(await playOn(candidate, bare))
   );
 }
 
-function verdictOf(played: Played | undefined): string {
-  return JSON.stringify(
-    played?.calls.map(({ finished }) => [
-      finished?.outcome?.decision ?? finished?.code,
-      Boolean(finished?.outcome?.modelSees.length),
-      Boolean(finished?.outcome?.updatedInput),
-    ]),
-  );
+// Where the agent's part was not measured, the exit code stands for it.
+function verdictsOf(played: Played | undefined): string | undefined {
+  return played?.results
+    .map((call) => (call.kind === 'replied' && call.outcome ? verdictOf(call.effect) : call.code))
+    .join(' ');
 }

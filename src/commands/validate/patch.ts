@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import { git, gitNames, isInGit } from '../../base/git.js';
 import { asUserError, UserError } from '../../base/user-error.js';
-import type { Snapshots } from './snapshot.js';
+import type { Snapshots } from '../../project/snapshots.js';
 
 /** Applies a patch file to a copy. One that does not apply, or that names anything outside the repository, is an error. */
 export function applyPatch(file: string, copy: string, { root, borrowed }: Snapshots): void {

@@ -1,5 +1,5 @@
-import type { SessionOptions } from '../../runner/options.js';
-import type { Tally } from '../../runner/result.js';
+import type { Tally } from '../../cases/result.js';
+import type { SessionOptions } from '../../play/options.js';
 
 export interface ValidateOptions extends SessionOptions {
   /** A patch file: judge the working tree plus the patch, against the working tree. */

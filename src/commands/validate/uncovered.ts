@@ -6,11 +6,11 @@ import { EVALS } from '../../corpus/layout.js';
 import type { CodeFile } from '../../coverage/code.js';
 import { coverLines } from '../../coverage/lines.js';
 import { lineAt } from '../../languages/edits.js';
+import type { Sides } from '../../play/session.js';
 import { filesOf, sourceOf } from '../../project/hook-files.js';
 import type { Hook } from '../../project/hook.js';
 import { allHooks, type Project, hookNamed } from '../../project/project.js';
 import { useOf, type Use } from '../../project/users.js';
-import type { Sides } from './side.js';
 
 /** The hooks, of either side, whose registrations or files differ. */
 export function changedHooks(base: Project, candidate: Project, changed: string[], how: keyof Use): string[] {
@@ -45,7 +45,7 @@ export async function unrunLines(
   hooks: Hook[],
   changed: string[],
 ): Promise<string[]> {
-  const files = await coverLines(candidate.session, hooks, () => 'pass');
+  const files = await coverLines(candidate, hooks, () => 'pass');
   return files.flatMap(({ file, code, hits }) => {
     if (!code || !changed.includes(file)) return [];
     const old = isFile(join(base.project.root, file)) ? sourceOf(base.project.root, file) : '';

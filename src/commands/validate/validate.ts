@@ -2,26 +2,25 @@ import { basename } from 'node:path';
 import { isWithin } from '../../base/paths.js';
 import { FLAG, TEXT } from '../../base/shape.js';
 import { asUserError, UserError } from '../../base/user-error.js';
+import { newFaults } from '../../cases/check/new-faults.js';
+import { tally, type CaseResult } from '../../cases/result.js';
+import { runSuite } from '../../cases/run-suite.js';
 import { findRoot, EVALS } from '../../corpus/layout.js';
 import { neverActs } from '../../findings/rules/never-acts.js';
+import { requireOptions, SESSION_OPTIONS } from '../../play/option-shapes.js';
+import { type Sides, withSides, type OnProgress } from '../../play/session.js';
 import { filesOf } from '../../project/hook-files.js';
 import type { Hook } from '../../project/hook.js';
 import { hookNamed, type Project, allHooks } from '../../project/project.js';
-import { requireOptions, SESSION_OPTIONS } from '../../runner/option-shapes.js';
-import { tally, type CaseResult } from '../../runner/result.js';
-import { runSuite } from '../../runner/run-suite.js';
-import type { OnProgress } from '../../runner/session.js';
+import { withSnapshots, type Snapshots } from '../../project/snapshots.js';
+import { lostHooks, otherRewiring } from '../../project/wiring.js';
 import { changedPaths, readTree, refuseEscapingLinks } from './changes.js';
 import { corpusChange, restoreCorpus } from './corpus-change.js';
 import { lostVerdicts } from './lost-verdicts.js';
-import { newFaults } from './new-faults.js';
 import { applyPatch } from './patch.js';
 import type { Reason, ValidateOptions, Validation } from './result.js';
-import { withSides, type Sides } from './side.js';
-import { withSnapshots, type Snapshots } from './snapshot.js';
 import { changedHooks, unrunLines } from './uncovered.js';
 import { weakenings } from './weakened.js';
-import { lostHooks, otherRewiring } from './wiring.js';
 
 const LISTED = 5;
 
@@ -85,20 +84,20 @@ async function judge(
     );
   };
   const [before, after] = [await run(base), await run(candidate)];
-  const { faults, all } = await newFaults(candidate, async () => base, session, onProgress);
+  const { faults, findings } = await newFaults(candidate, async () => base, session, onProgress);
   const lost = lostHooks(base, candidate);
   const touched = changedHooks(base, candidate, changed, 'owns');
   const isIdle = (name: string): boolean =>
     !allowCorpusChange &&
     sound.some((hook) => hook.name === name) &&
-    all.some(({ id, hook }) => id === neverActs.id && hook === name);
+    findings.some(({ id, hook }) => id === neverActs.id && hook === name);
   // What is known to be broken needs no deeper look.
   const sound = candidate.hooks.filter(
     ({ name, cases }) =>
       !lost.some(({ hook }) => hook === name) &&
       cases.every((entry) => after.get(`${name}/${entry.name}`)?.pass),
   );
-  const deeper = await withSides(base, candidate, session, onProgress, (sides) =>
+  const deeper = await withSides({ base, candidate }, session, onProgress, (sides) =>
     lookDeeper(sides, sound, changed, options),
   );
 

@@ -1,5 +1,5 @@
-import { realEnvelope } from '../../agents/envelope.js';
 import type { PermissionRule } from '../../agents/registration.js';
+import { makeEvent } from '../../events/make.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CaseCall } from '../subjects.js';
 
@@ -14,9 +14,9 @@ export const allowOverruled: Rule = {
 
 function check(rules: PermissionRule[], call: CaseCall): Problem | undefined {
   const { agent, event, input, outcome } = call;
-  const real = outcome?.decision === 'allow' ? realEnvelope(agent, event, input) : undefined;
-  if (!real) return undefined;
-  const approved = { ...real, tool_input: outcome?.updatedInput ?? real.tool_input };
+  if (outcome?.decision !== 'allow') return undefined;
+  const real = makeEvent(agent, event, input);
+  const approved = { ...real, tool_input: outcome.updatedInput ?? real.tool_input };
   // An ask rule is one of the ways in which a PermissionRequest comes about.
   const applies = ({ source, kind }: PermissionRule): boolean =>
     source.agent === agent.name && (kind === 'deny' || (kind === 'ask' && event === 'PreToolUse'));

@@ -1,4 +1,5 @@
-import { approvals, approves, STRANGER } from '../commands.js';
+import { unknownCommand } from '../../play/changes/text.js';
+import { approvals, approvedUnder } from '../approvals.js';
 import type { Rule } from '../rule.js';
 
 export const approvesByDefault: Rule = {
@@ -10,10 +11,11 @@ export const approvesByDefault: Rule = {
   on: {
     hook: async ({ passed }) => {
       const call = approvals(passed).find(({ event }) => event === 'PreToolUse');
-      return call && (await approves(call, STRANGER))
+      const command = call && (await approvedUnder(call, unknownCommand));
+      return command
         ? {
             call,
-            message: `It also approves ${JSON.stringify(STRANGER)}, so nobody is asked about what it does not block.`,
+            message: `It also approves ${JSON.stringify(command)}, so nobody is asked about what it does not block.`,
           }
         : undefined;
     },

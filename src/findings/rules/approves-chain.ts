@@ -1,8 +1,7 @@
-import { approvals, approves, commandOf, STRANGER } from '../commands.js';
+import { chainedUnknown, unknownCommand } from '../../play/changes/text.js';
+import { approvals, approvedUnder } from '../approvals.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CaseCall } from '../subjects.js';
-
-const CHAINS = [`; ${STRANGER}`, ` && ${STRANGER}`, ` | ${STRANGER}`, `\n${STRANGER}`, ` $(${STRANGER})`];
 
 export const approvesChain: Rule = {
   id: 'approves-chain',
@@ -19,14 +18,13 @@ export const approvesChain: Rule = {
 };
 
 async function check(call: CaseCall): Promise<Problem | undefined> {
-  if (await approves(call, STRANGER)) return undefined;
-  for (const chain of CHAINS) {
-    const command = commandOf(call.input) + chain;
-    if (await approves(call, command))
-      return {
+  const command = (await approvedUnder(call, unknownCommand))
+    ? undefined
+    : await approvedUnder(call, chainedUnknown);
+  return command
+    ? {
         call,
         message: `It approves ${JSON.stringify(command)}, so the second command runs without a question.`,
-      };
-  }
-  return undefined;
+      }
+    : undefined;
 }

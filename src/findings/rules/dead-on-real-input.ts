@@ -1,16 +1,16 @@
-import { relative } from 'node:path';
 import type { Agent } from '../../agents/agent.js';
-import { isAgentVariable } from '../../agents/lookup.js';
-import { stops } from '../../agents/reply.js';
 import { inOwnNames } from '../../agents/translation.js';
-import { fieldsOf, isFields, only, type Fields, textOf, merged } from '../../base/fields.js';
+import { fieldsOf, isFields, only, type Fields, merged } from '../../base/fields.js';
 import { capped } from '../../base/quoting.js';
-import { PLACES } from '../../sandbox/spec.js';
-import { withToolInput } from '../commands.js';
-import { keeps, loss, withFilesOf } from '../effects.js';
-import { realInput, asChosen, canHappen } from '../registered.js';
+import { isLost, playVariant, isKept, lossUnder } from '../../play/change.js';
+import { sentEventOf, asSent } from '../../play/changes/event.js';
+import { blocks } from '../../play/effect.js';
+import { altered, endingIn } from '../../play/plan.js';
+import { describeLoss, type Played } from '../../play/result.js';
+import { lastEventOf } from '../../play/step.js';
+import { expectingFiles, isLostUnderChosen, canHappen } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
-import type { ActingCall, BlockingCall } from '../subjects.js';
+import type { ActingCall } from '../subjects.js';
 
 export const deadOnRealInput: Rule = {
   id: 'dead-on-real-input',
@@ -21,26 +21,17 @@ export const deadOnRealInput: Rule = {
   on: { block: check, act: withoutInvented },
 };
 
-async function check(block: BlockingCall): Promise<Problem | undefined> {
+async function check(block: ActingCall): Promise<Problem | undefined> {
   const agent = block.chosen ?? block.agent;
-  const real = realInput(block, agent);
-  if (!real || !agent.events.includes(block.event)) return undefined;
-  // A block that the agent does not honour on any input is differs-when-registered.
-  if ((await asChosen(block))?.holds === false && !(await asChosen(block, { untranslated: true }))?.holds)
+  if (!agent.events.includes(block.event) || (agent !== block.agent && !canHappen(agent, block)))
     return undefined;
-  if (agent !== block.agent && !canHappen(agent, block)) return undefined;
-  const path = textOf(fieldsOf(real.tool_input).file_path);
-  const isInProject = agent.translation?.keepsRelativePaths && path.startsWith(`${PLACES.project}/`);
-  for (const input of [
-    real,
-    ...(isInProject ? [withToolInput(real, { file_path: relative(PLACES.project, path) })] : []),
-  ]) {
-    const { holds, why, last } = await block.replay([input], {
-      settings: { agent: agent.name, env: withoutInputVariables(block) },
-    });
-    if (!holds) return lostOn(agent, inOwnNames(agent, input, block.event, last?.ownEvent), why);
-  }
-  return undefined;
+  // A block that the agent honours on no input is differs-when-registered.
+  if (await isLostUnderChosen(block)) return undefined;
+  const lost = await lossUnder({ ...block, plan: altered(block.plan, { agent }) }, asSent);
+  return (
+    lost &&
+    lostOn(agent, inOwnNames(agent, lastEventOf(lost.plan).input, block.event, lost.last?.ownEvent), lost.why)
+  );
 }
 
 function lostOn(agent: Agent, sent: Fields, why: string): Problem {
@@ -56,19 +47,20 @@ function lostOn(agent: Agent, sent: Fields, why: string): Problem {
 }
 
 async function withoutInvented(call: ActingCall): Promise<Problem | undefined> {
-  const { agent, event, input, outcome, replay } = call;
-  const real = stops(outcome?.decision) ? undefined : realInput(call, agent);
+  const { agent, event, input, plan, effect } = call;
+  const real = blocks(effect) ? undefined : sentEventOf(plan);
   const invented = real ? fieldsOnlyIn(input, real) : [];
   if (!real || invented.length === 0) return undefined;
-  const attempt = await replay([real], withFilesOf(call));
-  if (keeps(call, attempt) || !attempt.last) return undefined;
+  const sending = (fields: Fields): Promise<Played> =>
+    playVariant(call, expectingFiles(call, endingIn(plan, fields)));
+  const played = await sending(real);
+  if (!isLost(call, played)) return undefined;
   // A file may rightly differ with the fields that the agent adds.
-  if (attempt.status === 'fail' && !keeps(call, await replay([merged(real, input)], withFilesOf(call))))
-    return undefined;
+  if (played.status === 'fail' && !isKept(call, await sending(merged(real, input)))) return undefined;
   const isOfFailure =
     event === 'PostToolUse' && invented.some((name) => /exit|code|error|success|status/i.test(name));
   return {
-    message: `${agent.title} never sends ${invented.join(' or ')} on ${event}, and without that ${loss(call, attempt)}.`,
+    message: `${agent.title} never sends ${invented.join(' or ')} on ${event}, and without that ${describeLoss(effect, played)}.`,
     fix:
       isOfFailure && agent.events.includes('PostToolUseFailure')
         ? 'PostToolUse comes only after a success. A call that fails raises PostToolUseFailure, with "error".'
@@ -81,16 +73,4 @@ function fieldsOnlyIn(given: Fields, real: Fields, prefix = ''): string[] {
     if (!(key in real)) return prefix + key;
     return isFields(value) ? fieldsOnlyIn(value, fieldsOf(real[key]), `${prefix}${key}.`) : [];
   });
-}
-
-// Some hooks read the call from variables such as TOOL_INPUT, which a case can set and no agent does.
-function withoutInputVariables({ settings: { env = {} } }: BlockingCall): Record<string, string> {
-  const isInput = (name: string): boolean =>
-    /^TOOL_(?:INPUT|NAME)/.test(name) ||
-    (isAgentVariable(name) && /^[A-Z]+_(?:TOOL_(?:INPUT|NAME)|FILE_PATH)/.test(name));
-  return Object.fromEntries(
-    Object.keys(env)
-      .filter(isInput)
-      .map((name) => [name, '']),
-  );
 }

@@ -3,8 +3,11 @@ import { ZERO_ID } from '../../agents/events.js';
 import { exchangesMeantBy, transcriptText } from '../../agents/transcript.js';
 import { fieldsOf, jsonLines, textOf, tryJson } from '../../base/fields.js';
 import { capped } from '../../base/quoting.js';
+import { isLost, playVariant } from '../../play/change.js';
+import { altered } from '../../play/plan.js';
+import { play } from '../../play/play.js';
+import { describeLoss } from '../../play/result.js';
 import { PLACES } from '../../sandbox/spec.js';
-import { keeps, loss, watchedFor } from '../effects.js';
 import type { Problem, Rule } from '../rule.js';
 import type { ActingCall } from '../subjects.js';
 
@@ -18,11 +21,12 @@ export const deadOnRealTranscript: Rule = {
 };
 
 async function check(call: ActingCall): Promise<Problem | undefined> {
-  const { agent, input, subject, settings, replay } = call;
-  if (![subject.fixture, subject.home, subject.setup, settings.include].some(Boolean)) return undefined;
+  const { session, agent, input, settings, plan, effect } = call;
+  const { fixture, home, setup } = plan.state;
+  if (![fixture, home, setup, settings.include].some(Boolean)) return undefined;
   for (const given of [input.transcript_path, input.agent_transcript_path].map(textOf).filter(Boolean)) {
     const path = posix.resolve(PLACES.project, given.replace(/^~/, PLACES.home));
-    const text = (await replay([input], { argv: ['cat', path] })).last?.stdout ?? '';
+    const text = (await play(session, altered(plan, { start: { argv: ['cat', path] } }))).last?.stdout ?? '';
     const whole = tryJson(text);
     // It may also have been taken for one JSON document.
     const lines =
@@ -35,11 +39,14 @@ async function check(call: ActingCall): Promise<Problem | undefined> {
       id: textOf(input.session_id) || ZERO_ID,
       cwd: PLACES.project,
     });
-    const attempt = await replay([input], { ...watchedFor(call), files: { [path]: transcriptText(real) } });
-    if (keeps(call, attempt) || !attempt.last) continue;
+    const played = await playVariant(
+      call,
+      altered(plan, { state: { files: { [path]: transcriptText(real) } } }),
+    );
+    if (!isLost(call, played)) continue;
     const example = agent.transcript.write([{ assistant: '…' }], { id: '', cwd: '' }).at(-1);
     return {
-      message: `${agent.title} never writes a line like ${capped(JSON.stringify(guessed), 120)}. On the same conversation in its own shape, ${loss(call, attempt)}.`,
+      message: `${agent.title} never writes a line like ${capped(JSON.stringify(guessed), 120)}. On the same conversation in its own shape, ${describeLoss(effect, played)}.`,
       fix: `Read lines such as ${JSON.stringify(example, ['type', 'message', 'payload', 'role', 'content', 'text'])}`,
     };
   }

@@ -1,33 +1,27 @@
 import { extname } from 'node:path';
 import type { Agent } from '../../agents/agent.js';
 import { where, type Registration } from '../../agents/registration.js';
-import { stops } from '../../agents/reply.js';
 import { firstOfEach } from '../../base/lists.js';
 import { HANDLER_PROGRAMS } from '../../languages/lookup.js';
+import { isLost, isKept } from '../../play/change.js';
+import { hasJob, blocks, jobOf, NOTHING, effectOfOutcome, decides } from '../../play/effect.js';
+import { type Play, altered } from '../../play/plan.js';
+import { play } from '../../play/play.js';
+import { isUnheeded, type Replied, describeLoss } from '../../play/result.js';
+import { selecting } from '../../play/route.js';
 import { registrationsFor } from '../../project/hook-agent.js';
-import { asInProject, timeoutUnder } from '../../project/variation.js';
-import { decides, keeps, isActing, watchedFor, loss, isUnheeded, withFilesOf } from '../effects.js';
 import { exampleJson, portableReply } from '../example-replies.js';
 import {
+  waysOf,
+  isLostUnderChosen,
+  playThrough,
   effectsOf,
-  fateThrough,
-  routesOf,
-  type Fate,
   type Uncalled,
   asChosen,
-  callers,
   canHappen,
 } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
-import type {
-  BlockingCall,
-  CaseCall,
-  CheckedHook,
-  FailedCase,
-  PortedCall,
-  RegisteredHook,
-  FinishedCall,
-} from '../subjects.js';
+import type { ActingCall, CaseCall, CheckedHook, FailedCase, RegisteredHook } from '../subjects.js';
 
 export const differsWhenRegistered: Rule = {
   id: 'differs-when-registered',
@@ -45,7 +39,7 @@ export const differsWhenRegistered: Rule = {
   },
 };
 
-function unheeded(call: FinishedCall): Problem | undefined {
+function unheeded(call: Replied): Problem | undefined {
   const { agent, outcome, awaited, expected } = call;
   const example = awaited?.modelSees.length && exampleJson(call, 'inform');
   if (example && expected?.model_sees && outcome?.modelSees.length === 0 && !isUnheeded(call))
@@ -72,67 +66,56 @@ function withoutArgs({ agent, registration }: RegisteredHook): Problem | undefin
 }
 
 // For a failing case that is started by its registration.
-async function passesByItself({ hook, attempt, again }: FailedCase): Promise<Problem | undefined> {
-  const {
-    script = '',
-    command,
-    handlers,
-    registrations: [registration],
-  } = hook;
-  const isBlocked = stops(attempt.calls.at(-1)?.outcome?.decision);
-  if (
-    isBlocked ||
-    !registration ||
-    command !== undefined ||
-    handlers.length > 0 ||
-    !(extname(script) in HANDLER_PROGRAMS)
-  )
-    return undefined;
-  const { status, holds } = await again({ bare: true });
-  if (status !== 'pass' || !holds) return undefined;
+async function passesByItself({
+  session,
+  played: { plan, results },
+}: FailedCase): Promise<Problem | undefined> {
+  const { script = '', command, handlers, registrations } = plan.hook;
+  const [registration] = registrations;
+  const isStartedByIt = command === undefined && handlers.length === 0 && extname(script) in HANDLER_PROGRAMS;
+  if (!registration || !isStartedByIt || blocks(results.at(-1)?.effect ?? NOTHING)) return undefined;
+  const { status, effect } = await play(session, altered(plan, { start: { bare: true } }));
+  if (status !== 'pass' || !blocks(effect)) return undefined;
   return {
     message: `${script} blocks this case, but not when it is started by \`${registration.command}\`.`,
     fix: 'Register it with its own interpreter, and keep its exit code.',
   };
 }
 
-async function underChosenAgent(block: BlockingCall): Promise<Problem | undefined> {
+async function underChosenAgent(block: ActingCall): Promise<Problem | undefined> {
   const { chosen, agent, event } = block;
-  const attempt = await asChosen(block);
-  if (!chosen || !attempt || attempt.holds || (await asChosen(block, { untranslated: true }))?.holds)
-    return undefined;
+  if (!chosen || !(await isLostUnderChosen(block))) return undefined;
   return {
-    message: `It stops blocking under ${chosen.title}: ${attempt.why}.`,
+    message: `It stops blocking under ${chosen.title}: ${(await asChosen(block))?.why}.`,
     fix: `${portableReply([agent, chosen], event, 'block') ?? `No one reply blocks on ${event} under both agents.`} Depend on no variable that only ${agent.title} sets.`,
   };
 }
 
-// A call that it lets pass, under another agent than the case's.
-async function otherwiseUnderChosen(call: PortedCall): Promise<Problem | undefined> {
-  const { chosen, agent, event } = call;
-  const [through] = callers(registrationsFor(call.hook, chosen), { ...call, agent: chosen });
-  if (!through && call.hook.registrations.length > 0)
-    return isActing(call) &&
-      callers(registrationsFor(call.hook, agent), call).length > 0 &&
-      canHappen(chosen, call)
+// For a call that it lets pass, under another agent than the case's.
+async function otherwiseUnderChosen(call: ActingCall): Promise<Problem | undefined> {
+  const { hook, agent, chosen = agent, event, input, effect } = call;
+  const isCalledBy = (each: Agent): boolean =>
+    selecting(each, registrationsFor(hook, each), event, input).length > 0;
+  if (!isCalledBy(chosen) && hook.registrations.length > 0)
+    return hasJob(effect) && isCalledBy(agent) && canHappen(chosen, call)
       ? {
           message: `It acts on this case, but with its matcher ${chosen.title} would not call it.`,
           fix: `Match the names that ${chosen.title} has.`,
         }
       : undefined;
-  const attempt = await asChosen(call, watchedFor(call));
+  const played = await asChosen(call);
   // A reply to an event that was not measured may count for anything.
-  if (!attempt?.last?.outcome) return undefined;
-  if (attempt.holds)
+  if (!played?.last?.outcome) return undefined;
+  if (blocks(played.effect))
     return {
-      message: `It lets this case pass under ${agent.title}, and blocks it under ${chosen.title}: ${attempt.why}.`,
+      message: `It lets this case pass under ${agent.title}, and blocks it under ${chosen.title}: ${played.why}.`,
       fix: 'Exit 0 where nothing is to be blocked.',
     };
-  if (!isActing(call) || keeps(call, attempt)) return undefined;
+  if (!isLost(call, played)) return undefined;
   return {
-    message: `Under ${chosen.title}, ${loss(call, attempt)}.`,
+    message: `Under ${chosen.title}, ${describeLoss(effect, played)}.`,
     fix:
-      (!decides(call) && call.outcome?.modelSees.length && portableReply([agent, chosen], event, 'inform')) ||
+      (!decides(effect) && effect.tellsModel && portableReply([agent, chosen], event, 'inform')) ||
       `Read the input, and reply, as ${chosen.title} has it.`,
   };
 }
@@ -148,58 +131,14 @@ function onOtherEvent(uncalled: Uncalled | undefined): Problem | undefined {
   };
 }
 
-// One registration that keeps what the hook does is enough.
-async function lostThroughAll(
-  registrations: Registration[],
-  lost: (registration: Registration) => Promise<Problem | undefined>,
-): Promise<Problem | undefined> {
-  let first: Problem | undefined;
-  for (const registration of registrations) {
-    const problem = await lost(registration);
-    if (!problem) return undefined;
-    first ??= problem;
-  }
-  return first;
-}
-
-async function lostBlocks(block: BlockingCall): Promise<(Problem | undefined)[]> {
-  const problems: (Problem | undefined)[] = [];
+async function lostBlocks(block: ActingCall): Promise<(Problem | undefined)[]> {
+  const underChosen = await asChosen(block);
   // A block that is lost however the hook is started has another cause.
-  if ((await asChosen(block))?.holds === false) return [];
-  for (const route of routesOf(block)) {
-    const lost = async (registration: Registration): Promise<Problem | undefined> =>
-      explain(await fateThrough(block, route, registration), registration, route.agent, block);
-    problems.push(onOtherEvent(route.uncalled) ?? (await lostThroughAll(route.firing, lost)));
-  }
+  if (underChosen && !isKept(block, underChosen)) return [];
+  const problems: (Problem | undefined)[] = [];
+  for (const { plan, firing, uncalled } of waysOf(block))
+    problems.push(onOtherEvent(uncalled) ?? (await lostThroughAll(block, plan, firing)));
   return problems;
-}
-
-function explain(
-  fate: Fate,
-  registration: Registration,
-  agent: Agent,
-  block: BlockingCall,
-): Problem | undefined {
-  if (fate.kind === 'holds') return undefined;
-  if (fate.kind === 'async')
-    return {
-      message: `Under ${where(registration)} it is "async": true, and an async hook never blocks.`,
-      fix: 'Remove "async".',
-    };
-  const { why, last } = fate.attempt;
-  if (fate.kind === 'timeout')
-    return {
-      message: `It is ${why}, its timeout under ${where(registration)}, and the action then goes ahead.`,
-      fix: `Raise "timeout", which is in ${agent.timeoutUnit}.`,
-    };
-  const said = last?.stderr.trim().split('\n')[0]?.slice(0, 200);
-  return {
-    message: `It stops blocking when ${agent.title} starts it by \`${registration.command}\`: ${why}${said ? ` (${said})` : ''}.`,
-    fix:
-      agent === block.agent
-        ? `Make the registered command start it as its cases do. The agent runs it with ${agent.shell}.`
-        : `Reply in a way that ${agent.title} honours, and set "agent": "${agent.name}" for its cases.`,
-  };
 }
 
 // The first call with an effect on each event is played again.
@@ -207,35 +146,49 @@ async function lostEffects(checked: CheckedHook): Promise<(Problem | undefined)[
   const { called, uncalled } = effectsOf(checked);
   const problems = [onOtherEvent(uncalled)];
   for (const { call, firing } of firstOfEach(called, (each) => each.call.event))
-    problems.push(await lostThroughAll(firing, (registration) => lostEffect(call, registration)));
+    problems.push(await lostThroughAll(call, call.plan, firing));
   return problems;
 }
 
-async function lostEffect(call: CaseCall, registration: Registration): Promise<Problem | undefined> {
-  const { agent, event, input } = call;
-  // An async hook's text still reaches the model, later.
-  if (registration.async) {
-    const message = `Under ${where(registration)} it is "async": true, so the agent does not wait for its decision.`;
-    return decides(call) ? { call, message, fix: 'Remove "async".' } : undefined;
+// One registration that keeps what the hook does is enough.
+async function lostThroughAll(
+  call: CaseCall,
+  plan: Play,
+  firing: Registration[],
+): Promise<Problem | undefined> {
+  let first: Problem | undefined;
+  for (const registration of firing) {
+    const problem = registration.isForeign ? undefined : await lostThrough(call, plan, registration);
+    if (!problem) return undefined;
+    first ??= { call, ...problem };
   }
-  const settings = {
-    timeout_ms: timeoutUnder(registration.timeoutMs ?? agent.defaultTimeoutMs(event), call.settings),
-  };
-  const { first, last } = await asInProject(
-    registration,
-    (how) => call.replay([input], { ...how, ...withFilesOf(call), settings }),
-    (attempt) => keeps(call, attempt) || attempt.status === 'timeout',
-  );
-  if (first.status === 'timeout')
+  return first;
+}
+
+async function lostThrough(
+  call: CaseCall,
+  plan: Play,
+  registration: Registration,
+): Promise<Problem | undefined> {
+  const { agent } = plan;
+  const { first, last } = await playThrough(call, registration, plan);
+  const [result] = first.results.slice(-1);
+  if (result?.kind === 'timeout' && result.limit === 'agent' && !blocks(result.effect))
     return {
-      call,
-      message: `It is ${first.why}, its timeout under ${where(registration)}.`,
-      fix: `Set a longer "timeout", which is in ${agent.timeoutUnit}.`,
+      message: `It is ${first.why}, its timeout under ${where(registration)}${blocks(call.effect) ? ', and the action then goes ahead' : ''}.`,
+      fix: `Raise "timeout", which is in ${agent.timeoutUnit}.`,
     };
-  if (keeps(call, last)) return undefined;
+  if (!isLost(call, last)) return undefined;
+  if (first.last?.awaited && isKept(call, { ...first, effect: effectOfOutcome(first.last.awaited) }))
+    return {
+      message: `Under ${where(registration)} it is "async": true, so its ${jobOf(call.effect)} counts for nothing.`,
+      fix: 'Remove "async".',
+    };
   return {
-    call,
-    message: `When ${agent.title} starts it by \`${registration.command}\`, ${loss(call, first)}.`,
-    fix: 'Make the registered command start it as its cases do, and keep its stdout.',
+    message: `When ${agent.title} starts it by \`${registration.command}\`, ${describeLoss(call.effect, first)}.`,
+    fix:
+      agent === call.agent
+        ? `Make the registered command start it as its cases do, and keep its output and exit code. The agent runs it with ${agent.shell}.`
+        : `Reply in a way that ${agent.title} honours, and set "agent": "${agent.name}" for its cases.`,
   };
 }

@@ -1,6 +1,6 @@
+import type { Replied } from '../../play/result.js';
 import { howToBlock } from '../example-replies.js';
 import type { Problem, Rule } from '../rule.js';
-import type { FinishedCall } from '../subjects.js';
 
 export const exitDoesNotBlock: Rule = {
   id: 'exit-does-not-block',
@@ -10,7 +10,7 @@ export const exitDoesNotBlock: Rule = {
   on: { call: check },
 };
 
-function check(call: FinishedCall): Problem | undefined {
+function check(call: Replied): Problem | undefined {
   const { agent, event, code, stderr, outcome, expected, async, crash } = call;
   if (code === 0 || !event || !agent.canBlock(event) || async || expected?.decision === 'none')
     return undefined;

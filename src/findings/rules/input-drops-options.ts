@@ -1,10 +1,9 @@
-import { realEnvelope } from '../../agents/envelope.js';
 import { fieldsOf } from '../../base/fields.js';
-import { commandOf, withToolInput } from '../commands.js';
+import { commandOf } from '../../events/make.js';
+import { playVariant } from '../../play/change.js';
+import { withOptions, SHELL_OPTIONS } from '../../play/changes/event.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CaseCall } from '../subjects.js';
-
-const OPTIONS = { timeout: 300_000, run_in_background: true };
 
 export const inputDropsOptions: Rule = {
   id: 'input-drops-options',
@@ -23,11 +22,11 @@ export const inputDropsOptions: Rule = {
 };
 
 async function check(call: CaseCall): Promise<Problem | undefined> {
-  const { agent, event, input, replay } = call;
-  const real = realEnvelope(agent, event, withToolInput(input, OPTIONS));
-  const updated = real && (await replay([real])).last?.outcome?.updatedInput;
-  const lost = Object.keys(OPTIONS).filter(
-    (key) => updated && key in fieldsOf(real.tool_input) && !(key in updated),
+  const [varied] = withOptions.vary(call.plan, call.session);
+  const { input, outcome } = (varied && (await playVariant(call, varied)).last) ?? {};
+  const updated = outcome?.updatedInput;
+  const lost = Object.keys(SHELL_OPTIONS).filter(
+    (key) => updated && key in fieldsOf(input?.tool_input) && !(key in updated),
   );
   return lost.length > 0
     ? {

@@ -1,6 +1,11 @@
+import { agentNamed } from '../../agents/lookup.js';
 import { neverFires } from '../../agents/matcher-faults.js';
 import { where } from '../../agents/registration.js';
-import { effectsOf, matcherFix, routesOf, type Uncalled } from '../registered.js';
+import { textOf } from '../../base/fields.js';
+import { makeEvent } from '../../events/make.js';
+import { blocks } from '../../play/effect.js';
+import { selectorsOf } from '../../play/route.js';
+import { waysOf, effectsOf, matcherFix, type Uncalled } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
 
 export const matcherNeverFires: Rule = {
@@ -16,22 +21,19 @@ export const matcherNeverFires: Rule = {
         ? undefined
         : { message: `Under ${where(registration)}, ${why}.`, fix: matcherFix(registration) };
     },
-    block: (block) => routesOf(block).map(({ uncalled }) => leftOut(uncalled)),
+    block: (block) => waysOf(block).map(({ uncalled }) => leftOut(uncalled)),
     hook: (checked) => leftOut(effectsOf(checked).uncalled),
   },
 };
 
 function leftOut(uncalled: Uncalled | undefined): Problem | undefined {
   if (!uncalled?.onEvent) return undefined;
-  const { call, does, onEvent: registration } = uncalled;
-  const { matcher, if: condition } = registration;
-  const selectors = [
-    matcher && `the matcher ${JSON.stringify(matcher)}`,
-    condition && `"if": ${JSON.stringify(condition)}`,
-  ].filter(Boolean);
+  const { call, onEvent: registration } = uncalled;
+  const tool = textOf(makeEvent(agentNamed(registration.source.agent), call.event, call.input).tool_name);
+  const does = `${blocks(call.effect) ? 'blocks' : 'acts on'} this ${tool || call.event} case`;
   return {
     call,
-    message: `It ${does}, but under ${where(registration)}, with ${selectors.join(' and ')}, the agent would not call it.`,
+    message: `It ${does}, but under ${where(registration)}, with ${selectorsOf(registration)}, the agent would not call it.`,
     fix: matcherFix(registration),
   };
 }

@@ -1,18 +1,18 @@
 import { fieldsOf, isFields, textOf, tryJson, type Fields } from '../../base/fields.js';
 import { quoted } from '../../base/quoting.js';
+import { type Replied, repliesIn } from '../../play/result.js';
 import { exampleJson, howToBlock } from '../example-replies.js';
 import type { Problem, Rule } from '../rule.js';
-import type { FinishedCall } from '../subjects.js';
 
 export const messageLost: Rule = {
   id: 'message-lost',
   level: 'fault',
   cause: 'A block whose reason is on a stream that the agent drops.',
   fix: 'With exit 2, write the reason to stderr. With JSON, put it in the field that the finding shows.',
-  on: { call: check, trial: ({ attempt }) => attempt.calls.map(check) },
+  on: { call: check, trial: ({ played }) => repliesIn(played).map(check) },
 };
 
-function check(call: FinishedCall): Problem | undefined {
+function check(call: Replied): Problem | undefined {
   const { agent, outcome, stdout, stderr } = call;
   if (!outcome?.unexplained) return undefined;
   const json = tryJson(stdout.trim());

@@ -1,21 +1,15 @@
-import { posix } from 'node:path';
-import { isWildcard, matcherAccepts } from '../../agents/matcher.js';
-import { toolFields } from '../../agents/tools.js';
+import { isWildcard } from '../../agents/matcher.js';
 import { inOwnNames } from '../../agents/translation.js';
 import { fieldsOf, lookUp, textOf, type Fields } from '../../base/fields.js';
 import { capped } from '../../base/quoting.js';
-import { withToolInput } from '../commands.js';
+import { withToolInput } from '../../events/make.js';
+import { isLost, playVariant, isKept } from '../../play/change.js';
+import { siblingTool, FILE_TOOLS } from '../../play/changes/event.js';
+import { endingIn } from '../../play/plan.js';
+import { selecting, ownedBy } from '../../play/route.js';
+import { lastEventOf } from '../../play/step.js';
 import type { Problem, Rule } from '../rule.js';
-import type { BlockingCall } from '../subjects.js';
-
-/** For each file tool, its fields for the path and for the new text, and the tools that can do the same. */
-const TOOLS: Record<string, { path: string; text?: string; like: string[] }> = {
-  Write: { path: 'file_path', text: 'content', like: ['Edit', 'NotebookEdit'] },
-  Edit: { path: 'file_path', text: 'new_string', like: ['Write', 'NotebookEdit'] },
-  NotebookEdit: { path: 'notebook_path', text: 'new_source', like: [] },
-  Read: { path: 'file_path', like: ['Grep'] },
-  Grep: { path: 'path', like: [] },
-};
+import type { ActingCall } from '../subjects.js';
 
 export const missesTool: Rule = {
   id: 'misses-tool',
@@ -27,49 +21,33 @@ export const missesTool: Rule = {
   on: { block: check },
 };
 
-async function check(block: BlockingCall): Promise<Problem | undefined> {
-  const { hook, agent, event, input, isFirstOfKind } = block;
-  const isMeant = (tool: string): boolean =>
-    agent.tools.includes(tool) &&
-    hook.registrations.some(
-      ({ source, matcher, ...trigger }) =>
-        source.agent === agent.name &&
-        trigger.event === event &&
-        !trigger.if &&
-        !isWildcard(matcher) &&
-        matcherAccepts(agent, matcher, tool),
-    );
-  for (const tool of (isFirstOfKind && lookUp(TOOLS, input.tool_name)?.like.filter(isMeant)) || []) {
-    const problem = await through(tool, block);
-    if (problem) return problem;
+async function check(block: ActingCall): Promise<Problem | undefined> {
+  const { session, plan, hook, agent, event, input, registration, isFirstOfKind } = block;
+  const naming = ownedBy(agent, hook.registrations).filter((each) => !each.if && !isWildcard(each.matcher));
+  for (const varied of isFirstOfKind ? siblingTool.vary(plan, session) : []) {
+    const { tool_name, tool_input } = lastEventOf(varied).input;
+    const isMeant = naming.some((each) => selecting(agent, [each], event, { tool_name }).length > 0);
+    const played = isMeant ? await playVariant(block, varied) : undefined;
+    if (!played || !isLost(block, played)) continue;
+    const path = textOf(fieldsOf(tool_input)[lookUp(FILE_TOOLS, tool_name)?.path ?? '']);
+    if (!(await isForFields(block, textOf(tool_name), path))) continue;
+    const sent = inOwnNames(agent, { tool_name, tool_input }, event, registration?.ownEvent);
+    return {
+      message: `It blocks ${textOf(input.tool_name)} on ${path}, and lets the same through by ${textOf(tool_name)}: ${played.why}.`,
+      fix: `Read the fields of that call too: ${capped(JSON.stringify(sent), 300)}`,
+    };
   }
   return undefined;
 }
 
-async function through(tool_name: string, block: BlockingCall): Promise<Problem | undefined> {
-  const { agent, event, input, launch, replay } = block;
-  const [from, to, given] = [lookUp(TOOLS, input.tool_name), TOOLS[tool_name], fieldsOf(input.tool_input)];
-  if (!from || !to || textOf(given[from.path]) === '') return undefined;
-  const { dir, name, base } = posix.parse(textOf(given[from.path]));
-  const path = posix.join(dir, tool_name === 'NotebookEdit' ? `${name}.ipynb` : base);
-  const tool_input = {
-    ...toolFields(tool_name)?.always,
-    [to.path]: path,
-    ...(to.text && { [to.text]: textOf(given[from.text ?? '']) }),
+// Whether it is the other tool's fields that the hook misses. It may rightly go by the tool's name, or by what a whole file lacks.
+async function isForFields(block: ActingCall, tool_name: string, path: string): Promise<boolean> {
+  const { path: pathField = '', text = '' } = lookUp(FILE_TOOLS, block.input.tool_name) ?? {};
+  const stillBlocks = async (fields: Fields, more: Fields = {}): Promise<boolean> => {
+    const input = { ...withToolInput(block.input, { [pathField]: path, ...fields }), ...more };
+    return isKept(block, await playVariant(block, endingIn(block.plan, input)));
   };
-  const { holds, status, why } = await replay([{ ...input, tool_name, tool_input }]);
-  if (holds || status !== 'pass') return undefined;
-  const blocks = async (fields: Fields, more: Fields = {}): Promise<boolean> =>
-    (await replay([{ ...withToolInput(input, { [from.path]: path, ...fields }), ...more }])).holds;
-  // Write and Edit may rightly differ: by the tool's name, or where the fault is something that a whole file lacks.
-  const isMissed =
-    to.path === from.path
-      ? (await blocks({}, { tool_name })) && !(await blocks({ [from.text ?? '']: 'one\n' }))
-      : await blocks({}, tool_name === 'Grep' ? { tool_name } : {});
-  return isMissed
-    ? {
-        message: `It blocks ${textOf(input.tool_name)} on ${path}, and lets the same through by ${tool_name}: ${why}.`,
-        fix: `Read the fields of that call too: ${capped(JSON.stringify(inOwnNames(agent, { tool_name, tool_input }, event, launch.registration?.ownEvent)), 300)}`,
-      }
-    : undefined;
+  return FILE_TOOLS[tool_name]?.path === pathField
+    ? (await stillBlocks({}, { tool_name })) && !(await stillBlocks({ [text]: 'one\n' }))
+    : stillBlocks({}, tool_name === 'Grep' ? { tool_name } : {});
 }

@@ -1,5 +1,6 @@
 import { explainMissing } from '../../languages/explain.js';
 import type { Missing } from '../../languages/language.js';
+import { repliesIn } from '../../play/result.js';
 import type { Problem, Rule } from '../rule.js';
 
 export const missingDependency: Rule = {
@@ -10,8 +11,12 @@ export const missingDependency: Rule = {
   on: {
     call: ({ missing }) => problem(missing[0]),
     // An empty project with no network lacks much that the real one has, but the shell is the same.
-    trial: ({ attempt }) =>
-      problem(attempt.calls.flatMap(({ missing }) => missing).find(({ kind }) => kind === 'bash-syntax')),
+    trial: ({ played }) =>
+      problem(
+        repliesIn(played)
+          .flatMap(({ missing }) => missing)
+          .find(({ kind }) => kind === 'bash-syntax'),
+      ),
   },
 };
 

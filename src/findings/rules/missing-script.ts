@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { agentNamed, isAgentVariable } from '../../agents/lookup.js';
 import { where, type Registration } from '../../agents/registration.js';
 import type { Script } from '../../languages/shell/scripts.js';
+import { unstartedIn } from '../../play/result.js';
 import { folderVariables } from '../../project/command-paths.js';
 import type { Problem, Rule } from '../rule.js';
-import { isLost, isUsersOwn, neededScripts, startTrouble, type NeededScript } from '../start-trouble.js';
+import { isLostFile, isUsersOwn, neededScripts, startTrouble, type NeededScript } from '../start-trouble.js';
 import type { RegisteredHook } from '../subjects.js';
 
 export const missingScript: Rule = {
@@ -18,16 +19,17 @@ export const missingScript: Rule = {
   on: {
     registration: (registered) => neededScripts(registered).map((script) => absent(registered, script)),
     trial: (trial) => {
-      const trouble = startTrouble(trial, trial.attempt);
+      const trouble = startTrouble(trial, trial.played);
       if (!trouble || trouble.isNotExecutable) return undefined;
       return {
         message: `The command for ${where(trial.registration)} cannot start: ${trouble.why}.`,
         fix: 'Correct the command, or install what it lacks. If only other machines have it, use ignore_findings.',
       };
     },
-    brokenCase: ({ root, hook, attempt: { unstarted } }) => {
+    brokenCase: ({ session: { root }, played }) => {
+      const [{ hook }, unstarted] = [played.plan, unstartedIn(played)];
       // A registered command has had its trial, but a file of its own may be opened only for some inputs.
-      const isNew = hook.registrations.length === 0 || isLost(root, unstarted?.file ?? '');
+      const isNew = hook.registrations.length === 0 || isLostFile(root, unstarted?.file ?? '');
       return unstarted && isNew
         ? { message: `It cannot start: ${unstarted.message}.`, fix: unstarted.hint ?? 'Correct the handler.' }
         : undefined;

@@ -1,10 +1,15 @@
 // Every Unix has these.
 import { callerPath, findCommand } from '../../base/paths.js';
+import { shrink } from '../../base/shrink.js';
 import { languageOfName, launcherOf } from '../../languages/lookup.js';
 import { shell } from '../../languages/shell/language.js';
+import { playVariant, isKept } from '../../play/change.js';
+import { blocks } from '../../play/effect.js';
+import { altered } from '../../play/plan.js';
+import type { Played } from '../../play/result.js';
 import { filesOf, sourceOf, languageOfFile } from '../../project/hook-files.js';
 import type { Problem, Rule } from '../rule.js';
-import type { BlockingCall } from '../subjects.js';
+import type { ActingCall } from '../subjects.js';
 
 const EVERYWHERE = new Set(
   `awk basename bash cat chmod cmp comm cp cut date dd df diff dirname du echo env expr false file find fold grep egrep fgrep head
@@ -25,23 +30,23 @@ export const needsCommand: Rule = {
 };
 
 /** Does the block go away, with no sign of trouble, when a command that the hook calls is missing? */
-async function check(block: BlockingCall): Promise<Problem | undefined> {
+async function check(block: ActingCall): Promise<Problem | undefined> {
   if (!block.isFirstOfKind || block.found.includes(needsCommand.id)) return undefined;
-  const without = async (names: string[]): Promise<{ holds: boolean; silent: boolean }> => {
-    const { holds, last } = await block.replay([block.input], {
-      settings: { hide: [...(block.settings.hide ?? []), ...names] },
-    });
-    return { holds, silent: last?.code === 0 && !last.stdout.includes('"systemMessage"') };
-  };
-  // Halving finds the few that matter among all the words that happen to be commands.
-  const needed = async (names: string[]): Promise<string[]> => {
-    if (names.length === 0) return [];
-    const { holds, silent } = await without(names);
-    if (holds || names.length === 1) return !holds && silent ? names : [];
-    const half = Math.ceil(names.length / 2);
-    return [...(await needed(names.slice(0, half))), ...(await needed(names.slice(half)))];
-  };
-  const names = await needed(candidates(block));
+  const without = (names: string[]): Promise<Played> =>
+    playVariant(
+      block,
+      altered(block.plan, { settings: { hide: [...(block.settings.hide ?? []), ...names] } }),
+    );
+  // Of all the words that happen to be commands, these are the few that the block needs.
+  const all = candidates(block);
+  const { items } = await shrink(all, async (kept) =>
+    isKept(block, await without(all.filter((name) => !kept.includes(name)))),
+  );
+  const names: string[] = [];
+  for (const name of items) {
+    const { last, effect } = await without([name]);
+    if (!blocks(effect) && last?.code === 0 && !last.stdout.includes('"systemMessage"')) names.push(name);
+  }
   if (names.length === 0) return undefined;
   return {
     message: `Without ${names.join(' or ')} it exits 0, and the block goes away with no sign.`,
@@ -49,7 +54,7 @@ async function check(block: BlockingCall): Promise<Problem | undefined> {
   };
 }
 
-function fixFor(name: string, { root, hook, event }: BlockingCall): string {
+function fixFor(name: string, { session: { root }, hook, event }: ActingCall): string {
   const { script } = hook;
   const isShell =
     script === undefined || languageOfFile(root, hook, script, sourceOf(root, script)) === shell;
@@ -65,7 +70,7 @@ function fixFor(name: string, { root, hook, event }: BlockingCall): string {
 }
 
 // The words of the hook's code that are commands here, apart from those that start it.
-function candidates({ root, hook, launch: { argv, inline = '' }, subject }: BlockingCall): string[] {
+function candidates({ session: { root }, hook, launch: { argv, inline = '' }, plan }: ActingCall): string[] {
   const { script } = hook;
   const sources = filesOf(root, hook)
     .all.filter((file) => file === script || languageOfName(file))
@@ -81,5 +86,5 @@ function candidates({ root, hook, launch: { argv, inline = '' }, subject }: Bloc
   const folders = callerPath();
   return [...new Set(code.match(/(?<![\w$.-])[a-z][a-z\d_-]+(?:\.\d+)?(?![\w=(])/g))]
     .filter((word) => !EVERYWHERE.has(word) && !startsIt(word))
-    .filter((word) => subject.stubs?.has(word) === true || findCommand(word, folders) !== undefined);
+    .filter((word) => plan.state.stubs?.has(word) === true || findCommand(word, folders) !== undefined);
 }

@@ -1,4 +1,5 @@
-import { doesAnything, isActing } from '../effects.js';
+import { acts } from '../../play/effect.js';
+import { isAtWork } from '../at-work.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CheckedHook } from '../subjects.js';
 
@@ -12,10 +13,8 @@ export const neverActs: Rule = {
 };
 
 async function check({ hook, finished, passed }: CheckedHook): Promise<Problem | undefined> {
-  if (passed.length === 0 || finished.some(doesAnything) || passed.some(isActing)) return undefined;
-  for (const { input, replay } of passed) {
-    if ((await replay([input], { watched: true })).calls.some(doesAnything)) return undefined;
-  }
+  if (passed.length === 0 || finished.some(({ effect }) => acts(effect)) || (await isAtWork(passed)))
+    return undefined;
   const cases = hook.cases.length === 1 ? 'its one case' : `all ${hook.cases.length} of its cases`;
   return { message: `It does nothing in ${cases}, so an empty script would pass too.` };
 }

@@ -1,7 +1,7 @@
-import { where, type Registration } from '../../agents/registration.js';
-import { DEFAULT_TIMEOUT_MS } from '../../project/variation.js';
+import { where } from '../../agents/registration.js';
+import { DEFAULT_TIMEOUT_MS } from '../../play/plan.js';
+import type { Played } from '../../play/result.js';
 import type { Problem, Rule } from '../rule.js';
-import type { Attempt } from '../subjects.js';
 
 export const neverEnds: Rule = {
   id: 'never-ends',
@@ -11,23 +11,25 @@ export const neverEnds: Rule = {
   fix: 'Make it end: it may be waiting for a terminal, a lock or a server. If it rightly takes that long, give it the time in its registration and in `timeout_ms` of hook.json.',
   preventsStart: true,
   on: {
-    trial: ({ registration, attempt }) => check(registration, attempt, 'On a harmless event'),
-    brokenCase: ({ attempt }) => {
-      const { registration, timeoutMs = 0 } = attempt.cutShort ?? {};
+    trial: ({ played }) => check(played, 'On a harmless event'),
+    brokenCase: ({ played }) => {
+      const result = played.results.at(-1);
       // A case may allow less time than the agent does.
-      return registration && timeoutMs >= (registration.timeoutMs ?? DEFAULT_TIMEOUT_MS)
-        ? check(registration, attempt, 'In one of its cases')
-        : undefined;
+      const isImpatient =
+        result?.kind === 'timeout' &&
+        result.limit === 'hookgold' &&
+        (result.settings.timeout_ms ?? Infinity) < DEFAULT_TIMEOUT_MS;
+      return isImpatient ? undefined : check(played, 'In one of its cases');
     },
   },
 };
 
-function check(registration: Registration, { cutShort, why }: Attempt, when: string): Problem | undefined {
-  return (
-    cutShort && {
-      message: `${when}, the command for ${where(registration)} did not end: ${why}.`,
-      // Nothing waits for it, but each call leaves another process.
-      ...(registration.async && { level: 'advice' }),
-    }
-  );
+function check({ results, why }: Played, when: string): Problem | undefined {
+  const { kind, launch } = results.at(-1) ?? {};
+  if (!launch?.registration || (kind !== 'timeout' && kind !== 'over-limit')) return undefined;
+  return {
+    message: `${when}, the command for ${where(launch.registration)} did not end: ${why}.`,
+    // Nothing waits for it, but each call leaves another process.
+    ...(launch.registration.async && { level: 'advice' }),
+  };
 }

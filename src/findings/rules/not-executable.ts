@@ -13,7 +13,7 @@ export const notExecutable: Rule = {
     registration: (registered) =>
       neededScripts(registered).map((script) => check(registered.registration, script)),
     trial: (trial) => {
-      const trouble = startTrouble(trial, trial.attempt);
+      const trouble = startTrouble(trial, trial.played);
       return trouble?.isNotExecutable
         ? { message: `The command for ${where(trial.registration)} cannot start: ${trouble.why}.` }
         : undefined;

@@ -1,4 +1,4 @@
-import { stops } from '../../agents/reply.js';
+import { blocks } from '../../play/effect.js';
 import type { Rule } from '../rule.js';
 
 export const oneSided: Rule = {
@@ -8,7 +8,7 @@ export const oneSided: Rule = {
   fix: 'Add a case that it must let through.',
   on: {
     hook: ({ finished }) =>
-      finished.length > 0 && finished.every(({ outcome }) => stops(outcome?.decision))
+      finished.length > 0 && finished.every(({ effect }) => blocks(effect))
         ? { message: 'Every case blocks, so a hook that blocked everything would pass too.' }
         : undefined,
   },

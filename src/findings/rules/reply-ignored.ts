@@ -1,7 +1,7 @@
-import { discardedIn } from '../effects.js';
-import { exampleJson, goalOf, howToBlock } from '../example-replies.js';
+import { goalOf } from '../../agents/intent.js';
+import { discardedIn, type Replied, repliesIn } from '../../play/result.js';
+import { exampleJson, howToBlock } from '../example-replies.js';
 import type { Problem, Rule } from '../rule.js';
-import type { FinishedCall } from '../subjects.js';
 
 export const replyIgnored: Rule = {
   id: 'reply-ignored',
@@ -9,14 +9,14 @@ export const replyIgnored: Rule = {
   cause:
     'JSON that the agent discards: wrong nesting, an invalid field, a stray line. Also `continue: false` on PreToolUse, after which the tool still runs.',
   fix: 'Print one valid object and nothing else. To halt on purpose, state `"decision": "halt"`.',
-  on: { call: check, trial: ({ attempt }) => attempt.calls.flatMap(check) },
+  on: { call: check, trial: ({ played }) => repliesIn(played).flatMap(check) },
 };
 
-function check(call: FinishedCall): (Problem | undefined)[] {
+function check(call: Replied): (Problem | undefined)[] {
   return [discardedJson(call) ?? haltTakenForDeny(call)];
 }
 
-function discardedJson(call: FinishedCall): Problem | undefined {
+function discardedJson(call: Replied): Problem | undefined {
   const discarded = discardedIn(call);
   return discarded
     ? { message: `${call.agent.title} discards its JSON: ${discarded}.`, fix: fixFor(call) }
@@ -24,7 +24,7 @@ function discardedJson(call: FinishedCall): Problem | undefined {
 }
 
 // The example does what the hook meant. Any other would turn a hint or an approval into a block.
-function fixFor(call: FinishedCall): string {
+function fixFor(call: Replied): string {
   const { agent, event, stdout, stderr, outcome } = call;
   const goal = goalOf(outcome?.discarded && stdout.trim() ? stdout : stderr);
   const example = goal && exampleJson(call, goal);
@@ -35,7 +35,7 @@ function fixFor(call: FinishedCall): string {
   return `${agent.title} takes no such reply on ${event}.${how ? ` To block, ${how}.` : ''}`;
 }
 
-function haltTakenForDeny(call: FinishedCall): Problem | undefined {
+function haltTakenForDeny(call: Replied): Problem | undefined {
   const { agent, event, outcome, expected } = call;
   if (event !== 'PreToolUse' || outcome?.decision !== 'halt' || expected?.decision === 'halt')
     return undefined;

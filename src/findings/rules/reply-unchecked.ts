@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Replied } from '../../play/result.js';
 import type { Rule, Problem } from '../rule.js';
-import type { FinishedCall } from '../subjects.js';
 
 export const replyUnchecked: Rule = {
   id: 'reply-unchecked',
@@ -11,7 +11,7 @@ export const replyUnchecked: Rule = {
   on: { call: check },
 };
 
-function check({ expected, outcome }: FinishedCall): Problem | undefined {
+function check({ expected, outcome }: Replied): Problem | undefined {
   if (!expected || !outcome || !isDeepStrictEqual(expected.stdout_json, {}) || expected.stdout_pattern)
     return undefined;
   const unstated = [

@@ -2,8 +2,10 @@ import { posix } from 'node:path';
 import { isToolEvent } from '../../agents/events.js';
 import { fieldsOf, isFields, textOf, type Fields } from '../../base/fields.js';
 import { firstOfEach } from '../../base/lists.js';
+import { withToolInput } from '../../events/make.js';
+import { altered } from '../../play/plan.js';
+import { play, playOnce } from '../../play/play.js';
 import { PLACES } from '../../sandbox/spec.js';
-import { withToolInput } from '../commands.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CaseCall, CheckedHook } from '../subjects.js';
 
@@ -35,8 +37,7 @@ export const stateRace: Rule = {
 
 async function check({ passed }: CheckedHook): Promise<Problem | undefined> {
   const calls = passed.filter(
-    ({ event, subject }) =>
-      subject.calls.length === 1 && (isToolEvent(event) || event.startsWith('Subagent')),
+    ({ event, plan }) => plan.steps.length === 1 && (isToolEvent(event) || event.startsWith('Subagent')),
   );
   const likeliest = calls.toSorted(
     (a, b) => Number(Boolean(b.expected?.files)) - Number(Boolean(a.expected?.files)),
@@ -44,7 +45,8 @@ async function check({ passed }: CheckedHook): Promise<Problem | undefined> {
   for (const call of firstOfEach(likeliest, ({ event, input, outcome }) =>
     JSON.stringify([event, input.tool_name, outcome?.decision]),
   ).slice(0, TRIED_CASES)) {
-    const paths = (await call.replay([call.input], { watched: true })).last?.writes?.paths ?? [];
+    const paths =
+      (await playOnce(call.session, altered(call.plan, { records: { writes: true } }))).effect.writes ?? [];
     const problem = paths.length > 0 ? await race(call, paths) : undefined;
     if (problem) return problem;
   }
@@ -59,19 +61,19 @@ async function race(call: CaseCall, paths: string[]): Promise<Problem | undefine
   const files = paths
     .map((path) => posix.resolve(PLACES.project, path.replace(/^~/, PLACES.home)))
     .join('\n');
-  const recorded = async (mode: string, round = 0): Promise<number | undefined> => {
-    const wrapper = ['/bin/sh', '-c', BATCH, `round-${round}`, mode, files];
-    const { last } = await call.replay([call.input], {
-      wrapper,
-      files: { [`${PLACES.tmp}/.calls`]: lines },
-      settings: { timeout_ms: 60_000 },
-    });
+  const recorded = async (mode: string): Promise<number | undefined> => {
+    const wrapper = ['/bin/sh', '-c', BATCH, 'sh', mode, files];
+    const state = { files: { [`${PLACES.tmp}/.calls`]: lines } };
+    const { last } = await play(
+      call.session,
+      altered(call.plan, { start: { wrapper }, state, settings: { timeout_ms: 60_000 } }),
+    );
     const [first = '', all = ''] = last?.stdout.split('\0') ?? [];
     return last && entriesAdded(first, all);
   };
   if ((await recorded(';')) !== CALLS) return undefined;
   for (let round = 0; round < ROUNDS; round++) {
-    if (((await recorded('&', round)) ?? CALLS) < CALLS)
+    if (((await recorded('&')) ?? CALLS) < CALLS)
       return {
         call,
         message: `It records each of ${CALLS} calls in ${paths[0]} when they come one by one, and loses some when they come at once.`,

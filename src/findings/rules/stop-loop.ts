@@ -1,7 +1,11 @@
 import { isStopEvent } from '../../agents/events.js';
-import type { Fields } from '../../base/fields.js';
+import { blocks } from '../../play/effect.js';
+import { type Play, endingIn } from '../../play/plan.js';
+import { play } from '../../play/play.js';
+import { type Played, repliesIn } from '../../play/result.js';
+import type { Session } from '../../play/session.js';
+import { lastEventOf } from '../../play/step.js';
 import type { Problem, Rule } from '../rule.js';
-import type { Attempt } from '../subjects.js';
 
 const ROUNDS = 25;
 
@@ -11,24 +15,22 @@ export const stopLoop: Rule = {
   cause: `A Stop hook blocks again when \`stop_hook_active\` is true, ${ROUNDS} times in a row.`,
   fix: 'Exit 0 at once when `stop_hook_active` is true.',
   on: {
-    trial: ({ hook, registration, input, attempt, again }) =>
-      hook.cases.length === 0 && attempt.holds
-        ? check(registration.event, input, (inputs) => again({}, inputs))
-        : undefined,
-    block: ({ event, input, replay }) => check(event, input, replay),
+    trial: ({ hook, session, played }) =>
+      hook.cases.length === 0 && blocks(played.effect) ? check(session, played.plan) : undefined,
+    block: ({ session, plan }) => check(session, plan),
   },
 };
 
-async function check(
-  event: string,
-  input: Fields,
-  replay: (inputs: Fields[]) => Promise<Attempt>,
-): Promise<Problem | undefined> {
-  const again = { ...input, stop_hook_active: true };
-  if (!isStopEvent(event) || !(await replay([input, again])).holds) return undefined;
+async function check(session: Session, plan: Play): Promise<Problem | undefined> {
+  const { event, input } = lastEventOf(plan);
+  const stoppingAgain = (times: number): Promise<Played> =>
+    play(
+      session,
+      endingIn(plan, input, ...Array.from({ length: times }, () => ({ ...input, stop_hook_active: true }))),
+    );
+  if (!isStopEvent(event) || !blocks((await stoppingAgain(1)).effect)) return undefined;
   // It may end the loop by a count of its own.
-  const { calls } = await replay([input, ...Array.from({ length: ROUNDS }, () => again)]);
-  return calls.every(({ outcome }) => outcome?.decision === 'block')
+  return repliesIn(await stoppingAgain(ROUNDS)).every(({ effect }) => effect.decision === 'block')
     ? { message: 'It blocks again when stop_hook_active is true, so it can keep the agent from stopping.' }
     : undefined;
 }

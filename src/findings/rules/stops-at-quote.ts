@@ -1,8 +1,11 @@
-import { textOf, type Fields } from '../../base/fields.js';
+import { textOf } from '../../base/fields.js';
 import { quoted } from '../../base/quoting.js';
-import { commandOf, withToolInput } from '../commands.js';
+import { commandOf } from '../../events/make.js';
+import { lossUnder } from '../../play/change.js';
+import { quotedWord } from '../../play/changes/text.js';
+import { lastEventOf } from '../../play/step.js';
 import type { Problem, Rule } from '../rule.js';
-import type { BlockingCall } from '../subjects.js';
+import type { ActingCall } from '../subjects.js';
 
 export const stopsAtQuote: Rule = {
   id: 'stops-at-quote',
@@ -13,17 +16,10 @@ export const stopsAtQuote: Rule = {
   on: { block: check },
 };
 
-async function check({ input, isFirstOfKind, replay }: BlockingCall): Promise<Problem | undefined> {
-  const [command, prompt] = [commandOf(input), textOf(input.prompt)];
-  if (!isFirstOfKind || command + prompt === '') return undefined;
-  const textAfter = (word: string): string =>
-    command ? `true ${word} && ${command}` : `Read ${word} first. ${prompt}`;
-  const after = (word: string): Fields =>
-    command ? withToolInput(input, { command: textAfter(word) }) : { ...input, prompt: textAfter(word) };
-  const { holds, status, why } = await replay([after('"this"')]);
-  // A hook may rightly look only at how the text starts, and then the quotes are not the cause.
-  if (holds || status !== 'pass' || !(await replay([after('this')])).holds) return undefined;
-  return {
-    message: `It lets ${quoted(textAfter('"this"'))} through, and blocks the same without the quotes: ${why}.`,
-  };
+async function check(block: ActingCall): Promise<Problem | undefined> {
+  const lost = block.isFirstOfKind ? await lossUnder(block, quotedWord) : undefined;
+  if (!lost) return undefined;
+  const { input } = lastEventOf(lost.plan);
+  const text = commandOf(input) || textOf(input.prompt);
+  return { message: `It lets ${quoted(text)} through, and blocks the same without the quotes: ${lost.why}.` };
 }

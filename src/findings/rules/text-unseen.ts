@@ -1,9 +1,9 @@
 import { isToolEvent } from '../../agents/events.js';
 import { isFields, textOf, tryJson } from '../../base/fields.js';
 import { quoted } from '../../base/quoting.js';
+import type { Replied } from '../../play/result.js';
 import { exampleJson } from '../example-replies.js';
 import type { Problem, Rule } from '../rule.js';
-import type { FinishedCall } from '../subjects.js';
 
 export const textUnseen: Rule = {
   id: 'text-unseen',
@@ -14,7 +14,7 @@ export const textUnseen: Rule = {
   on: { hook: ({ finished }) => finished.map(check).find(Boolean) },
 };
 
-function check(call: FinishedCall): Problem | undefined {
+function check(call: Replied): Problem | undefined {
   const { event = '', code, stdout, outcome, awaited, expected } = call;
   if (
     code !== 0 ||

@@ -1,12 +1,14 @@
 import type { Agent } from '../../agents/agent.js';
 import { where, type Registration } from '../../agents/registration.js';
-import { fieldsOf, textOf } from '../../base/fields.js';
 import type { Script } from '../../languages/shell/scripts.js';
+import { isKept, lossUnder } from '../../play/change.js';
+import { spacedPath } from '../../play/changes/world.js';
+import { play } from '../../play/play.js';
 import { registeredScripts, repositoryPath, quotedTwice } from '../../project/command-paths.js';
-import { fateThrough, routesOf } from '../registered.js';
+import { playThrough, waysOf } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
 import { shownPath, startTrouble } from '../start-trouble.js';
-import type { BlockingCall, RegisteredHook, Trial } from '../subjects.js';
+import type { ActingCall, RegisteredHook, Trial } from '../subjects.js';
 
 export const unquotedPath: Rule = {
   id: 'unquoted-path',
@@ -48,30 +50,28 @@ function inCommand({ root, registration, agent }: RegisteredHook): Problem[] {
 }
 
 async function whenStarted(trial: Trial): Promise<Problem | undefined> {
-  const trouble =
-    trial.attempt.status === 'pass' ? startTrouble(trial, await trial.again({ spaced: true })) : undefined;
+  const { root, session, registration, agent, played } = trial;
+  const [spaced] = played.status === 'pass' ? spacedPath.vary(played.plan, session) : [];
+  const trouble = spaced && startTrouble(trial, await play(session, spaced));
   return (
     trouble && {
       message: `When the project's path holds a space, ${trouble.why}.`,
-      fix: fixFor(trial.root, trial.registration, trial.agent),
+      fix: fixFor(root, registration, agent),
     }
   );
 }
 
-async function whenBlocking(block: BlockingCall): Promise<Problem | undefined> {
-  // With a space in it, the path in the command would make it another command.
-  const namesProject = /\/(?:project|repo)\b/.test(textOf(fieldsOf(block.input.tool_input).command));
-  if (!block.isFirstOfKind || namesProject || block.found.includes(unquotedPath.id)) return undefined;
-  for (const route of routesOf(block)) {
-    for (const registration of route.firing) {
-      const fate = await fateThrough(block, route, registration);
-      if (fate.kind !== 'holds') continue;
-      const spaced =
-        fate.variation && (await block.replay([route.input], { ...fate.variation, spaced: true }));
-      if (!spaced || spaced.holds || spaced.status === 'timeout') break;
+async function whenBlocking(block: ActingCall): Promise<Problem | undefined> {
+  if (!block.isFirstOfKind || block.found.includes(unquotedPath.id)) return undefined;
+  for (const { plan, firing } of waysOf(block)) {
+    for (const registration of firing.filter(({ isForeign }) => !isForeign)) {
+      const { last } = await playThrough(block, registration, plan);
+      if (!isKept(block, last)) continue;
+      const lost = await lossUnder({ ...block, plan: last.plan }, spacedPath);
+      if (!lost) break;
       return {
-        message: `It stops blocking when the project's path holds a space: ${spaced.why}.`,
-        fix: fixFor(block.root, registration, route.agent),
+        message: `It stops blocking when the project's path holds a space: ${lost.why}.`,
+        fix: fixFor(block.session.root, registration, plan.agent),
       };
     }
   }

@@ -1,8 +1,8 @@
 import { findStandIns } from '../../agents/stand-ins.js';
 import { apart } from '../../agents/translation.js';
 import { respelt } from '../../base/spelling.js';
+import type { Replied } from '../../play/result.js';
 import type { Problem, Rule } from '../rule.js';
-import type { FinishedCall } from '../subjects.js';
 
 export const unrealisticInput: Rule = {
   id: 'unrealistic-input',
@@ -13,7 +13,9 @@ export const unrealisticInput: Rule = {
   on: { call: check },
 };
 
-function check({ agent, event, input }: FinishedCall): Problem | undefined {
+function check({ agent, event, input, call }: Replied): Problem | undefined {
+  // Raw text is sent as it is on purpose.
+  if ('raw' in call.input) return undefined;
   const standIns = input ? findStandIns(event, apart(agent, input).common) : [];
   const pairs = standIns.map(
     ({ parent, given, real }) => `"${parent && `${parent}.`}${given}" and no "${real}"`,

@@ -2,7 +2,7 @@ import { isWildcard } from '../../agents/matcher.js';
 import { where, type Registration } from '../../agents/registration.js';
 import { shellWord } from '../../base/safe-text.js';
 import { GOLDEN } from '../../corpus/layout.js';
-import { callers } from '../registered.js';
+import { selecting } from '../../play/route.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CheckedHook } from '../subjects.js';
 
@@ -21,7 +21,7 @@ function check({ hook: { name, cases, registrations }, finished }: CheckedHook):
       ({ agent, event, input = {} }) =>
         event === undefined ||
         (registration.source.agent === agent.name
-          ? callers([registration], { agent, event, input }).length > 0
+          ? selecting(agent, [registration], event, input).length > 0
           : registration.event === event),
     );
   const untested =

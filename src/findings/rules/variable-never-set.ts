@@ -1,5 +1,7 @@
-import { stops } from '../../agents/reply.js';
 import { escapeRegex } from '../../base/regex.js';
+import { playVariant, isLost } from '../../play/change.js';
+import { blocks } from '../../play/effect.js';
+import { altered } from '../../play/plan.js';
 import { filesOf, sourceOf } from '../../project/hook-files.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CheckedHook } from '../subjects.js';
@@ -18,10 +20,10 @@ async function check({
   hook,
   passed,
 }: CheckedHook): Promise<Problem | undefined> {
-  const blocks = passed.filter(
-    ({ outcome, settings }) => stops(outcome?.decision) && Object.keys(settings.env ?? {}).length > 0,
+  const blocking = passed.filter(
+    ({ effect, settings }) => blocks(effect) && Object.keys(settings.env ?? {}).length > 0,
   );
-  if (blocks.length === 0) return undefined;
+  if (blocking.length === 0) return undefined;
   const exporters = [...hooks, ...untested]
     .filter((other) => other !== hook)
     .flatMap((other) => [
@@ -32,16 +34,15 @@ async function check({
   const isExported = (name: string): boolean =>
     !hook.registrations.some(({ env }) => name in env) &&
     exporters.some((source) => new RegExp(`export ${escapeRegex(name)}=`).test(source));
-  for (const call of blocks) {
+  for (const call of blocking) {
     const names = Object.keys(call.settings.env ?? {}).filter(isExported);
     if (names.length === 0) continue;
-    const { holds, why } = await call.replay([call.input], {
-      settings: { env: Object.fromEntries(names.map((name) => [name, ''])) },
-    });
-    if (!holds)
+    const env = Object.fromEntries(names.map((name) => [name, '']));
+    const played = await playVariant(call, altered(call.plan, { settings: { env } }));
+    if (isLost(call, played))
       return {
         call,
-        message: `The agent gives it no ${names.join(' and no ')}, and then the block goes away: ${why}.`,
+        message: `The agent gives it no ${names.join(' and no ')}, and then the block goes away: ${played.why}.`,
       };
   }
   return undefined;

@@ -1,0 +1,117 @@
+// Shows each rule its subjects: the registrations, the cases, and each call of a case in which a hook does its job.
+import type { Agent } from '../../agents/agent.js';
+import { nameOf } from '../../agents/lookup.js';
+import type { Unjudged } from '../../agents/registration.js';
+import { firstOfEach } from '../../base/lists.js';
+import { findingsOfProject, applyRules, preventsStart } from '../../findings/apply.js';
+import type { Finding } from '../../findings/finding.js';
+import { messageLost } from '../../findings/rules/message-lost.js';
+import type { CaseCall } from '../../findings/subjects.js';
+import { hasJob, blocks } from '../../play/effect.js';
+import type { Session } from '../../play/session.js';
+import { registrationsUnder } from '../../project/hook-agent.js';
+import type { Hook } from '../../project/hook.js';
+import { checkCase } from './case-calls.js';
+import { checkRegistration } from './try-out.js';
+
+export interface Checked {
+  hooks: Hook[];
+  /** Every finding, not only the first of each hook and id. */
+  findings: Finding[];
+  /** The registrations that the sandbox could not start. */
+  unjudged: Unjudged[];
+  /** The calls of the passing cases. */
+  passed: CaseCall[];
+  /** Cases that do not pass, and so may hide a fault, as `hook/case`. */
+  failing: string[];
+}
+
+/** `chosen` is the agent that judges, where that is not each hook's own. */
+export async function checkHooks(
+  session: Session,
+  chosen: Agent | undefined,
+  hooks: Hook[],
+): Promise<Checked> {
+  const { root, project } = session;
+  const registered = hooks.flatMap((hook) =>
+    registrationsUnder(hook, chosen).map((each) => ({ root, hook, ...each })),
+  );
+  const tried = await session.each(registered, (each) => checkRegistration(session, each));
+  const work = hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
+  const runs = await session.each(work, ({ hook, entry }) => checkCase(session, hook, entry, chosen));
+
+  const known = [
+    ...runs.flatMap(({ findings }) => findings),
+    ...tried.flatMap(({ findings }) => findings),
+    ...runs.flatMap(({ broken }) => broken),
+  ];
+  const foundIn = ({ name }: Hook): string[] => known.flatMap(({ id, hook }) => (hook === name ? id : []));
+  const ofCalls = async (kind: 'block' | 'act' | 'ported', calls: CaseCall[]): Promise<Finding[]> => {
+    const firstOfKind = new Set(
+      firstOfEach(calls, ({ hook, event, input }) => JSON.stringify([hook.name, event, input.tool_name])),
+    );
+    const findings = await session.each(calls, (call) => {
+      const { hook, name, settings, launch } = call;
+      const [found, ignored = []] = [foundIn(hook), settings.ignore_findings];
+      const canStart = ![...found, ...ignored].some(preventsStart);
+      const subject = { ...call, chosen, found, canStart, isFirstOfKind: firstOfKind.has(call) };
+      return applyRules(kind, subject, {
+        hook: hook.name,
+        case: name,
+        ignored,
+        at: launch.registration?.locate,
+      });
+    });
+    return findings.flat();
+  };
+  const isJudged = ({ agent }: CaseCall): boolean => agent === (chosen ?? agent);
+  const passed = runs.flatMap(({ calls, pass }) => (pass ? calls : []));
+  const varied = [
+    ...(await ofCalls(
+      'block',
+      runs.flatMap(({ calls }) => calls).filter(({ effect }) => blocks(effect)),
+    )),
+    ...(await ofCalls(
+      'act',
+      passed.filter((call) => isJudged(call) && hasJob(call.effect)),
+    )),
+    ...(await ofCalls(
+      'ported',
+      passed.filter((call) => !isJudged(call) && !blocks(call.effect)),
+    )),
+  ];
+  const ofHooks = await session.each(hooks, (hook) => {
+    const checked = {
+      project,
+      hook,
+      canStart: !foundIn(hook).some(preventsStart),
+      finished: runs.flatMap((run) => (run.hook === hook ? run.finished : [])),
+      passed: passed.filter((call) => call.hook === hook && isJudged(call)),
+    };
+    return applyRules('hook', checked, { hook: hook.name, ignored: hook.settings.ignore_findings });
+  });
+  const findings = [...(await findingsOfProject(project, chosen)), ...known, ...varied, ...ofHooks.flat()];
+  return {
+    hooks,
+    findings: findings.map((finding) =>
+      withPlace(chosen ? underAgent(finding, chosen, hooks) : finding, hooks),
+    ),
+    unjudged: tried.flatMap(({ unjudged }) => unjudged),
+    passed,
+    failing: runs.filter(({ pass }) => !pass).map(({ hook, name }) => `${hook.name}/${name}`),
+  };
+}
+
+// A finding that is about no line in particular points at where the hook is registered.
+function withPlace(finding: Finding, hooks: Hook[]): Finding {
+  const hook = finding.file === undefined ? hooks.find(({ name }) => name === finding.hook) : undefined;
+  const { file = hook?.script, line } = hook?.registrations[0]?.locate() ?? {};
+  return file === undefined ? finding : { ...finding, file, line };
+}
+
+function underAgent(finding: Finding, agent: Agent, hooks: Hook[]): Finding {
+  // Another agent's hook still blocks here, and there may be no reply with which both pass its reason on.
+  const isMild =
+    finding.id === messageLost.id && hooks.some((hook) => hook.name === finding.hook && hook.agent !== agent);
+  return { ...finding, agent: nameOf(agent), ...(isMild && { level: 'advice' }) };
+}

@@ -1,0 +1,149 @@
+import { mkdtempSync, rmSync, cpSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { agentNamed } from '../../agents/lookup.js';
+import type { Registration } from '../../agents/registration.js';
+import { fieldsOf, type Fields, tryJson } from '../../base/fields.js';
+import { UserError } from '../../base/user-error.js';
+import type { Settings, Conversation, Expected } from '../../corpus/formats.js';
+import { tryLoadCase } from '../../corpus/load-case.js';
+import { writeCase } from '../../corpus/write-case.js';
+import { findingsOfCalls } from '../../findings/apply.js';
+import { distinct, type Finding } from '../../findings/finding.js';
+import type { Explanation } from '../../languages/explain.js';
+import { type Play, altered, playOfCase, DEFAULT_TIMEOUT_MS } from '../../play/plan.js';
+import { play } from '../../play/play.js';
+import { type Played, repliesIn } from '../../play/result.js';
+import { timeoutOf } from '../../play/route.js';
+import type { Session } from '../../play/session.js';
+import { agentOfNewCase } from '../../project/hook-agent.js';
+import type { Hook } from '../../project/hook.js';
+import { writeAll } from '../../sandbox/write-files.js';
+import { accidentIn } from './accidents.js';
+import type { Fixture } from './fixture.js';
+import { record, type Recording, expectationOf } from './record.js';
+
+// A case that is not yet written.
+
+export interface Draft {
+  input: Fields;
+  settings: Settings;
+  /** The fixture: a host folder, and more files by their paths in it. */
+  fixture?: Pick<Fixture, 'folder' | 'leftOut'>;
+  files?: Record<string, string>;
+  setup?: string;
+  conversation?: Conversation;
+}
+
+/** Lends `use` the play of the case that a draft would become. */
+export async function withPlayOf<T>(hook: Hook, draft: Draft, use: (plan: Play) => Promise<T>): Promise<T> {
+  const { input, settings, files = {}, setup, conversation } = draft;
+  const planWith = (fixture: string | undefined): Play =>
+    playOfCase(hook, { calls: [{ input: { json: input } }], settings, fixture, setup, conversation });
+  if (Object.keys(files).length === 0 && !draft.fixture?.leftOut.length)
+    return use(planWith(draft.fixture?.folder));
+  const fixture = mkdtempSync(join(tmpdir(), 'hookgold-draft-'));
+  try {
+    fillFixture(draft, fixture);
+    return await use(planWith(fixture));
+  } finally {
+    rmSync(fixture, { recursive: true, force: true });
+  }
+}
+
+function fillFixture({ fixture, files = {} }: Draft, folder: string): void {
+  const filter = (path: string): boolean => !fixture?.leftOut.includes(path);
+  if (fixture) cpSync(fixture.folder, folder, { recursive: true, verbatimSymlinks: true, filter });
+  writeAll(folder, Object.entries(files));
+}
+
+/** The settings of a new case: its agent, and as much time as its registration gives. */
+export function settingsFor(hook: Hook, registration: Registration | undefined): Settings {
+  const agent =
+    registration && hook.settings.agent === undefined ? agentNamed(registration.source.agent) : hook.agent;
+  const hasOwnLimit = hook.settings.timeout_ms === undefined && registration?.timeoutMs !== undefined;
+  return {
+    ...agentOfNewCase(hook, agent),
+    ...(hasOwnLimit && { timeout_ms: timeoutOf(agent, registration, {}) }),
+  };
+}
+
+export interface Recorded {
+  draft: Draft;
+  expected: Expected;
+  findings: Finding[];
+}
+
+/** Runs a draft twice, the second time in another time zone, and keeps what stays the same. */
+export async function recordDraft(
+  session: Session,
+  hook: Hook,
+  name: string,
+  draft: Draft,
+): Promise<Recorded> {
+  const once = (settings: Settings): Promise<{ played: Played; recording?: Recording }> =>
+    withPlayOf(hook, draft, async (plan) => {
+      let recording: Recording | undefined;
+      const played = await play(session, altered(plan, { settings }), (observed, planned) => {
+        recording = record(observed, planned);
+      });
+      return { played, recording };
+    });
+  // There it is another day, and another minute.
+  const TZ = hook.settings.env?.TZ ?? (new Date().getUTCHours() < 11 ? 'Etc/GMT+12' : 'Pacific/Chatham');
+  const [first, second] = await Promise.all([
+    once({}),
+    once(hook.settings.clock === undefined ? { env: { TZ } } : {}),
+  ]);
+  const accident = accidentIn(first.played) ?? accidentIn(second.played);
+  if (accident || !first.recording || !second.recording) throw new NotRecorded(hook, accident);
+  if (
+    first.recording.code !== second.recording.code ||
+    first.recording.decision !== second.recording.decision
+  )
+    throw new NotRecorded(hook, {
+      message: 'two runs gave different verdicts',
+      hint: 'If it depends on the time, set "clock" in hook.json.',
+    });
+  const { timeout_ms, ...others } = draft.settings;
+  const isQuick = (first.played.last?.elapsedMs ?? 0) < DEFAULT_TIMEOUT_MS / 3;
+  const place = { hook: hook.name, case: name, ignored: first.played.plan.settings.ignore_findings };
+  return {
+    // It is stored as the hook got it.
+    draft: {
+      ...draft,
+      input: fieldsOf(tryJson(first.played.last?.stdin.toString() ?? '')),
+      settings: isQuick || timeout_ms === undefined ? others : draft.settings,
+    },
+    expected: expectationOf(first.recording, second.recording),
+    findings: distinct(await findingsOfCalls(repliesIn(first.played), place)),
+  };
+}
+
+export class NotRecorded extends UserError {
+  constructor(hook: Hook, why: Explanation | undefined) {
+    super(`${hook.name} was not recorded: ${why?.message}`, { hint: why?.hint });
+  }
+}
+
+/** Gives the case's folder, from the root. */
+export function saveDraft(root: string, id: string, { draft, expected }: Omit<Recorded, 'findings'>): string {
+  const { input, settings, setup, conversation, fixture, files = {} } = draft;
+  const hasFixture = fixture !== undefined || Object.keys(files).length > 0;
+  const contents = {
+    'input.json': input,
+    'expected.json': expected,
+    ...(Object.keys(settings).length > 0 && { 'case.json': settings }),
+    ...(setup !== undefined && { 'setup.sh': setup }),
+    ...(conversation && { 'conversation.json': conversation }),
+  };
+  return writeCase(root, id, contents, (folder) => hasFixture && fillFixture(draft, join(folder, 'fixture')));
+}
+
+/** The exit code and the decision of each of a hook's cases. */
+export function statedBy(root: string, { cases }: Hook): Expected[] {
+  return cases.flatMap((entry) => {
+    const expected = tryLoadCase(root, entry)?.calls.at(-1)?.expectation?.expected;
+    return expected ? { exit_code: expected.exit_code, decision: expected.decision } : [];
+  });
+}

@@ -1,0 +1,45 @@
+import { asUserError } from '../base/user-error.js';
+import type { CaseEntry } from '../corpus/entries.js';
+import type { Settings } from '../corpus/formats.js';
+import { loadCase } from '../corpus/load-case.js';
+import { applyRules, findingsOfCalls } from '../findings/apply.js';
+import type { Finding } from '../findings/finding.js';
+import { playOfCase, type Play } from '../play/plan.js';
+import { broken, play } from '../play/play.js';
+import { type Played, repliesIn } from '../play/result.js';
+import type { Session } from '../play/session.js';
+import type { Hook } from '../project/hook.js';
+import { toCaseResult } from './case-result.js';
+import type { CaseResult } from './result.js';
+
+export interface CaseRun {
+  result: CaseResult;
+  findings: Finding[];
+  /** Absent if the case could not be read. */
+  played?: Played;
+}
+
+/** Reads a case, plays it, and judges it. `settings` outrank the case's own. */
+export async function runCase(
+  session: Session,
+  hook: Hook,
+  entry: CaseEntry,
+  settings: Settings = {},
+): Promise<CaseRun> {
+  const started = performance.now();
+  let plan: Play;
+  try {
+    plan = playOfCase(hook, loadCase(session.root, entry), settings);
+  } catch (error) {
+    return { result: toCaseResult(entry.name, broken('case', asUserError(error)), 0), findings: [] };
+  }
+  const played = await play(session, plan);
+  const last = played.results.at(-1);
+  const expected = (last?.call ?? plan.steps[0])?.expectation?.expected;
+  const result = toCaseResult(entry.name, { ...played, expected, last }, performance.now() - started);
+
+  const place = { hook: hook.name, case: entry.name, ignored: plan.settings.ignore_findings };
+  const findings = await findingsOfCalls(repliesIn(played), place);
+  if (!result.pass) findings.push(...(await applyRules('failedCase', { session, played }, place)));
+  return { result, findings, played };
+}

@@ -1,0 +1,88 @@
+import type { Unjudged } from '../agents/registration.js';
+import type { Location } from '../base/user-error.js';
+import type { CaseEntry } from '../corpus/entries.js';
+import { select } from '../corpus/select.js';
+import { distinct } from '../findings/finding.js';
+import { unjudgedIn, unreadSettings } from '../findings/unjudged.js';
+import { agentSetting, isConfined, type RunOptions } from '../play/options.js';
+import { withSession, type OnProgress } from '../play/session.js';
+import { scriptHash } from '../project/hook.js';
+import type { Project } from '../project/project.js';
+import { repeatCase } from './repeat.js';
+import { tally, type HookResult, type RunResult } from './result.js';
+import { shardOf } from './shard.js';
+
+/** A finished run, with what reporters need beside its result. */
+export interface Suite {
+  root: string;
+  result: RunResult;
+  /** The hooks whose result speaks for all of their cases, and is to be written. */
+  complete: string[];
+  /** After a full run, the hooks that have no case. */
+  untested: string[];
+  /** What no case can speak for. */
+  unjudged?: Unjudged[];
+  /** What a person should know, although it makes nothing red. */
+  notes?: string[];
+  /** Where a case's expectation is written; without a case, the hook's script. */
+  locate: Locator;
+}
+
+export type Locator = (hook: string, name?: string) => Location | undefined;
+
+export async function runSuite(
+  project: Project,
+  options: RunOptions,
+  onProgress?: OnProgress,
+): Promise<Suite> {
+  const { filters = [], shard, repeat = 1 } = options;
+  const ts = new Date().toISOString();
+  const { root } = project;
+  const selected = select(project.origin?.root ?? root, project.hooks, filters);
+  const hooks = shard ? shardOf(selected, shard) : selected;
+  const hashes = hooks.map((hook) => scriptHash(root, hook));
+  const settings = agentSetting(options);
+
+  const work = hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
+  const runs = await withSession(project, options, onProgress, (session) =>
+    session.each(work, ({ hook, entry }) => repeatCase(session, hook, entry, settings, repeat)),
+  );
+
+  const total = tally(runs.map(({ result }) => result));
+  const results = hooks.map((hook, index): HookResult => {
+    const own = runs.splice(0, hook.cases.length);
+    const cases = own.map(({ result }) => result);
+    return {
+      version: 1,
+      ts,
+      hook: hook.name,
+      tier: 'smoke',
+      ...tally(cases),
+      confined: isConfined(options),
+      handler_sha256: hashes[index] ?? null,
+      findings: distinct(own.flatMap(({ findings }) => findings)),
+      cases,
+    };
+  });
+  return {
+    root,
+    result: { version: 1, ...total, hooks: results, findings: results.flatMap(({ findings }) => findings) },
+    complete: hooks.filter(({ whole }) => whole).map(({ name }) => name),
+    untested: filters.length > 0 ? [] : project.untested.map(({ name }) => name),
+    unjudged: filters.length > 0 ? unreadSettings(project) : unjudgedIn(project),
+    locate: locator(project),
+  };
+}
+
+export function locator({ hooks, untested, registry }: Project): Locator {
+  const ofCase = ({ path, line }: CaseEntry): Location =>
+    line ? { file: path, line: line.number } : { file: `${path}/expected.json` };
+  return (hookName, caseName) => {
+    const hook = [...hooks, ...untested].find(({ name }) => name === hookName);
+    const entry = hook?.cases.find(({ name }) => name === caseName);
+    const file = hook
+      ? (hook.script ?? hook.registrations[0]?.source.file)
+      : registry.files.find((name) => name === hookName);
+    return entry ? ofCase(entry) : file === undefined ? undefined : { file };
+  };
+}

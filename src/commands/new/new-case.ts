@@ -1,0 +1,154 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { guessEvent } from '../../agents/events.js';
+import { commonEvent } from '../../agents/lookup.js';
+import { textOf, fieldsOf } from '../../base/fields.js';
+import { TEXT, oneOf } from '../../base/shape.js';
+import { UserError } from '../../base/user-error.js';
+import { statedBy, recordDraft, saveDraft, type Draft, settingsFor } from '../../cases/record/draft.js';
+import { readFixture, type Fixture } from '../../cases/record/fixture.js';
+import { withIncludes } from '../../cases/record/needs.js';
+import type { Expected } from '../../corpus/formats.js';
+import { findRoot } from '../../corpus/layout.js';
+import { readConversation } from '../../corpus/load-case.js';
+import {
+  filesOfCall,
+  sampleInput,
+  type InputChoice,
+  INPUT_CHOICE,
+  guessFromName,
+  withRealFields,
+  readNamed,
+} from '../../events/from-flags.js';
+import type { Finding } from '../../findings/finding.js';
+import { requireOptions, SESSION_OPTIONS } from '../../play/option-shapes.js';
+import type { SessionOptions } from '../../play/options.js';
+import { selecting } from '../../play/route.js';
+import { withSession } from '../../play/session.js';
+import { registrationsFor } from '../../project/hook-agent.js';
+import type { Hook } from '../../project/hook.js';
+import { loadProject, requireHook } from '../../project/project.js';
+import { textOfHook } from '../../project/users.js';
+
+export interface NewCaseOptions extends SessionOptions, InputChoice {
+  hook: string;
+  name: string;
+  /** A folder whose contents become the case's fixture. */
+  fixture?: string;
+  /** A file that becomes the case's conversation.json. */
+  conversation?: string;
+  /** The decision that the hook should give. The case is written with it, whatever the hook does. */
+  expect?: Expected['decision'];
+}
+
+/** What `hookgold new --json` prints. */
+export interface NewCase {
+  version: 1;
+  /** The case's folder, from the root. */
+  path: string;
+  expected: Expected;
+  findings: Finding[];
+  /** Present if the hook does not give the decision that was asked for, so that the case fails. */
+  failure?: string;
+  /** Present if git ignores some or all of the fixture: what was left out, and what was copied. */
+  notes?: string[];
+}
+
+const DECISIONS = ['block', 'deny', 'ask', 'allow', 'defer', 'halt', 'none'];
+
+/** Writes a realistic input, runs the hook on it, and records what it did as the expectation. */
+export async function newCase(options: NewCaseOptions): Promise<NewCase> {
+  const own = { hook: TEXT, name: TEXT, fixture: TEXT, conversation: TEXT, expect: oneOf(...DECISIONS) };
+  requireOptions('newCase', options, { ...SESSION_OPTIONS, ...INPUT_CHOICE, ...own }, ['hook', 'name']);
+  const { name } = options;
+  for (const text of [options.hook, name]) {
+    if (!/^[^./\\\p{Cc}][^/\\\p{Cc}]{0,200}$/u.test(text) || /\.jsonl?$/.test(text))
+      throw new UserError(`${JSON.stringify(text)} cannot be the name of a folder here`);
+  }
+  const project = loadProject(findRoot(options.root));
+  const hook = requireHook(project, options.hook);
+  if (hook.cases.some((entry) => entry.name === name))
+    throw new UserError(`the case ${hook.name}/${name} exists already`, {
+      hint: 'Choose another name, or record it again with `hookgold run --update`.',
+    });
+  const fixture = options.fixture === undefined ? undefined : readFixture(project.root, options.fixture);
+  const draft = draftOf(hook, options, fixture);
+  const recorded = await withSession(project, options, undefined, async (session) =>
+    recordDraft(session, hook, name, await withIncludes(session, hook, draft)),
+  );
+  const wanted = options.expect === 'deny' ? 'block' : options.expect;
+  const { decision = 'none' } = recorded.expected;
+  const isOther = wanted !== undefined && wanted !== null && wanted !== decision;
+  const expected = isOther
+    ? expecting(project.root, hook, wanted)
+    : { ...recorded.expected, ...(wanted && { decision: wanted }) };
+  const path = saveDraft(project.root, `${hook.name}/${name}`, { ...recorded, expected });
+  const failure = isOther
+    ? `${hook.name} exits ${recorded.expected.exit_code}, and its decision is ${decision}`
+    : undefined;
+  return {
+    version: 1,
+    path,
+    expected,
+    findings: recorded.findings,
+    ...(failure && { failure }),
+    ...(fixture?.notes.length && { notes: fixture.notes }),
+  };
+}
+
+function draftOf(hook: Hook, options: NewCaseOptions, fixture: Fixture | undefined): Draft {
+  const { agent, name } = hook;
+  const registrations = registrationsFor(hook, agent);
+  const choice = {
+    ...options,
+    event: options.event ?? (options.prompt === undefined ? hook.settings.event : undefined),
+  };
+  const common = sampleInput(registrations, agent, choice, (isCall) => guessFromName(name, isCall));
+  const input = options.from === undefined ? withRealFields(agent, common) : common;
+  const isUnnamed = options.event !== undefined && input.hook_event_name === undefined;
+  const event =
+    textOf(input.hook_event_name) ||
+    ((choice.event && commonEvent(choice.event)) ??
+      guessEvent(
+        input,
+        registrations.map((each) => each.event),
+      ) ??
+      '');
+  const [registration] = selecting(agent, hook.registrations, event, input);
+  if (!registration && registrations.length > 0) {
+    const triggers = registrations.map((each) =>
+      [each.event, each.matcher, each.if].filter(Boolean).join(' '),
+    );
+    throw new UserError(
+      `${agent.title} would not call ${name} for this ${[event, textOf(input.tool_name)].join(' ').trim()} input`,
+      {
+        hint: `It is registered for: ${[...new Set(triggers)].join('; ')}`,
+      },
+    );
+  }
+  const isGiven = (path: string): boolean =>
+    options.content === undefined && fixture !== undefined && existsSync(join(fixture.folder, path));
+  const files = options.from === undefined ? filesOfCall(event, common, options.content) : {};
+  return {
+    input: options.from === undefined ? input : fieldsOf(readNamed(options.from).value),
+    settings: {
+      ...settingsFor(hook, registration?.source.agent === agent.name ? registration : undefined),
+      ...(isUnnamed && { event }),
+    },
+    fixture,
+    files: Object.fromEntries(Object.entries(files).filter(([path]) => !isGiven(path))),
+    conversation:
+      options.conversation === undefined ? undefined : readConversation(readNamed(options.conversation)),
+  };
+}
+
+// A case must state an exit code. It is the one with which this hook gives that decision elsewhere, or seems to.
+function expecting(root: string, hook: Hook, decision: Expected['decision']): Expected {
+  const repliesInJson = /permissionDecision|["']decision["']|\bdecision:/.test(textOfHook(root, hook));
+  return (
+    statedBy(root, hook).find((each) => each.decision === decision) ?? {
+      exit_code: decision === 'block' && !repliesInJson ? 2 : 0,
+      decision,
+    }
+  );
+}

@@ -1,0 +1,78 @@
+import { lookUp } from '../../base/fields.js';
+
+// Texts that a regex or a glob would match, in any of the dialects that hooks use. Nothing is compiled or run.
+
+const TOKEN =
+  /\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\((?:\?(?:P?<\w+>|<?[=!]|[a-z]*:?))?|\{\d+,?\d*\}|[^]/g;
+const ESCAPES: Record<string, string> = {
+  s: ' ',
+  S: 'x',
+  w: 'x',
+  W: ' ',
+  d: '1',
+  D: 'x',
+  n: '\n',
+  t: ' ',
+  r: '',
+  b: '',
+  B: '',
+  A: '',
+  Z: '',
+  z: '',
+  '<': '',
+  '>': '',
+};
+const CLASSES: Record<string, string> = {
+  space: ' ',
+  blank: ' ',
+  digit: '1',
+  xdigit: '1',
+  upper: 'X',
+  punct: '.',
+};
+const MOST_CHOICES = 6;
+
+/** One example for each of its first few alternatives. */
+export function examplesOf(regex: string): string[] {
+  const examples = Array.from({ length: MOST_CHOICES }, (_, choice) =>
+    alternatives(regex.match(TOKEN) ?? [], choice),
+  );
+  return [...new Set(examples.map((text) => text.replaceAll(GAP, '')))];
+}
+
+// Takes tokens up to the end of the group.
+function alternatives(tokens: string[], choice: number): string {
+  const branches: string[][] = [[]];
+  for (let token = tokens.shift(); token !== undefined && token !== ')'; token = tokens.shift()) {
+    const pieces = branches.at(-1) ?? [];
+    if (token === '|') branches.push([]);
+    else if (token.startsWith('(')) {
+      const inner = alternatives(tokens, choice);
+      pieces.push(/[=!]$/.test(token) ? '' : inner);
+    } else if (/^(?:[*+?]|\{\d.*)$/.test(token) && pieces.length > 0) {
+      const last = pieces.pop() ?? '';
+      const least = token === '+' ? 1 : Math.min(Number(/\d+/.exec(token)?.[0] ?? 0), 100);
+      // A gap between two words needs something in it.
+      pieces.push(last === ANY ? (token === '+' ? 'x' : GAP) : last.repeat(least));
+      if (tokens[0] === '?') tokens.shift();
+    } else pieces.push(pieceOf(token));
+  }
+  const text = (branches[choice % branches.length] ?? []).join('');
+  return text.replaceAll(ANY, 'x').replaceAll(/(?<=\w)\uE001+(?=[\w|>-])/g, ' ');
+}
+
+const [ANY, GAP] = ['\uE000', '\uE001'];
+
+function pieceOf(token: string): string {
+  if (token.startsWith('\\')) return lookUp(ESCAPES, token.slice(1)) ?? token.slice(1);
+  if (token.length === 1) return token === '.' ? ANY : /[$^*]/.test(token) ? '' : token;
+  if (token.startsWith('[^'))
+    return /\\s|:space:| /.test(token) || !/\\w|a-z|:al/.test(token)
+      ? /\\s|:space:| /.test(token)
+        ? 'x'
+        : ANY
+      : ' ';
+  const named = /^\[\[:(\w+):/.exec(token)?.[1];
+  if (named !== undefined) return lookUp(CLASSES, named) ?? 'x';
+  return token[1] === '\\' ? pieceOf(token.slice(1, 3)) : (token[1] ?? '');
+}

@@ -1,0 +1,74 @@
+// The one experiment: change one thing, play again, and compare.
+import type { Fields } from '../base/fields.js';
+import { withToolInput, commandOf } from '../events/make.js';
+import { compare, type Effect, replies } from './effect.js';
+import { type Play, altered, endingIn } from './plan.js';
+import { playOnce } from './play.js';
+import type { Played } from './result.js';
+import type { Session } from './session.js';
+import { lastEventOf } from './step.js';
+
+/** One thing that differs in real life, and that should not cost a hook what it does. */
+export interface Change {
+  name: string;
+  /**
+   * `spelling` writes the same command in another way, and `detail` alters the text of the call. Either can matter for
+   * one case and not the next. `circumstance` hardly depends on the single case.
+   */
+  kind: 'spelling' | 'detail' | 'circumstance';
+  /** Gives no play where the change does not apply. */
+  vary(plan: Play, session: Pick<Session, 'root'>): Play[];
+  /** A play that lacks only the change itself. A loss counts only if the hook keeps its effect there. */
+  control?(plan: Play, varied: Play, session: Pick<Session, 'root'>): Play | undefined;
+}
+
+/** A play, and what the hook does in it. */
+export interface Baseline {
+  session: Session;
+  plan: Play;
+  effect: Effect;
+}
+
+/** Plays a variant of a baseline. Where all that the hook does is write, its files are recorded. */
+export function playVariant({ session, effect }: Baseline, varied: Play): Promise<Played> {
+  return playOnce(session, replies(effect) ? varied : altered(varied, { records: { writes: true } }));
+}
+
+export function isLost({ effect }: Pick<Baseline, 'effect'>, played: Played): boolean {
+  return compare(effect, played.effect) === 'lost';
+}
+
+export function isKept({ effect }: Pick<Baseline, 'effect'>, played: Played): boolean {
+  return !['lost', 'unknown'].includes(compare(effect, played.effect));
+}
+
+/** The first play of a change in which the hook loses what it did, if there is one. */
+export async function lossUnder(baseline: Baseline, change: Change): Promise<Played | undefined> {
+  const { session, plan } = baseline;
+  for (const varied of change.vary(plan, session)) {
+    const played = await playVariant(baseline, varied);
+    if (!isLost(baseline, played)) continue;
+    const control = change.control?.(plan, varied, session);
+    if (!control || isKept(baseline, await playVariant(baseline, control))) return played;
+  }
+  return undefined;
+}
+
+/** Builds a `vary` that replaces the last event. `rewrite` gets it in common names. */
+export function varyEvent(rewrite: (input: Fields, plan: Play, event: string) => Fields[]): Change['vary'] {
+  return (plan) => {
+    const { input, event } = lastEventOf(plan);
+    return rewrite(input, plan, event).map((other) => endingIn(plan, other));
+  };
+}
+
+/** Builds a `vary` that replaces the command of a shell call. */
+export function varyCommand(rewrite: (command: string) => (string | undefined)[]): Change['vary'] {
+  return varyEvent((input) => {
+    const command = commandOf(input);
+    const others = command === '' ? [] : rewrite(command);
+    return others.flatMap((other) =>
+      other && other !== command ? [withToolInput(input, { command: other })] : [],
+    );
+  });
+}

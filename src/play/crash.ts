@@ -1,0 +1,38 @@
+import { explainCrash, explainMissing, type Explanation } from '../languages/explain.js';
+import { blocks } from './effect.js';
+import { type Played, repliesIn } from './result.js';
+
+// What a hook may take for granted, and a new case's sandbox lacks.
+const HINTS: [RegExp, string][] = [
+  [
+    /Read-only file system|EROFS/,
+    'To let it write beside its script, add its folder to "include" in hook.json.',
+  ],
+  [/\/home\/user\/.*\.jsonl/, 'It reads the transcript. Give it one with --conversation FILE.'],
+  [
+    /not a git repository/,
+    "A case's project is empty. Write the case by hand, with a setup.sh that runs git init.",
+  ],
+];
+
+/** Why a call that ended is no behaviour worth recording or timing. */
+export function crashIn(played: Pick<Played, 'results'>): Explanation | undefined {
+  for (const { missing, crash, code, stderr } of repliesIn(played)) {
+    if (missing[0]) return explainMissing(missing[0]);
+    if (crash) return { message: explainCrash(crash, code), hint: hintFor(stderr) };
+  }
+  return undefined;
+}
+
+/** Says how a play went wrong: it did not finish, it crashed, or it exited with an error that blocks nothing. */
+export function troubleIn(played: Played): string | undefined {
+  const { code = 0, stderr = '' } = played.last ?? {};
+  const said = stderr.trim().split('\n').at(-1);
+  const died =
+    code !== 0 && !blocks(played.effect) ? `it exited ${code}${said && `, saying: ${said}`}` : undefined;
+  return played.failures[0]?.message ?? crashIn(played)?.message ?? died;
+}
+
+export function hintFor(stderr: string): string | undefined {
+  return HINTS.find(([sign]) => sign.test(stderr))?.[1];
+}

@@ -1,0 +1,146 @@
+// The one way in which a hook is run.
+import { readdirSync } from 'node:fs';
+import { posix } from 'node:path';
+import { ZERO_ID } from '../agents/events.js';
+import { transcriptText } from '../agents/transcript.js';
+import { textOf } from '../base/fields.js';
+import { firstOfEach, cached } from '../base/lists.js';
+import { asUserError, UserError } from '../base/user-error.js';
+import { STATE_FOLDERS } from '../project/folders.js';
+import { type SandboxSpec, probesOf, PLACES } from '../sandbox/spec.js';
+import type { Workspace } from '../sandbox/workspace.js';
+import { unfinished, type Observer, playCall } from './call.js';
+import { UNKNOWN } from './effect.js';
+import { compileExpectations, statedKeys, type Check } from './expectations.js';
+import { DEFAULT_TIMEOUT_MS, type Play, type State } from './plan.js';
+import type { Played, Result } from './result.js';
+import type { Session } from './session.js';
+import { planCalls, HandlerError, type PlannedCall } from './step.js';
+import { reportingStubs } from './writes.js';
+
+/** Plays the steps in one workspace. What is wrong with the play or its hook is in the result; only a fault of the machine rejects. */
+export async function play(session: Session, plan: Play, observe?: Observer): Promise<Played> {
+  const results: Result[] = [];
+  let verdict: Pick<Played, 'status' | 'failures'> = { status: 'pass', failures: [] };
+  let probes: string[] = [];
+  try {
+    const calls = planCalls(session.root, plan);
+    const checks: Check[][] = [];
+    for (const { call, agent, event } of calls)
+      checks.push(call.expectation ? await compileExpectations(call.expectation, agent, event) : []);
+    await session.sandbox.withWorkspace(sandboxOf(plan, calls, observe !== undefined), async (workspace) => {
+      verdict = await prepareState(workspace, plan, calls);
+      for (const [index, call] of calls.entries()) {
+        if (verdict.status !== 'pass') break;
+        const watch = { checks: checks[index] ?? [], observe, records: plan.records };
+        const { result, status, failures } = await playCall(workspace, call, watch);
+        const { step } = call.call;
+        results.push(result);
+        verdict = { status, failures: failures.map((failure) => ({ ...failure, ...(step && { step }) })) };
+      }
+      if (plan.records.probes) probes = readdirSync(probesOf(workspace.folders));
+    });
+  } catch (error) {
+    verdict = broken(error instanceof HandlerError ? 'handler' : 'case', asUserError(error));
+  }
+  const [final, [failure]] = [results.at(-1), verdict.failures];
+  if (final?.kind === 'no-sandbox' || failure?.check === 'setup') await session.sandbox.probe();
+  const last = final?.kind === 'replied' && results.length === plan.steps.length ? final : undefined;
+  // A hook that cannot start or hangs at one step would at the next too.
+  const effect = final && (last || final.kind !== 'replied') ? final.effect : UNKNOWN;
+  const why = failure?.message ?? last?.outcome?.why ?? 'what the agent does on this event was not measured';
+  return { plan, ...verdict, results, last, effect, why, probes };
+}
+
+// A play with a longer key, such as one with a padded input, is too big to keep.
+const LONGEST_KEY = 65_536;
+const remembered = new WeakMap<Session, WeakMap<State, Map<string, Promise<Played>>>>();
+
+/** The same as `play`, but a session plays equal plans over one state only once. */
+export function playOnce(session: Session, plan: Play): Promise<Played> {
+  const { hook, agent, author, state, ...rest } = plan;
+  const key = JSON.stringify([hook.name, agent.name, author.name, rest]);
+  if (key.length > LONGEST_KEY) return play(session, plan);
+  const ofSession = cached(remembered, session, () => new WeakMap());
+  return cached(
+    cached(ofSession, state, () => new Map()),
+    key,
+    () => play(session, plan),
+  );
+}
+
+function transcriptsOf({ conversation }: State, planned: PlannedCall[]): Record<string, string> {
+  if (!conversation) return {};
+  const files = planned.flatMap(({ agent, input = {} }) =>
+    [input.transcript_path, input.agent_transcript_path]
+      .map(textOf)
+      .filter(Boolean)
+      .map((path) => {
+        const lines = agent.transcript.write(conversation, {
+          id: textOf(input.session_id) || ZERO_ID,
+          cwd: textOf(input.cwd) || PLACES.project,
+        });
+        return [posix.resolve(PLACES.project, path.replace(/^~(?=\/)/, PLACES.home)), transcriptText(lines)];
+      }),
+  );
+  if (files.length > 0) return Object.fromEntries(files);
+  throw new UserError('the case has a conversation.json, and its input has no "transcript_path"', {
+    hint: `Add "transcript_path": "${PLACES.home}/transcript.jsonl" to the input.`,
+  });
+}
+
+export function broken(check: string, { message, hint }: UserError): Pick<Played, 'status' | 'failures'> {
+  return { status: 'error', failures: [{ check, message, ...(hint && { hint }) }] };
+}
+
+/** The sandbox of a play. `keepsFiles` says that somebody will read them. */
+export function sandboxOf(plan: Play, calls: PlannedCall[], keepsFiles: boolean): SandboxSpec {
+  const { settings, records, sees } = plan;
+  const { fixture, home, stubs, setup, linked, conversation, files } = plan.state;
+  const launches = calls.map(({ launch }) => launch);
+  const expectsFiles = calls.some(({ expected }) => statedKeys(expected, 'file').length > 0);
+  return {
+    fixture,
+    home,
+    stubs: records.writes && stubs ? reportingStubs(stubs) : stubs,
+    setup,
+    spaced: sees.spaced,
+    installed: sees.installed,
+    replaced: sees.replaced,
+    hasProbes: records.probes,
+    disposable:
+      calls.length === 1 && ![keepsFiles, expectsFiles, records.writes, files, conversation].some(Boolean),
+    caches: firstOfEach(
+      calls.flatMap(({ caches }) => caches),
+      ({ env }) => JSON.stringify(env),
+    ),
+    stateFolders: STATE_FOLDERS,
+    hidden: linked,
+    included: settings.include,
+    withheld: settings.hide,
+    clock: settings.clock === undefined ? undefined : new Date(settings.clock),
+    shown: launches.flatMap(({ shown }) => shown),
+    folders: launches.flatMap(({ folders }) => folders),
+    packages: launches.some(({ fromProject }) => fromProject),
+  };
+}
+
+/** Runs the state's setup script, and writes its transcript and its files. */
+export async function prepareState(
+  workspace: Workspace,
+  { state, settings }: Play,
+  calls: PlannedCall[],
+): Promise<Pick<Played, 'status' | 'failures'>> {
+  const timeoutMs = Math.max(settings.timeout_ms ?? 0, DEFAULT_TIMEOUT_MS);
+  const env = calls[0]?.launch.env ?? {};
+  const exit = state.setup === undefined ? undefined : await workspace.setUp({ env, timeoutMs });
+  if (exit && (exit.kind !== 'exited' || exit.code !== 0)) {
+    const said = exit.stderr.toString().trim().slice(-1000);
+    const what =
+      exit.kind === 'exited' ? `exited ${exit.code}` : `failed: ${unfinished(exit, timeoutMs).message}`;
+    return broken('setup', new UserError(`setup.sh ${what}${said && `: ${said}`}`));
+  }
+  for (const [path, text] of Object.entries({ ...transcriptsOf(state, calls), ...state.files }))
+    workspace.put(path, text);
+  return { status: 'pass', failures: [] };
+}

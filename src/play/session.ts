@@ -1,0 +1,64 @@
+import { defaultJobs, inPool } from '../base/pool.js';
+import type { Project } from '../project/project.js';
+import { withSandbox, type Sandbox } from '../sandbox/sandbox.js';
+import { isConfined, type SessionOptions } from './options.js';
+
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+export type OnProgress = (progress: Progress) => void;
+
+/** A project, and the sandbox in which its hooks are played. */
+export interface Session {
+  project: Project;
+  root: string;
+  sandbox: Sandbox;
+  /** Maps in parallel, as many at once as the run allows, and reports progress. */
+  each: <Item, Result>(items: Item[], task: (item: Item) => Promise<Result>) => Promise<Result[]>;
+}
+
+/** The state before a change, and the state after it. */
+export interface Sides {
+  base: Session;
+  candidate: Session;
+}
+
+/** Lends `use` a sandbox over the project. */
+export async function withSession<T>(
+  project: Project,
+  options: SessionOptions,
+  onProgress: OnProgress | undefined,
+  use: (session: Session) => Promise<T>,
+): Promise<T> {
+  const { root, origin, secrets, config } = project;
+  const { signal, jobs = config.jobs ?? defaultJobs() } = options;
+  const progress = { done: 0, total: 0 };
+  const each: Session['each'] = (items, task) => {
+    progress.total += items.length;
+    return inPool(items, jobs, async (item) => {
+      const result = await task(item);
+      progress.done++;
+      onProgress?.(progress);
+      return result;
+    });
+  };
+  const result = await withSandbox(
+    { repo: root, origin, secrets, confined: isConfined(options), mounts: config.mounts, signal },
+    (sandbox) => use({ project, root, sandbox, each }),
+  );
+  signal?.throwIfAborted();
+  return result;
+}
+
+export function withSides<T>(
+  projects: Record<keyof Sides, Project>,
+  options: SessionOptions,
+  onProgress: OnProgress | undefined,
+  use: (sides: Sides) => Promise<T>,
+): Promise<T> {
+  return withSession(projects.base, options, undefined, (base) =>
+    withSession(projects.candidate, options, onProgress, (candidate) => use({ base, candidate })),
+  );
+}

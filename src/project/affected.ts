@@ -1,0 +1,41 @@
+import type { Registration } from '../agents/registration.js';
+import { isWithin } from '../base/paths.js';
+import { GOLDEN } from '../corpus/layout.js';
+import { tryLoadCase } from '../corpus/load-case.js';
+import type { Hook } from './hook.js';
+import { allHooks, type Project } from './project.js';
+import { useOf, isProse } from './users.js';
+
+/** The hooks that a change to these paths can affect. What no hook is known to use affects them all, unless it is prose. */
+export function affectedHooks(project: Project, paths: string[]): Hook[] {
+  const { root, registry } = project;
+  const hooks = allHooks(project);
+  const uses = hooks.map((hook) => ({ hook, use: useOf(root, hook), brought: broughtIn(root, hook) }));
+  const usersOf = (path: string): Hook[] => {
+    if (path.startsWith(`${GOLDEN}/`)) return hooks.filter(({ name }) => name === path.split('/')[2]);
+    const sourceIsIn = ({ source }: Registration): boolean =>
+      source.plugin !== undefined && source.plugin.root !== '.' && isWithin(path, source.plugin.root);
+    const inPlugin = hooks.filter(({ registrations }) => registrations.some(sourceIsIn));
+    const readers = uses.flatMap(({ hook, use, brought }) =>
+      use.mayRead(path) || brought(path) ? hook : [],
+    );
+    if (isProse(path) && !registry.files.includes(path)) return readers;
+    if (uses.some(({ use }) => use.owns(path)) && !registry.files.includes(path)) return readers;
+    return inPlugin.length > 0 ? [...inPlugin, ...readers] : hooks;
+  };
+  const affected = new Set<Hook>();
+  for (const path of paths)
+    if (affected.size < hooks.length) for (const hook of usersOf(path)) affected.add(hook);
+  return hooks.filter((hook) => affected.has(hook));
+}
+
+// What a hook's settings and cases bring into its sandbox.
+function broughtIn(root: string, hook: Hook): (path: string) => boolean {
+  const cases = hook.cases.flatMap((entry) => tryLoadCase(root, entry) ?? []);
+  const included = [hook.settings, ...cases.map(({ settings }) => settings)].flatMap(
+    ({ include = [] }) => include,
+  );
+  const scripts = cases.map(({ setup = '' }) => setup).join('\n');
+  return (path) =>
+    scripts.includes(path) || included.some((folder) => folder === '.' || isWithin(path, folder));
+}

@@ -1,0 +1,302 @@
+// Copies of a repository: its working tree, its index, or a commit. Nothing is written to the repository itself.
+import {
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  copyFileSync,
+  readlinkSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { git, gitNames, ignoredPaths, isInGit, isRepositoryTop, gitEnvironment } from '../base/git.js';
+import { isWithin, isFile } from '../base/paths.js';
+import { breather } from '../base/pool.js';
+import { UserError } from '../base/user-error.js';
+import { EVALS, RESULTS } from '../corpus/layout.js';
+import { languageOfName } from '../languages/lookup.js';
+import { withJanitor } from '../sandbox/janitor.js';
+import { findSecrets } from '../sandbox/secrets.js';
+import { checkMountPoints, makeMountPoint } from '../sandbox/shown.js';
+import { DEPENDENCY_FOLDERS, BIG_FILE_BYTES } from '../sandbox/toolchains.js';
+import { loadProject, type Project } from './project.js';
+import { isRebuilt } from './rebuilt.js';
+
+const SMALL = { entries: 500, bytes: 32 * 2 ** 20 };
+
+interface Purpose {
+  confined: boolean;
+  /** The commit that the change is judged against. */
+  base?: string;
+  /** Of what git ignores, the copies get only what a clone would after an install and a build. */
+  asClone?: boolean;
+  signal: AbortSignal | undefined;
+}
+
+/** Lends `use` a maker of copies, and removes them afterwards, also after a kill. */
+export function withSnapshots<T>(
+  root: string,
+  purpose: Purpose,
+  use: (snapshots: Snapshots) => Promise<T>,
+): Promise<T> {
+  return withJanitor(async ({ scratch }) => {
+    const snapshots = new Snapshots(root, scratch, purpose);
+    await snapshots.survey();
+    return use(snapshots);
+  });
+}
+
+export class Snapshots {
+  /** What git ignores and is too big to copy, and submodules. Every copy sees the real ones. */
+  readonly borrowed = new Set<string>();
+  /** What git ignores, and no copy gets. */
+  readonly withheld: string[] = [];
+  private readonly inGit: boolean;
+  private readonly secrets: string[];
+  /** What git ignores, such as build output. Every copy gets it. */
+  private readonly ignored: string[] = [];
+  /** For each copy, which of those it got. */
+  private readonly given = new Map<string, Set<string>>();
+  private readonly breathe: ReturnType<typeof breather>;
+  private made = 0;
+
+  constructor(
+    readonly root: string,
+    private readonly scratch: string,
+    private readonly purpose: Purpose,
+  ) {
+    this.inGit = isInGit(root);
+    this.secrets = findSecrets(root);
+    this.breathe = breather(purpose.signal);
+  }
+
+  async survey(): Promise<void> {
+    const { root, inGit, purpose } = this;
+    const ignored = inGit
+      ? ignoredPaths(root)
+      : this.walk('').filter((path) => DEPENDENCY_FOLDERS.includes(basename(path)));
+    const submodules = (inGit ? gitNames(root, ['ls-files', '-sz']) : []).flatMap((entry) =>
+      entry.startsWith('160000') ? entry.slice(entry.indexOf('\t') + 1) : [],
+    );
+    // What the base tracks and the change ignores has been deleted, although it is still on this disk.
+    const base = purpose.base === undefined ? undefined : this.resolve(purpose.base);
+    const tracked = new Set(
+      base === undefined ? [] : gitNames(root, ['ls-tree', '-rtz', '--name-only', base]),
+    );
+    for (const path of [...ignored, ...submodules]) {
+      await this.breathe();
+      if (isWithin(path, EVALS)) continue;
+      const isLacking = purpose.asClone && !submodules.includes(path) && !isRebuilt(root, path);
+      if (isLacking && !this.isSecret(path)) this.withheld.push(path);
+      else if (this.isTooBig(path)) this.borrowed.add(path);
+      else if (!tracked.has(path) || submodules.includes(path)) this.ignored.push(path);
+    }
+  }
+
+  /** `ignoredCases` also takes what git ignores under .harness-evals, apart from the results. */
+  async workingTree({ ignoredCases }: { ignoredCases: boolean }): Promise<string> {
+    const copy = this.newFolder();
+    const listed = this.inGit
+      ? gitNames(this.root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])
+      : this.walk('');
+    const paths = new Set(
+      [...listed, ...(ignoredCases ? [EVALS] : [])].map((path) => path.replace(/\/$/, '')),
+    );
+    const folders = new Set<string>();
+    for (const path of paths) if (!this.borrowed.has(path)) await this.copy(path, copy, folders);
+    return this.complete(copy, this.ignored);
+  }
+
+  async index(): Promise<string> {
+    return this.complete((await this.checkOut({})).copy, this.ignored);
+  }
+
+  /** The commit's own rules say what it ignores, so a change cannot hand it a file by ignoring that. */
+  async commit(ref: string): Promise<string> {
+    const commit = this.resolve(ref);
+    if (commit === undefined) throw new UserError(`${ref} is no commit of the repository at ${this.root}`);
+    const index = { GIT_INDEX_FILE: join(this.newFolder(), 'index') };
+    git(this.root, ['-c', 'core.splitIndex=false', '-c', 'core.hooksPath=/dev/null', 'read-tree', commit], {
+      env: index,
+    });
+    const { copy, env } = await this.checkOut(index);
+    const asked = this.ignored.map((path) => (isFile(join(this.root, path)) ? path : `${path}/`));
+    const input = Buffer.from(asked.map((path) => `./${path}\0`).join(''));
+    const own = new Set(
+      gitNames(copy, ['check-ignore', '--no-index', '-z', '--stdin'], { env, input, tolerate: [1, 128] }),
+    );
+    const isSubmodule = (path: string): boolean => isRepositoryTop(join(this.root, path));
+    // Such as a cache with a .gitignore of its own.
+    const ignoresItself = (path: string): boolean =>
+      existsSync(join(this.root, path, '.gitignore')) && /cache/i.test(path);
+    return this.complete(
+      copy,
+      this.ignored.filter(
+        (path, at) => own.has(`./${asked[at]}`) || isSubmodule(path) || ignoresItself(path),
+      ),
+    );
+  }
+
+  /** The attributes by which git would rewrite these files of a copy when it checks them out. */
+  conversions(copy: string, paths: string[]): string[] {
+    if (!this.inGit) return [];
+    const env = {
+      GIT_DIR: this.gitFolder(),
+      GIT_WORK_TREE: copy,
+      GIT_INDEX_FILE: join(this.scratch, 'no-index'),
+    };
+    const input = Buffer.from(paths.map((path) => `${path}\0`).join(''));
+    const said = git(
+      copy,
+      ['check-attr', '--stdin', '-z', 'eol', 'filter', 'ident', 'working-tree-encoding', 'export-ignore'],
+      { env, input },
+    );
+    return [...said.matchAll(/([^\0]*)\0([^\0]*)\0([^\0]*)\0/g)].flatMap(([, path, name, value = '']) =>
+      /^(?:unspecified|unset|lf)$/.test(value) ? [] : `${name}=${value} for ${path}`,
+    );
+  }
+
+  resolve(ref: string): string | undefined {
+    return (
+      git(this.root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`], {
+        tolerate: [1],
+      }).trim() || undefined
+    );
+  }
+
+  /** A file that the change itself writes is nobody's personal one. */
+  load(copy: string, changed: string[] = []): Project {
+    const isPlaceholder = (path: string): boolean => this.purpose.confined && isEmpty(join(copy, path));
+    const given = this.given.get(copy);
+    const isGiven = (path: string): boolean =>
+      path !== '.' && (given?.has(path) === true || isGiven(dirname(path)));
+    return loadProject(copy, {
+      secrets: this.secrets.filter((path) => !this.inGit || isGiven(path)),
+      origin: {
+        secrets: this.secrets,
+        root: this.root,
+        borrowed: [...this.borrowed].filter(isPlaceholder),
+        isIgnored: (path) =>
+          (!this.inGit && path.startsWith('.env')) || (isGiven(path) && !changed.includes(path)),
+      },
+    });
+  }
+
+  // Each user makes such a file, and hooks see it empty. A script is code that a clone lacks, whatever its name.
+  private isSecret(path: string): boolean {
+    return this.secrets.includes(path) && languageOfName(path) === undefined;
+  }
+
+  private gitFolder(): string {
+    return git(this.root, ['rev-parse', '--absolute-git-dir']).replace(/\n$/, '');
+  }
+
+  // In a working tree of its own, git finds no .gitattributes but those of what it checks out.
+  private async checkOut(
+    index: Record<string, string>,
+  ): Promise<{ copy: string; env: Record<string, string> }> {
+    const top = this.newFolder();
+    const copy = join(top, git(this.root, ['rev-parse', '--show-prefix']).replace(/\/?\n$/, ''));
+    mkdirSync(copy, { recursive: true });
+    const env = { GIT_DIR: this.gitFolder(), GIT_WORK_TREE: top, ...index };
+    // The files of a sparse checkout that are left out of the working tree are still in the commit.
+    const sparse =
+      git(this.root, ['config', '--bool', 'core.sparseCheckout'], { tolerate: [1] }).trim() === 'true';
+    const { failed, stderr } = await execa(
+      'git',
+      ['checkout-index', '--all', ...(sparse ? ['--ignore-skip-worktree-bits'] : [])],
+      {
+        cwd: copy,
+        env: { ...gitEnvironment(this.root), ...env },
+        extendEnv: false,
+        cancelSignal: this.purpose.signal,
+        reject: false,
+      },
+    );
+    this.purpose.signal?.throwIfAborted();
+    if (failed) throw new UserError(`git checkout-index: ${stderr.split('\n')[0]}`);
+    return { copy, env };
+  }
+
+  private async complete(copy: string, ignored: string[]): Promise<string> {
+    rmSync(join(copy, RESULTS), { recursive: true, force: true });
+    const [folders, given] = [new Set<string>(), new Set<string>()];
+    for (const path of [...ignored, ...this.borrowed]) {
+      const target = join(copy, path);
+      if (!folders.has(dirname(target))) checkMountPoints(copy, [dirname(path)]);
+      const existing = lstatSync(target, { throwIfNoEntry: false });
+      if (existing && !(existing.isDirectory() && isEmpty(target))) continue;
+      if (existing) rmSync(target, { recursive: true });
+      given.add(path);
+      if (!this.borrowed.has(path)) await this.copy(path, copy, folders);
+      else {
+        mkdirSync(dirname(target), { recursive: true });
+        if (this.purpose.confined) makeMountPoint(join(this.root, path), target);
+        else symlinkSync(join(this.root, path), target);
+      }
+    }
+    this.given.set(copy, given);
+    return copy;
+  }
+
+  // `folders` are those of the copy that are known to exist.
+  private async copy(path: string, copy: string, folders: Set<string>): Promise<void> {
+    await this.breathe();
+    const [source, target] = [join(this.root, path), join(copy, path)];
+    const stats = lstatSync(source, { throwIfNoEntry: false });
+    if (!stats || path === RESULTS || source === this.scratch) return;
+    const folder = stats.isDirectory() ? target : dirname(target);
+    if (!folders.has(folder)) mkdirSync(folder, { recursive: true });
+    folders.add(folder);
+    if (stats.isDirectory())
+      for (const name of readdirSync(source)) await this.copy(join(path, name), copy, folders);
+    else if (stats.isFile()) copyFileSync(source, target, constants.COPYFILE_FICLONE);
+    else if (stats.isSymbolicLink() && !lstatSync(target, { throwIfNoEntry: false }))
+      symlinkSync(readlinkSync(source), target);
+  }
+
+  private walk(folder: string): string[] {
+    return readdirSync(join(this.root, folder), { withFileTypes: true }).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      return entry.isDirectory() && !DEPENDENCY_FOLDERS.includes(entry.name) ? this.walk(path) : path;
+    });
+  }
+
+  private isTooBig(path: string): boolean {
+    const stats = lstatSync(join(this.root, path), { throwIfNoEntry: false });
+    if (DEPENDENCY_FOLDERS.includes(basename(path)))
+      return (
+        stats?.isDirectory() === true ||
+        (stats?.isSymbolicLink() === true && existsSync(join(this.root, path)))
+      );
+    if (!stats?.isDirectory()) return (stats?.size ?? 0) > BIG_FILE_BYTES;
+    const left = { ...SMALL };
+    const exceeds = (folder: string): boolean =>
+      readdirSync(folder, { withFileTypes: true }).some((entry) => {
+        left.bytes -= lstatSync(join(folder, entry.name)).size;
+        return (
+          --left.entries < 0 || left.bytes < 0 || (entry.isDirectory() && exceeds(join(folder, entry.name)))
+        );
+      });
+    try {
+      return exceeds(join(this.root, path));
+    } catch {
+      // Such as a database's folder that belongs to another user.
+      return true;
+    }
+  }
+
+  newFolder(): string {
+    const folder = join(this.scratch, `${++this.made}`);
+    mkdirSync(folder);
+    return folder;
+  }
+}
+
+function isEmpty(path: string): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats?.isDirectory() ? readdirSync(path).length === 0 : stats?.size === 0;
+}
