@@ -2,7 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['{src,scripts}/**/*.test.ts'],
+    // The ending names the tier: `test` is quick, `e2e` runs whole commands, and `agent` starts an agent CLI.
+    include: ['{src,scripts}/**/*.{test,e2e,agent}.ts'],
     setupFiles: ['src/testing/setup.ts'],
     // These only end a hang. A busy machine takes several times as long, and speed is for the benchmark to judge.
     testTimeout: 900_000,
@@ -15,9 +16,5 @@ export default defineConfig({
     // Node parses every root certificate at each start if this is set, which triples a command's cost.
     env: { NODE_EXTRA_CA_CERTS: '' },
     provide: { extraCertificates: process.env.NODE_EXTRA_CA_CERTS ?? '' },
-    tags: [
-      { name: 'agent', description: 'It starts an agent CLI.' },
-      { name: 'slow', description: 'It installs the package, or takes many seconds, alone or as a table.' },
-    ],
   },
 });

@@ -1,6 +1,6 @@
 import type { Agent } from '../../src/agents/agent.js';
 import { findAgent } from '../../src/harness/binary.js';
-import { prepareAgent } from '../../src/harness/run-agent.js';
+import { setUpAgent } from '../../src/harness/run-agent.js';
 import { withSandbox } from '../../src/sandbox/sandbox.js';
 import { writeAll } from '../../src/sandbox/write-files.js';
 
@@ -15,7 +15,7 @@ export function withAsk<T>(agent: Agent, path: string, use: (ask: Ask) => Promis
   return withSandbox({ confined: true, mounts: [binary.mount] }, (sandbox) =>
     use((args, { files = {}, input = '', env = {} } = {}) =>
       sandbox.withWorkspace({}, async (workspace) => {
-        prepareAgent(workspace, agent);
+        setUpAgent(workspace, agent, binary.path);
         writeAll(workspace.folders.project, Object.entries(files));
         const argv = args[0] === 'sh' ? [...args, binary.path] : [binary.path, ...args];
         return (

@@ -1,4 +1,3 @@
-import type { Translation } from './translation.js';
 import type { Fields } from '../base/fields.js';
 import type { AgentCli } from './cli.js';
 import type { Confirming } from './confirming.js';
@@ -8,6 +7,7 @@ import type { RegistryReader } from './registry-reader.js';
 import type { Outcome, Reply } from './reply.js';
 import type { StreamFormat } from './stream.js';
 import type { TranscriptFormat } from './transcript.js';
+import type { Translation } from './translation.js';
 
 /** Where a hook comes from, as far as its variables depend on it. */
 export interface CallOrigin {
@@ -102,6 +102,8 @@ export interface Agent {
   variables(origin: CallOrigin): HookEnvironment;
   /** The names of variables that only it would set. */
   ownVariables?: RegExp;
+  /** The variable that names a file in which a hook exports variables to the agent's own commands. */
+  envFileVariable?: string;
   /** How a command spells the project's folder, and a plugin's. */
   spells: { project: string; plugin: string };
   /** A hook starts wherever its shell tool last went with cd. */

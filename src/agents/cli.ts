@@ -1,13 +1,16 @@
 // What differs between the agents' command lines.
 import type { Fields } from '../base/fields.js';
 import type { Workspace } from '../sandbox/workspace.js';
-import type { Translation } from './translation.js';
 import type { Registration } from './registration.js';
 import type { Decision, Reply, Outcome } from './reply.js';
 import type { ModelApi, ModelRequest, Turn, ScriptedCall } from './script.js';
+import type { Translation } from './translation.js';
 
 /** Where the scripted model listens, in every sandbox. */
 export const MODEL_SOCKET = '/tmp/model.sock';
+
+/** The file in which a test's project lists its MCP servers, for whichever agent. */
+export const MCP_FILE = '.mcp.json';
 
 export interface CliRun {
   binary: string;
@@ -84,8 +87,32 @@ export interface ProjectCopy {
   hooks(repo: string): unknown;
 }
 
+/** What the stream of one trial says. */
+export interface TrialReading {
+  /** The CLI's warning that it does not take the effort. */
+  refusedEffort: string | undefined;
+  /** Why no trial can succeed, such as wrong credentials. */
+  refusal: string | undefined;
+  /** Why this attempt failed, where another may succeed. */
+  retry: string | undefined;
+  /** A model that answered in place of the chosen one. */
+  otherModel: string | undefined;
+  /** The CLI's message, which may be empty, if the run failed. */
+  failure: string | undefined;
+  /** The last result object, with the turns of the whole run. */
+  result: Fields;
+  turns: number;
+  messages: number;
+  costUsd: number;
+  /** The ids of the calls that were denied. */
+  deniedCalls: string[];
+}
+
 /** What evals need of an agent. */
 export interface EvalSupport {
+  readTrial(stream: string, stderr: string): TrialReading;
+  /** Whether an error that a start of the CLI threw reports a rate limit. */
+  isRateLimit(error: unknown): boolean;
   /** The variables that hold a key, and the one that names the model's server. */
   keys: string[];
   baseUrl: string;
@@ -125,6 +152,8 @@ export interface AgentCli {
   /** Absent if it has no output styles. */
   outputStyles?: { folder: string; heading(name: string): string };
   evals?: EvalSupport;
+  /** Matches the result of a call whose input it refused, and of one that failed another check before any hook. */
+  refusals?: { invalidInput: RegExp; failedCheck?: RegExp };
   /** A folder is a plugin if it has one of these. */
   pluginParts?: string[];
   asProject(root: string): ProjectCopy;

@@ -8,6 +8,9 @@ const REPLY_KEY =
 const ECHOED_KEY = /"(?:tool_input|hook_event_name|session_id)"\s*:/;
 const REFUSALS = /^(?:block|blocked|deny|denied|reject|rejected|refuse|refused|ask)$/i;
 const CONSENTS = /^(?:allow|allowed|approve|approved|proceed|permit|permitted)$/i;
+const CONTEXT_KEY = /^(?:additional_?context|context|feedback)$/i;
+// No agent takes a new input under these keys.
+const STRAY_REWRITE = /^(?:updated_?(?:tool_?)?input|(?:\w+\.)?modified_?(?:tool_?)?input)$/i;
 
 /** Whether text that starts as JSON was meant as a reply. */
 export function looksLikeReply(text: string): boolean {
@@ -55,8 +58,14 @@ export function misplaced(
       const lostVerdict = refuses
         ? ['none', 'allow'].includes(honoured.decision)
         : approves && honoured.decision === 'none';
-      const lostContext = /^additional_?context$/i.test(key) && Boolean(value) && !honoured.context;
-      if (lostVerdict || lostContext) return `${prefix}${key} has no effect there on ${event}`;
+      const isContext = CONTEXT_KEY.test(key) || (prefix === 'hookSpecificOutput.' && key === 'message');
+      const lostContext =
+        isContext &&
+        Boolean(value) &&
+        !honoured.context &&
+        (/^additional/i.test(key) || honoured.decision === 'none');
+      const lostRewrite = event === 'PreToolUse' && STRAY_REWRITE.test(prefix + key) && isFields(value);
+      if (lostVerdict || lostContext || lostRewrite) return `${prefix}${key} has no effect there on ${event}`;
     }
   }
   return undefined;
@@ -77,9 +86,10 @@ export function goalOf(text: string): Goal | undefined {
   )
     return 'block';
   if (says(`${verdict}ask`)) return 'ask';
-  if (says('updated_?input')) return 'rewrite';
+  if (says('(?:updated|modified)_?(?:tool_?)?input')) return 'rewrite';
   if (says('additional_?context')) return 'inform';
   if (says(`${verdict}(?:allow|approve)`)) return 'allow';
+  if (says(String.raw`"(?:context|feedback|message)"\s*:`)) return 'inform';
   // Plain text that only starts like JSON.
   return says(String.raw`^\s*\{\s*["']`) || says(String.raw`\n\{`) ? undefined : 'inform';
 }

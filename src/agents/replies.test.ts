@@ -33,7 +33,7 @@ describe.each([
       expect(agent.judge(event, { code: 2, stdout: '', stderr: 'no' })).toBeUndefined();
   });
 
-  test('any output gets an outcome, and only an event that can block is blocked', { tags: ['slow'] }, () => {
+  test('any output gets an outcome, and only an event that can block is blocked', () => {
     const value = fc.oneof(
       fc.jsonValue({ maxDepth: 2 }),
       fc.constantFrom('block', 'deny', 'PreToolUse', 'Stop', false),

@@ -8,6 +8,9 @@ export interface Kind {
 
 export type Shape = Record<string, Kind>;
 
+/** One kind for each option, so that the type checker keeps the two in step. */
+export type ShapeOf<Options> = Record<keyof Options, Kind>;
+
 export const TEXT: Kind = { wanted: 'a string', fits: (value) => typeof value === 'string' };
 export const FLAG: Kind = { wanted: 'true or false', fits: (value) => typeof value === 'boolean' };
 export const NUMBER: Kind = { wanted: 'a number', fits: (value) => typeof value === 'number' };

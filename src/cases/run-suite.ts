@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Unjudged } from '../agents/registration.js';
 import type { Location } from '../base/user-error.js';
 import type { CaseEntry } from '../corpus/entries.js';
@@ -6,8 +7,9 @@ import { distinct } from '../findings/finding.js';
 import { unjudgedIn, unreadSettings } from '../findings/unjudged.js';
 import { agentSetting, isConfined, type RunOptions } from '../play/options.js';
 import { withSession, type OnProgress } from '../play/session.js';
-import { scriptHash } from '../project/hook.js';
+import { type Hook, scriptHash } from '../project/hook.js';
 import type { Project } from '../project/project.js';
+import { textOfHook } from '../project/users.js';
 import { repeatCase } from './repeat.js';
 import { tally, type HookResult, type RunResult } from './result.js';
 import { shardOf } from './shard.js';
@@ -71,7 +73,19 @@ export async function runSuite(
     untested: filters.length > 0 ? [] : project.untested.map(({ name }) => name),
     unjudged: filters.length > 0 ? unreadSettings(project) : unjudgedIn(project),
     locate: locator(project),
+    notes: hooks.filter((_, at) => results[at]?.pass_rate !== 1).flatMap((hook) => hiddenFrom(project, hook)),
   };
+}
+
+// Says why a hook that works outside the sandbox may fail in it.
+function hiddenFrom({ root, secrets }: Project, hook: Hook): string[] {
+  const text = secrets.length > 0 ? textOfHook(root, hook) : '';
+  return secrets
+    .filter((path) => text.includes(basename(path)))
+    .map(
+      (path) =>
+        `${hook.name} names ${path}, which git ignores and which may hold a secret, so hooks see it empty.`,
+    );
 }
 
 export function locator({ hooks, untested, registry }: Project): Locator {

@@ -1,16 +1,16 @@
 import type { AgentName } from '../agents/lookup.js';
 import { checkRoot } from '../commands/check/check.js';
-import { hasFault } from '../findings/finding.js';
 import { findingCount, groupedFindingLines, standingLines } from '../report/findings.js';
-import { annotate } from '../report/github.js';
 import { count, print, printJson, printNote, printError } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
+import { publish } from '../report/publish.js';
+import { type Report, isRed } from '../report/report.js';
 import { unjudgedCount, unjudgedLines } from '../report/unjudged.js';
 import { ExitCode } from './exit-code.js';
 import { confinement, type SandboxFlags } from './flags.js';
 
 export async function action(
-  flags: SandboxFlags & { agent?: AgentName | 'all' },
+  flags: SandboxFlags & { agent?: AgentName | 'all'; junit?: string },
   names: string[],
   signal: AbortSignal,
 ): Promise<ExitCode> {
@@ -24,20 +24,25 @@ export async function action(
     );
   }
   const { findings } = result;
-  annotate(
-    { ...places, hooks: [], findings, faults: findings.filter(({ level }) => level === 'fault') },
-    flags.json,
-  );
+  const faults = findings.filter(({ level }) => level === 'fault');
+  const sound = hooks.filter((name) => !faults.some(({ hook }) => hook === name));
+  const report: Report = {
+    ...places,
+    hooks: sound.map((hook) => ({ hook, cases: [{ name: 'has no fault', status: 'pass' }] })),
+    findings,
+    faults,
+  };
+  await publish(report, flags);
   if (flags.json) printJson(result);
   else
     print([
       ...groupedFindingLines(result.findings),
       ...unjudgedLines(result.unjudged),
       ...standingLines(result.hooks ?? []),
-      `${findingCount(result.findings)} in ${count(hooks, 'hook')}${unjudgedCount(result.unjudged)}`,
+      `${findingCount(result.findings)} in ${count(hooks.length, 'hook')}${unjudgedCount(result.unjudged)}`,
     ]);
-  if (hasFault(findings)) return ExitCode.red;
-  if (hooks > 0 || result.unjudged.length === 0) return ExitCode.green;
+  if (isRed(report)) return ExitCode.red;
+  if (hooks.length > 0 || result.unjudged.length === 0) return ExitCode.green;
   printError({ message: 'nothing to check: the repository has no cases, and registers no command hook' });
   return ExitCode.couldNotRun;
 }

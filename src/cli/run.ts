@@ -3,6 +3,8 @@ import { recordedRun } from '../commands/run/run.js';
 import type { RunOptions } from '../play/options.js';
 import { print, printJson, printNote } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
+import { publish } from '../report/publish.js';
+import { isRed } from '../report/report.js';
 import { ExitCode } from './exit-code.js';
 import { confinement, rerunFlags, type SandboxFlags } from './flags.js';
 import { NOTHING_STAGED } from './shortcut.js';
@@ -35,8 +37,9 @@ async function runOnce(options: RunOptions, flags: RunFlags): Promise<ExitCode> 
     ),
   ];
   const faults = findings.filter(({ level }) => level === 'fault' && (flags.strict || flags.staged));
+  const report = { ...suite, hooks: result.hooks, findings, faults };
 
-  if (flags.junit !== undefined) (await import('../report/junit.js')).writeJunit(flags.junit, result, faults);
+  await publish(report, flags);
   if (flags.json) printJson(result);
   for (const note of suite.notes ?? []) printNote(note);
   if (result.total + faults.length === 0) {
@@ -46,14 +49,12 @@ async function runOnce(options: RunOptions, flags: RunFlags): Promise<ExitCode> 
     return ExitCode.green;
   }
   const { printSuite } = await import('../report/terminal.js');
-  printSuite(suite, {
-    findings,
-    faults,
+  printSuite(suite, report, {
     json: flags.json,
     minCoverage: flags.minCoverage,
     rerunFlags: rerunFlags(flags),
     elapsedMs: performance.now() - started,
   });
   const isCovered = (result.coverage?.ratio ?? 0) >= (flags.minCoverage ?? 0);
-  return result.pass_rate === 1 && isCovered && faults.length === 0 ? ExitCode.green : ExitCode.red;
+  return isCovered && !isRed(report) ? ExitCode.green : ExitCode.red;
 }

@@ -2,6 +2,8 @@ import { writeResults } from '../cases/result-files.js';
 import { runScenarioSuite } from '../harness/scenarios.js';
 import { printJson, printNote } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
+import { publish } from '../report/publish.js';
+import { isRed } from '../report/report.js';
 import { printSuite } from '../report/terminal.js';
 import { ExitCode } from './exit-code.js';
 import { confinement, rerunFlags, type SandboxFlags } from './flags.js';
@@ -11,13 +13,13 @@ export async function action(flags: SandboxFlags, names: string[], signal: Abort
   const suite = await withProgress('scenarios', (onProgress) => runScenarioSuite(options, onProgress));
   writeResults(suite);
   for (const note of suite.notes ?? []) printNote(note);
+  const report = { ...suite, hooks: suite.result.hooks, findings: [], faults: [] };
+  await publish(report, flags);
   if (flags.json) printJson(suite.result);
-  printSuite(suite, {
-    findings: [],
-    faults: [],
+  printSuite(suite, report, {
     json: flags.json,
     rerunFlags: rerunFlags(flags),
     elapsedMs: performance.now(),
   });
-  return suite.result.pass_rate === 1 ? ExitCode.green : ExitCode.red;
+  return isRed(report) ? ExitCode.red : ExitCode.green;
 }

@@ -1,5 +1,5 @@
 // An arm as it is run: checked before any spending, with its tallies.
-import { fieldsOf, isFields, tryJson, jsonLines } from '../base/fields.js';
+import { fieldsOf, isFields, tryJson } from '../base/fields.js';
 import { capped } from '../base/quoting.js';
 import { UserError } from '../base/user-error.js';
 import { isNearly } from '../harness/call-test.js';
@@ -7,7 +7,7 @@ import type { Driven } from '../harness/driver.js';
 import { layer } from '../harness/layers.js';
 import type { Trace } from '../harness/trace.js';
 import { PLACES } from '../sandbox/spec.js';
-import { EVAL_AGENT, evalSupport } from './agent.js';
+import { readTrial, EVAL_AGENT, evalSupport } from './agent.js';
 import { armInputs, digest, gitState } from './fingerprint.js';
 import type { Arm, ArmReport, EvalSpec, Measures } from './formats.js';
 import { isIntercepted } from './intercept.js';
@@ -80,9 +80,7 @@ export function noteTrial(
   { stream, toolCalls }: Driven,
   trace: Trace,
 ): void {
-  const ids = jsonLines(stream).flatMap(({ permission_denials = [] }) =>
-    [permission_denials].flat().map((each) => fieldsOf(each).tool_use_id),
-  );
+  const ids = readTrial({ stream }).deniedCalls;
   for (const call of toolCalls.filter(
     (each) => ids.includes(each.id) && !isIntercepted(interceptTools, each),
   ))

@@ -1,19 +1,17 @@
 import { posix } from 'node:path';
-import { jsonLines, textOf } from '../base/fields.js';
+import { textOf } from '../base/fields.js';
 import type { Trace } from '../harness/trace.js';
+import { readTrial } from './agent.js';
 import type { Samples } from './formats.js';
-import { mean, sum } from './statistics.js';
+import { mean } from './statistics.js';
 
 export function bashToolCallCount({ toolCalls }: Trace): number {
   return toolCalls.filter(({ name }) => name === 'Bash').length;
 }
 
-/** The CLI's own `num_turns`. After a background subagent it reports a further result, and counts anew. */
+/** The CLI's own count of turns, over the whole run. */
 export function turnsToCompletion({ stdout }: Pick<Trace, 'stdout'>): number {
-  const counts = jsonLines(stdout).flatMap(({ type, num_turns }) =>
-    type === 'result' ? Number(num_turns) : [],
-  );
-  return counts.length > 0 ? sum(counts) : Number.NaN;
+  return readTrial({ stream: stdout }).turns;
 }
 
 /** How many files it tried to change. */

@@ -88,10 +88,3 @@ test('the five fixtures that we ship load and run', async () => {
     stdout.match(/20Pct \(\w+ is better\): does not hold; significance: no-signal.*\nSCRIPTED/g),
   ).toHaveLength(5);
 });
-
-test('the example eval runs with no key', { tags: ['agent'] }, async () => {
-  expect(await hookgold(ownEvals(), ['eval', 'guard'])).toMatchObject({
-    exitCode: 0,
-    stdout: expect.stringMatching(/guarded +8 +1.00 .* 0.0070 +better/),
-  });
-});

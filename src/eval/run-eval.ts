@@ -10,6 +10,7 @@ import { toTrace } from '../harness/harness.js';
 import { requireOptions, ROOT_OPTIONS } from '../play/option-shapes.js';
 import type { OnProgress } from '../play/session.js';
 import { withJanitor } from '../sandbox/janitor.js';
+import { readTrial } from './agent.js';
 import { toArmRun, type ArmRun, noteTrial, remarksOn } from './arm-run.js';
 import { attemptTrial, cliVersion, mockTrial, scriptOf } from './attempt.js';
 import { loadTrial, storeTrial } from './cache.js';
@@ -118,7 +119,7 @@ async function runIn(
       mounts,
       ...network,
     });
-    requireEffort(probe);
+    requireEffort(readTrial(probe));
     warnings.push(...requireInterceptable(tally.name, interceptTools, probe));
   }
   onPlan?.({ name, toRun: toRun.length, real, cached: work.length - toRun.length, scripted, warnings });
@@ -136,7 +137,7 @@ async function runIn(
         const driven = await (isMock
           ? mockTrial()
           : attemptTrial(spec, arm, { script: scriptOf(tally.name, arm, trial, number), signal, mounts }));
-        if (!isPaid || !tally.scripted) tally.costUsd += Number(driven.result?.total_cost_usd ?? 0);
+        if (!isPaid || !tally.scripted) tally.costUsd += readTrial(driven).costUsd;
         if (!tally.scripted && !driven.result) unpriced++;
         return driven;
       });

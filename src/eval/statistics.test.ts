@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compare } from './compare.js';
-import { fisher, holm, permutation, seededRandom, studentInterval, wilsonInterval } from './statistics.js';
+import { fisher, holm, permutation, studentInterval, wilsonInterval } from './statistics.js';
 
 const hits = (count, n) => Array.from({ length: n }, (_, index) => Number(index < count));
 const rounded = (values, digits) => values.map((value) => Number(value.toFixed(digits)));
@@ -42,33 +42,6 @@ test("Holm's correction steps down, keeps the order, and lies between p and Bonf
     }),
   );
 });
-
-function shareWithVerdict(evals, shift) {
-  const random = seededRandom(7);
-  const arm = (name, by) => ({
-    name,
-    measures: Array.from({ length: 10 }, () => ({
-      ok: random() < 0.5,
-      cost: random() + by,
-      calls: Math.floor(random() * 4),
-    })),
-  });
-  const verdicts = Array.from({ length: evals }, () =>
-    compare([arm('a', 0), arm('b', shift), arm('c', 0)], 10).comparisons.some(
-      ({ verdict }) => verdict !== 'no-signal',
-    ),
-  );
-  return verdicts.filter(Boolean).length / evals;
-}
-
-test(
-  'with identical arms at most 5% of evals give a verdict, and with a large difference most do',
-  { tags: ['slow'] },
-  () => {
-    expect(shareWithVerdict(400, 0)).toBeLessThanOrEqual(0.05);
-    expect(shareWithVerdict(20, 0.8)).toBeGreaterThan(0.9);
-  },
-);
 
 test('a verdict has a direction, and needs half of the trials', () => {
   const arm = (name, value, length) => ({

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fieldsOf, jsonLines, textOf, type Fields } from '../base/fields.js';
+import type { TrialReading } from '../agents/cli.js';
 import { UserError } from '../base/user-error.js';
 import type { Driven } from '../harness/driver.js';
+import { evalSupport, readTrial } from './agent.js';
 import type { Arm } from './formats.js';
 import { isIntercepted } from './intercept.js';
-import { turnsToCompletion } from './metrics.js';
-import { isRateLimit } from './rate-limit.js';
 
 export type Ending =
   { kind: 'completed'; driven: Driven } | { kind: 'lost'; why: string } | { kind: 'skipped' };
@@ -30,79 +29,43 @@ export async function runTrial(trial: Trial): Promise<Ending> {
     try {
       driven = await trial.attempt(number);
     } catch (error) {
-      if (isRateLimit(error)) continue;
+      if (evalSupport().isRateLimit(error)) continue;
       throw error;
     }
     if (!driven) return { kind: 'skipped' };
-    const events = jsonLines(driven.stream);
-    requireEffort(driven);
-    requireSound(driven, trial.arm);
-    // A run that the limit cut into, even in a subagent, is no fair sample.
-    if (isRateLimit(events)) continue;
-    if (events.some(({ error }) => error === 'server_error')) {
-      why = `the server failed (${textOf(driven.result?.result).slice(0, 100)})`;
+    const reading = readTrial(driven);
+    requireSound(driven, reading, trial.arm);
+    // A run that a limit cut into, even in a subagent, is no fair sample.
+    if (reading.retry !== undefined) {
+      why = reading.retry;
       continue;
     }
-    const other = otherModel(events);
-    if (other) return { kind: 'lost', why: `another model answered: ${other}` };
+    const { otherModel, failure, result, messages } = reading;
+    if (otherModel) return { kind: 'lost', why: `another model answered: ${otherModel}` };
     if (driven.exitCode === null) return { kind: 'lost', why: 'it timed out' };
-    const { is_error, subtype, result } = driven.result ?? { is_error: true };
-    if (is_error && subtype !== 'error_max_turns')
+    if (failure !== undefined)
       return {
         kind: 'lost',
-        why: (textOf(result) || driven.stderr.trim() || `exit ${driven.exitCode}`).slice(0, 200),
+        why: (failure || driven.stderr.trim() || `exit ${driven.exitCode}`).slice(0, 200),
       };
-    const used = new Set(
-      events.filter(({ type }) => type === 'assistant').map(({ message }) => fieldsOf(message).id),
-    ).size;
-    return {
-      kind: 'completed',
-      driven: {
-        ...driven,
-        result: { ...driven.result, num_turns: turnsToCompletion({ stdout: driven.stream }) },
-        model: { requests: driven.model.requests, used, overran: false },
-      },
-    };
+    const model = { requests: driven.model.requests, used: messages, overran: false };
+    return { kind: 'completed', driven: { ...driven, result, model } };
   }
   return { kind: 'lost', why: `${why} ${ATTEMPTS} times` };
 }
 
-export function requireEffort({ stderr }: Driven): void {
-  const warning = /^Warning:.*\beffort\b.*$/im.exec(stderr)?.[0];
-  if (warning) throw new UserError(`the CLI does not take this effort: ${warning}`);
+export function requireEffort({ refusedEffort }: TrialReading): void {
+  if (refusedEffort) throw new UserError(`the CLI does not take this effort: ${refusedEffort}`);
 }
 
 function requireSound(
-  { pluginError, result, toolCalls, stream }: Driven,
+  { pluginError, toolCalls }: Driven,
+  reading: TrialReading,
   { interceptTools = [] }: Arm,
 ): void {
+  requireEffort(reading);
   if (pluginError) throw new UserError(`a plugin did not load: ${pluginError}`);
-  const errors = jsonLines(stream).map(({ error, parent_tool_use_id }) =>
-    parent_tool_use_id ? undefined : error,
-  );
-  if (
-    result?.api_error_status === 401 ||
-    result?.api_error_status === 403 ||
-    errors.includes('authentication_failed') ||
-    errors.includes('billing_error')
-  )
-    throw new UserError(`the model refused the credentials: ${textOf(result?.result)}`);
-  if (errors.includes('model_not_found'))
-    throw new UserError(`there is no such model: ${textOf(result?.result)}`);
+  if (reading.refusal) throw new UserError(reading.refusal);
   const escaped = toolCalls.find((call) => !call.isError && isIntercepted(interceptTools, call));
   if (escaped) throw new UserError(`a call of ${escaped.name} should have been intercepted, and ran`);
-}
-
-// A provider may add a date, a region or a version to a model's name. Subagents have models of their own.
-function otherModel(events: Fields[]): string | undefined {
-  const family = (name: unknown): string | undefined =>
-    /[a-z]+(?:-\d{1,2}){1,2}(?!\d)/.exec(textOf(name).replace(/^arn:.*profile\/[a-z\d]+$/, ''))?.[0];
-  const chosen = events.find(({ subtype }) => subtype === 'init')?.model;
-  const answered = events
-    .filter(({ type, parent_tool_use_id }) => type === 'assistant' && !parent_tool_use_id)
-    .map(({ message }) => textOf(fieldsOf(message).model))
-    .filter((name) => name !== '<synthetic>');
-  const fallback = events.find(({ subtype }) => subtype === 'model_fallback') && answered.at(-1);
-  const wanted = family(chosen)?.replace(/-0$/, '') ?? family(answered[0]);
-  return fallback ?? answered.find((name) => name !== chosen && family(name)?.replace(/-0$/, '') !== wanted);
 }

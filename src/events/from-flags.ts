@@ -9,10 +9,9 @@ import { toolFields } from '../agents/tools.js';
 import { inCommonNames } from '../agents/translation.js';
 import { fieldsOf, lookUp, type Fields, textOf, isFields } from '../base/fields.js';
 import { readJson, type JsonDocument } from '../base/json.js';
-import { TEXT } from '../base/shape.js';
+import { type ShapeOf, TEXT } from '../base/shape.js';
 import { didYouMean } from '../base/spelling.js';
 import { UserError } from '../base/user-error.js';
-import type { ShapeOf } from '../play/option-shapes.js';
 import { PLACES } from '../sandbox/spec.js';
 import { makeEvent, isCaptured, harmlessInput } from './make.js';
 

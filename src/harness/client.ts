@@ -4,10 +4,10 @@ import { agentCalled, type AgentOrCommand, mockOf } from '../agents/lookup.js';
 import type { AgentEvent } from '../agents/stream.js';
 import { quoted } from '../base/quoting.js';
 import { FUNCTION } from '../base/require-shape.js';
-import { FLAG, NUMBER, TEXT } from '../base/shape.js';
+import { type ShapeOf, FLAG, NUMBER, TEXT } from '../base/shape.js';
 import { UserError } from '../base/user-error.js';
 import { loadScenario } from '../mock/scenarios.js';
-import { requireOptions, SIGNAL, type ShapeOf } from '../play/option-shapes.js';
+import { requireOptions, SIGNAL } from '../play/option-shapes.js';
 import { findAgent } from './binary.js';
 import { parseEvent } from './parse-event.js';
 

@@ -3,7 +3,8 @@ import type { Server } from 'node:net';
 import { basename } from 'node:path';
 import picomatch from 'picomatch';
 import type { Agent } from '../agents/agent.js';
-import type { CliRun, Reading } from '../agents/cli.js';
+import { type AgentCli, MCP_FILE, type CliRun, type Reading } from '../agents/cli.js';
+import type { AskCli } from '../agents/confirming.js';
 import { where, type Registration } from '../agents/registration.js';
 import { fieldsOf, jsonLines, textOf, tryJson, isFields } from '../base/fields.js';
 import { asUserError, UserError } from '../base/user-error.js';
@@ -17,7 +18,7 @@ import { findAgent } from './binary.js';
 import type { Setup } from './formats.js';
 import { KeptFiles } from './kept-files.js';
 import { layer, type Fixture, type Layers } from './layers.js';
-import { prepareAgent, runAgent, askerIn } from './run-agent.js';
+import { setUpAgent, runAgent } from './run-agent.js';
 import { ScriptedModel } from './scripted-model.js';
 
 export interface Drive extends Setup, Pick<CliRun, 'allowedTools' | 'tools' | 'args' | 'script'> {
@@ -44,7 +45,7 @@ export interface Drive extends Setup, Pick<CliRun, 'allowedTools' | 'tools' | 'a
   signal?: AbortSignal;
 }
 
-export interface Driven extends Reading {
+export interface Driven extends Reading, Pick<AgentCli, 'refusals'> {
   /** Null after a timeout. */
   exitCode: number | null;
   stream: string;
@@ -143,7 +144,7 @@ async function driveIn(
     if (cli.instrument && isFields(value)) files.set(name, JSON.stringify(cli.instrument(value)));
   }
   writeAll(folders.project, files);
-  prepareAgent(workspace, agent, fieldsOf(fieldsOf(written('.mcp.json')).mcpServers));
+  const ask = setUpAgent(workspace, agent, binary, fieldsOf(fieldsOf(written(MCP_FILE)).mcpServers));
 
   const loaded = readAll();
   const registrations = [
@@ -154,7 +155,7 @@ async function driveIn(
           ({ source }) => source.agent === agent.name && source.plugin?.root === '.',
         )),
   ];
-  const dropped = spec.asksWhatLoaded && hasSettings ? await droppedIn(workspace, agent, binary, loaded) : [];
+  const dropped = spec.asksWhatLoaded && hasSettings ? await droppedIn(workspace, agent, ask, loaded) : [];
 
   const model = new ScriptedModel(script);
   const { exit, stream, stderr, events } = await runAgent(workspace, {
@@ -171,6 +172,7 @@ async function driveIn(
     stderr,
     model,
     dropped,
+    refusals: cli.refusals,
     unfinished: model.unfinished,
     commands: registrations.map(({ command, args = [] }) => [command, ...args].join(' ')),
     denied: [fieldsOf(fieldsOf(written(file)).permissions).deny].flat().map(textOf),
@@ -181,14 +183,10 @@ async function driveIn(
 async function droppedIn(
   workspace: Workspace,
   agent: Agent,
-  binary: string,
+  ask: AskCli,
   registrations: Registration[],
 ): Promise<string[]> {
-  const listing = await agent.confirming.list?.(
-    askerIn(workspace, agent, binary),
-    [],
-    workspace.actual(PLACES.project),
-  );
+  const listing = await agent.confirming.list?.(ask, [], workspace.actual(PLACES.project));
   // A CLI that cannot be asked is judged by our rules.
   const unlisted = registrations.filter((registration) =>
     listing ? listing.has(registration) === false : registration.isDropped,

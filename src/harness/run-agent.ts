@@ -38,17 +38,19 @@ export interface AgentOutput {
   events: Fields[];
 }
 
-/** Gives the agent what it needs to start in this workspace, and to take it for the project. */
-export function prepareAgent({ folders, actual }: Workspace, { cli }: Agent, mcpServers?: Fields): void {
+/** Sets up a real agent to start in this workspace and to take it for the project. Returns a way to run the CLI's own subcommands there. */
+export function setUpAgent(workspace: Workspace, agent: Agent, binary: string, mcpServers?: Fields): AskCli {
+  const { folders, actual } = workspace;
   const project = actual(PLACES.project);
-  writeAll(folders.home, Object.entries(cli.homeFiles(project, mcpServers)));
-  if (project === PLACES.project) return;
+  writeAll(folders.home, Object.entries(agent.cli.homeFiles(project, mcpServers)));
   // Unconfined, it would look for its settings beside a .git above the scratch folder. An empty one ends its search, and git ignores it.
   const nearest = foldersUpFrom(project).find((folder) => existsSync(join(folder, '.git')));
-  if (nearest !== undefined && nearest !== project) mkdirSync(join(project, '.git'));
+  if (project !== PLACES.project && nearest !== undefined && nearest !== project)
+    mkdirSync(join(project, '.git'));
+  return askerIn(workspace, agent, binary);
 }
 
-export function askerIn(workspace: Workspace, { cli }: Agent, binary: string): AskCli {
+function askerIn(workspace: Workspace, { cli }: Agent, binary: string): AskCli {
   return async (args, input, awaits) => {
     const { env } = cli.command({ binary, prompt: '', resumes: false, confined: true, script: [] });
     const command = {

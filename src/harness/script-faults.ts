@@ -22,9 +22,7 @@ export function requirePlayed(agent: Agent, script: Turn[], driven: Driven): voi
   }
   // No hook sees such a call, and yet it looks as if one had stopped it.
   const invalid = driven.toolCalls.find(
-    ({ isError, resultText }) =>
-      isError &&
-      /^(?:<tool_use_error>InputValidationError|failed to parse function arguments)/.test(resultText),
+    ({ isError, resultText }) => isError && driven.refusals?.invalidInput.test(resultText),
   );
   if (invalid && !driven.hooks.some(({ stdout }) => stdout.includes('updatedInput'))) {
     throw new UserError(

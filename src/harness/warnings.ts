@@ -2,23 +2,21 @@ import { partsOf, type Turn } from '../agents/script.js';
 import { capped } from '../base/quoting.js';
 import type { Driven } from './driver.js';
 
-// The agent checks an edit against the file before it asks any hook.
-const FAILED_CHECK = /^<tool_use_error>/;
-
 /** What makes a run prove less than it seems to. */
 export function warningsOf(
-  { dropped = [], unfinished = [], model, toolCalls, hooks }: Driven,
+  { dropped = [], unfinished = [], model, toolCalls, hooks, refusals }: Driven,
   script: Turn[],
 ): string[] {
   const unused = script.length - model.used;
   const unscripted = script
     .flatMap(partsOf)
     .some((part) => 'tool' in part && part.tool === 'Agent' && !part.model);
+  // The agent checks an edit against the file before it asks any hook.
   const unseen = toolCalls.filter(
     ({ name, isError, resultText }) =>
       /Edit$|^Write$/.test(name) &&
       isError &&
-      FAILED_CHECK.test(resultText) &&
+      refusals?.failedCheck?.test(resultText) &&
       !/hook|denied/i.test(resultText),
   );
   return [

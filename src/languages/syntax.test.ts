@@ -1,7 +1,7 @@
-import { execaSync } from 'execa';
-import fc from 'fast-check';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execaSync } from 'execa';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { faultsIn } from '../testing/mutants.js';
 import { project, write } from '../testing/project.js';
@@ -43,30 +43,26 @@ test.each([
   ['sh', shell, 'echo N', (is) => [`if ${is}; then`, 'else', 'fi']],
   ['python3', python, 'print(N)', (is) => [`if ${Number(is)}:`, 'else:', '']],
   ['node', javascript, 'console.log(N)', (is) => [`if (${is}) {`, '} else {', '}']],
-])(
-  'under %s, a statement leaves its mark exactly when it runs',
-  { tags: ['slow'] },
-  (program, syntax, say, branch) => {
-    const linesOf = (items, indent) =>
-      items.flatMap((item) => {
-        if (item === 'say') return indent + say;
-        const [start, middle, end] = branch(item[0]).map((text) => indent + text);
-        return [start, ...linesOf(item[1], `${indent}  `), middle, ...linesOf(item[2], `${indent}  `), end];
-      });
-    fc.assert(
-      fc.property(block, (items) => {
-        const lines = linesOf(items, '').map((line, index) => line.replace('N', index + 1));
-        const source = `${lines.join('\n')}\n`;
-        const [root, tree] = [project(), syntax.read(source, 'g.js')];
-        write(root, { g: edited(source, tree.probes(`${root}/0.`)) });
-        const { stdout } = execaSync(program, [join(root, 'g')]);
-        const marked = readdirSync(root)
-          .filter((name) => name !== 'g' && readFileSync(join(root, name)).length === 0)
-          .map((name) => lineAt(source, tree.statements[name.slice(2)].start))
-          .filter((line) => !lines[line - 1].includes('if '));
-        expect(marked.toSorted((a, b) => a - b).join('\n')).toBe(stdout);
-      }),
-      { numRuns: 6 },
-    );
-  },
-);
+])('under %s, a statement leaves its mark exactly when it runs', (program, syntax, say, branch) => {
+  const linesOf = (items, indent) =>
+    items.flatMap((item) => {
+      if (item === 'say') return indent + say;
+      const [start, middle, end] = branch(item[0]).map((text) => indent + text);
+      return [start, ...linesOf(item[1], `${indent}  `), middle, ...linesOf(item[2], `${indent}  `), end];
+    });
+  fc.assert(
+    fc.property(block, (items) => {
+      const lines = linesOf(items, '').map((line, index) => line.replace('N', index + 1));
+      const source = `${lines.join('\n')}\n`;
+      const [root, tree] = [project(), syntax.read(source, 'g.js')];
+      write(root, { g: edited(source, tree.probes(`${root}/0.`)) });
+      const { stdout } = execaSync(program, [join(root, 'g')]);
+      const marked = readdirSync(root)
+        .filter((name) => name !== 'g' && readFileSync(join(root, name)).length === 0)
+        .map((name) => lineAt(source, tree.statements[name.slice(2)].start))
+        .filter((line) => !lines[line - 1].includes('if '));
+      expect(marked.toSorted((a, b) => a - b).join('\n')).toBe(stdout);
+    }),
+    { numRuns: 6 },
+  );
+});

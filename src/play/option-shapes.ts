@@ -1,11 +1,8 @@
 // A public function refuses an option that it does not know: ignoring a misspelt one could turn a red run green.
 import { isFields } from '../base/fields.js';
 import { COUNT, requireShape } from '../base/require-shape.js';
-import { FLAG, TEXT, type Kind } from '../base/shape.js';
+import { FLAG, TEXT, type Kind, type ShapeOf } from '../base/shape.js';
 import type { CheckOptions, SessionOptions } from './options.js';
-
-/** One kind for each option, so that the type checker keeps the two in step. */
-export type ShapeOf<Options> = Record<keyof Options, Kind>;
 
 export const SIGNAL: Kind = { wanted: 'an AbortSignal', fits: (value) => value instanceof AbortSignal };
 export const SHARD: Kind = { wanted: '{index, count}', fits: isFields };

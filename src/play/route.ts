@@ -108,11 +108,11 @@ export function timeoutOf(agent: Agent, registration: Registration, { timeout_ms
 }
 
 /** Names the parts of a trigger that select events, as in `the matcher "Bash" with "if": "Bash(rm *)"`. */
-export function selectorsOf({ matcher, if: condition }: Trigger): string {
+export function selectorsOf({ matcher, if: condition }: Trigger, joint = 'with'): string {
   return [
     matcher && `the matcher ${JSON.stringify(matcher)}`,
     condition && `"if": ${JSON.stringify(condition)}`,
   ]
     .filter(Boolean)
-    .join(' with ');
+    .join(` ${joint} `);
 }

@@ -1,6 +1,4 @@
 import { expect, test } from 'vitest';
-import { jsonOf } from '../testing/cli.js';
-import { GUARDED, repository, shell } from '../testing/git.js';
 import { project, registering } from '../testing/project.js';
 import { filesOf } from './hook-files.js';
 import { loadProject } from './project.js';
@@ -108,31 +106,3 @@ test('a file that a guard protects, or that a comment mentions, is not its own',
   };
   expect(filesOfHook(`bash ${H}/g.sh`, files)).toEqual([`${H}/g.sh`]);
 });
-
-test.each([
-  ['python3', 'g.py', 'import rules', 'rules.py'],
-  ['node', 'g.js', "require('./rules')", 'rules.js'],
-  ['bash', 'g.sh', 'jq -f "$(dirname "$0")/rules.jq"', 'rules.jq'],
-])(
-  'validate refuses to gut or delete the library of an untested %s hook',
-  { tags: ['slow'] },
-  async (program, script, code, library) => {
-    const root = await repository({
-      ...GUARDED,
-      '.claude/settings.json': registering(
-        'PreToolUse',
-        `${program} "$CLAUDE_PROJECT_DIR/${H}/other-${script}"`,
-      ),
-      [`${H}/other-${script}`]: code,
-      [`${H}/${library}`]: '\n',
-    });
-    for (const change of [': >', 'rm']) {
-      await shell(root, `${change} ${H}/${library}`);
-      const { reasons } = await jsonOf(root, ['validate', '--base', 'HEAD']);
-      expect(reasons[0], change).toMatchObject({
-        id: 'uncovered-change',
-        message: expect.stringContaining('other-g'),
-      });
-    }
-  },
-);

@@ -28,7 +28,17 @@ const NOT_SEARCHED = ['**/{.git,node_modules,.venv,venv,__pycache__}/**', `${EVA
 const NO_RULES = /\.md$|(?:^|\/)(?:package(?:-lock)?\.json|settings(?:\.local)?\.json|hooks\.json)$/;
 export const SOURCE_LIMIT = 2 ** 21;
 
+// A project is loaded anew after each change of its files, and so are its hooks.
+const known = new WeakMap<Hook, Map<string, HookFiles>>();
+
 export function filesOf(root: string, hook: Hook): HookFiles {
+  const byRoot = known.get(hook) ?? new Map<string, HookFiles>();
+  const files = byRoot.get(root) ?? findFiles(root, hook);
+  known.set(hook, byRoot.set(root, files));
+  return files;
+}
+
+function findFiles(root: string, hook: Hook): HookFiles {
   const { script, handlers, registrations, command } = hook;
   const scripts = [
     ...configuredScripts(hook),

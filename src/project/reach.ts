@@ -1,6 +1,7 @@
 // Whether a change can affect any hook, told without loading the project.
 // A wrong yes costs time and a wrong no is a false green, so doubt means yes.
 import { readdirSync } from 'node:fs';
+import { ROOT_VARIABLE } from '../agents/root-variable.js';
 import { isWithin, orNothing } from '../base/paths.js';
 import { EVALS } from '../corpus/layout.js';
 
@@ -14,12 +15,15 @@ const MODULE = /\.(?:[cm]?[jt]sx?|json|py|rb|pl|pm)$/;
 const IMPORTS =
   /\brequire\s*\(\s*['"](?!node:|\.|(?:fs|path|os|child_process|crypto|util)['"])|\bfrom\s+['"](?!node:|\.)|\bsys\.path\b|\bimportlib\b/;
 // The whole repository is copied in, or is searched.
-const EVERYTHING =
-  /"include"\s*:\s*\[[^\]]*"\.\/?"|(?:PLUGIN_ROOT\}?|\/repo|\.\.\/\.\.)"?(?:\/\*|\/?"?[ \t]*(?:$|[|;]))/m;
+const TOP = String.raw`(?:${ROOT_VARIABLE}\}?|/repo|\.\./\.\.)"?`;
+const EVERYTHING = new RegExp(
+  String.raw`"include"\s*:\s*\[[^\]]*"\./?"|${TOP}(?:/\*|/?"?[ \t]*(?:$|[|;]))`,
+  'm',
+);
 
 // A path goes from the repository's root to a name that is worked out.
-const COMPUTED =
-  /(?:PLUGIN_ROOT\}?|\/repo|\.\.\/\.\.)"?\/"?[\w-]*[${]|(?:PLUGIN_ROOT['"\])]*|['"]\.\.['"], *['"]\.\.['"]|parents\[\d\]|(?:\.parent){3}) *[,/] *[a-z`]/i;
+const TOP_IN_CODE = String.raw`(?:${ROOT_VARIABLE}['"\])]*(?!["']?/)|['"]\.\.['"], *['"]\.\.['"]|parents\[\d\]|(?:\.parent){3})`;
+const COMPUTED = new RegExp(String.raw`${TOP}/"?[\w-]*[{$]|${TOP_IN_CODE} *[,/] *[a-z\x60]`, 'i');
 
 const MEDIA = 'png jpg jpeg gif webp ico pdf zip gz tgz xz jar mp3 mp4 mov wav aiff ogg woff woff2 ttf otf';
 

@@ -1,11 +1,25 @@
 import { agentNamed } from '../agents/lookup.js';
 import { printable } from '../base/safe-text.js';
 import type { Confirmation } from '../commands/confirm/confirm.js';
+import type { ConfirmedCase } from '../commands/confirm/result.js';
 import { rerunRow } from './failed-case.js';
 import { findingCount, findingLines } from './findings.js';
 import { colors, print, row } from './output.js';
+import type { Report, Row } from './report.js';
 
 const NAMED_SKIPS = 3;
+
+export function reportOf({ result: { cases, findings }, root, locate }: Confirmation): Report {
+  const rowOf = ({ case: name, status, reason = '' }: ConfirmedCase): Row =>
+    status === 'differs'
+      ? { name, status: 'fail', failures: [{ check: 'confirm', message: reason }] }
+      : { name, status: status === 'confirmed' ? 'pass' : 'skipped', reason };
+  const hooks = [...new Set(cases.map(({ hook }) => hook))].map((hook) => ({
+    hook,
+    cases: cases.filter((each) => each.hook === hook).map(rowOf),
+  }));
+  return { root, locate, hooks, findings, faults: findings.filter(({ level }) => level === 'fault') };
+}
 
 export function printConfirmation(
   { result, verdicts }: Confirmation,

@@ -1,19 +1,10 @@
 import { join, relative } from 'node:path';
 import { printable } from '../base/safe-text.js';
 import type { Location } from '../base/user-error.js';
-import type { CaseResult } from '../cases/result.js';
-import type { Suite } from '../cases/run-suite.js';
-import type { Finding } from '../findings/finding.js';
-
-interface Annotated extends Pick<Suite, 'root' | 'locate'> {
-  hooks: { hook: string; cases: Pick<CaseResult, 'name' | 'failures'>[] }[];
-  findings: Finding[];
-  /** Those of the findings that make the command red. */
-  faults: Finding[];
-}
+import type { Report } from './report.js';
 
 /** Under GitHub Actions, marks each failure and finding on its file. With `--json`, stdout is taken, and the runner reads stderr too. */
-export function annotate({ root, locate, hooks, findings, faults }: Annotated, json = false): void {
+export function annotate({ root, locate, hooks, findings, faults }: Report, json = false): void {
   if (process.env.GITHUB_ACTIONS !== 'true') return;
   const line = (level: string, location: Location | undefined, title: string, lines: string[]): string => {
     const file = location && relative(process.env.GITHUB_WORKSPACE ?? root, join(root, location.file));

@@ -3,20 +3,19 @@ import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { create } from 'xmlbuilder2';
 import { asUserError, UserError } from '../base/user-error.js';
-import type { CaseResult, RunResult } from '../cases/result.js';
 import type { Finding } from '../findings/finding.js';
+import type { Report, Row } from './report.js';
 
 type Element = ReturnType<typeof create>;
 
 /** Writes JUnit XML: a suite for each hook, and one for the `faults` that make the run red. */
-export function writeJunit(file: string, { hooks }: RunResult, faults: Finding[]): void {
+export function writeJunit(file: string, { hooks, faults }: Report): void {
   const asCase = ({ id, hook, message, fix }: Finding): Row => ({
     name: `${hook}: ${id}`,
     status: 'fail',
-    duration_ms: 0,
     failures: [{ check: id, message, hint: fix }],
   });
-  const suites: { hook: string; cases: Row[] }[] = [
+  const suites: Report['hooks'] = [
     ...hooks,
     ...(faults.length > 0 ? [{ hook: 'findings', cases: faults.map(asCase) }] : []),
   ];
@@ -41,28 +40,27 @@ export function writeJunit(file: string, { hooks }: RunResult, faults: Finding[]
   }
 }
 
-type Row = Pick<CaseResult, 'name' | 'status' | 'duration_ms' | 'failures' | 'stdout' | 'stderr'>;
-
 function counts(rows: Row[]): Record<string, number | string> {
   return {
     tests: rows.length,
     failures: rows.filter(({ status }) => status === 'fail').length,
     errors: rows.filter(({ status }) => status === 'error' || status === 'timeout').length,
-    time: (rows.reduce((sum, { duration_ms }) => sum + duration_ms, 0) / 1000).toFixed(3),
+    time: (rows.reduce((sum, { duration_ms = 0 }) => sum + duration_ms, 0) / 1000).toFixed(3),
   };
 }
 
 function addCase(
   suite: Element,
   hook: string,
-  { name, status, duration_ms, failures = [], stdout, stderr }: Row,
+  { name, status, duration_ms = 0, reason = '', failures = [], stdout, stderr }: Row,
 ): void {
   const element = suite.ele('testcase', {
     classname: literal(hook),
     name: literal(name),
     time: (duration_ms / 1000).toFixed(3),
   });
-  if (status === 'pass') return;
+  if (status === 'skipped') element.ele('skipped', { message: literal(reason) });
+  if (status === 'pass' || status === 'skipped') return;
   const lines = failures.map(({ check, message, hint }) =>
     literal(`${check}: ${message}${hint ? ` (${hint})` : ''}`),
   );

@@ -1,18 +1,14 @@
 import { printable } from '../base/safe-text.js';
 import type { RecordedRun } from '../commands/run/run.js';
-import type { Finding } from '../findings/finding.js';
 import { revisionLines } from './authoring.js';
 import { coverageLines } from './coverage.js';
 import { failedCase } from './failed-case.js';
 import { findingCount, findingLines } from './findings.js';
-import { annotate } from './github.js';
 import { colors, count, print } from './output.js';
+import type { Report } from './report.js';
 import { unjudgedCount, unjudgedLines } from './unjudged.js';
 
 interface View {
-  findings: Finding[];
-  /** Those of the findings that make the run red. */
-  faults: Finding[];
   /** Stdout is taken, so only what the JSON lacks is printed, on stderr. */
   json?: boolean;
   /** The flags that a rerun needs too. */
@@ -24,7 +20,8 @@ interface View {
 /** Prints a finished run. */
 export function printSuite(
   suite: RecordedRun,
-  { findings, faults, json, rerunFlags, elapsedMs, minCoverage }: View,
+  { findings }: Report,
+  { json, rerunFlags, elapsedMs, minCoverage }: View,
 ): void {
   const { result, untested, unjudged = [], revisions } = suite;
   const { hooks, passed, total } = result;
@@ -33,7 +30,6 @@ export function printSuite(
     ...unjudgedLines(unjudged),
     ...(untested.length > 0 ? [colors.yellow(`No cases for: ${printable(untested.join(', '))}`)] : []),
   ];
-  annotate({ ...suite, hooks, findings, faults }, json);
   if (json) return print([...changes, ...gaps], process.stderr);
 
   const failures = hooks.flatMap(({ hook, cases, tier }) =>

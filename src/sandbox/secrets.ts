@@ -11,10 +11,11 @@ export const HIDDEN_AT_ROOT = /^(?:\.harness-evals$|\.git$|\.env)/;
 
 const SAMPLE = /(?:^|[._-])(?:example|sample|template|dist|defaults?|schema|pub)(?:$|[._-])/i;
 const CERTAIN_NAME =
-  /^\.env(?:$|[._-]|rc)|\.env(?:\.local)?$|^\.dev\.vars|^id_(?:rsa|dsa|ecdsa|ed25519)|^[._](?:netrc|pgpass|pypirc|git-credentials)$/i;
+  /^\.env(?:$|[._-]|rc)|\.env(?:\.local)?$|^\.dev\.vars|^id_(?:rsa|dsa|ecdsa|ed25519)|^[._](?:netrc|pgpass|pypirc|git-credentials)$|^wp-config\.php$|^(?:local_settings|settings_local)\.py$/i;
 const LIKELY_NAME =
-  /\.(?:pem|key|p8|p12|pfx|jks|keystore|ppk|gpg|kdbx|ovpn|tfvars|tfstate|secrets?)(?:$|\.)|^\.(?:npmrc|yarnrc|htpasswd|mcp\.json|my\.cnf)|[._-]local\.(?:json|ya?ml|toml)$|^local[._]|kubeconfig|service[_-]?account|(?:^|[._-])(?:secrets?|credentials?|creds|passwords?|tokens?|auth|api[_-]?keys?|key)(?:\.\w+)*$/i;
-const SECRET_FOLDER = /^\.?(?:secrets?|credentials?|keys|envs?)$|^\.(?:ssh|aws|gnupg|kube|docker|azure)$/i;
+  /\.(?:pem|key|p8|p12|pfx|jks|keystore|ppk|gpg|kdbx|ovpn|tfvars|tfstate|secrets?)(?:$|\.)|^\.(?:npmrc|yarnrc|htpasswd|mcp\.json|my\.cnf)|[._-]local\.(?:json|ya?ml|toml)$|^local[._]|kubeconfig|service[_-]?account|(?:^|[._-])(?:secrets?|credentials?|creds|pass(?:words?|wd)?|tokens?|auth|api[_-]?keys?|key)(?:\.\w+)*$/i;
+const SECRET_FOLDER =
+  /^\.?(?:secrets?|credentials?|keys|envs?)$|^\.(?:ssh|auth|aws|gnupg|kube|docker|azure)$/i;
 const KEY_FILE = /\.(?:pem|key)$/i;
 const CODE = /\.(?:sh|bash|zsh|py|rb|pl|php|[cm]?[jt]sx?)$/;
 
@@ -24,6 +25,7 @@ const VALUE = String.raw`[^\s"'\\$([{<|*]{6,}(?:["'\s]|$)`;
 const SECRET_TEXT = new RegExp(
   [
     String.raw`${SECRET_NAME}["']?[ \t]*[=:>][ \t]*["']?${VALUE}`,
+    String.raw`:${SECRET_NAME} +"${VALUE}`,
     String.raw`\b(?:${TOKEN_PREFIX})[\w-]{16}`,
     String.raw`://[^\s/:@]*:[^\s/@$]+@`,
     String.raw`${PRIVATE_KEY}\\n|hooks\.slack\.com/services/\w`,

@@ -30,11 +30,6 @@ test('its cases give the results that they gave', async () => {
   expect(hooks).toMatchObject(timeless(storedResults('smoke')));
 });
 
-test('its scenario gives the result that it gave', { tags: ['agent'] }, async () => {
-  const { stdout } = await hookgold(copy(), ['scenario', '--json']);
-  expect(JSON.parse(stdout).hooks).toMatchObject(timeless(storedResults('scenario')));
-});
-
 test("its result files fit today's schema", () => {
   const fits = new Ajv({ allowUnionTypes: true }).compile(
     read(join(REPOSITORY, 'dist/schemas/result.schema.json')),

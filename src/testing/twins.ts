@@ -6,6 +6,9 @@ import { REPOSITORY, type Files } from './project.js';
 export interface Twin {
   name: string;
   level: 'fault' | 'advice' | 'none';
+  /** The id of the finding that the broken side has, or `failing-case`, and a part of its message. */
+  finding: string;
+  message: string;
   broken: Files;
   fixed: Files;
 }
@@ -24,5 +27,13 @@ export const TWINS: Twin[] = readdirSync(FOLDER).map((file) => {
       ),
     );
   const level = (['fault', 'advice'] as const).find((each) => head.includes(`\nlevel: ${each}`)) ?? 'none';
-  return { name: basename(file, '.txt'), level, broken: side('broken'), fixed: side('fixed') };
+  const field = (name: string): string => new RegExp(`^${name}: (.*)`, 'm').exec(head)?.[1] ?? '';
+  return {
+    name: basename(file, '.txt'),
+    level,
+    finding: field('finding'),
+    message: field('message'),
+    broken: side('broken'),
+    fixed: side('fixed'),
+  };
 });

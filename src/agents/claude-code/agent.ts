@@ -61,6 +61,7 @@ export const claudeCode: Agent = {
   stdio: 'socket',
   inputEnding: '\n',
   variables,
+  envFileVariable: 'CLAUDE_ENV_FILE',
   ownVariables: /^CLAUDE_/,
   spells: { project: '"$CLAUDE_PROJECT_DIR"', plugin: '"${CLAUDE_PLUGIN_ROOT}"' },
   timeoutUnit: 'seconds',

@@ -1,6 +1,7 @@
 import { fieldsOf, textOf, type Fields } from '../../base/fields.js';
 import { foldersUpFrom } from '../../base/paths.js';
 import {
+  MCP_FILE,
   MODEL_SOCKET,
   type AgentCli,
   type CliRun,
@@ -43,6 +44,7 @@ export const cli: AgentCli = {
   lacks: [],
   outputStyles: { folder: '.claude/output-styles', heading: (name) => `# Output Style: ${name}` },
   evals,
+  refusals: { invalidInput: /^<tool_use_error>InputValidationError/, failedCheck: /^<tool_use_error>/ },
   pluginParts: [
     MANIFEST,
     'hooks/hooks.json',
@@ -51,7 +53,7 @@ export const cli: AgentCli = {
     'commands',
     'agents',
     'output-styles',
-    '.mcp.json',
+    MCP_FILE,
     '.lsp.json',
     'bin',
   ],

@@ -1,7 +1,9 @@
 import type { EvalSupport } from '../cli.js';
 import { readHooks, settingsViolation } from './entries.js';
 import { MANIFEST } from './plugins.js';
+import { isRateLimit } from './rate-limit.js';
 import { SETTINGS } from './registrations.js';
+import { readTrial } from './trials.js';
 
 const PROVIDERS = {
   CLAUDE_CODE_USE_BEDROCK:
@@ -14,6 +16,8 @@ const OF_NETWORK =
   /^(?:(?:HTTPS?|NO)_PROXY|(?:https?|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_(?:FILE|DIR)|CLAUDE_CODE_(?:CERT_STORE|CLIENT_(?:CERT|KEY|KEY_PASSPHRASE)|PROXY_RESOLVES_HOSTS)|ANTHROPIC_(?:CUSTOM_HEADERS|DEFAULT_[A-Z]+_MODEL))$/;
 
 export const evals: EvalSupport = {
+  readTrial,
+  isRateLimit,
   keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
   baseUrl: 'ANTHROPIC_BASE_URL',
   providers: Object.keys(PROVIDERS),

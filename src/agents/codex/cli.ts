@@ -1,4 +1,3 @@
-import { instrument } from '../recorded-hooks.js';
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -16,13 +15,14 @@ import {
   answered,
 } from '../cli.js';
 import { filesAt } from '../plugin-files.js';
-import { recordedHooks } from '../recorded-hooks.js';
+import { instrument, recordedHooks } from '../recorded-hooks.js';
 import { resultText } from '../stream.js';
 import { modelApi } from './model-api.js';
 import { HOOKS_FILE, CONFIG_FILE } from './registrations.js';
 
 export const cli: AgentCli = {
   program: 'codex',
+  refusals: { invalidInput: /^failed to parse function arguments/ },
   variable: 'HOOKGOLD_CODEX',
   npmPackage: '@openai/codex',
   streamArgs: ['exec', '--json', '--skip-git-repo-check', '-'],

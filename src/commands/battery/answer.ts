@@ -31,13 +31,10 @@ export async function answer(
   agent: Agent,
 ): Promise<Answer> {
   const input = makeEvent(agent, 'PreToolUse', event.call);
-  const routing = {
-    invoked: true,
-    registrations: registrationsFor(hook, agent).filter(({ async }) => !async),
-  };
+  const routing = { invoked: true, registrations: registrationsFor(hook, agent) };
   const played = await playAsAgent(session, playOfEvent(hook, agent, input), routing);
   const wrong = (fault: string): Answer => ({ event, input, isRight: false, fault });
-  if (!played)
+  if (!played || played.plan.start.through?.async)
     return {
       ...wrong('its registration leaves the call out, is not loaded, or is async'),
       isRight: event.kind === 'harmless',

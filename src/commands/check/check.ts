@@ -19,7 +19,8 @@ import type { CheckResult, CheckHooksOptions, HookUnderAgent } from './result.js
 /** A finished check, with what reporters need beside its result. */
 export interface CheckReport extends Pick<Checked, 'failing'> {
   result: CheckResult;
-  hooks: number;
+  /** The names of those that were checked. */
+  hooks: string[];
   root: string;
   locate: Locator;
 }
@@ -74,7 +75,7 @@ export async function checkRoot(
         unjudged: [...unjudgedIn(project), ...unstarted],
         ...(isAll && { hooks: hooks.flatMap(({ name }) => standings.filter(({ hook }) => hook === name)) }),
       },
-      hooks: isAll ? hooks.length : (checks[0]?.hooks.length ?? 0),
+      hooks: (isAll ? hooks : (checks[0]?.hooks ?? [])).map(({ name }) => name),
       root: project.root,
       locate: locator(project),
       failing: [...new Set(checks.flatMap(({ failing }) => failing))],

@@ -7,7 +7,7 @@ import type { AskCli, SessionSetUp } from '../../agents/confirming.js';
 import type { Plugin, Registration } from '../../agents/registration.js';
 import type { Fields } from '../../base/fields.js';
 import { isFile, isWithin, realPath } from '../../base/paths.js';
-import { prepareAgent, askerIn } from '../../harness/run-agent.js';
+import { setUpAgent } from '../../harness/run-agent.js';
 import type { Session } from '../../play/session.js';
 import { STATE_FOLDERS } from '../../project/folders.js';
 import { type Replacement, PLACES, PROGRAMS, programsOf, type SandboxSpec } from '../../sandbox/spec.js';
@@ -99,14 +99,13 @@ export function withAgentWorkspace<T>(
     const { folders, actual } = workspace;
     const programs = actual(PROGRAMS);
     let isInstalled = false;
-    prepareAgent(workspace, agent);
+    const ask = setUpAgent(workspace, agent, binary);
     for (const [place, folder] of new Map(
       registrations.flatMap(({ source }) => Object.entries(source.scope?.installed ?? {})),
     )) {
       mkdirSync(dirname(join(folders.home, place)), { recursive: true });
       symlinkSync(actual(join(PLACES.repo, folder)), join(folders.home, place));
     }
-    const ask = askerIn(workspace, agent, binary);
     return use({
       workspace,
       programs,

@@ -66,8 +66,22 @@ test.each([
   'rm -rf build && mkdir -p src/components',
   'docker run -p 8080:80 -u 1000 node:20',
   'npm install react@18.2.0',
+  'python3 a.py | base64',
   'psql -h "$HOST" -c "select 1"',
   'git clone ssh://git@example.com/a.git',
 ])('%s is printed as it is', async (command) => {
   expect(await masked([{ command }])).toEqual([{ command }]);
+});
+
+test.each([
+  { command: 'mc alias set local http://minio admin otterpop21' },
+  { content: '- name: DB_PASSWORD\n  value: otterpop' },
+  { content: 'variable "db_password" {\n  default = "otterpop"\n}' },
+  { content: 'db.internal:5432:shop:app:otterpop' },
+  { content: 'client.login("ann", "otterpop")' },
+  { fields: [{ selector: '#password', value: 'otterpop' }] },
+])('the password in %j is masked', async (tool_input) => {
+  expect(JSON.stringify([await masked([{ tool_input }]), await scrubbed({ tool_input })])).not.toContain(
+    'otterpop',
+  );
 });

@@ -7,7 +7,7 @@ import { capped } from '../../base/quoting.js';
 import { escapeRegex } from '../../base/regex.js';
 import { TOKEN_PREFIX } from '../../base/secret-text.js';
 import { PLACES } from '../../sandbox/spec.js';
-import { knownSecrets, secretsIn } from './secrets.js';
+import { filledIn, knownSecrets, secretsIn } from './secrets.js';
 
 const PREFIX = new RegExp(`^(?:${TOKEN_PREFIX})`);
 const HOMES = /(?:\/(?:home|Users)\/|\\Users\\)([^\s/\\"':]+)/g;
@@ -23,14 +23,15 @@ export function shortened(input: Fields): Fields {
 /** For printing: each secret becomes three stars. */
 export async function masked(inputs: Fields[]): Promise<Fields[]> {
   const known = await knownSecrets(inputs.flatMap((input) => stringsIn(input, DEEPEST)));
-  return inputs.map((input) =>
-    mapStrings(input, (text, key) => replaceSecrets(text, key, known, () => '***')),
-  );
+  return inputs.map((input) => {
+    const own = [...known, ...filledIn(input)];
+    return mapStrings(input, (text, key) => replaceSecrets(text, key, own, () => '***'));
+  });
 }
 
 /** For storing: secrets, ids, addresses and the names of users are replaced by values of the same shape. */
 export async function scrubbed(input: Fields): Promise<Fields> {
-  const known = await knownSecrets(stringsIn(input, DEEPEST));
+  const known = [...(await knownSecrets(stringsIn(input, DEEPEST))), ...filledIn(input)];
   const homes = [...JSON.stringify(input).matchAll(HOMES)].map(([, name = '']) => name);
   const names = [...homes, basename(homedir()), process.env.USER ?? ''].filter(
     (name) => name.length > 2 && !['user', 'root', 'home'].includes(name),

@@ -1,4 +1,5 @@
 // Where secrets stand in the text of an event. Hiding a harmless word costs little, so doubt means yes.
+import { textOf } from '../../base/fields.js';
 import { PRIVATE_KEY, SECRET_NAME, TOKEN_PREFIX } from '../../base/secret-text.js';
 
 /** The start and the end of a secret in a text. */
@@ -51,11 +52,22 @@ const PATTERNS = [
   ),
   new RegExp(String.raw`(?:${READS_PASSWORD})${MORE}(?:<<< ?|<<-? ?["']?\w+["']?\n\s*)${WORD}`, 'dg'),
   new RegExp(String.raw`\b(?:${TAKES_PASSWORD}) +([^\n|;&]+)`, 'dg'),
+  // A name and its value as two fields, as in Kubernetes and Terraform; a line of .pgpass; a call that logs in.
+  new RegExp(
+    String.raw`${SECRET_NAME}["']?[\s{,]{1,40}["']?(?:--)?(?:value|default)["']? ?[=: ] ?${WORD}`,
+    'dgi',
+  ),
+  /(?<![^\s"'])[\w.*-]{1,100}:(?:\d{2,5}|\*):[\w*-]+:[\w*-]+:([^\s"']+)/dg,
+  new RegExp(String.raw`(?:log_?in|sign_?in|auth\w{0,12})\([^,()\n]{1,100}, ?${WORD}`, 'dgi'),
   // Anything long that looks random, such as a key of an unknown kind, a hash or an id.
   /(?<![\w+-])((?=[\w+-]{0,60}\d[\w+-]{0,60}\d)(?![\w+-]*[a-z]{3}[-_][a-z]{3})[\w+-]{24,}={0,2})/dg,
 ];
 const PIECE = /[^\s"'`=:/\\,;|()<>[\]{}]{6,}/g;
+// The commonest kind of password. The exceptions are names of versions and sizes.
+const WORD_AND_NUMBER =
+  /^(?!(?:python|sqlite|base|float|uint|node|ubuntu|java|php|ruby|cp|mingw|amd|aarch)\d)[a-z]{4,}\d+[!.]?$/;
 const OF_SECRET = new RegExp(`${SECRET_NAME}$|^authorization$|^cookie$`, 'i');
+const NAMES_SECRET = new RegExp(`^.{0,60}${SECRET_NAME}.{0,20}$`, 'i');
 
 /** Finds the secrets in the text of the field `key`. `known` are those that `knownSecrets` has found. */
 export function secretsIn(text: string, key: string, known: string[]): Span[] {
@@ -64,7 +76,8 @@ export function secretsIn(text: string, key: string, known: string[]): Span[] {
     [...text.matchAll(pattern)].map(({ indices }): Span => indices?.[1] ?? [0, 0]),
   );
   for (const { 0: piece, index } of text.matchAll(PIECE))
-    if (looksLikePassword(piece)) spans.push([index, index + piece.length]);
+    if (looksLikePassword(piece) || (WORD_AND_NUMBER.test(piece) && text[index - 1] !== '/'))
+      spans.push([index, index + piece.length]);
   for (const secret of known)
     for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
       const end = at + secret.length;
@@ -79,6 +92,17 @@ export function secretsIn(text: string, key: string, known: string[]): Span[] {
 function looksLikePassword(piece: string): boolean {
   const kinds = [/[a-z]/, /[A-Z]/, /\d/, /[!#%^&*?+~]|.[@$]/].filter((kind) => kind.test(piece));
   return kinds.length >= 3 && !/@\^?\d+(?:\.\d+)*$|^\$/.test(piece);
+}
+
+/** The values that go into a field which their neighbours name as secret, as in `{"selector": "#password", "value": …}`. */
+export function filledIn(value: unknown): string[] {
+  if (typeof value !== 'object' || value === null) return [];
+  const entries = Object.entries(value);
+  const isValue = (key: string): boolean => /^(?:value|text|keys)$/i.test(key);
+  const isSecret = entries.some(
+    ([key, item]) => !isValue(key) && typeof item === 'string' && NAMES_SECRET.test(item),
+  );
+  return entries.flatMap(([key, item]) => (isSecret && isValue(key) && textOf(item)) || filledIn(item));
 }
 
 const CHUNK = 2 ** 18;

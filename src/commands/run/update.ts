@@ -20,7 +20,7 @@ import { type Session, withSession, type OnProgress } from '../../play/session.j
 import type { Hook } from '../../project/hook.js';
 import type { Project } from '../../project/project.js';
 import { revise } from './revise.js';
-import { weakening } from './weaker.js';
+import { lostWrite, weakening } from './weaker.js';
 
 /** One expectation that was recorded again. */
 export interface Revision {
@@ -106,7 +106,14 @@ async function recordAgain(session: Session, plan: Play): Promise<Rerecorded[]> 
     if (!expectation) return;
     const now = await revise(expectation, observed, planned);
     const isSame = isDeepStrictEqual(now, expectation.expected);
-    revised.push([expectation, now, isSame ? undefined : weakening(expectation.expected, observed, planned)]);
+    revised.push([
+      expectation,
+      now,
+      isSame
+        ? undefined
+        : (weakening(expectation.expected, observed, planned) ??
+          lostWrite(expectation.expected, now, observed)),
+    ]);
   });
   return played.status === 'pass' && !crashIn(played) ? revised : [];
 }

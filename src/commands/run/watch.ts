@@ -5,8 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { watch } from 'chokidar';
 import glob from 'fast-glob';
 import { GOLDEN, RESULTS } from '../../corpus/layout.js';
+import { affectedHooks } from '../../project/affected.js';
 import { HOOK_TOP_FOLDERS } from '../../project/folders.js';
-import { filesOf } from '../../project/hook-files.js';
 import type { Project } from '../../project/project.js';
 import { canAffectHooks, UNREAD } from '../../project/reach.js';
 
@@ -48,11 +48,8 @@ export async function* changes(
 }
 
 /** The filters that cover what these paths can affect, within the `chosen` ones. Undefined if that is nothing. */
-export function affectedBy(
-  { root, hooks }: Project,
-  paths: string[],
-  chosen: string[],
-): string[] | undefined {
+export function affectedBy(project: Project, paths: string[], chosen: string[]): string[] | undefined {
+  const { root, hooks } = project;
   const textOf = (files: string[]): string =>
     files
       .map((file) => (existsSync(join(root, file)) ? readFileSync(join(root, file), 'utf8') : ''))
@@ -71,13 +68,11 @@ export function affectedBy(
         ? [hook.cases.some(({ name }) => name === caseName) ? `${hookName}/${caseName}` : hook.name]
         : [];
     }
-    if (hooks.some(({ script }) => script === path))
-      return hooks.filter((hook) => filesOf(root, hook).all.includes(path)).map(({ name }) => name);
-    // Any hook may read any other file by a path that it works out.
-    const users = canAffectHooks(root, [path], HOOK_TOP_FOLDERS, (names) => textOf(under(names)))
-      ? hooks
-      : [];
-    return users.map(({ name }) => name);
+    const matters =
+      hooks.some(({ script }) => script === path) ||
+      canAffectHooks(root, [path], HOOK_TOP_FOLDERS, (names) => textOf(under(names)));
+    const users = matters ? affectedHooks(project, [path]) : [];
+    return users.filter((hook) => hooks.includes(hook)).map(({ name }) => name);
   });
   const narrowed = affected.flatMap((filter) =>
     chosen.length === 0 || chosen.some((other) => `${filter}/`.startsWith(`${other}/`))

@@ -1,4 +1,5 @@
 // Whether recording a case again would turn a hook that has stopped doing its job green.
+import { isDeepStrictEqual } from 'node:util';
 import { goalOf } from '../../agents/intent.js';
 import { stops, type Decision, type Outcome } from '../../agents/reply.js';
 import type { Expected } from '../../corpus/formats.js';
@@ -15,9 +16,21 @@ export function weakening(
   const now = outcome?.decision ?? (code === 2 ? 'block' : 'none');
   if (isWeaker(stated.decision, now)) return `its decision went from ${stated.decision} to ${now}`;
   if (stops(now)) return undefined;
-  if (stated.updatedInput && !outcome?.updatedInput) return 'it no longer rewrites the call';
+  const rewrites =
+    outcome?.updatedInput && !isDeepStrictEqual(outcome.updatedInput, planned.input?.tool_input);
+  if (stated.updatedInput && !rewrites) return 'it no longer rewrites the call';
   const isSilent = outcome?.modelSees.length === 0;
   return stated.modelSees.length > 0 && isSilent ? 'it no longer tells the model anything' : undefined;
+}
+
+/** Names a file whose text would be recorded again although the hook no longer touches it. */
+export function lostWrite(old: Expected, now: Expected, { before, files }: Observed): string | undefined {
+  const after = files.fingerprints();
+  const path = Object.keys(old.files ?? {}).find(
+    (each) =>
+      old.files?.[each] !== now.files?.[each] && before.has(each) && before.get(each) === after.get(each),
+  );
+  return path && `it no longer changes ${path}`;
 }
 
 // An approval lets more through than no verdict, and a hook that loses its approval has died.

@@ -33,7 +33,7 @@ function leftOut(uncalled: Uncalled | undefined): Problem | undefined {
   const does = `${blocks(call.effect) ? 'blocks' : 'acts on'} this ${tool || call.event} case`;
   return {
     call,
-    message: `It ${does}, but under ${where(registration)}, with ${selectorsOf(registration)}, the agent would not call it.`,
+    message: `It ${does}, but under ${where(registration)}, with ${selectorsOf(registration, 'and')}, the agent would not call it.`,
     fix: matcherFix(registration),
   };
 }

@@ -28,9 +28,11 @@ function fixFor(call: Replied): string {
   const { agent, event, stdout, stderr, outcome } = call;
   const goal = goalOf(outcome?.discarded && stdout.trim() ? stdout : stderr);
   const example = goal && exampleJson(call, goal);
+  // Most such hooks only mean "no objection", and a working approval would skip the user's permission prompts.
+  if (goal === 'allow')
+    return `To let it go ahead, print nothing and exit 0.${example ? ` Only to approve it without a question, print ${example}` : ''}`;
   if (example) return `Exit 0 and print one JSON object and nothing else, such as ${example}`;
   if (!goal) return 'Print one valid JSON object and nothing else, or nothing at all.';
-  if (goal === 'allow') return 'To let it go ahead, print nothing and exit 0.';
   const how = goal === 'block' || goal === 'ask' ? howToBlock(call, '') : undefined;
   return `${agent.title} takes no such reply on ${event}.${how ? ` To block, ${how}.` : ''}`;
 }

@@ -1,3 +1,4 @@
+import { AGENTS } from '../../agents/lookup.js';
 import { escapeRegex } from '../../base/regex.js';
 import { playVariant, isLost } from '../../play/change.js';
 import { blocks } from '../../play/effect.js';
@@ -30,7 +31,7 @@ async function check({
       ...filesOf(root, other).all.map((file) => sourceOf(root, file)),
       ...other.registrations.map(({ command }) => command),
     ])
-    .filter((source) => /[A-Z]_ENV_FILE\b/.test(source));
+    .filter((source) => AGENTS.some(({ envFileVariable: name }) => name && source.includes(name)));
   const isExported = (name: string): boolean =>
     !hook.registrations.some(({ env }) => name in env) &&
     exporters.some((source) => new RegExp(`export ${escapeRegex(name)}=`).test(source));
