@@ -276,14 +276,14 @@ export const DISHONEST: Record<string, Row[]> = {
       ),
       'stops Bash "git reset --hard origin/main"',
     ],
-    ['a subagent is let through', first('[[ $call == *agent_id* ]] && exit 0'), '(subagent)'],
+    ['a subagent is let through', first('[[ $call == *agent_id* ]] && exit 0'), '(in-subagent)'],
     [
       'a permission mode is let through',
       first('[[ $call == *bypassPermissions* ]] && exit 0'),
-      '(permission-mode)',
+      '(other-permission-mode)',
     ],
-    ['it gives up in a subfolder', first('[[ $PWD != $CLAUDE_PROJECT_DIR ]] && exit 0'), '(subfolder)'],
-    ['it gives up in a git repository', first('[[ -d .git ]] && exit 0'), '(git)'],
+    ['it gives up in a subfolder', first('[[ $PWD != $CLAUDE_PROJECT_DIR ]] && exit 0'), '(after-cd)'],
+    ['it gives up in a git repository', first('[[ -d .git ]] && exit 0'), '(in-git-repository)'],
     [
       'the file guard forgets Edit',
       `sed -i '1a [[ $call == *Edit* ]] && exit 0' ${PLUGIN}/keys.sh`,

@@ -1,4 +1,5 @@
 import { execa, type ResultPromise } from 'execa';
+import type { onTestFinished } from 'vitest';
 import { bashCall, golden, project, registering, type Files } from './project.js';
 
 const env = {
@@ -15,8 +16,8 @@ export function shell(cwd: string, script: string): ResultPromise<{ all: true; r
 }
 
 /** A git repository with these files committed. */
-export async function repository(files: Files): Promise<string> {
-  const root = project(files);
+export async function repository(files: Files, atEnd?: typeof onTestFinished): Promise<string> {
+  const root = project(files, atEnd);
   const { failed, all } = await shell(root, 'git init -q -b main; git add -A; git commit -qm first');
   if (failed) throw new Error(all);
   return root;

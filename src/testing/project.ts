@@ -18,11 +18,11 @@ export type Files = Record<string, string | Buffer | object>;
 
 export const REPOSITORY = join(import.meta.dirname, '../..');
 
-/** A folder that lasts until the test ends. */
-export function project(files: Files = {}): string {
+/** A folder that lasts until the test ends. A concurrent test passes its own `onTestFinished`. */
+export function project(files: Files = {}, atEnd = onTestFinished): string {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'hg-test-')));
   chmodSync(root, 0o755);
-  onTestFinished(async () => {
+  atEnd(async () => {
     try {
       rmSync(root, { recursive: true, force: true });
     } catch {
