@@ -1,5 +1,5 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
@@ -14,7 +14,6 @@ import {
 } from 'ts-json-schema-generator';
 import { AGENT_NAMES } from '../src/agents/lookup.js';
 import { fieldsOf, lookUp } from '../src/base/fields.js';
-import { RULES } from '../src/findings/catalog.js';
 
 /** Each file of types, with the schemas that it gives: schema name to type name. */
 const WRITTEN_BY_USERS = {
@@ -84,7 +83,11 @@ function generatorFor(options: Partial<typeof DEFAULT_CONFIG> & { path: string }
 
 // A string that is tagged `@listed agents` must be one of them. The types cannot say so, since those lists lie above them.
 function withLists(schema: object): object {
-  const lists = { agents: AGENT_NAMES, findings: RULES.map(({ id }) => id) };
+  // The rules cannot be loaded before the validators are written. Each is in a file named for its id.
+  const findings = readdirSync('src/findings/rules')
+    .map((file) => basename(file, '.ts'))
+    .toSorted();
+  const lists = { agents: AGENT_NAMES, findings };
   return JSON.parse(JSON.stringify(schema), (_, value: unknown) => {
     const { listed, ...rest } = fieldsOf(value);
     return listed === undefined ? value : { ...rest, enum: lookUp(lists, listed) };

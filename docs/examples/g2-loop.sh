@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
-# Propose, validate, accept or reject: G2's loop, on a scratch copy of the starter hooks.
+# Propose, validate, accept or reject: G2's loop, on a scratch copy of the starter hooks, with the cases of one.
 # In a clone: npm run smoke && bash docs/examples/g2-loop.sh
 set -euo pipefail
 home=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-mkdir -p "$work/repo/.harness-evals"
+mkdir -p "$work/repo/.harness-evals/golden"
 cd "$work/repo"
 cp -R "$home/hooks" .
-cp -R "$home/.harness-evals/golden" .harness-evals/
+cp -R "$home/.harness-evals/golden/session-start" .harness-evals/golden/
 git init -q && git add -A
 
 # Stands in for the agent: edits a file with sed, and hands the edit over as a patch.

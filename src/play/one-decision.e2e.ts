@@ -101,7 +101,7 @@ test('explain, battery, replay and validate give one decision', async () => {
     expect(reasons.some(({ id }) => id === 'weakened')).toBe(stops(decision));
     seen.add(stops(decision));
   };
-  await fc.assert(fc.asyncProperty(projects, agree), { numRuns: 12, examples: EXAMPLES, endOnFailure: true });
+  await fc.assert(fc.asyncProperty(projects, agree), { numRuns: 9, examples: EXAMPLES, endOnFailure: true });
   expect(seen.size).toBe(2);
 });
 

@@ -14,7 +14,8 @@ describe.each(USERS)('as %s', (user, become) => {
     const sleep = uniqueSleep();
     const script = `exec sh -c 'for i in $(seq 1500); do ${sleep} >/dev/null 2>&1 & done; sleep 5'`;
     const { pass, stderr, failures } = await played(script);
-    expect([pass, processesWith(sleep)]).toEqual([false, []]);
+    expect(pass).toBe(false);
+    await expect.poll(() => processesWith(sleep), { timeout: 30_000 }).toEqual([]);
     expect(stderr + failures[0].message).toMatch(/limit of 1024 processes|Cannot fork|fork: /);
   });
 

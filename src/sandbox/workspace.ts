@@ -1,4 +1,5 @@
-import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { utf8Locale } from '../base/locale.js';
 import { isWithin } from '../base/paths.js';
@@ -103,13 +104,13 @@ export async function withWorkspace<T>(
       : spec.replaced?.map((file) => ({ ...file, text: actual(file.text) }));
     return await use(open(context, { ...spec, replaced }, folders));
   } finally {
-    try {
-      if (!folders.inMemory) rmSync(root, { recursive: true });
-      if (spec.hasProbes) rmSync(dirname(probesOf(folders)), { recursive: true });
-      if (spec.replaced) rmSync(replacementsOf(folders), { recursive: true, force: true });
-    } catch {
-      // Unreadable or very deep folders are left to the janitor.
-    }
+    const own = [
+      !folders.inMemory && root,
+      spec.hasProbes && dirname(probesOf(folders)),
+      spec.replaced && replacementsOf(folders),
+    ];
+    // A disk can take a millisecond for each folder, in which other calls can start. What cannot be removed is left to the janitor.
+    await Promise.allSettled(own.flatMap((folder) => (folder ? rm(folder, { recursive: true }) : [])));
   }
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import fc from 'fast-check';
 import { PINNED } from './agents.js';
 
@@ -14,3 +15,9 @@ for (const name of Object.keys(process.env)) {
     delete process.env[name];
 }
 Object.assign(process.env, PINNED);
+
+// A version manager's shim takes five times as long to start as the system's own Python.
+if (existsSync('/usr/bin/python3'))
+  process.env.PATH = process.env.PATH?.split(':')
+    .filter((folder) => !folder.endsWith('pyenv/shims'))
+    .join(':');

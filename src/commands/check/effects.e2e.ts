@@ -21,7 +21,7 @@ const LOGS_TOOL = hook('jq -r .tool_name > log', { files: { log: 'Write' } }, af
 const LOGS_INVENTED = hook(
   'jq -r .latency > log',
   { files: { log: '5' } },
-  { ...after('Write'), latency: 5 },
+  { ...after('Write'), tool_input: {}, tool_response: {}, latency: 5 },
 );
 const ALLOWS = hook(
   `echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'`,

@@ -124,6 +124,11 @@ export async function observe(
   const turns = { main: [...(plan.turns ?? [])], subagent: [...(plan.subagentTurns ?? [])] };
   const caller = plan.subagentTurns?.some(({ call }) => call !== undefined) ? 'subagent' : 'main';
   let current: number | undefined;
+  const awaitsText =
+    isInBackground &&
+    !LAST_EVENTS.includes(event) &&
+    calls.some(({ finished }) => finished.outcome?.modelSees.length);
+  let idleTurns = awaitsText ? 2 : 0;
   const model = new ScriptedModel([], async (request, id) => {
     const { kind, body } = request;
     const seen = witnesses().length;
@@ -138,6 +143,8 @@ export async function observe(
       await sleep(300).then(() =>
         Promise.race([Promise.all(running), sleep(SETTLE_MS, undefined, { ref: false })]),
       );
+    // The agent hands on an async hook's text with its next request, so there must be one after the hook has ended.
+    if (idleTurns-- > 0) return sleep(300, { tool: 'hookgold_wait', input: {} });
     return { text: 'Done.' };
   });
 
