@@ -5,6 +5,7 @@
   # Git names its index only during a commit. Otherwise, as under --all-files, everything is tested.
   entry: sh -c 'if [ -n "$GIT_INDEX_FILE" ]; then npx --no hookgold run --staged; else npx --no hookgold run && npx --no hookgold check; fi'
   language: system
-  stages: [pre-commit]
+  # The older name of this stage, which every release of pre-commit takes.
+  stages: [commit]
   pass_filenames: false
   always_run: true

@@ -17,6 +17,8 @@ export interface Dialect {
   entries: Record<string, { shape: Shape; needed: string[] }>;
   /** An entry may also stand without a group, and hold its own matcher. */
   takesBareEntries?: true;
+  /** An entry's own matcher outranks its group's. */
+  takesInnerMatcher?: true;
   /** An entry with the usual keys, and its timeout in seconds. */
   usual?(entry: Fields): Fields;
   /** What else makes a group, or an entry, malformed. */
@@ -145,8 +147,9 @@ function readEvent(
         isFlat || isInvalid(path, entryMisfit(dialect, entry) ?? dialect.entryFault?.(event, entry));
       const refusal = isEntryLost ? undefined : dialect.refusal(event, entry, source);
       if (refusal) found.faults.push({ path, cause: `${refusal}, so this hook never runs` });
-      const { matcher, hooks: _, ...ofGroup } = group;
+      const { matcher: outer, hooks: _, ...ofGroup } = group;
       const { if: condition, ...fields } = entry;
+      const matcher = (dialect.takesInnerMatcher && entry.matcher) ?? outer;
       const declared = {
         source,
         event,

@@ -72,7 +72,7 @@ export function misplaced(
 }
 
 /** What a reply is for. */
-export type Goal = 'block' | 'ask' | 'allow' | 'rewrite' | 'inform';
+export type Goal = 'block' | 'ask' | 'allow' | 'rewrite' | 'replace' | 'inform';
 
 /** What a reply that the agent discards was meant to do. Undefined if it does not say. */
 export function goalOf(text: string): Goal | undefined {
@@ -87,6 +87,7 @@ export function goalOf(text: string): Goal | undefined {
     return 'block';
   if (says(`${verdict}ask`)) return 'ask';
   if (says('(?:updated|modified)_?(?:tool_?)?input')) return 'rewrite';
+  if (says('updated(?:MCP)?ToolOutput')) return 'replace';
   if (says('additional_?context')) return 'inform';
   if (says(`${verdict}(?:allow|approve)`)) return 'allow';
   if (says(String.raw`"(?:context|feedback|message)"\s*:`)) return 'inform';

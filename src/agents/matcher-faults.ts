@@ -42,6 +42,12 @@ export function neverFires(agent: Agent, trigger: Trigger): string | undefined {
         return `${quoted} is tried on ${subject.field}, which is never that`;
     }
   }
+  if (
+    event === 'FileChanged' &&
+    !isWildcard(matcher) &&
+    matcher.split('|').every((name) => /[*\\^$]/.test(name))
+  )
+    return `the matcher ${JSON.stringify(matcher)} is taken for the literal names of the files to watch, and is no pattern`;
   if (!condition) return undefined;
   return agent.conditions?.neverHolds(
     { event, matcher, if: condition },

@@ -15,6 +15,8 @@ export interface Reply {
   inBackground?: boolean;
   /** The name of the event under which it is registered, where that chooses a dialect. */
   ownEvent?: string;
+  /** The tool whose call it is about, by its common name. */
+  tool?: string;
 }
 
 export interface Outcome {

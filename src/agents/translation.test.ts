@@ -95,7 +95,7 @@ test.each(LOADING)('$agent runs "$runs" of $name', ({ agent: name, files, runs }
   ].flatMap((event) => selecting(agent, own, event, makeEvent(agent, event)));
   expect(
     called
-      .map(({ command }) => command.split('ran-')[1])
+      .map(({ command, args = [] }) => [command, ...args].join(' ').split('ran-')[1])
       .toSorted()
       .join(' '),
   ).toBe(runs);

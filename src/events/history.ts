@@ -2,8 +2,10 @@ import { createReadStream } from 'node:fs';
 import { homedir } from 'node:os';
 import glob from 'fast-glob';
 import type { Agent } from '../agents/agent.js';
-import { AGENTS } from '../agents/lookup.js';
+import { EVENTS } from '../agents/events.js';
+import { commonEvent, AGENTS } from '../agents/lookup.js';
 import type { PastLine } from '../agents/transcript.js';
+import { inCommonNames } from '../agents/translation.js';
 import { mapStrings, type Fields, fieldsOf, tryJson, textOf } from '../base/fields.js';
 import { isWithin, realPath } from '../base/paths.js';
 import { pathMap, mapText } from '../sandbox/path-map.js';
@@ -76,19 +78,30 @@ async function* linesOf(
       if (text.trim() === '') continue;
       const line = fieldsOf(tryJson(text.trim()));
       const time = Date.parse(textOf(line.timestamp));
-      let known: (PastLine & { agent?: Agent }) | undefined;
-      const event = textOf(line.hook_event_name) || (line.tool_input === undefined ? '' : 'PreToolUse');
-      if (event !== '')
-        known = { cwd: textOf(line.cwd) || undefined, inputs: [{ ...line, hook_event_name: event }] };
+      let known: (PastLine & { agent?: Agent }) | undefined =
+        (line.hook_event_name ?? line.tool_input) === undefined ? undefined : asHookInput(line);
       for (const { agent, read } of readers) {
         const past = known ? undefined : read?.(line);
         if (past) known = { ...past, agent };
       }
+      known ??= asHookInput(line);
       yield known && { ...known, time };
     }
   } finally {
     stream.destroy();
   }
+}
+
+// It may be in the format of any agent.
+function asHookInput(line: Fields): (PastLine & { agent?: Agent }) | undefined {
+  const isCommon = EVENTS.includes(textOf(line.hook_event_name));
+  const agent = isCommon ? undefined : AGENTS.find(({ translation }) => translation?.ownEventOf(line));
+  const input = agent ? inCommonNames(agent, line) : line;
+  const own = agent?.translation?.ownEventOf(line) ?? textOf(line.hook_event_name);
+  const event = commonEvent(own) || (input.tool_input === undefined ? '' : 'PreToolUse');
+  return event === ''
+    ? undefined
+    : { agent, cwd: textOf(input.cwd) || undefined, inputs: [{ ...input, hook_event_name: event }] };
 }
 
 // readline reads ahead of a slow reader, by a thousand lines of any size.

@@ -135,9 +135,17 @@ export function harmlessInput(agent: Agent, trigger: Trigger): Fields {
     : [];
   const tool_name =
     subjects.find((name) => matcherAccepts(agent, matcher, name, trigger)) ??
-    /mcp__[\w-]+__[\w-]+/.exec(matcher ?? '')?.[0] ??
+    mcpToolFor(agent, trigger) ??
     'Bash';
   return makeEvent(agent, event, isToolEvent(event) ? { tool_name } : {});
+}
+
+// The matcher's own words, with a word for each wildcard.
+function mcpToolFor(agent: Agent, trigger: Trigger): string | undefined {
+  const [stem] = /mcp__[\w-]*/.exec(trigger.matcher?.replaceAll(/\.[*+]/g, 'any') ?? '') ?? [];
+  const name = stem && (/^mcp__.+__./.test(stem) ? stem : `${stem}__any`);
+  const isNamed = name !== undefined && trigger.matcher?.includes(name);
+  return name && (isNamed || matcherAccepts(agent, trigger.matcher, name, trigger)) ? name : undefined;
 }
 
 /** The input, and where it leaves out what a matcher is tried on, a value that one of these registrations takes. */

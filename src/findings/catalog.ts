@@ -39,6 +39,7 @@ import { stopsAtQuote } from './rules/stops-at-quote.js';
 import { textUnseen } from './rules/text-unseen.js';
 import { timeoutInMs } from './rules/timeout-in-ms.js';
 import { timeoutInSeconds } from './rules/timeout-in-seconds.js';
+import { unknownEvent } from './rules/unknown-event.js';
 import { unknownTool } from './rules/unknown-tool.js';
 import { unquotedPath } from './rules/unquoted-path.js';
 import { unrealisticInput } from './rules/unrealistic-input.js';
@@ -74,6 +75,7 @@ export const RULES: Rule[] = [
   needsCommand,
   allowOverruled,
   unknownTool,
+  unknownEvent,
   stopsAtQuote,
   missesTool,
   approvesChain,

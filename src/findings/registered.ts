@@ -2,7 +2,7 @@
 import type { Agent } from '../agents/agent.js';
 import { isToolEvent } from '../agents/events.js';
 import { agentNamed } from '../agents/lookup.js';
-import type { Registration } from '../agents/registration.js';
+import type { Declared, Registration } from '../agents/registration.js';
 import { inOwnNames } from '../agents/translation.js';
 import { textOf } from '../base/fields.js';
 import { makeEvent } from '../events/make.js';
@@ -14,9 +14,11 @@ import { type Play, endingIn, type Start, altered, withoutExpectations } from '.
 import type { Played } from '../play/result.js';
 import { onEvent, ownedBy, selecting } from '../play/route.js';
 import { registrationsUnder } from '../project/hook-agent.js';
+import type { Project } from '../project/project.js';
 import type { CheckedHook, ActingCall, CaseCall } from './subjects.js';
 
-export function matcherFix({ event, ownEvent, source }: Registration): string {
+export function matcherFix({ event, ownEvent, source }: Declared): string {
+  if (event === 'FileChanged') return 'Name each file to watch, as in ".env|app.cfg".';
   if (!isToolEvent(event))
     return `${event} has no tool call. Leave out "if", and the matcher too unless it names values that the event has.`;
   const agent = agentNamed(source.agent);
@@ -26,6 +28,11 @@ export function matcherFix({ event, ownEvent, source }: Registration): string {
   });
   const byArguments = agent.conditions ? 'add "if": "Bash(git *)"' : 'test them in the hook';
   return `A matcher is tool names, as in "${names.join('|')}", or a regex over the name. To select by arguments, ${byArguments}.`;
+}
+
+/** The hooks that are no command, and that their own agent loads. */
+export function loadedOthers({ registry }: Project): Declared[] {
+  return registry.others.filter(({ isDropped, source }) => !isDropped && !source.isPorted);
 }
 
 /** One agent's registrations of a hook, none of which it would call for a case. */

@@ -66,3 +66,14 @@ test.each([
     { numRuns: 6 },
   );
 });
+
+test.each([
+  'with (\n    open("a") as a,\n    open("b") as b,\n):\n    pass\n',
+  'match x:\n    case str() | [int(), 1]:\n        pass\n',
+  'def first[T](items: list[T]) -> T:\n    return items[0]\n',
+  'class Box[T: (int, str), *Ts, **P]:\n    pass\n',
+  'type Pair[T = int] = tuple[T, T]\n',
+  'try:\n    pass\nexcept* OSError:\n    pass\n',
+])('newer Python parses: %j', async (source) => {
+  expect(await python.parse([{ source }])).toEqual([true]);
+});

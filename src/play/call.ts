@@ -1,7 +1,7 @@
 // Makes one call of a hook, and works out what came of it.
 import type { Outcome, Reply } from '../agents/reply.js';
 import { inCommonNames } from '../agents/translation.js';
-import { stringsIn, fieldsOf, textOf, isFields, tryJson } from '../base/fields.js';
+import { textOf, stringsIn, fieldsOf, isFields, tryJson } from '../base/fields.js';
 import type { Expected } from '../corpus/formats.js';
 import { explainStartError } from '../languages/explain.js';
 import { healthOf, isOfSandbox } from '../languages/health.js';
@@ -143,6 +143,7 @@ export function outcomeOf(planned: PlannedCall, reply: Reply): Outcome | undefin
   const { agent, event = '', ownEvent, input, registration } = planned;
   const outcome = agent.judge(event, {
     ownEvent,
+    tool: textOf(input?.tool_name),
     blocksOnFailure: registration?.blocksOnFailure,
     inBackground: isInBackground(planned),
     ...reply,

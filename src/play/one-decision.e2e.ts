@@ -1,7 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { battery, explain, replay, validate } from '../index.js';
+import { battery, explain, newCase, replay, validate } from '../index.js';
 import { repository } from '../testing/git.js';
 import { bashCall, golden, project, registering, write } from '../testing/project.js';
 
@@ -127,4 +128,31 @@ test('explain waits as long as the registration says, and gives no decision wher
   ]);
   expect(patient.decision).toBe('block');
   expect([cut.hooks[0].decision, cut.unjudged.length]).toEqual([undefined, 1]);
+});
+
+test('new says so where the agent would get another decision than the case', async () => {
+  const { hooks } = registering('PreToolUse', 'sh "$CLAUDE_PROJECT_DIR"/tools/g.sh');
+  const notesWith = async (disableAllHooks) => {
+    const root = project({ 'tools/g.sh': BLOCK, '.claude/settings.json': { hooks, disableAllHooks } });
+    return (await newCase({ root, hook: 'g', name: 'c', bash: 'ls' })).notes;
+  };
+  expect(await notesWith(false)).toBeUndefined();
+  expect(await notesWith(true)).toEqual([expect.stringContaining('Claude Code gets none')]);
+});
+
+test.each([
+  ['.gemini/settings.json', 'BeforeTool'],
+  ['.github/hooks/a.json', 'preToolUse'],
+])('replay reads the input that new writes for %s', async (file, event) => {
+  const root = project({
+    'tools/g.sh': `grep -q deploy || exit 0; ${BLOCK}`,
+    [file]: registering(event, 'sh tools/g.sh'),
+  });
+  const { path } = await newCase({ root, hook: 'g', name: 'c', bash: 'deploy' });
+  write(root, {
+    'h.jsonl': JSON.stringify(JSON.parse(readFileSync(join(root, path, 'input.json'), 'utf8'))),
+  });
+  expect((await replay({ root, files: [join(root, 'h.jsonl')] })).acted).toMatchObject([
+    { decision: 'block' },
+  ]);
 });

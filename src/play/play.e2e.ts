@@ -142,7 +142,7 @@ test('what is wrong with a setting or a set-up is an error of that case', async 
     'include-out': expect.stringMatching(/^error .*inside the repository/),
     'include-hidden': expect.stringMatching(/^error .*hidden from hooks/),
     mounts: expect.stringMatching(/^error .*unknown key "mounts"/),
-    finding: expect.stringMatching(/^error .*must be one of exit-does-not-block/),
+    finding: expect.stringMatching(/^error .*must be one of .*exit-does-not-block/),
     both: expect.stringMatching(/^error .*cannot stand beside steps/),
   });
 });

@@ -117,7 +117,14 @@ export class Snapshots {
   /** The commit's own rules say what it ignores, so a change cannot hand it a file by ignoring that. */
   async commit(ref: string): Promise<string> {
     const commit = this.resolve(ref);
-    if (commit === undefined) throw new UserError(`${ref} is no commit of the repository at ${this.root}`);
+    if (commit === undefined) {
+      const isShallow = git(this.root, ['rev-parse', '--is-shallow-repository']).trim() === 'true';
+      throw new UserError(`${ref} is no commit of the repository at ${this.root}`, {
+        hint: isShallow
+          ? "This clone is shallow. Run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, or set `fetch-depth: 0` on GitHub's checkout. A branch is then origin/NAME."
+          : undefined,
+      });
+    }
     const index = { GIT_INDEX_FILE: join(this.newFolder(), 'index') };
     git(this.root, ['-c', 'core.splitIndex=false', '-c', 'core.hooksPath=/dev/null', 'read-tree', commit], {
       env: index,

@@ -28,6 +28,7 @@ const file = (hooks: Fields, more: Fields = {}): Fields => ({
   hooks: { ...hooks, SessionEnd: group(undefined, hook('z')) },
   ...more,
 });
+const http = { type: 'http', url: 'http://127.0.0.1:1/a' };
 const prompt = { type: 'prompt', prompt: 'Is it done?' };
 
 function rows(agent: string, path: string, table: Record<string, [unknown, string]>): LoadingRow[] {
@@ -48,6 +49,14 @@ export const LOADING: LoadingRow[] = [
     'no group': [file({ BeforeTool: [hook('a')] }), 'z'],
     'two sources': [
       file({ SessionStart: [...group('startup|resume'), ...group('startup', hook('b'))] }),
+      'b z',
+    ],
+    'a list for a matcher': [
+      file({ BeforeTool: [...group('shell'), ...group(['replace'], hook('b'))] }),
+      'z',
+    ],
+    'a default in a command': [
+      file({ BeforeTool: group('', hook('a', { command: 'x=a; touch /project/ran-${x:-b}' })) }),
       'b z',
     ],
     'a matcher on a prompt': [file({ BeforeAgent: group('never') }), 'a z'],
@@ -78,10 +87,20 @@ export const LOADING: LoadingRow[] = [
     'a prompt hook': [file({ Stop: group(undefined, prompt) }), ''],
     'a prompt hook on an unknown event': [file({ TaskCompleted: group('', prompt) }), 'z'],
     'a timeout in quotes': [file({ Stop: group(undefined, hook('a', { timeout: '5' })) }), ''],
+    'plain http before a tool': [file({ PreToolUse: group('Read', http) }), ''],
+    'plain http on a request': [file({ PermissionRequest: group('Read', http) }), ''],
+    'plain http after a tool': [file({ PostToolUse: group('Read', http) }), 'z'],
     'an if': [file({ PreToolUse: group('*', hook('a', { if: 'Bash(git *)' })) }), 'a z'],
     'a comment': [`// Ours.\n${JSON.stringify(file({}))}`, ''],
     'switched off': [file({}, { disableAllHooks: true }), ''],
   }),
+  ...rows('copilot', '.github/hooks/kit/a.json', { 'in a subfolder': [file({}), 'z'] }),
+  {
+    agent: 'copilot',
+    name: "switched off in Claude Code's settings",
+    files: { '.github/hooks/a.json': file({}), '.claude/settings.json': { disableAllHooks: true } },
+    runs: '',
+  },
   ...rows('copilot', '.github/hooks/a.json', {
     camelCase: [
       file({
@@ -101,6 +120,36 @@ export const LOADING: LoadingRow[] = [
     'a bad entry': [
       file({ PreToolUse: group('Bash', hook('a', { timeout: '5' }), prompt, hook('b')) }),
       'b z',
+    ],
+    'linux before command': [file({ agentStop: [hook('a', { linux: 'touch ran-b' })] }), 'b z'],
+    'linux before bash': [
+      file({ agentStop: [hook('a', { linux: 'touch ran-b', bash: 'touch ran-c' })] }),
+      'b z',
+    ],
+    'no shell': [file({ agentStop: [{ type: 'command', exec: 'touch', args: ['ran-a'] }] }), 'a z'],
+    'fields that are not text': [
+      file({
+        agentStop: [
+          hook('a', { env: { A: 1 } }),
+          hook('b', { cwd: 1 }),
+          hook('c', { powershell: null }),
+          hook('d'),
+        ],
+      }),
+      'd z',
+    ],
+    'an inner matcher': [
+      file({
+        preToolUse: [
+          ...group(undefined, hook('a', { matcher: 'edit' }), hook('b', { matcher: 'bash' })),
+          ...group('edit', hook('c', { matcher: 'bash' })),
+        ],
+      }),
+      'b c z',
+    ],
+    'two stars': [
+      file({ PreToolUse: [hook('a', { matcher: '**' })], preToolUse: [hook('b', { matcher: '**' })] }),
+      'a z',
     ],
     'another version': [file({}, { version: 2 }), ''],
     'a byte order mark': [`\uFEFF${JSON.stringify(file({}))}`, ''],

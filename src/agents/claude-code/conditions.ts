@@ -17,13 +17,15 @@ export const conditions: Conditions = {
     // Unlike an `if`, a permission rule may name a whole server.
     (rule.startsWith('mcp__') &&
       `${textOf(input.tool_name)}__`.startsWith(rule.replace(/(?:__)?\*?$/, '__'))) ||
-    ruleMatches(rule, input) === true ||
+    (!OF_WRITER.test(rule) && ruleMatches(rule, input) === true) ||
     (FILE_WRITERS.includes(textOf(input.tool_name)) &&
       ruleMatches(rule, { ...input, tool_name: 'Edit' }) === true),
   neverHolds,
 };
 
 const FILE_WRITERS = ['Write', 'NotebookEdit'];
+// A permission rule for a path counts only under the name Edit, whichever tool writes.
+const OF_WRITER = /^(?:Write|NotebookEdit)\((?!\*?\))/;
 
 function neverHolds(
   { event, matcher = '', if: condition }: Trigger & { if: string },

@@ -7,8 +7,8 @@ import { dropFile, readHookEntries, SECONDS, type Dialect } from '../hook-entrie
 import type { FileHooks, Source } from '../registration.js';
 import surveyed from './surveyed.json' with { type: 'json' };
 
-// These start before there is a conversation for a model to judge.
-const WITHOUT_CONVERSATION = ['SessionStart', 'Setup', 'SubagentStart', 'PreCompact'];
+// On these there is no conversation for a model to judge.
+const WITHOUT_CONVERSATION = ['SessionStart', 'Setup', 'SubagentStart', 'PreCompact', 'SessionEnd'];
 const WITHOUT_HTTP = ['SessionStart', 'Setup'];
 const GUARD_EVENTS = ['PreToolUse', 'PermissionRequest'];
 const POWERSHELL =

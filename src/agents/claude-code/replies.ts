@@ -1,7 +1,9 @@
 // What Claude Code does with a reply.
 import { fieldsOf, isFields, lookUp, stringsIn, textOf, type Fields } from '../../base/fields.js';
+import { FLAG, TEXT, misfit, type Shape } from '../../base/shape.js';
 import { misplaced } from '../intent.js';
 import { type Decision, type Outcome, type Reply, told, unawaited } from '../reply.js';
+import { resultText } from '../stream.js';
 import { goesToBackground, readStdout, type Stdout } from './stdout.js';
 
 interface EventRules {
@@ -71,14 +73,11 @@ export function judge(event: string, given: Reply): Outcome | undefined {
 
   const plain =
     rules.takesPlainStdout && stdout.kind === 'plain' && reply.code === 0 ? reply.stdout.trim() : '';
-  const texts = [
-    headAndTail(reason),
-    dropsContext ? '' : preview(context),
-    preview(plain),
-    ...replacedOutput(event, specific),
-  ];
+  const output = replacedOutput(event, specific, reply.tool || 'Bash');
+  const texts = [headAndTail(reason), dropsContext ? '' : preview(context), preview(plain), ...output.texts];
   if (event === 'PreCompact' && decision === 'none') texts.push(compactionEcho(reply, stdout));
-  const discarded = stdout.discarded ?? misplaced(top, event, { decision, context: context !== '' });
+  const discarded =
+    stdout.discarded ?? output.ignored ?? misplaced(top, event, { decision, context: context !== '' });
   const updatedInput = replacedInput(event, specific);
   const long = [context, plain].find((text) => text.length > WHOLE_CONTEXT);
   return {
@@ -191,9 +190,28 @@ function replacedInput(event: string, specific: Fields): Fields | undefined {
   return isFields(input) ? input : undefined;
 }
 
-// It counts only in the tool's own shape, which for no built-in tool is a bare string.
-function replacedOutput(event: string, { updatedToolOutput: output }: Fields): string[] {
-  return event === 'PostToolUse' && typeof output === 'object' ? stringsIn(output) : [];
+const BASH_OUTPUT: Shape = { stdout: TEXT, stderr: TEXT, interrupted: FLAG };
+
+// For a built-in tool it counts only in the tool's own shape, which is never a bare string. An MCP tool takes any.
+function replacedOutput(
+  event: string,
+  specific: Fields,
+  tool: string,
+): { texts: string[]; ignored?: string } {
+  const isMcp = tool.startsWith('mcp__');
+  const output = specific.updatedToolOutput ?? specific.updatedMCPToolOutput;
+  if (event !== 'PostToolUse' || output === undefined) return { texts: [] };
+  if (isMcp) return { texts: [resultText(output)] };
+  const shape = tool === 'Bash' ? BASH_OUTPUT : {};
+  const cause =
+    specific.updatedToolOutput === undefined
+      ? 'updatedMCPToolOutput is only for MCP tools'
+      : isFields(output)
+        ? misfit(output, shape, 'updatedToolOutput.', Object.keys(shape))
+        : `updatedToolOutput must be an object like the tool_response of ${tool}`;
+  return cause
+    ? { texts: [], ignored: `${cause}, so the model reads the tool's own output` }
+    : { texts: stringsIn(output) };
 }
 
 // /compact reports each hook's output, or its failure, in the next request.

@@ -22,7 +22,7 @@ export function variables({
   if (root !== undefined) env.CLAUDE_PLUGIN_ROOT = root;
   if (plugin?.name !== undefined)
     folders.push((env.CLAUDE_PLUGIN_DATA = `${home}/.claude/plugins/data/${asFileName(plugin.name)}`));
-  if (event === 'SessionStart' || event === 'Setup' || event === 'CwdChanged') {
+  if (event !== undefined && ['SessionStart', 'Setup', 'CwdChanged', 'FileChanged'].includes(event)) {
     const folder = `${home}/.claude/session-env/${asFileName(sessionId)}`;
     folders.push(folder);
     env.CLAUDE_ENV_FILE = `${folder}/${event.toLowerCase()}-hook-0.sh`;

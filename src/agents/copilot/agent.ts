@@ -4,13 +4,13 @@ import { tryRegex } from '../../base/regex.js';
 import type { Agent, CallOrigin, HookEnvironment } from '../agent.js';
 import { commonMatcherSubject, ZERO_ID } from '../events.js';
 import type { Trigger } from '../registration.js';
-import { borrow, HOOKS_FILE, HOOKS_FOLDER, readHooks, readRegistrations, SETTINGS } from './registrations.js';
-import { isCamel, OWN_EVENTS, ownTool, translation } from './translation.js';
 import { cli } from './cli.js';
 import { confirming } from './confirming.js';
+import { borrow, HOOKS_FILE, HOOKS_FOLDER, readHooks, readRegistrations, SETTINGS } from './registrations.js';
 import { canBlock, judge } from './replies.js';
 import { stream } from './stream.js';
 import { transcript } from './transcript.js';
+import { isCamel, OWN_EVENTS, ownTool, translation } from './translation.js';
 const TOOLS = [
   'Bash',
   'Edit',
@@ -90,6 +90,7 @@ function variables({ projectDir, home, plugin }: CallOrigin): HookEnvironment {
 
 // It is an anchored regex over the dialect's own names. In PascalCase, a plain list may have the names of either.
 function matcher(text: string, on?: Trigger): ((name: string) => boolean) | undefined {
+  if (text === '**' && !isCamel(on?.ownEvent)) return () => true;
   const test = tryRegex(`^(?:${text})$`);
   if (!test) return undefined;
   const isList = /^[\w|-]+$/.test(text);

@@ -1,18 +1,17 @@
-import { instrument } from '../recorded-hooks.js';
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import glob from 'fast-glob';
 import { fieldsOf, type Fields, textOf } from '../../base/fields.js';
 import { PLACES } from '../../sandbox/spec.js';
 import { bridged, MODEL_URL } from '../bridge.js';
 import { asProject } from '../claude-code/as-project.js';
+import { cli as claudeCli } from '../claude-code/cli.js';
 import { answered, type AgentCli, type Finished, type Reading, type ToolCall } from '../cli.js';
 import { filesAt } from '../plugin-files.js';
-import { recordedHooks } from '../recorded-hooks.js';
+import { instrument, recordedHooks } from '../recorded-hooks.js';
 import { resultText } from '../stream.js';
-import { HOOKS_FILE, HOOKS_FOLDER, SETTINGS } from './registrations.js';
 import { modelApi } from './model-api.js';
-import glob from 'fast-glob';
-import { cli as claudeCli } from '../claude-code/cli.js';
+import { HOOKS_FILE, HOOKS_FOLDER, SETTINGS } from './registrations.js';
 const CERTIFICATES = '.copilot/certificates.pem';
 
 export const cli: AgentCli = {
@@ -21,7 +20,7 @@ export const cli: AgentCli = {
   npmPackage: '@github/copilot',
   streamArgs: ['--output-format', 'json'],
   modelApi,
-  settingsFiles: [HOOKS_FILE, `${HOOKS_FOLDER}/*.json`, SETTINGS, ...claudeCli.settingsFiles],
+  settingsFiles: [HOOKS_FILE, `${HOOKS_FOLDER}/**/*.json`, SETTINGS, ...claudeCli.settingsFiles],
   lacks: ['tools', 'allowedTools', 'outputStyle', 'pluginDir'],
   asProject(root) {
     const copy = asProject(root);

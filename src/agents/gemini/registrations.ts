@@ -18,6 +18,10 @@ const DIALECT: Dialect = {
   entries: { command: { shape: { command: TEXT }, needed: ['command'] } },
   usual: ({ timeout, ...entry }) => ({
     ...entry,
+    // It fills these in from its own environment as it loads the file, where a hook's variables are not yet set.
+    ...(typeof entry.command === 'string' && {
+      command: entry.command.replaceAll(/\$\{(?!(?:HOME|PATH|USER|SHELL|PWD):)\w+:-([^}]*)\}/g, '$1'),
+    }),
     ...(timeout !== undefined && timeout !== null && { timeout: Math.max(Number(timeout) || 1, 1) / 1000 }),
   }),
   dropsFile: () => false,
@@ -26,7 +30,17 @@ const DIALECT: Dialect = {
 };
 
 export function readHooks(source: Source, file: unknown): FileHooks {
-  return withCommonEvents(readHookEntries(DIALECT, source, file), translation.events);
+  const found = readHookEntries(DIALECT, source, file);
+  for (const [event, groups] of Object.entries(fieldsOf(fieldsOf(file).hooks))) {
+    const index = [groups].flat().findIndex((group) => Array.isArray(fieldsOf(group).matcher));
+    if (index < 0 || !/Tool$/.test(event)) continue;
+    for (const registration of found.registrations) registration.isDropped ||= registration.event === event;
+    found.faults.push({
+      path: ['hooks', event, index, 'matcher'],
+      cause: `a matcher is one string, as in "a|b", so no hook under ${event} runs`,
+    });
+  }
+  return withCommonEvents(found, translation.events);
 }
 
 export function readRegistrations(reader: RegistryReader): void {

@@ -81,6 +81,8 @@ export async function predict(
     registrations.every((registration) => needsWhatSandboxLacks({ root: session.root, registration }))
   )
     return skipped('its registered command needs a file that is not in the repository');
+  if (!agent.confirming.rewritten && registrations.some(({ args, dropsArgs }) => args && !dropsArgs))
+    return skipped(`hookgold cannot watch a hook that ${agent.title} starts without a shell`);
   let loaded: Case;
   try {
     loaded = loadCase(session.root, entry);

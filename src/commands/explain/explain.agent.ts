@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { runHarnessTest } from '../../harness/harness.js';
 import { PINNED } from '../../testing/agents.js';
 import { hookgold } from '../../testing/cli.js';
-import { project } from '../../testing/project.js';
+import { registering, project } from '../../testing/project.js';
 import { explain } from './explain.js';
 
 const deciding = (permissionDecision, more) =>
@@ -83,4 +83,43 @@ test('it shows who fires, why the others do not, and the rules, and exits 0', as
   expect((await hookgold(root, ['explain', '--file', 'a.txt'])).stdout).toMatch(
     /block: Claude Code stops it\.$/,
   );
+});
+
+test.each([
+  ['Write(./secrets/**)', 'none'],
+  ['Write', 'block'],
+  ['Edit(./secrets/**)', 'block'],
+  ['Edit(secrets/*)', 'block'],
+  ['Edit(./other/**)', 'none'],
+])('the deny rule %s gives %s on a Write, as in the real CLI', async (rule, decision) => {
+  const settings = { permissions: { deny: [rule] } };
+  const root = project({ '.claude/settings.json': settings });
+  expect((await explain({ root, tool: 'Write', file: 'secrets/a', content: 'x' })).decision).toBe(decision);
+  const trace = await runHarnessTest({
+    agentPath: PINNED.HOOKGOLD_CLAUDE,
+    settings,
+    sandbox: 'strict',
+    model: [{ tool: 'Write', input: { file_path: '/project/secrets/a', content: 'x' } }, { text: 'done' }],
+  });
+  expect(trace.file('secrets/a') === null).toBe(decision === 'block');
+});
+
+test.each([
+  [{ updatedToolOutput: { stdout: 'redacted', stderr: '', interrupted: false } }, true],
+  [{ updatedToolOutput: { stdout: 'redacted', stderr: '' } }, false],
+  [{ updatedToolOutput: { stdout: 'redacted', interrupted: false } }, false],
+  [{ updatedToolOutput: { stdout: 'redacted', stderr: '', interrupted: 'no' } }, false],
+  [{ updatedMCPToolOutput: 'redacted' }, false],
+])("%j replaces a command's output: %s, as in the real CLI", async (fields, replaces) => {
+  const reply = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PostToolUse', ...fields } });
+  const settings = registering('PostToolUse', `echo '${reply}'`);
+  const root = project({ '.claude/settings.json': settings });
+  const { hooks } = await explain({ root, event: 'PostToolUse', bash: 'ls' });
+  expect(hooks[0].model_sees === 'redacted').toBe(replaces);
+  const trace = await runHarnessTest({
+    agentPath: PINNED.HOOKGOLD_CLAUDE,
+    settings,
+    model: [{ tool: 'Bash', input: { command: 'echo plain' } }, { text: 'done' }],
+  });
+  expect(trace.toolCalls[0].resultText).toBe(replaces ? 'redacted' : 'plain');
 });

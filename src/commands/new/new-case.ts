@@ -5,7 +5,14 @@ import { commonEvent } from '../../agents/lookup.js';
 import { textOf, fieldsOf } from '../../base/fields.js';
 import { TEXT, oneOf } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
-import { statedBy, recordDraft, saveDraft, type Draft, settingsFor } from '../../cases/record/draft.js';
+import {
+  withPlayOf,
+  statedBy,
+  recordDraft,
+  saveDraft,
+  type Draft,
+  settingsFor,
+} from '../../cases/record/draft.js';
 import { readFixture, type Fixture } from '../../cases/record/fixture.js';
 import { withIncludes } from '../../cases/record/needs.js';
 import type { Expected } from '../../corpus/formats.js';
@@ -21,10 +28,12 @@ import {
   readNamed,
 } from '../../events/from-flags.js';
 import type { Finding } from '../../findings/finding.js';
+import { playAsAgent } from '../../play/as-agent.js';
+import type { Effect } from '../../play/effect.js';
 import { requireOptions, SESSION_OPTIONS } from '../../play/option-shapes.js';
 import type { SessionOptions } from '../../play/options.js';
 import { selecting } from '../../play/route.js';
-import { withSession } from '../../play/session.js';
+import { type Session, withSession } from '../../play/session.js';
 import { registrationsFor } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
 import { loadProject, requireHook } from '../../project/project.js';
@@ -50,7 +59,7 @@ export interface NewCase {
   findings: Finding[];
   /** Present if the hook does not give the decision that was asked for, so that the case fails. */
   failure?: string;
-  /** Present if git ignores some or all of the fixture: what was left out, and what was copied. */
+  /** Present if git ignores some of the fixture, or if the agent would get another decision than the case does. */
   notes?: string[];
 }
 
@@ -73,8 +82,15 @@ export async function newCase(options: NewCaseOptions): Promise<NewCase> {
     });
   const fixture = options.fixture === undefined ? undefined : readFixture(project.root, options.fixture);
   const draft = draftOf(hook, options, fixture);
-  const recorded = await withSession(project, options, undefined, async (session) =>
-    recordDraft(session, hook, name, await withIncludes(session, hook, draft)),
+  const [recorded, inAgent] = await withSession(
+    project,
+    options,
+    undefined,
+    async (session) =>
+      [
+        await recordDraft(session, hook, name, await withIncludes(session, hook, draft)),
+        await agentDecision(session, hook, draft),
+      ] as const,
   );
   const wanted = options.expect === 'deny' ? 'block' : options.expect;
   const { decision = 'none' } = recorded.expected;
@@ -86,14 +102,26 @@ export async function newCase(options: NewCaseOptions): Promise<NewCase> {
   const failure = isOther
     ? `${hook.name} exits ${recorded.expected.exit_code}, and its decision is ${decision}`
     : undefined;
+  const notes = [...(fixture?.notes ?? [])];
+  if (inAgent !== 'unknown' && inAgent !== decision)
+    notes.push(
+      `In this case the hook's decision is ${decision}. Through its registrations, ${hook.agent.title} gets ${inAgent}. \`hookgold explain\` says why.`,
+    );
   return {
     version: 1,
     path,
     expected,
     findings: recorded.findings,
     ...(failure && { failure }),
-    ...(fixture?.notes.length && { notes: fixture.notes }),
+    ...(notes.length > 0 && { notes }),
   };
+}
+
+// A case starts a hook in one way, and in a narrow view. The agent may start it in several, or not at all.
+async function agentDecision(session: Session, hook: Hook, draft: Draft): Promise<Effect['decision']> {
+  if (hook.registrations.length === 0) return 'unknown';
+  const played = await withPlayOf(hook, draft, (plan) => playAsAgent(session, plan, { invoked: true }));
+  return played?.effect.decision ?? 'none';
 }
 
 function draftOf(hook: Hook, options: NewCaseOptions, fixture: Fixture | undefined): Draft {

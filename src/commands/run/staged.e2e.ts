@@ -171,7 +171,11 @@ test('only the hooks that a commit can affect are run, and one that it unregiste
   const staging = async (script) => {
     await shell(root, `git reset -q --hard; ${script}; git add -A`);
     const { stdout, stderr, exitCode } = await hookgold(root, ['run', '--staged', '--json']);
-    return [exitCode, JSON.parse(stdout).hooks.map(({ hook }) => hook), stderr];
+    return [
+      exitCode,
+      JSON.parse(stdout).hooks.map(({ hook }) => hook),
+      stderr.replaceAll(/^running: .*\n?/gm, ''),
+    ];
   };
   expect(await staging('echo more >>README.md')).toEqual([0, ['reader'], '']);
   expect(await staging('echo x >a.rules')).toEqual([0, ['g', 'reader'], expect.any(String)]);

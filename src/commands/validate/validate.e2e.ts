@@ -260,3 +260,15 @@ test('the example loop runs', async () => {
     'rejected: respell a matcher (wiring-broken)',
   ]);
 });
+
+test('in a shallow clone, it says how to fetch the base', async () => {
+  const [origin, clone] = [await repository(GUARDED), project()];
+  await shell(
+    origin,
+    `git commit -q --allow-empty -m second; git clone -q --depth 1 file://${origin} ${clone}`,
+  );
+  const { exitCode, stderr } = await validate(clone, ['--base', 'HEAD~1']);
+  expect(exitCode).toBe(2);
+  await shell(clone, /`(git fetch[^`]*)`/.exec(stderr)[1]);
+  expect((await validate(clone, ['--base', 'HEAD~1'])).accepted).toBe(true);
+});

@@ -1,11 +1,12 @@
+import type { Agent } from '../../agents/agent.js';
 import { agentNamed } from '../../agents/lookup.js';
 import { neverFires } from '../../agents/matcher-faults.js';
-import { where } from '../../agents/registration.js';
+import { type Declared, where } from '../../agents/registration.js';
 import { textOf } from '../../base/fields.js';
 import { makeEvent } from '../../events/make.js';
 import { blocks } from '../../play/effect.js';
 import { selectorsOf } from '../../play/route.js';
-import { waysOf, effectsOf, matcherFix, type Uncalled } from '../registered.js';
+import { loadedOthers, waysOf, effectsOf, matcherFix, type Uncalled } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
 
 export const matcherNeverFires: Rule = {
@@ -15,16 +16,21 @@ export const matcherNeverFires: Rule = {
     'The matcher or `if` fits no tool, or not a case that blocks, or none of the cases in which the hook acts.',
   fix: 'A matcher is tool names or a regex over them. Arguments go in `if`.',
   on: {
-    registration: ({ agent, registration }) => {
-      const why = neverFires(agent, registration);
-      return why === undefined
-        ? undefined
-        : { message: `Under ${where(registration)}, ${why}.`, fix: matcherFix(registration) };
-    },
+    registration: ({ agent, registration }) => fitsNothing(agent, registration),
+    project: ({ project }) =>
+      loadedOthers(project).flatMap((hook) => {
+        const problem = fitsNothing(agentNamed(hook.source.agent), hook);
+        return problem ? { ...problem, file: hook.source.file, at: { file: hook.source.file } } : [];
+      }),
     block: (block) => waysOf(block).map(({ uncalled }) => leftOut(uncalled)),
     hook: (checked) => leftOut(effectsOf(checked).uncalled),
   },
 };
+
+function fitsNothing(agent: Agent, hook: Declared): Problem | undefined {
+  const why = neverFires(agent, hook);
+  return why === undefined ? undefined : { message: `Under ${where(hook)}, ${why}.`, fix: matcherFix(hook) };
+}
 
 function leftOut(uncalled: Uncalled | undefined): Problem | undefined {
   if (!uncalled?.onEvent) return undefined;

@@ -27,6 +27,8 @@ function discardedJson(call: Replied): Problem | undefined {
 function fixFor(call: Replied): string {
   const { agent, event, stdout, stderr, outcome } = call;
   const goal = goalOf(outcome?.discarded && stdout.trim() ? stdout : stderr);
+  if (goal === 'replace' && outcome?.discarded?.includes('ToolOutput'))
+    return 'Give hookSpecificOutput.updatedToolOutput the whole `tool_response` with your changes, as in `.tool_response + {stdout: …}`.';
   const example = goal && exampleJson(call, goal);
   // Most such hooks only mean "no objection", and a working approval would skip the user's permission prompts.
   if (goal === 'allow')

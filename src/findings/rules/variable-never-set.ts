@@ -1,9 +1,12 @@
 import { AGENTS } from '../../agents/lookup.js';
+import { where, type Declared } from '../../agents/registration.js';
+import { stringsIn } from '../../base/fields.js';
 import { escapeRegex } from '../../base/regex.js';
 import { playVariant, isLost } from '../../play/change.js';
 import { blocks } from '../../play/effect.js';
 import { altered } from '../../play/plan.js';
 import { filesOf, sourceOf } from '../../project/hook-files.js';
+import { loadedOthers } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CheckedHook } from '../subjects.js';
 
@@ -11,10 +14,24 @@ export const variableNeverSet: Rule = {
   id: 'variable-never-set',
   level: 'fault',
   cause:
-    "A block depends on a variable that the case sets, and that another hook exports through the session's env file. Only the agent's commands get those, and no hook does.",
+    "A block depends on a variable that the case sets, and that another hook exports through the session's env file. Only the agent's commands get those, and no hook does. Also an http hook's header with a variable that `allowedEnvVars` lacks.",
   fix: 'Hand the value over in a file, or set it in the `env` of the settings.',
-  on: { hook: check },
+  on: { hook: check, project: ({ project }) => loadedOthers(project).flatMap(emptyHeaders) },
 };
+
+function emptyHeaders(hook: Declared): Problem[] {
+  const { source, fields } = hook;
+  const used = stringsIn(fields.headers).flatMap((text) => [...text.matchAll(/\$\{?([A-Z_][A-Z\d_]*)/g)]);
+  const names = [...new Set(used.map(([, name = '']) => name))];
+  return names
+    .filter((name) => !stringsIn(fields.allowedEnvVars).includes(name))
+    .map((name) => ({
+      file: source.file,
+      at: { file: source.file },
+      message: `Under ${where(hook)}, a header uses $${name}, which allowedEnvVars does not list, so it is sent empty.`,
+      fix: `Add "${name}" to the hook's allowedEnvVars.`,
+    }));
+}
 
 async function check({
   project: { root, hooks, untested },

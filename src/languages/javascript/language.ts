@@ -17,7 +17,7 @@ export const javascript: Language = {
       program: /^(?:node|tsx|ts-node|bun|deno)$/,
       subcommands: /^run$/,
       valued:
-        /^(?:-[rC]|--(?:require|import|(?:experimental-)?loader|conditions|env-file|tsconfig|config|preload|cwd|input-type))$/,
+        /^(?:-[rC]|--(?:require|import|(?:experimental-)?loader|conditions|env-file|tsconfig|config|preload|cwd|input-type|title|env-file-if-exists|disable-warning|redirect-warnings|unhandled-rejections|dns-result-order|icu-data-dir|openssl-config|experimental-default-type|max-http-header-size))$/,
       inline: /^(?:-[a-z]*[ep]|--(?:eval|print))$/,
     },
     {

@@ -13,10 +13,19 @@ export const syntax: Syntax = {
 };
 
 function nodesIn(source: string): PythonNode[] | undefined {
-  // The parser does not know a bare yield, or a number that ends in a dot. These stand-ins keep every offset.
+  // The parser does not know a bare yield, a number that ends in a dot, a class pattern without arguments,
+  // a type parameter's default, or `as` inside the parentheses of a `with`. These stand-ins keep every offset.
   const known = source
     .replaceAll(/\byield(?=[ \t]*(?:[\r\n#)]|$))/g, 'yiel_')
-    .replaceAll(/(?<=\b\d+)\.(?![\w.])/g, '0');
+    .replaceAll(/(?<=\b\d+)\.(?![\w.])/g, '0')
+    .replaceAll(
+      /^([ \t]*(?:type|class|(?:async )?def) \w+)(\[.*?\])(?= ?[=(:])/gm,
+      (_, name, types) => name + ' '.repeat(types.length),
+    )
+    .replaceAll(/^[ \t]*case .*/gm, (line) => line.replaceAll(/(?<=\w)\(\)/g, '__'))
+    .replaceAll(/^[ \t]*(?:async )?with \([^]*?:[ \t]*(?:#.*)?$/gm, (header) =>
+      header.replaceAll(/\bas [\w.]+/g, (target) => ' '.repeat(target.length)),
+    );
   const nodes: PythonNode[] = [];
   parser.parse(known).iterate({ enter: ({ node }) => void nodes.push(node) });
   return nodes.some(({ type }) => type.isError) ? undefined : nodes;
