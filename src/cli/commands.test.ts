@@ -24,7 +24,7 @@ const ROWS = [
 
 test.each(ROWS)('the built %s runs', async (name, args, exitCode, said) => {
   const root = await repository({ ...GUARDED, 'history.jsonl': JSON.stringify(bashCall('deploy')) });
-  const ran = await hookgold(root, [name, ...args]);
+  const ran = await hookgold(root, [name, args].flat());
   expect(`${ran.stdout}\n${ran.stderr}`).toMatch(said);
   expect(ran.exitCode).toBe(exitCode);
 });

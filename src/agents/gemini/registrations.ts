@@ -33,7 +33,7 @@ export function readHooks(source: Source, file: unknown): FileHooks {
   const found = readHookEntries(DIALECT, source, file);
   for (const [event, groups] of Object.entries(fieldsOf(fieldsOf(file).hooks))) {
     const index = [groups].flat().findIndex((group) => Array.isArray(fieldsOf(group).matcher));
-    if (index < 0 || !/Tool$/.test(event)) continue;
+    if (index < 0 || !event.endsWith('Tool')) continue;
     for (const registration of found.registrations) registration.isDropped ||= registration.event === event;
     found.faults.push({
       path: ['hooks', event, index, 'matcher'],
