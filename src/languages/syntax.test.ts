@@ -68,7 +68,8 @@ test.each([
 });
 
 test.each([
-  'with (\n    open("a") as a,\n    open("b") as b,\n):\n    pass\n',
+  'with (\n    open("a") as a,\n    open("b") as b,\n):\n    pass\nx = 1\n',
+  'with (root / ")").open() as a, f(b):\n    pass\nx = 1\n',
   'match x:\n    case str() | [int(), 1]:\n        pass\n',
   'def first[T](items: list[T]) -> T:\n    return items[0]\n',
   'class Box[T: (int, str), *Ts, **P]:\n    pass\n',

@@ -14,7 +14,7 @@ export const syntax: Syntax = {
 
 function nodesIn(source: string): PythonNode[] | undefined {
   // The parser does not know a bare yield, a number that ends in a dot, a class pattern without arguments,
-  // a type parameter's default, or `as` inside the parentheses of a `with`. These stand-ins keep every offset.
+  // a type parameter's default, or parentheses after `with`. These stand-ins keep every offset.
   const known = source
     .replaceAll(/\byield(?=[ \t]*(?:[\r\n#)]|$))/g, 'yiel_')
     .replaceAll(/(?<=\b\d+)\.(?![\w.])/g, '0')
@@ -23,12 +23,25 @@ function nodesIn(source: string): PythonNode[] | undefined {
       (_, name, types) => name + ' '.repeat(types.length),
     )
     .replaceAll(/^[ \t]*case .*/gm, (line) => line.replaceAll(/(?<=\w)\(\)/g, '__'))
-    .replaceAll(/^[ \t]*(?:async )?with \([^]*?:[ \t]*(?:#.*)?$/gm, (header) =>
-      header.replaceAll(/\bas [\w.]+/g, (target) => ' '.repeat(target.length)),
-    );
+    .replaceAll(/^[ \t]*(?:async )?with \([^]*?:[ \t]*(?:#.*)?$/gm, asList);
   const nodes: PythonNode[] = [];
   parser.parse(known).iterate({ enter: ({ node }) => void nodes.push(node) });
   return nodes.some(({ type }) => type.isError) ? undefined : nodes;
+}
+
+// `with (a as b, c):` becomes `with [a     , c]:`.
+function asList(header: string): string {
+  let depth = 0;
+  return header
+    .replaceAll(/\bas [\w.]+/g, (target) => ' '.repeat(target.length))
+    .replaceAll(/"[^"\n]*"|'[^'\n]*'|[()]/g, (mark, at: number) => {
+      if (mark.length > 1 || depth < 0) return mark;
+      depth += mark === '(' ? 1 : -1;
+      if (at === header.indexOf('(')) return '[';
+      if (depth > 0) return mark;
+      depth = -1;
+      return ']';
+    });
 }
 
 function read(source: string): Tree | undefined {
