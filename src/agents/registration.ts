@@ -137,6 +137,11 @@ export function describeFault({ location, cause }: ConfigFault): string {
   return `${describeLocation(location)}: ${cause}`;
 }
 
+/** Whether the agent loads the hook from this very file, and not from what its migration would write. */
+export function isLoaded({ isDropped, source }: Declared): boolean {
+  return !isDropped && !source.isPorted;
+}
+
 export function where({ source, event, ownEvent = event }: Declared): string {
   return `${ownEvent} in ${source.file}`;
 }

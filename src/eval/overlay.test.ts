@@ -1,8 +1,6 @@
-import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hookgold } from '../testing/cli.js';
-import { project, REPOSITORY } from '../testing/project.js';
+import { ownEvals, project } from '../testing/project.js';
 import {
   firstTurnParallelism,
   higherIsBetter20Pct,
@@ -71,15 +69,6 @@ test('the predicate says which way is better, whatever the label, and must answe
   expect(await lowerIsBetter({ pass: higherIsBetter20Pct, direction: 'lower latency' })).toEqual([]);
   await expect(lowerIsBetter({ pass: async () => false })).rejects.toThrow('must return true or false');
 });
-
-function ownEvals() {
-  const root = project();
-  for (const path of ['hooks', '.claude-plugin', '.harness-evals/evals', '.harness-evals/overlays'])
-    cpSync(join(REPOSITORY, path), join(root, path), { recursive: true });
-  mkdirSync(join(root, 'node_modules'));
-  symlinkSync(REPOSITORY, join(root, 'node_modules/hookgold'));
-  return root;
-}
 
 test('the five fixtures that we ship load and run', async () => {
   const ids = ['dedicated-tools', 'trivial-effort', 'all-means-all', 'fan-out-toy', 'fan-out-audit'];

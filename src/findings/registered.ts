@@ -14,7 +14,6 @@ import { type Play, endingIn, type Start, altered, withoutExpectations } from '.
 import type { Played } from '../play/result.js';
 import { onEvent, ownedBy, selecting } from '../play/route.js';
 import { registrationsUnder } from '../project/hook-agent.js';
-import type { Project } from '../project/project.js';
 import type { CheckedHook, ActingCall, CaseCall } from './subjects.js';
 
 export function matcherFix({ event, ownEvent, source }: Declared): string {
@@ -28,11 +27,6 @@ export function matcherFix({ event, ownEvent, source }: Declared): string {
   });
   const byArguments = agent.conditions ? 'add "if": "Bash(git *)"' : 'test them in the hook';
   return `A matcher is tool names, as in "${names.join('|')}", or a regex over the name. To select by arguments, ${byArguments}.`;
-}
-
-/** The hooks that are no command, and that their own agent loads. */
-export function loadedOthers({ registry }: Project): Declared[] {
-  return registry.others.filter(({ isDropped, source }) => !isDropped && !source.isPorted);
 }
 
 /** One agent's registrations of a hook, none of which it would call for a case. */

@@ -1,5 +1,5 @@
 // What the agent would run or obey, and hookgold did not judge. A green result says nothing about it.
-import { describeFault, type Declared, type Unjudged } from '../agents/registration.js';
+import { isLoaded, describeFault, type Declared, type Unjudged } from '../agents/registration.js';
 import { textOf } from '../base/fields.js';
 import { firstOfEach } from '../base/lists.js';
 import type { Project } from '../project/project.js';
@@ -10,9 +10,8 @@ export function unjudgedIn(project: Project): Unjudged[] {
   const { root, registry } = project;
   // Two agents may read one file.
   const loaded = <Hook extends Declared>(hooks: Hook[]): Hook[] =>
-    firstOfEach(
-      hooks.filter(({ isDropped, source }) => !isDropped && !source.isPorted),
-      ({ source, event, matcher, fields }) => JSON.stringify([source.file, event, matcher, fields]),
+    firstOfEach(hooks.filter(isLoaded), ({ source, event, matcher, fields }) =>
+      JSON.stringify([source.file, event, matcher, fields]),
     );
   return [
     ...unreadSettings(project),

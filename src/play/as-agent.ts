@@ -2,6 +2,7 @@
 import { readdirSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Registration } from '../agents/registration.js';
+import { cached } from '../base/lists.js';
 import { sourceOf } from '../project/hook-files.js';
 import type { Project } from '../project/project.js';
 import { variablesOf } from '../project/registry.js';
@@ -16,10 +17,13 @@ import { lastEventOf } from './step.js';
 
 const READ_ONLY = /Read-only file system|EROFS/;
 
+// Only a copy has any, and a copy does not change while it is played.
+const envFiles = new WeakMap<Project, Record<string, string>>();
+
 /** The same play, started by this registration. */
-export function through(plan: Play, registration: Registration, agent = plan.agent): Play {
-  const timeout_ms = timeoutOf(agent, registration, plan.settings);
-  return altered(plan, { agent, start: { through: registration }, settings: { timeout_ms } });
+export function through(plan: Play, registration: Registration): Play {
+  const timeout_ms = timeoutOf(plan.agent, registration, plan.settings);
+  return altered(plan, { start: { through: registration }, settings: { timeout_ms } });
 }
 
 /**
@@ -45,7 +49,7 @@ export async function playInRepository(
 ): Promise<Played> {
   const { project } = session;
   const registered = registration ? asRegistered(project, plan, registration) : plan;
-  const files = trackedEnvFiles(project);
+  const files = cached(envFiles, project, () => trackedEnvFiles(project));
   const state = Object.keys(files).length > 0 ? { files: { ...plan.state.files, ...files } } : undefined;
   const played = await play(session, altered(registered, { sees: { wholeRepository: true }, state }));
   // The repository is read-only, so a hook that writes into one of its folders needs a project of its own.

@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import glob from 'fast-glob';
-import { firstOfEach } from '../base/lists.js';
+import { cached, firstOfEach } from '../base/lists.js';
 import { ancestry, isFile, isWithin, realPath } from '../base/paths.js';
 import { shellQuoted } from '../base/quoting.js';
 import { escapeRegex } from '../base/regex.js';
@@ -32,10 +32,8 @@ export const SOURCE_LIMIT = 2 ** 21;
 const known = new WeakMap<Hook, Map<string, HookFiles>>();
 
 export function filesOf(root: string, hook: Hook): HookFiles {
-  const byRoot = known.get(hook) ?? new Map<string, HookFiles>();
-  const files = byRoot.get(root) ?? findFiles(root, hook);
-  known.set(hook, byRoot.set(root, files));
-  return files;
+  const byRoot = cached(known, hook, () => new Map<string, HookFiles>());
+  return cached(byRoot, root, () => findFiles(root, hook));
 }
 
 function findFiles(root: string, hook: Hook): HookFiles {

@@ -1,11 +1,13 @@
 import {
   chmodSync,
+  cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
   realpathSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -86,4 +88,14 @@ export function registering(
   { matcher, ...entry }: Record<string, unknown> = {},
 ): { hooks: object } {
   return { hooks: { [event]: [{ matcher, hooks: [{ type: 'command', command, ...entry }] }] } };
+}
+
+/** A project with our hooks and evals, in which `hookgold` is this checkout. */
+export function ownEvals(): string {
+  const root = project();
+  for (const path of ['hooks', '.claude-plugin', '.harness-evals/evals', '.harness-evals/overlays'])
+    cpSync(join(REPOSITORY, path), join(root, path), { recursive: true });
+  mkdirSync(join(root, 'node_modules'));
+  symlinkSync(REPOSITORY, join(root, 'node_modules/hookgold'));
+  return root;
 }

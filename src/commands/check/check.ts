@@ -38,7 +38,8 @@ export async function checkRoot(
   const agents = agent === 'all' ? AGENTS : [chosenAgent({ agent })];
   const project = loadProject(findRoot(options.root), { chosen: agents });
   const { registrations, faults } = project.registry;
-  if (project.hooks.length + registrations.length + faults.length + unjudgedIn(project).length === 0) {
+  const unjudged = unjudgedIn(project);
+  if (project.hooks.length + registrations.length + faults.length + unjudged.length === 0) {
     throw new UserError(
       `nothing to check in ${project.root}: it has no cases, and registers no command hook`,
       {
@@ -65,14 +66,14 @@ export async function checkRoot(
         standings.push(...(await session.each(hooks, (hook) => standingOf(hook, chosen, checked))));
     }
     const unstarted = firstOfEach(
-      checks.flatMap(({ unjudged }) => unjudged),
+      checks.flatMap((each) => each.unjudged),
       (each) => JSON.stringify(each),
     );
     return {
       result: {
         version: 1,
         findings: checks.flatMap(({ findings }) => distinct(findings)),
-        unjudged: [...unjudgedIn(project), ...unstarted],
+        unjudged: [...unjudged, ...unstarted],
         ...(isAll && { hooks: hooks.flatMap(({ name }) => standings.filter(({ hook }) => hook === name)) }),
       },
       hooks: (isAll ? hooks : (checks[0]?.hooks ?? [])).map(({ name }) => name),

@@ -1,12 +1,12 @@
 import type { Agent } from '../../agents/agent.js';
 import { agentNamed } from '../../agents/lookup.js';
 import { neverFires } from '../../agents/matcher-faults.js';
-import { type Declared, where } from '../../agents/registration.js';
+import { isLoaded, type Declared, where } from '../../agents/registration.js';
 import { textOf } from '../../base/fields.js';
 import { makeEvent } from '../../events/make.js';
 import { blocks } from '../../play/effect.js';
 import { selectorsOf } from '../../play/route.js';
-import { loadedOthers, waysOf, effectsOf, matcherFix, type Uncalled } from '../registered.js';
+import { waysOf, effectsOf, matcherFix, type Uncalled } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
 
 export const matcherNeverFires: Rule = {
@@ -18,7 +18,7 @@ export const matcherNeverFires: Rule = {
   on: {
     registration: ({ agent, registration }) => fitsNothing(agent, registration),
     project: ({ project }) =>
-      loadedOthers(project).flatMap((hook) => {
+      project.registry.others.filter(isLoaded).flatMap((hook) => {
         const problem = fitsNothing(agentNamed(hook.source.agent), hook);
         return problem ? { ...problem, file: hook.source.file, at: { file: hook.source.file } } : [];
       }),

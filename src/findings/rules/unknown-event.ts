@@ -1,5 +1,5 @@
 import { agentNamed } from '../../agents/lookup.js';
-import { where } from '../../agents/registration.js';
+import { isLoaded, where } from '../../agents/registration.js';
 import type { Rule } from '../rule.js';
 
 export const unknownEvent: Rule = {
@@ -10,9 +10,9 @@ export const unknownEvent: Rule = {
   on: {
     project: ({ project: { registry } }) =>
       [...registry.registrations, ...registry.others].flatMap((hook) => {
-        const { source, event, isDropped } = hook;
+        const { source, event } = hook;
         const { events, title, version } = agentNamed(source.agent);
-        if (isDropped || source.isPorted || events.includes(event)) return [];
+        if (!isLoaded(hook) || events.includes(event)) return [];
         const message = `There is a hook under ${where(hook)}, which is no event of ${title} ${version}.`;
         return { file: source.file, at: { file: source.file }, message };
       }),

@@ -1,12 +1,11 @@
 import { AGENTS } from '../../agents/lookup.js';
-import { where, type Declared } from '../../agents/registration.js';
+import { isLoaded, where, type Declared } from '../../agents/registration.js';
 import { stringsIn } from '../../base/fields.js';
 import { escapeRegex } from '../../base/regex.js';
 import { playVariant, isLost } from '../../play/change.js';
 import { blocks } from '../../play/effect.js';
 import { altered } from '../../play/plan.js';
 import { filesOf, sourceOf } from '../../project/hook-files.js';
-import { loadedOthers } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CheckedHook } from '../subjects.js';
 
@@ -16,7 +15,10 @@ export const variableNeverSet: Rule = {
   cause:
     "A block depends on a variable that the case sets, and that another hook exports through the session's env file. Only the agent's commands get those, and no hook does. Also an http hook's header with a variable that `allowedEnvVars` lacks.",
   fix: 'Hand the value over in a file, or set it in the `env` of the settings.',
-  on: { hook: check, project: ({ project }) => loadedOthers(project).flatMap(emptyHeaders) },
+  on: {
+    hook: check,
+    project: ({ project }) => project.registry.others.filter(isLoaded).flatMap(emptyHeaders),
+  },
 };
 
 function emptyHeaders(hook: Declared): Problem[] {
