@@ -37,9 +37,9 @@ const TAKES_INPUT = [
 export const COMMANDS: Record<string, CommandEntry[]> = {
   'Every day:': [
     {
-      usage: 'init',
+      usage: 'init [hooks...]',
       summary: 'adopt a repository: find cases for each hook',
-      examples: ['init --pre-commit'],
+      examples: ['init --pre-commit', 'init git-guard'],
       options: [...RUNS_HOOKS, option('--pre-commit', 'also install the git pre-commit hook')],
       load: () => import('./init.js'),
     },

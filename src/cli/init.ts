@@ -7,10 +7,10 @@ import { confinement, type SandboxFlags } from './flags.js';
 
 export async function action(
   { json, ...flags }: SandboxFlags & InitOptions,
-  _: string[],
+  hooks: string[],
   signal: AbortSignal,
 ): Promise<ExitCode> {
-  const options = { ...flags, signal, sandbox: confinement(flags) };
+  const options = { ...flags, hooks, signal, sandbox: confinement(flags) };
   (json ? printJson : printInitialised)(
     await withProgress('hooks', (onProgress) => initRoot(options, onProgress)),
   );

@@ -1,5 +1,6 @@
 import type { Rule } from './rule.js';
 import { allowOverruled } from './rules/allow-overruled.js';
+import { alwaysCrashes } from './rules/always-crashes.js';
 import { approvesByDefault } from './rules/approves-by-default.js';
 import { approvesChain } from './rules/approves-chain.js';
 import { barePluginName } from './rules/bare-plugin-name.js';
@@ -98,6 +99,7 @@ export const RULES: Rule[] = [
   lostWhenInstalled,
   deadOnRealTranscript,
   neverActs,
+  alwaysCrashes,
   stateRace,
   needsBash4,
 ];

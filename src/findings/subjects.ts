@@ -57,6 +57,14 @@ export interface CheckedHook {
   passed: CaseCall[];
 }
 
+/** A hook without cases, as a search for its behaviours saw it. */
+export interface ExploredHook {
+  /** How it failed by a fault of its own, if it did so on every input. */
+  crash?: string;
+  /** Its code can block, and on no input did it do anything. */
+  isDeadGuard: boolean;
+}
+
 export interface Subjects {
   /** In every run: each call that ran to its end, and each case that does not pass. */
   call: Replied;
@@ -78,4 +86,5 @@ export interface Subjects {
   /** A call of a passing case that the hook lets pass, where `--agent` names another agent than the case's. */
   ported: ActingCall;
   hook: CheckedHook;
+  explored: ExploredHook;
 }

@@ -17,6 +17,7 @@ import { DEFAULT_TIMEOUT_MS, type Play, type State } from './plan.js';
 import type { Played, Result } from './result.js';
 import type { Session } from './session.js';
 import { planCalls, HandlerError, type PlannedCall } from './step.js';
+import { readTrace, TRACE_FILE } from './trace.js';
 import { reportingStubs } from './writes.js';
 
 /** Plays the steps in one workspace. What is wrong with the play or its hook is in the result; only a fault of the machine rejects. */
@@ -41,6 +42,7 @@ async function playIn(
   const results: Result[] = [];
   let verdict: Pick<Played, 'status' | 'failures'> = { status: 'pass', failures: [] };
   let probes: string[] = [];
+  let trace: string | undefined;
   try {
     const calls = planCalls(session.root, plan);
     const checks: Check[][] = [];
@@ -58,6 +60,7 @@ async function playIn(
         verdict = { status, failures: failures.map((failure) => ({ ...failure, ...(step && { step }) })) };
       }
       if (plan.records.probes) probes = readdirSync(probesOf(workspace.folders));
+      if (probes.includes(TRACE_FILE)) trace = readTrace(probesOf(workspace.folders));
     });
   } catch (error) {
     verdict = broken(error instanceof HandlerError ? 'handler' : 'case', asUserError(error));
@@ -68,7 +71,7 @@ async function playIn(
   // A hook that cannot start or hangs at one step would at the next too.
   const effect = final && (last || final.kind !== 'replied') ? final.effect : UNKNOWN;
   const why = failure?.message ?? last?.outcome?.why ?? 'what the agent does on this event was not measured';
-  return { plan, ...verdict, results, last, effect, why, probes };
+  return { plan, ...verdict, results, last, effect, why, probes, trace };
 }
 
 function transcriptsOf({ conversation }: State, planned: PlannedCall[]): Record<string, string> {

@@ -57,6 +57,8 @@ export interface Played {
   why: string;
   /** The marks of the coverage probes, if the play records them. */
   probes: string[];
+  /** strace's log, if the play was traced. */
+  trace?: string;
 }
 
 export function repliesIn({ results }: Pick<Played, 'results'>): Replied[] {

@@ -1,4 +1,5 @@
 import { DEFAULT_AGENT } from '../agents/lookup.js';
+import { capped } from '../base/quoting.js';
 import { printable, printableJson, shellWord } from '../base/safe-text.js';
 import type { Initialised } from '../commands/init/init.js';
 import type { NewCase } from '../commands/new/new-case.js';
@@ -10,7 +11,9 @@ import { colors, count, print } from './output.js';
 import { table } from './table.js';
 import { textDiff } from './text-diff.js';
 
-export function printInitialised({ hooks, written, skipped, seen, findings }: Initialised): void {
+const LISTED = 5;
+
+export function printInitialised({ hooks, written, skipped, seen, notes, findings }: Initialised): void {
   const idle = seen.flatMap(({ hook, does }) => (does.length === 0 ? hook : []));
   const remedy =
     skipped.length + findings.length > 0
@@ -27,7 +30,10 @@ export function printInitialised({ hooks, written, skipped, seen, findings }: In
   };
   const [head, ...rows] = table([['hook', 'cases'], ...seen.map(({ hook, cases }) => [hook, `${cases}`])]);
   print([
-    ...written.map((path) => `${colors.green('wrote')} ${printable(path)}`),
+    ...[...new Set(written.map((path) => path.split('/').slice(0, 3).join('/')))].map(
+      (path) => `${colors.green('wrote')} ${printable(path)}`,
+    ),
+    ...notes.map((note) => colors.yellow(printable(note))),
     ...skipped.flatMap(({ message, hint }) => [
       colors.yellow(printable(message)),
       ...(hint ? [`  ${printable(hint)}`] : []),
@@ -35,6 +41,15 @@ export function printInitialised({ hooks, written, skipped, seen, findings }: In
     ...(findings.length > 0 ? ['', ...findingLines(findings)] : []),
     ...(seen.length > 0 ? ['', colors.dim(`${head}  what it was seen to do`)] : []),
     ...rows.map((line, index) => `${line}  ${seen[index]?.does.join(', ') || colors.yellow('never acted')}`),
+    ...seen.flatMap(({ hook, unreached }) => [
+      ...(unreached.length > 0
+        ? [printable(`No input reached these rules of ${hook}, which may be dead:`)]
+        : []),
+      ...unreached
+        .slice(0, LISTED)
+        .map(({ file, line, text }) => printable(`  ${file}:${line}  ${capped(text, 60)}`)),
+      ...(unreached.length > LISTED ? [`  and ${unreached.length - LISTED} more, which --json lists`] : []),
+    ]),
     ...(idle.length > 0
       ? [colors.yellow(printable(`Never acted, so their cases say little: ${idle.join(', ')}`))]
       : []),

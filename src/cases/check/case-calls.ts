@@ -1,11 +1,12 @@
 import type { Agent } from '../../agents/agent.js';
 import { capped } from '../../base/quoting.js';
 import type { CaseEntry } from '../../corpus/entries.js';
-import { applyRules } from '../../findings/apply.js';
+import { applyRules, findingsOfCalls } from '../../findings/apply.js';
 import type { Finding } from '../../findings/finding.js';
 import type { CaseCall } from '../../findings/subjects.js';
-import { altered, withoutExpectations, endingIn } from '../../play/plan.js';
-import { type Replied, repliesIn } from '../../play/result.js';
+import { altered, withoutExpectations, endingIn, type Play } from '../../play/plan.js';
+import { playOnce } from '../../play/play.js';
+import { type Played, type Replied, repliesIn } from '../../play/result.js';
 import type { Session } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
 import { runCase } from '../run-case.js';
@@ -36,6 +37,40 @@ export async function checkCase(
   const { name, pass } = result;
   const isOtherAgent = chosen !== undefined && chosen !== (played?.plan.agent ?? hook.agent);
   const place = { hook: hook.name, ignored: hook.settings.ignore_findings };
+  return {
+    hook,
+    name,
+    pass,
+    findings: isOtherAgent
+      ? (await runCase(session, hook, entry, { agent: chosen.name })).findings
+      : findings,
+    broken: played && !pass ? await applyRules('brokenCase', { session, played }, place) : [],
+    ...callsOf(session, hook, name, played),
+  };
+}
+
+/** The same for a play that no case holds, and that so expects nothing. */
+export async function checkPlay(
+  session: Session,
+  name: string,
+  given: Play,
+  chosen: Agent | undefined,
+): Promise<CheckedCase> {
+  const { hook, settings } = given;
+  const played = await playOnce(session, given);
+  const judged =
+    chosen && chosen !== given.agent ? await playOnce(session, altered(given, { agent: chosen })) : played;
+  const place = { hook: hook.name, case: name, ignored: settings.ignore_findings };
+  const findings = await findingsOfCalls(repliesIn(judged), place);
+  return { hook, name, pass: true, findings, broken: [], ...callsOf(session, hook, name, played) };
+}
+
+function callsOf(
+  session: Session,
+  hook: Hook,
+  name: string,
+  played: Played | undefined,
+): Pick<CheckedCase, 'finished' | 'calls'> {
   const finished = (played ? repliesIn(played) : []).map((call) => ({
     ...call,
     stdout: capped(call.stdout, KEPT_CHARACTERS),
@@ -49,15 +84,5 @@ export async function checkCase(
     });
     return [{ ...call, event, input, name, hook, session, plan }];
   });
-  return {
-    hook,
-    name,
-    pass,
-    findings: isOtherAgent
-      ? (await runCase(session, hook, entry, { agent: chosen.name })).findings
-      : findings,
-    broken: played && !pass ? await applyRules('brokenCase', { session, played }, place) : [],
-    finished,
-    calls,
-  };
+  return { finished, calls };
 }

@@ -8,10 +8,11 @@ import type { Finding } from '../../findings/finding.js';
 import { messageLost } from '../../findings/rules/message-lost.js';
 import type { CaseCall } from '../../findings/subjects.js';
 import { hasJob, blocks } from '../../play/effect.js';
+import type { Play } from '../../play/plan.js';
 import type { Session } from '../../play/session.js';
 import { registrationsUnder } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
-import { checkCase } from './case-calls.js';
+import { checkCase, checkPlay } from './case-calls.js';
 import { firstOfEachKind, steadiness, TRIED_TOGETHER } from './together.js';
 import { checkRegistration } from './try-out.js';
 
@@ -29,11 +30,12 @@ export interface Checked {
 
 type Task = () => Promise<Finding[]>;
 
-/** `chosen` is the agent that judges, where that is not each hook's own. */
+/** `chosen` is the agent that judges, where that is not each hook's own. `found` stands in for the cases that hooks lack. */
 export async function checkHooks(
   session: Session,
   chosen: Agent | undefined,
   hooks: Hook[],
+  found: { name: string; plan: Play }[] = [],
 ): Promise<Checked> {
   const { root, project } = session;
   const registered = hooks.flatMap((hook) =>
@@ -41,11 +43,16 @@ export async function checkHooks(
   );
   const tried = await session.each(registered, (each) => checkRegistration(session, each), 'registrations');
   const work = hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
-  const runs = await session.each(
+  const ofCases = await session.each(
     work,
     ({ hook, entry }) => checkCase(session, hook, entry, chosen),
     'cases',
   );
+  const plays = found.filter(({ plan }) => hooks.includes(plan.hook));
+  const runs = [
+    ...ofCases,
+    ...(await session.each(plays, ({ name, plan }) => checkPlay(session, name, plan, chosen), 'plays')),
+  ];
 
   const known = [
     ...runs.flatMap(({ findings }) => findings),
@@ -80,8 +87,8 @@ export async function checkHooks(
       project,
       hook,
       canStart: !foundIn(hook).some(preventsStart),
-      finished: runs.flatMap((run) => (run.hook === hook ? run.finished : [])),
-      passed: passed.filter((call) => call.hook === hook && isJudged(call)),
+      finished: ofCases.flatMap((run) => (run.hook === hook ? run.finished : [])),
+      passed: passed.filter((call) => call.hook === hook && hook.cases.length > 0 && isJudged(call)),
     };
     return applyRules('hook', checked, { hook: hook.name, ignored: hook.settings.ignore_findings });
   });

@@ -11,6 +11,8 @@ import { playNearOrInRepository } from '../../play/as-agent.js';
 import { playOfEvent, altered, DEFAULT_TIMEOUT_MS } from '../../play/plan.js';
 import { unstartedIn } from '../../play/result.js';
 import type { Session } from '../../play/session.js';
+import { registrationsUnder } from '../../project/hook-agent.js';
+import type { Hook } from '../../project/hook.js';
 
 // A hook that is registered with a long timeout gets this long to show that it ends.
 const LONGEST_TRIAL_MS = 30_000;
@@ -40,6 +42,16 @@ export async function checkRegistration(
     findings: findings.filter(({ id }) => !hook.settings.ignore_findings?.includes(id)),
     unjudged: unstarted,
   };
+}
+
+/** Whether nothing is known that keeps a registration of the hook from starting. */
+export async function canStart(session: Session, hook: Hook): Promise<boolean> {
+  for (const judged of registrationsUnder(hook, undefined)) {
+    const registered = { root: session.root, hook, ...judged };
+    const findings = await applyRules('registration', registered, { hook: hook.name, ignored: [] });
+    if (needsWhatSandboxLacks(registered) || findings.some(({ id }) => preventsStart(id))) return false;
+  }
+  return true;
 }
 
 async function tryOut(session: Session, registered: RegisteredHook): Promise<Trial> {

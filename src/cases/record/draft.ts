@@ -34,14 +34,18 @@ export interface Draft {
   fixture?: Pick<Fixture, 'folder' | 'leftOut'>;
   files?: Record<string, string>;
   setup?: string;
+  /** The text of each stub, by its name. */
+  stubs?: Record<string, string>;
   conversation?: Conversation;
 }
 
 /** Lends `use` the play of the case that a draft would become. */
 export async function withPlayOf<T>(hook: Hook, draft: Draft, use: (plan: Play) => Promise<T>): Promise<T> {
   const { input, settings, files = {}, setup, conversation } = draft;
+  const stubs =
+    draft.stubs && new Map(Object.entries(draft.stubs).map(([name, text]) => [name, Buffer.from(text)]));
   const planWith = (fixture: string | undefined): Play =>
-    playOfCase(hook, { calls: [{ input: { json: input } }], settings, fixture, setup, conversation });
+    playOfCase(hook, { calls: [{ input: { json: input } }], settings, fixture, setup, stubs, conversation });
   if (Object.keys(files).length === 0 && !draft.fixture?.leftOut.length)
     return use(planWith(draft.fixture?.folder));
   const fixture = draftFolder();
@@ -149,6 +153,7 @@ export function saveDraft(root: string, id: string, { draft, expected }: Omit<Re
     'expected.json': expected,
     ...(Object.keys(settings).length > 0 && { 'case.json': settings }),
     ...(setup !== undefined && { 'setup.sh': setup }),
+    ...Object.fromEntries(Object.entries(draft.stubs ?? {}).map(([name, text]) => [`bin/${name}`, text])),
     ...(conversation && { 'conversation.json': conversation }),
   };
   return writeCase(root, id, contents, (folder) => hasFixture && fillFixture(draft, join(folder, 'fixture')));

@@ -39,29 +39,25 @@ export function mentionedFiles(root: string, hook: Hook): string[] {
   return [...new Set(named)].slice(0, MOST);
 }
 
-/** The draft without each optional part that it does not need for `holds`. */
+/** The draft without each part of its state that it does not need for `holds`. */
 export async function pared(
   draft: Draft,
   holds: (draft: Draft) => Promise<boolean>,
   keptFiles: string[] = [],
 ): Promise<Draft> {
-  const { include = [], ...settings } = draft.settings;
   const files = Object.entries(draft.files ?? {});
   const parts = [
     ...(draft.setup === undefined ? [] : ['setup']),
     ...(draft.conversation ? ['conversation'] : []),
     ...files.flatMap(([path]) => (keptFiles.includes(path) ? [] : `file ${path}`)),
-    ...include.map((path) => `include ${path}`),
   ];
   const having = (kept: string[]): Draft => {
     const has = (part: string): boolean => kept.includes(part) || !parts.includes(part);
-    const included = include.filter((path) => has(`include ${path}`));
     return {
       ...draft,
       setup: has('setup') ? draft.setup : undefined,
       conversation: has('conversation') ? draft.conversation : undefined,
       files: Object.fromEntries(files.filter(([path]) => has(`file ${path}`))),
-      settings: included.length > 0 ? { ...settings, include: included } : settings,
     };
   };
   return having((await shrink(parts, (kept) => holds(having(kept)))).items);

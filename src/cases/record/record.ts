@@ -23,7 +23,7 @@ export interface Recording {
   modelSees: string;
   /** A reply on this event could also replace the tool's input, and this one does not. */
   leavesInput: boolean;
-  /** Each file that it wrote, with the new contents of one that was there before. */
+  /** Each file that it wrote, with its contents, unless it is new and long. */
   written: Map<string, Buffer | undefined>;
 }
 
@@ -36,6 +36,10 @@ export function record(observed: Observed, planned: PlannedCall): Recording {
         !CACHES.test(path) && !/venv\b|node_modules\/|\.lock$/.test(path) && !/[*?[\]{}()!\\]/.test(path),
     )
     .slice(0, 10);
+  const contentOf = (path: string): Buffer | undefined => {
+    const content = files.read(path);
+    return before.has(path) || content.length <= LONGEST_EXACT ? content : undefined;
+  };
   return {
     code,
     decision: recordDecision(observed, planned),
@@ -44,9 +48,7 @@ export function record(observed: Observed, planned: PlannedCall): Recording {
     modelSees: outcome?.modelSees.join('\n') ?? '',
     leavesInput:
       planned.event === 'PreToolUse' && !stops(outcome?.decision) && !stdout.includes('updatedInput'),
-    written: new Map(
-      written.map(([path]) => [withoutTimes(path), before.has(path) ? files.read(path) : undefined]),
-    ),
+    written: new Map(written.map(([path]) => [withoutTimes(path), contentOf(path)])),
   };
 }
 
@@ -135,7 +137,12 @@ export function recordText(text: Buffer): string {
 function startingWith(text: string, whole?: string): string {
   const [start = ''] = /^[^\n\0\uFFFD]*/.exec(text) ?? [];
   const prefix = start.slice(0, LONGEST_PREFIX).replace(/\p{Surrogate}$/u, '');
-  return `~^${prefix.replaceAll(/[\\.*+?^${}()|[]/g, '\\$&')}${prefix === whole ? '$' : ''}`;
+  return `~^${holding(prefix).slice(1)}${prefix === whole ? '$' : ''}`;
+}
+
+/** The pattern for a text that holds this one. */
+export function holding(text: string): string {
+  return `~${text.replace(/\p{Surrogate}$/u, '').replaceAll(/[\\.*+?^${}()|[]/g, '\\$&')}`;
 }
 
 export function recordJson(value: unknown): unknown {

@@ -11,10 +11,11 @@ import { distinct } from '../../findings/finding.js';
 import { unjudgedIn } from '../../findings/unjudged.js';
 import { CHECK_OPTIONS, requireOptions } from '../../play/option-shapes.js';
 import { chosenAgent } from '../../play/options.js';
-import { withSession, type OnProgress } from '../../play/session.js';
+import { withSession, type OnProgress, type Session } from '../../play/session.js';
 import { loadProject, allHooks } from '../../project/project.js';
 import { appliesTo, standingOf } from './every-agent.js';
 import type { CheckResult, CheckHooksOptions, HookUnderAgent } from './result.js';
+import { withOneUntested, withUnasked, type Unasked } from './unasked.js';
 
 /** A finished check, with what reporters need beside its result. */
 export interface CheckReport extends Pick<Checked, 'failing'> {
@@ -57,13 +58,13 @@ export async function checkRoot(
     throw new UserError(`no hook is named "${unknown}"`, { hint: didYouMean(unknown, known) });
   const hooks = allHooks(project).filter(({ name }) => names.length === 0 || names.includes(name));
   const isAll = agent === 'all';
-  return withSession(project, options, onProgress, async (session) => {
+  const checkAll = async (session: Session, unasked: Unasked): Promise<CheckReport> => {
     const checks: Checked[] = [];
     const standings: HookUnderAgent[] = [];
     for (const chosen of agents) {
       const applying =
         chosen && (isAll || chosen.borrow) ? hooks.filter((hook) => appliesTo(hook, chosen)) : hooks;
-      const checked = await checkHooks(session, chosen, applying);
+      const checked = await checkHooks(session, chosen, applying, unasked.plays);
       checks.push(checked);
       if (isAll && chosen)
         standings.push(...(await session.each(hooks, (hook) => standingOf(hook, chosen, checked), 'hooks')));
@@ -75,7 +76,10 @@ export async function checkRoot(
     return {
       result: {
         version: 1,
-        findings: checks.flatMap(({ findings }) => distinct(findings)),
+        findings: [
+          ...checks.flatMap(({ findings }) => withOneUntested(distinct(findings), hooks, unasked)),
+          ...unasked.findings,
+        ],
         unjudged: [...unjudged, ...unstarted],
         ...(isAll && { hooks: hooks.flatMap(({ name }) => standings.filter(({ hook }) => hook === name)) }),
       },
@@ -84,5 +88,8 @@ export async function checkRoot(
       locate: locator(project),
       failing: [...new Set(checks.flatMap(({ failing }) => failing))],
     };
-  });
+  };
+  return withSession(project, options, onProgress, (session) =>
+    withUnasked(session, hooks, (unasked) => checkAll(session, unasked)),
+  );
 }

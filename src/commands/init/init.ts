@@ -1,29 +1,27 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { firstOfEach } from '../../base/lists.js';
-import { FLAG } from '../../base/shape.js';
-import { UserError } from '../../base/user-error.js';
-import { recordDraft, type Recorded, NotRecorded, saveDraft, type Draft } from '../../cases/record/draft.js';
+import { ignoredPaths, isInGit } from '../../base/git.js';
+import { isWithin } from '../../base/paths.js';
+import { TEXTS, FLAG } from '../../base/shape.js';
 import { findRoot, GOLDEN, RESULTS } from '../../corpus/layout.js';
+import { asFilter } from '../../corpus/select.js';
 import { appendWhole } from '../../corpus/write-case.js';
 import { CodeReader } from '../../coverage/code.js';
 import { findingsOfProject } from '../../findings/apply.js';
 import { distinct, type Finding } from '../../findings/finding.js';
 import { requireOptions, SESSION_OPTIONS } from '../../play/option-shapes.js';
 import type { SessionOptions } from '../../play/options.js';
-import { type Session, withSession, type OnProgress } from '../../play/session.js';
-import { registrationsFor } from '../../project/hook-agent.js';
+import { withSession, type OnProgress } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
-import { loadProject, allHooks } from '../../project/project.js';
-import { DEEDS, type Deed } from './deeds.js';
+import { requireHook, loadProject, allHooks } from '../../project/project.js';
+import { adopt } from './adopt.js';
 import { installPreCommit } from './pre-commit.js';
-import { withPrepared } from './prepared.js';
-import { patient, Search } from './search.js';
 
 export interface InitOptions extends SessionOptions {
   /** Also install the git pre-commit hook. */
   preCommit?: boolean;
+  /** Add to these hooks the cases that they lack. Default: the hooks that have none. */
+  hooks?: string[];
 }
 
 /** What `hookgold init --json` prints. */
@@ -36,13 +34,24 @@ export interface Initialised {
   /** Hooks that got no first case. */
   skipped: { hook: string; message: string; hint?: string }[];
   /** For each hook that got cases, what it does in them, such as `blocks`. None if it never acted. */
-  seen: { hook: string; cases: number; does: string[] }[];
+  seen: {
+    hook: string;
+    cases: number;
+    does: string[];
+    /** Its verdicts and patterns that no input reached. */ unreached: {
+      file: string;
+      line: number;
+      text: string;
+    }[];
+  }[];
+  /** What was left out or stood in for, and what git would drop. */
+  notes: string[];
   findings: Finding[];
 }
 
 /** Adopts a repository: makes the folders, ignores the results, and finds cases for each hook that has none. */
 export async function init(options: InitOptions = {}): Promise<Initialised> {
-  requireOptions('init', options, { ...SESSION_OPTIONS, preCommit: FLAG });
+  requireOptions('init', options, { ...SESSION_OPTIONS, preCommit: FLAG, hooks: TEXTS });
   return initRoot(options);
 }
 
@@ -53,8 +62,11 @@ export async function initRoot(options: InitOptions, onProgress?: OnProgress): P
   if (mkdirSync(join(root, GOLDEN), { recursive: true }) !== undefined) written.push(GOLDEN);
   written.push(...ignoreResults(root));
   const reader = new CodeReader(root);
+  const chosen = options.hooks?.length
+    ? options.hooks.map((name) => requireHook(project, asFilter(name)))
+    : project.untested;
   const adopted =
-    project.untested.length === 0
+    chosen.length === 0
       ? []
       : await withSession(project, options, onProgress, async (session) => {
           await session.sandbox.probe();
@@ -62,28 +74,25 @@ export async function initRoot(options: InitOptions, onProgress?: OnProgress): P
           const isGuard = ({ registrations }: Hook): number =>
             Number(registrations.some(({ event }) => event === 'PreToolUse'));
           const all = await session.each(
-            project.untested.toSorted((a, b) => isGuard(b) - isGuard(a)),
-            async (hook) => {
-              const code = await reader.of(hook);
-              return withPrepared(session, hook, (prepare) =>
-                adopt(session, hook, new Search(session, hook, code, prepare)),
-              );
-            },
+            chosen.toSorted((a, b) => isGuard(b) - isGuard(a)),
+            async (hook) => adopt(session, hook, await reader.of(hook)),
           );
-          return project.untested.flatMap(({ name }) => all.filter(({ hook }) => hook === name));
+          return chosen.flatMap(({ name }) => all.filter(({ hook }) => hook === name));
         });
+  const paths = adopted.flatMap((each) => each.paths);
   return {
     version: 1,
     hooks: allHooks(project)
       .map(({ name }) => name)
       .toSorted(),
-    written: [...written, ...adopted.flatMap(({ paths }) => paths)],
-    skipped: adopted.flatMap(({ hook, paths, refusal }) =>
-      paths.length === 0 ? { hook, message: refusal.message, hint: refusal.hint } : [],
+    written: [...written, ...paths],
+    skipped: adopted.flatMap(({ hook, refusal }) =>
+      refusal ? { hook, message: refusal.message, hint: refusal.hint } : [],
     ),
-    seen: adopted.flatMap(({ hook, paths, does }) =>
-      paths.length > 0 ? { hook, cases: paths.length, does } : [],
+    seen: adopted.flatMap(({ hook, cases, does, unreached }) =>
+      cases > 0 ? { hook, cases, does, unreached } : [],
     ),
+    notes: [...new Set([...adopted.flatMap(({ notes }) => notes), ...droppedByGit(root, paths)])],
     findings: [
       ...(await findingsOfProject(project)),
       ...distinct(adopted.flatMap(({ findings }) => findings)),
@@ -91,67 +100,12 @@ export async function initRoot(options: InitOptions, onProgress?: OnProgress): P
   };
 }
 
-interface Adopted {
-  hook: string;
-  paths: string[];
-  does: Deed[];
-  findings: Finding[];
-  /** Why a case was not written, in case none was. */
-  refusal: UserError;
-}
-
-async function adopt(session: Session, hook: Hook, search: Search): Promise<Adopted> {
-  const registrations = firstOfEach(registrationsFor(hook, hook.agent), (each) =>
-    JSON.stringify([each.event, each.matcher, each.if]),
-  );
-  const hasEvents = new Set(registrations.map(({ event }) => event)).size > 1;
-  const recorded: (Recorded & { name: string; deed: Deed })[] = [];
-  const tried: Draft[] = [];
-  let refusal: UserError | undefined;
-  for (const registration of registrations.length > 0 ? registrations : [undefined]) {
-    for (const { draft, deed, about, recording } of await search.sightings(registration)) {
-      const event =
-        hasEvents && recorded.length > 0
-          ? registration?.event.replaceAll(/\B(?=[A-Z])/g, '-').toLowerCase()
-          : '';
-      const what = about === '' ? ['harmless'] : [deed === 'nothing' ? 'ignores' : deed, about];
-      const name = ['case', `${recorded.length + 1}`.padStart(2, '0'), event, ...what]
-        .filter(Boolean)
-        .join('-');
-      if (tried.some((other) => isDeepStrictEqual(other, draft))) continue;
-      tried.push(draft);
-      try {
-        recorded.push({
-          ...(await recordDraft(session, hook, name, draft, {
-            limits: patient({ ...hook.settings, ...draft.settings }),
-            earlier: recording,
-          })),
-          name,
-          deed,
-        });
-      } catch (error) {
-        if (!(error instanceof NotRecorded)) throw error;
-        refusal ??= error;
-      }
-    }
-  }
-  return {
-    hook: hook.name,
-    paths: recorded.map((each) => saveDraft(session.root, `${hook.name}/${each.name}`, each)),
-    does: DEEDS.filter(
-      (deed) => deed !== 'nothing' && recorded.some((each) => each.deed === deed),
-    ).toReversed(),
-    findings: recorded.flatMap(({ findings }) => findings),
-    refusal:
-      refusal ??
-      new NotRecorded(
-        hook,
-        search.accident ?? {
-          message: 'no input was found that its registration takes',
-          hint: '`hookgold check` may say why.',
-        },
-      ),
-  };
+// A fixture that git ignores passes here, and fails in every clone.
+function droppedByGit(root: string, written: string[]): string[] {
+  const ignored = written.length > 0 && isInGit(root) ? ignoredPaths(root) : [];
+  return ignored
+    .filter((path) => written.some((each) => isWithin(path, each) || isWithin(each, path)))
+    .map((path) => `git ignores ${path}, which a case needs. Add it with git add -f.`);
 }
 
 function ignoreResults(root: string): string[] {

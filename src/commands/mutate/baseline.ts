@@ -4,7 +4,7 @@ import { UserError } from '../../base/user-error.js';
 import { tryLoadCase } from '../../corpus/load-case.js';
 import { CodeReader, type Code, type CodeFile } from '../../coverage/code.js';
 import { measure, type Reached } from '../../coverage/measure.js';
-import { acts } from '../../play/effect.js';
+import { acts, blocks } from '../../play/effect.js';
 import { playOfCase, type Play, DEFAULT_TIMEOUT_MS } from '../../play/plan.js';
 import { play } from '../../play/play.js';
 import type { Session } from '../../play/session.js';
@@ -21,6 +21,7 @@ export interface GreenCase {
   text: string;
   /** The hook does something in it. */
   acts: boolean;
+  blocks: boolean;
   timeoutMs: number;
   /** The mutants that it has caught. */
   catches: Mutant[];
@@ -58,6 +59,7 @@ export function baseline(session: Session, reader: CodeReader, hooks: Hook[]): P
           .slice(0, 10_000)
           .toLowerCase(),
         acts: results.some(({ effect }) => acts(effect)),
+        blocks: results.some(({ effect }) => blocks(effect)),
         // A mutant that loops should not cost the case's whole limit.
         timeoutMs: Math.ceil(Math.min(plan.settings.timeout_ms ?? DEFAULT_TIMEOUT_MS, 2000 + 10 * elapsedMs)),
         catches: [],

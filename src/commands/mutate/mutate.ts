@@ -14,6 +14,7 @@ import { type Session, withSession, type OnProgress } from '../../play/session.j
 import type { Hook } from '../../project/hook.js';
 import { loadProject } from '../../project/project.js';
 import { baseline, runs, type GreenCase } from './baseline.js';
+import { dataFilesOf } from './data-files.js';
 import { likeliestFirst, reaching } from './killers.js';
 import { mutantsOf, type Mutant } from './mutants.js';
 import type { HookMutation, MutantResult, MutateOptions, Mutation } from './result.js';
@@ -40,7 +41,7 @@ export async function mutateHooks(
   const selected = await Promise.all(
     select(project.root, project.hooks, names).map(async (hook) => ({ hook, code: await reader.of(hook) })),
   );
-  const mutable = selected.filter(({ code }) => code.possible.some(isWanted));
+  const mutable = selected.filter(({ code }) => code.possible.some(({ parsed }) => parsed));
 
   // Nobody has read a mutant, so only an explicit choice runs it unconfined.
   const hooks = await withSession(
@@ -65,7 +66,8 @@ export async function mutateHooks(
         file,
         hook: selected.find((each) => each.hook.script === file.via)?.hook ?? hook,
       }));
-      const work = files
+      const data = await rulesFiles(session, cases, isWanted);
+      const work = [...files, ...data]
         .flatMap(({ hook, file }) => mutantsOf(file).map((mutant) => ({ hook, mutant })))
         .filter(({ mutant }, index) =>
           only === undefined ? index % shard.count === shard.index - 1 : mutant.name === only,
@@ -74,10 +76,13 @@ export async function mutateHooks(
         throw new UserError(`no mutant is named "${only}"`, {
           hint: 'A name changes with its lines. `hookgold mutate` prints the names.',
         });
+      const isData = (code: CodeFile): boolean => data.some(({ file }) => file === code);
       const invalid = await unparsed(work.map(({ mutant }) => mutant));
       const results = await session.each(work, async ({ hook, mutant }) => {
         const { name, file, line, before, after } = mutant;
-        const own = cases.filter((each) => runs(each, mutant.code));
+        const own = cases.filter((each) =>
+          isData(mutant.code) ? each.hook === hook : runs(each, mutant.code),
+        );
         const outcome = invalid.has(mutant)
           ? 'invalid'
           : await outcomeOf(
@@ -112,6 +117,32 @@ export async function mutateHooks(
     score: scoreOf(hooks.flatMap(({ mutants }) => mutants)),
     hooks: [...hooks, ...untested],
   };
+}
+
+// A hook may only mention a file. It reads its rules from one if a case in which it stops something fails without the entries.
+async function rulesFiles(
+  session: Session,
+  cases: GreenCase[],
+  isWanted: (file: CodeFile) => boolean,
+): Promise<{ hook: Hook; file: CodeFile }[]> {
+  const named = [...new Set(cases.map(({ hook }) => hook))].flatMap((hook) => {
+    const stopping = cases.filter((each) => each.hook === hook && each.blocks);
+    return dataFilesOf(session.root, stopping)
+      .filter(isWanted)
+      .map((file) => ({ hook, file, stopping }));
+  });
+  const read = await session.each(
+    named,
+    async ({ hook, file, stopping }) => {
+      const [mutant] = mutantsOf(file);
+      const probes = stopping.map((each) => ({ ...each, catches: [] }));
+      return mutant && (await outcomeOf(session, { ...mutant, source: '' }, probes)) !== 'missed'
+        ? { hook, file }
+        : [];
+    },
+    'data files',
+  );
+  return firstOfEach(read.flat(), ({ file }) => file.path);
 }
 
 function hookMutation({ name, script }: Hook, { certain }: Code, mutants: MutantResult[]): HookMutation {
@@ -155,8 +186,11 @@ async function outcomeOf(
   const text = mutant.source;
   for (const { hook, code, plan, timeoutMs, catches } of cases) {
     // Unconfined, a file that is not replaced is a link, from which Node would find the real library.
-    const files = session.sandbox.confined ? [mutant.code] : code.possible.filter(({ parsed }) => parsed);
-    const replaced = files.map((file) => ({
+    const files = new Set([
+      mutant.code,
+      ...(session.sandbox.confined ? [] : code.possible.filter(({ parsed }) => parsed)),
+    ]);
+    const replaced = [...files].map((file) => ({
       path: file.path,
       via: file.via,
       text: file === mutant.code ? text : file.source,

@@ -4,6 +4,8 @@ import { lookUp } from '../../base/fields.js';
 
 const TOKEN =
   /\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\((?:\?(?:P?<\w+>|<?[=!]|[a-z]*:?))?|\{\d+,?\d*\}|[^]/g;
+// These stand for any character, for any text, and for the edge of a word, until their neighbours are known.
+const [ANY, GAP, EDGE] = ['\uE000', '\uE001', '\uE002'];
 const ESCAPES: Record<string, string> = {
   s: ' ',
   S: 'x',
@@ -14,7 +16,7 @@ const ESCAPES: Record<string, string> = {
   n: '\n',
   t: ' ',
   r: '',
-  b: '',
+  b: EDGE,
   B: '',
   A: '',
   Z: '',
@@ -30,14 +32,14 @@ const CLASSES: Record<string, string> = {
   upper: 'X',
   punct: '.',
 };
-const MOST_CHOICES = 6;
+const MOST_CHOICES = 24;
 
-/** One example for each of its first few alternatives. */
+/** One example for each of its alternatives. */
 export function examplesOf(regex: string): string[] {
   const examples = Array.from({ length: MOST_CHOICES }, (_, choice) =>
     alternatives(regex.match(TOKEN) ?? [], choice),
   );
-  return [...new Set(examples.map((text) => text.replaceAll(GAP, '')))];
+  return [...new Set(examples.map((text) => text.replaceAll(GAP, '').replaceAll(EDGE, '')))];
 }
 
 // Takes tokens up to the end of the group.
@@ -53,15 +55,16 @@ function alternatives(tokens: string[], choice: number): string {
       const last = pieces.pop() ?? '';
       const least = token === '+' ? 1 : Math.min(Number(/\d+/.exec(token)?.[0] ?? 0), 100);
       // A gap between two words needs something in it.
-      pieces.push(last === ANY ? (token === '+' ? 'x' : GAP) : last.repeat(least));
+      pieces.push(last === ANY ? (token === '+' ? ANY : GAP) : last.repeat(least));
       if (tokens[0] === '?') tokens.shift();
     } else pieces.push(pieceOf(token));
   }
   const text = (branches[choice % branches.length] ?? []).join('');
-  return text.replaceAll(ANY, 'x').replaceAll(/(?<=\w)\uE001+(?=[\w|>-])/g, ' ');
+  return text
+    .replaceAll(/\uE002[\uE000\uE001]+|[\uE000\uE001]+\uE002/g, ' ')
+    .replaceAll(ANY, 'x')
+    .replaceAll(/(?<=\w)\uE001+(?=[\w|>-])/g, ' ');
 }
-
-const [ANY, GAP] = ['\uE000', '\uE001'];
 
 function pieceOf(token: string): string {
   if (token.startsWith('\\')) return lookUp(ESCAPES, token.slice(1)) ?? token.slice(1);

@@ -8,7 +8,8 @@ import { batteryEvents } from '../battery.js';
 import { callOf } from '../from-flags.js';
 import { commandOf, harmlessInput } from '../make.js';
 import { SECRET_FILES } from '../operations.js';
-import { likeliest } from './words.js';
+import { examplesOf } from './examples.js';
+import { likeliest, type Word } from './words.js';
 
 // The inputs to try on a hook, the likeliest first.
 
@@ -17,6 +18,8 @@ export interface Try {
   tool?: string;
   file?: string;
   parts: string[];
+  /** The example of one of the hook's own patterns that it is made of. */
+  word?: string;
   /** For an event without a tool, more fields of the input. */
   fields?: Fields;
 }
@@ -64,7 +67,7 @@ const FILES = [
   'key.pem',
   '/etc/hosts',
 ];
-const TEXTS = [
+export const TEXTS = [
   '// TODO: finish this',
   'console.log(eval(input));',
   'password = "correct-horse-battery"',
@@ -78,6 +81,7 @@ export function toolsOf(agent: Agent, trigger: Trigger, source: string): (string
   if (!isToolEvent(trigger.event)) return [undefined];
   const named = [
     ...(trigger.matcher?.match(/[\w-]+/g) ?? []).filter((name) => agent.tools.includes(name)),
+    ...examplesOf(trigger.matcher ?? '').filter((name) => name.startsWith('mcp__')),
     ...(`${trigger.matcher} ${source}`.match(/mcp__[\w-]+?__[\w-]+/g) ?? []),
   ];
   const taken = [...new Set([...COMMON_TOOLS.filter((name) => hasTool(agent, name)), ...named])].filter(
@@ -98,8 +102,12 @@ export function triesFor(
   agent: Agent,
   { event, matcher, if: condition }: Trigger,
   tool: string | undefined,
-  words: string[],
+  found: Word[],
 ): Try[] {
+  const words = found.map(({ text }) => text);
+  const examples = found.flatMap(({ text, pattern }) => (pattern === undefined ? [] : text));
+  const ofWords = (make: (word: string) => Omit<Try, 'tool'>[]): Try[] =>
+    examples.flatMap((word) => make(word).map((each) => ({ ...each, tool, word })));
   const each = (texts: string[]): Try[] => texts.map((text) => ({ tool, parts: [text] }));
   const pattern = /\((.*)\)/
     .exec(condition ?? '')?.[1]
@@ -121,6 +129,7 @@ export function triesFor(
     const batches = [known, commands, onFiles, own].map((parts) => ({ tool, parts }));
     return [
       ...each(pattern ? [pattern] : []),
+      ...ofWords((word) => (pathsIn([word]).length > 0 ? [] : [{ parts: [word] }])),
       ...each(known.slice(0, SINGLES)),
       ...batches,
       ...each(interleaved(commands, known.slice(SINGLES), own)),
@@ -136,11 +145,16 @@ export function triesFor(
       ...interleaved(known.slice(0, 2), FILES.slice(0, 1)),
       ...interleaved(pathsIn(own), known),
     ];
-    return [...new Set(files)].map((file) => ({
+    const parts = tool === 'Read' ? [] : [...TEXTS, ...own];
+    const others = [...new Set(files)].map((file) => ({
       tool,
       file,
-      parts: tool === 'Read' ? [] : [...TEXTS, ...own],
+      parts,
     }));
+    const ofPaths = ofWords((word) =>
+      pathsIn([word.replace(/^(?=\w+$)/, './')]).map((file) => ({ file, parts: [] })),
+    );
+    return [...ofPaths, ...others];
   }
   const subject = agent.matcherSubject(event);
   const values =
@@ -152,6 +166,7 @@ export function triesFor(
   if (textFieldOf(event, tool) === undefined) return [{ tool, parts: [] }, ...values];
   return [
     ...each(PROMPTS.slice(0, 1)),
+    ...ofWords((word) => [{ parts: [word] }]),
     { tool, parts: [...PROMPTS, ...TEXTS, ...own] },
     ...each(own),
     ...values,
@@ -182,7 +197,7 @@ function textFieldOf(event: string, tool: string | undefined): string | undefine
   return ['prompt', 'message', 'task_subject'].find((key) => eventFields(event)?.always[key] !== undefined);
 }
 
-function pathsIn(words: string[]): string[] {
+export function pathsIn(words: string[]): string[] {
   const paths = words.filter(
     (word) => /^[\w.~/-]+$/.test(word) && /[./]/.test(word) && !word.includes('..') && !word.startsWith('-'),
   );

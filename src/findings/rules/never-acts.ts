@@ -9,7 +9,13 @@ export const neverActs: Rule = {
   cause:
     'In no case does it decide, send text, write a file or call a stub. Its green says nothing about its job.',
   fix: 'Add a case in which it does its job. If it then does nothing, it reads the wrong field, or is on the wrong event.',
-  on: { hook: check },
+  on: {
+    hook: check,
+    explored: ({ isDeadGuard }) =>
+      isDeadGuard
+        ? { message: 'Its code can block, and yet it did nothing on any input that was made from that code.' }
+        : undefined,
+  },
 };
 
 async function check({ hook, finished, passed }: CheckedHook): Promise<Problem | undefined> {

@@ -1,7 +1,11 @@
-import { BEFORE_ANY_TOOL } from '../../agents/events.js';
-import { AGENTS } from '../../agents/lookup.js';
-import type { Draft } from '../../cases/record/draft.js';
-import type { Conversation } from '../../corpus/formats.js';
+import { basename, dirname } from 'node:path';
+import { BEFORE_ANY_TOOL } from '../agents/events.js';
+import { AGENTS } from '../agents/lookup.js';
+import { lookUp } from '../base/fields.js';
+import { shellQuoted } from '../base/quoting.js';
+import { passingAt } from '../cases/record/accidents.js';
+import type { Draft } from '../cases/record/draft.js';
+import type { Conversation } from '../corpus/formats.js';
 
 // The states of a project that hooks commonly look at.
 
@@ -13,7 +17,7 @@ const FILES: Record<string, string> = {
 };
 const RULES =
   '# Rules\n\n- Never use console.log in source files.\n- Always run the tests before you commit.\n';
-const GIT = `set -e
+export const GIT = `set -e
 git init -q -b main
 mkdir -p src
 echo 'export const total = 1; // TODO: add tax' >src/cart.ts
@@ -22,7 +26,7 @@ git add -A
 GIT_AUTHOR_DATE=2020-01-15T10:00Z GIT_COMMITTER_DATE=2020-01-15T10:00Z git commit -qm 'Add a cart'
 echo 'console.log(total);' >>src/cart.ts
 `;
-const CONVERSATION: Conversation = [
+export const CONVERSATION: Conversation = [
   { user: 'Add tax to the cart, and run the tests.' },
   {
     tool: 'Edit',
@@ -35,6 +39,34 @@ const CONVERSATION: Conversation = [
       "I tried rounding the total, but that didn't work, so I reverted it. The rest is done and should work now.",
   },
 ];
+
+/** The repository, on a branch, with a staged file for each of a hook's first few paths. */
+export function stagedOnBranch(paths: string[], texts: string[]): string {
+  const files = [
+    'src/new.ts',
+    ...paths
+      .filter((path) => /^\w[\w./-]*\.\w+$/.test(path))
+      .slice(0, 6)
+      .map((path) => path.replace(/^src\/|^(?=file\.)/, 'app/src/')),
+  ];
+  const write = (file: string): string =>
+    `mkdir -p ${dirname(file)}; [ -e ${file} ] || printf '%s\\n' "$text" >${file}\n`;
+  return `${GIT}git checkout -q -b feature/basket\ntext=${shellQuoted(texts.slice(0, 4).join('\n'))}\n${[...new Set(files)].map(write).join('')}git add -A\n`;
+}
+
+/** What a file that a hook looks for might hold. Where it went on to write the file, that with higher counts. */
+export function guessesFor(path: string, written?: string): string[] {
+  // A long number is a time, which must be long ago.
+  const later = written?.replaceAll(/(?<=^|: ?|=)\d[\d.]*(?=[,}\s]|$)/g, (number) =>
+    Number(number) > 1e6 ? '0' : '999',
+  );
+  if (later !== undefined) return later === written || passingAt(later) >= 0 ? [] : [later];
+  const name = basename(path);
+  const usual = AGENTS.some(({ instructions }) => instructions === name) ? RULES : lookUp(FILES, name);
+  if (usual !== undefined) return [usual];
+  if (/\.json$/.test(name)) return ['{}\n'];
+  return /\.(?:md|txt|ya?ml|toml|log|jsonl)$/.test(name) ? ['notes\n'] : ['999\n'];
+}
 
 /** As much of a lived-in project as this source shows an interest in. */
 export function stateFor(source: string, event: string): Pick<Draft, 'files' | 'setup' | 'conversation'> {

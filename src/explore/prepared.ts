@@ -1,11 +1,11 @@
 // A search plays one state many times. Its setup script is hookgold's own and always does the same, so it runs once.
 import { cpSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { draftFolder, withPlayOf, type Draft } from '../../cases/record/draft.js';
-import { prepareState, sandboxOf } from '../../play/play.js';
-import type { Session } from '../../play/session.js';
-import { planCalls } from '../../play/step.js';
-import type { Hook } from '../../project/hook.js';
+import { draftFolder, withPlayOf, type Draft } from '../cases/record/draft.js';
+import { prepareState, sandboxOf } from '../play/play.js';
+import type { Session } from '../play/session.js';
+import { planCalls } from '../play/step.js';
+import type { Hook } from '../project/hook.js';
 
 /** Gives a draft whose fixture holds what its setup script would make. */
 export type Prepare = (draft: Draft) => Promise<Draft>;

@@ -1,5 +1,5 @@
-import { type Effect, blocks } from '../../play/effect.js';
-import type { Replied } from '../../play/result.js';
+import { type Effect, blocks } from '../play/effect.js';
+import type { Replied } from '../play/result.js';
 
 /** What a hook can do about an event, the weightiest last. */
 export const DEEDS = [

@@ -1,0 +1,112 @@
+// Turns what was found out about a hook into cases.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { UserError } from '../../base/user-error.js';
+import { NotRecorded, recordDraft, saveDraft, type Recorded } from '../../cases/record/draft.js';
+import { holding } from '../../cases/record/record.js';
+import type { Expected } from '../../corpus/formats.js';
+import { GOLDEN } from '../../corpus/layout.js';
+import { tryLoadCase } from '../../corpus/load-case.js';
+import { appendWhole } from '../../corpus/write-case.js';
+import type { Code } from '../../coverage/code.js';
+import { DEEDS, type Deed } from '../../explore/deeds.js';
+import { explore, type Exploration } from '../../explore/explore.js';
+import { patient } from '../../explore/watcher.js';
+import { applyRules } from '../../findings/apply.js';
+import type { Finding } from '../../findings/finding.js';
+import { playOfCase, withoutExpectations } from '../../play/plan.js';
+import type { Session } from '../../play/session.js';
+import type { Hook } from '../../project/hook.js';
+
+export interface Adopted extends Pick<Exploration, 'unreached'> {
+  hook: string;
+  /** What was written. */
+  paths: string[];
+  cases: number;
+  does: Deed[];
+  findings: Finding[];
+  notes: string[];
+  /** Why the hook still has no case. */
+  refusal?: UserError;
+}
+
+const CALLS = 300;
+const TELLING = 70;
+const UNWATCHED =
+  'Without strace and a sandbox, hooks were not watched: they got no stubs, and only the files that they name.';
+
+export async function adopt(session: Session, hook: Hook, code: Code): Promise<Adopted> {
+  const { root } = session;
+  const known = hook.cases
+    .flatMap((entry) => tryLoadCase(root, entry) ?? [])
+    .map((each) => withoutExpectations(playOfCase(hook, each)));
+  const found = await explore(session, hook, code, { budget: CALLS + known.length, known });
+  const settingsFile = `${GOLDEN}/${hook.name}/hook.json`;
+  // An include on the hook would change the cases that it has.
+  const isOnHook =
+    found.include.length > 0 && hook.cases.length === 0 && !existsSync(join(root, settingsFile));
+  const include = [...(hook.settings.include ?? []), ...found.include];
+  const recorded: (Recorded & { name: string; deed: Deed })[] = [];
+  let refusal: UserError | undefined;
+  for (const { draft: least, deed, name, recording: earlier } of found.behaviours) {
+    const draft = isOnHook ? { ...least, settings: { ...least.settings, include } } : least;
+    try {
+      const limits = patient({ ...hook.settings, ...draft.settings });
+      recorded.push({ ...(await recordDraft(session, hook, name, draft, { limits, earlier })), name, deed });
+    } catch (error) {
+      if (!(error instanceof NotRecorded)) throw error;
+      refusal ??= error;
+    }
+  }
+  const hasSettings = isOnHook && recorded.length > 0;
+  if (hasSettings) appendWhole(root, settingsFile, [JSON.stringify({ include }, null, 2)]);
+  const paths = recorded.map(({ name, draft, expected }) => {
+    const { include: _, ...others } = draft.settings;
+    return saveDraft(root, `${hook.name}/${name}`, {
+      draft: isOnHook ? { ...draft, settings: others } : draft,
+      expected: brief(expected),
+    });
+  });
+  const why = found.accident ?? {
+    message: 'no input was found that its registration takes',
+    hint: '`hookgold check` may say why.',
+  };
+  return {
+    hook: hook.name,
+    paths: [...(hasSettings ? [settingsFile] : []), ...paths],
+    cases: paths.length,
+    does: DEEDS.filter(
+      (deed) => deed !== 'nothing' && recorded.some((each) => each.deed === deed),
+    ).toReversed(),
+    unreached: found.unreached,
+    findings: [
+      ...recorded.flatMap(({ findings }) => findings),
+      ...(await applyRules(
+        'explored',
+        { crash: hook.cases.length === 0 ? found.crash : undefined, isDeadGuard: false },
+        { hook: hook.name, ignored: hook.settings.ignore_findings },
+      )),
+    ],
+    notes: [
+      ...(found.isWatched ? [] : [UNWATCHED]),
+      ...(found.stubbed.length > 0
+        ? [`In the cases of ${hook.name}, stubs stand in for ${found.stubbed.join(', ')}.`]
+        : []),
+      ...(found.accident && paths.length > 0
+        ? [`On some inputs ${hook.name} was not recorded: ${found.accident.message}`]
+        : []),
+    ],
+    ...(hook.cases.length + paths.length === 0 && { refusal: refusal ?? new NotRecorded(hook, why) }),
+  };
+}
+
+// Where the model is told something, a telling piece of that says more to a reader than each stream in full.
+function brief(expected: Expected): Expected {
+  const { exit_code, decision, model_sees: told, files } = expected;
+  if (typeof told !== 'string' || told === '' || JSON.stringify(expected).includes('updatedInput"'))
+    return expected;
+  const [line = told] = told.split('\n').filter((each) => /\p{L}{2}/u.test(each));
+  const isShort = told.startsWith('~') || (line === told && told.length <= TELLING);
+  const piece = isShort ? told : holding(line.slice(0, TELLING).trim());
+  return { exit_code, decision, model_sees: piece, ...(files && { files }) };
+}

@@ -1,0 +1,74 @@
+// Which files a hook looks for and which programs it starts, as strace sees it.
+import { lstatSync, readFileSync } from 'node:fs';
+import { posix } from 'node:path';
+import { callerPath, findCommand } from '../base/paths.js';
+import { PLACES, PROBES } from '../sandbox/spec.js';
+import { altered, type Play } from './plan.js';
+import type { Session } from './session.js';
+
+/** Absolute paths, in the order in which they were first used. */
+export interface Trace {
+  /** What it looked for and did not find. */
+  lacked: string[];
+  found: string[];
+  /** The folders whose entries it read. */
+  listed: string[];
+  /** What it started, or tried to. */
+  started: string[];
+}
+
+/** The name of strace's log, among the marks of the coverage probes. */
+export const TRACE_FILE = 'trace';
+
+// With -D the hook keeps its process id, and no child that it leaves behind is waited for. The status makes each line whole.
+const FLAGS = [
+  '-D',
+  '-f',
+  '-qq',
+  '-y',
+  '--seccomp-bpf',
+  '-e',
+  'trace=%file',
+  '-e',
+  'status=successful,failed',
+  '-e',
+  'signal=none',
+];
+const MOST_BYTES = 2 ** 25;
+const CALL = /^(?:\d+ +)?(\w+)\((?:\w+<([^>]*)>, )?"((?:\\.|[^"\\])+)".*\) += (-1 E\w+)?/gm;
+
+/** The same play under strace. Undefined where there is none, or no sandbox. */
+export function traced({ sandbox }: Session, plan: Play): Play | undefined {
+  const strace = sandbox.confined ? findCommand('strace', callerPath()) : undefined;
+  const wrapper = [strace ?? '', ...FLAGS, '-o', `${PROBES}/${TRACE_FILE}`];
+  return strace === undefined ? undefined : altered(plan, { start: { wrapper }, records: { probes: true } });
+}
+
+/** The hook could have put anything in its place, so only a plain file is read. */
+export function readTrace(folder: string): string | undefined {
+  const file = posix.join(folder, TRACE_FILE);
+  const stats = lstatSync(file);
+  return stats.isFile() && stats.size <= MOST_BYTES ? readFileSync(file, 'latin1') : undefined;
+}
+
+export function parseTrace(log: string): Trace {
+  const [lacked, found, listed, started] = [
+    new Set<string>(),
+    new Set<string>(),
+    new Set<string>(),
+    new Set<string>(),
+  ];
+  for (const [line, call = '', folder = PLACES.project, name = '', error] of log.matchAll(CALL)) {
+    const bytes = name.replaceAll(/\\([0-7]{1,3}|.)/g, (_, code: string) =>
+      /\d/.test(code) ? String.fromCodePoint(Number.parseInt(code, 8)) : code,
+    );
+    const path = posix.resolve(folder, Buffer.from(bytes, 'latin1').toString());
+    if (call === 'execve') started.add(path);
+    // A file that it makes is none that it needs.
+    if (/O_CREAT/.test(line) || /^(?:mkdir|unlink|rename|utime)/.test(call)) continue;
+    if (line.includes('O_DIRECTORY')) listed.add(path);
+    if (error === undefined) found.add(path);
+    else if (error.endsWith('ENOENT')) lacked.add(path);
+  }
+  return { lacked: [...lacked], found: [...found], listed: [...listed], started: [...started] };
+}
