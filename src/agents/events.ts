@@ -25,6 +25,8 @@ export const TURN_FIELDS: Fields = {
   context_window: { context_window_size: 1_000_000 },
 };
 
+export const PERMISSION_MODES = ['default', 'acceptEdits', 'bypassPermissions', 'dontAsk', 'plan'];
+
 /** Fields that any event may have, under one agent or the other. */
 export const SHARED_KEYS = [
   ...Object.keys({ ...SESSION_FIELDS, ...TURN_FIELDS }),

@@ -36,6 +36,11 @@ export function deedOf({ effect, outcome }: Replied): Deed {
   return effect.writes?.some((path) => !path.startsWith('/')) ? 'writes' : 'nothing';
 }
 
+/** Whether it decides about the event, or tries to. */
+export function isVerdict(deed: Deed | undefined): boolean {
+  return weightOf(deed) >= weightOf('rewrites');
+}
+
 export function weightOf(deed: Deed | undefined): number {
   return deed === undefined ? -1 : DEEDS.indexOf(deed);
 }

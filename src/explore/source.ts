@@ -5,9 +5,10 @@ import { isFile } from '../base/paths.js';
 import type { Code, CodeFile } from '../coverage/code.js';
 import { wordsOf, type Word } from '../events/from-source/words.js';
 import { languageOfName } from '../languages/lookup.js';
+import type { Trace } from '../play/trace.js';
 import { filesOf, sourceOf } from '../project/hook-files.js';
 import type { Hook } from '../project/hook.js';
-import { commandsOf, isProse, textOfHook } from '../project/users.js';
+import { commandsOf, isProse, namesIn, textOfHook } from '../project/users.js';
 
 export interface Place {
   file: string;
@@ -15,85 +16,138 @@ export interface Place {
   text: string;
 }
 
+export interface OwnWord extends Word {
+  /** Empty for a registration's command. */
+  file: string;
+  /** What it is tried together with: its list, or else its line. */
+  group: string;
+}
+
+export interface Line {
+  text: string;
+  words: OwnWord[];
+  /** What a play must have reached for the line to have run, in the terms of `Seen`. Empty where that cannot be told. */
+  owners: string[];
+  /** The variable that its statement sets. */
+  defines?: string;
+}
+
 const VERDICT =
   /^(?:\w+\.)?exit[ (]+2\b|^return 2\b|^(?:return )?(?:deny|block|ask)\w*(?:\(| ["'$])|["'](?:deny|block|ask)\\?["']/;
-const NO_RULES = /package|settings|lock|\.gitignore$/;
+const NO_RULES = /(?:^|\/)(?:package|settings)[\w.-]*$|lock\b|\.gitignore$/;
+const DEFINITION =
+  /^\s*(?:(?:export|const|let|var|local|readonly|declare)\s+(?:-\w+\s+)?)*([A-Za-z_]\w*)\s*(?::[^=\n]+)?\+?=(?![=~>])/;
+const HANDS_ON = /\bexports\b|^\s*(?:export \{|import |from )|\brequire\(/;
 
 export class Source {
-  private cached = { files: -1, text: '' };
-  private readonly wordLists = new Map<string, (Word & { file: string })[]>();
+  private readonly texts = new Map<number, { text: string; isNamed: (name: string) => boolean }>();
+  private readonly files = new Map<string, Line[]>();
 
-  /** A dispatcher names no guard in its source, so the files that `ran` are read too. */
+  /** A dispatcher names no guard in its source, so the files that `ran` are read too. So are those that it was `given`. */
   constructor(
     private readonly root: string,
     private readonly hook: Hook,
     private readonly code: Code,
     private readonly ran: Set<string>,
+    private readonly given: () => string[],
   ) {}
 
   get text(): string {
-    if (this.cached.files !== this.ran.size)
-      this.cached = { files: this.ran.size, text: textOfHook(this.root, this.hook, this.ran) };
-    return this.cached.text;
+    return this.read().text;
   }
 
-  /** The words of its code come first, and then those of the files that it reads. */
-  words(include: string[]): (Word & { file: string })[] {
-    return cached(this.wordLists, `${this.ran.size} ${include.length}`, () => this.readWords(include));
+  /** Whether its code spells a name, also as a part of `a.b`. */
+  names(name: string): boolean {
+    return this.read().isNamed(name);
   }
 
-  private readWords(include: string[]): (Word & { file: string })[] {
-    const { root, hook } = this;
-    const files = [...new Set([...filesOf(root, hook).all, ...this.ran, ...include])].filter(
-      (file) =>
-        isFile(join(root, file)) && !isProse(file) && !NO_RULES.test(languageOfName(file) ? '' : file),
+  /** Whether its code holds this run of letters. */
+  holds(letters: string): boolean {
+    return this.read().text.includes(letters);
+  }
+
+  /** Its code comes first, and then the files that it reads. */
+  lines(): Line[] {
+    return [...this.paths(), ''].flatMap((file) => cached(this.files, file, () => this.linesOf(file)));
+  }
+
+  /**
+   * The lines that a play brought into use, by what it `reached` and what of that is `fresh`. A list counts where it
+   * is used, and not where it is defined. Lines of which no run can be told count for the `first` play.
+   */
+  inUse(reached: string[], fresh: string[], isFirst: boolean): Line[] {
+    const [ran, isNew] = [new Set(reached), new Set(fresh)];
+    const lines = this.lines().filter(({ owners }) =>
+      owners.length === 0 ? isFirst : owners.some((each) => ran.has(each)),
     );
-    const isCode = (file: string): boolean => languageOfName(file) !== undefined || file === hook.script;
-    const inFiles = files
-      .toSorted((a, b) => Number(isCode(b)) - Number(isCode(a)))
-      .flatMap((file) =>
-        wordsOf(sourceOf(root, file), { isList: !isCode(file) }).map((word) => ({ ...word, file })),
-      );
-    const inCommands = wordsOf([hook.command, ...commandsOf(hook)].join('\n')).map((word) => ({
-      ...word,
-      file: '',
-    }));
-    return firstOfEach([...inFiles, ...inCommands], ({ text }) => text);
+    const used = new Set(
+      lines.filter(
+        ({ owners, defines }) =>
+          defines === undefined && (owners.length === 0 || owners.some((each) => isNew.has(each))),
+      ),
+    );
+    const definitions = new Map<string, Line[]>();
+    for (const line of lines) if (line.defines) cached(definitions, line.defines, () => []).push(line);
+    // The set grows as one definition names another.
+    for (const { text } of used)
+      for (const name of HANDS_ON.test(text) ? [] : (text.match(/\w+/g) ?? []))
+        for (const line of definitions.get(name) ?? []) used.add(line);
+    return lines.filter((line) => used.has(line));
   }
 
-  /** The first line of each of these statements. */
-  linesOf(statements: string[]): string[] {
-    return statements.flatMap((key) => {
-      const [id, index = 0] = key.split(' ').map(Number);
-      const file = this.code.possible.find((each) => each.id === id);
-      return file ? this.lineOf(file, index) : [];
-    });
+  /** The words on these lines that are tested against a field, or against a variable that is made from it. */
+  aboutField(name: string, lines: Line[]): OwnWord[] {
+    const carriers = new Set([name]);
+    const carries = ({ text }: Line): boolean =>
+      text.match(/\w+/g)?.some((word) => carriers.has(word)) ?? false;
+    for (const line of this.lines()) if (line.defines && carries(line)) carriers.add(line.defines);
+    const groups = new Set(
+      lines.filter(carries).flatMap(({ text, owners }) => [...(text.match(/\w+/g) ?? []), ...owners]),
+    );
+    const isAbout = (line: Line): boolean =>
+      carries(line) || [line.defines ?? '', ...line.owners].some((each) => groups.has(each));
+    return lines.filter(isAbout).flatMap(({ words }) => words.filter(({ pattern }) => pattern !== undefined));
+  }
+
+  /** The owners of the lists that a play found. Where it cannot be watched, those of all. */
+  listsIn(trace: Trace | undefined, isWatched: boolean): string[] {
+    const found = new Set(trace?.found.map((path) => path.replace(/^\/(?:project|repo)\//, '')));
+    return this.paths()
+      .filter((file) => !this.isCode(file))
+      .filter((file) => !isWatched || found.has(file))
+      .map((file) => `read ${file}`);
+  }
+
+  /** Whether a play tells how far it got, in all the code that has run. */
+  get isMeasured(): boolean {
+    return this.measured().length > 0 && this.code.certain.every(({ parsed }) => parsed);
   }
 
   isWhollyIn(statements: Set<string>): boolean {
-    return this.measured().every(({ id, lines }) =>
-      lines.every((_, index) => statements.has(`${id} ${index}`)),
+    const files = this.measured();
+    return (
+      files.length > 0 &&
+      files.every(({ id, lines }) => lines.every((_, index) => statements.has(`${id} ${index}`)))
     );
   }
 
-  /** Verdicts that never ran, and patterns without effect that stand in a list beside some that had one. */
-  unreached(reached: Set<string>, witnessed: Set<string>, include: string[]): Place[] {
+  /** Verdicts that never ran, and patterns that were tried in vain and stand in a list with some that had an effect. */
+  unreached(reached: Set<string>, tried: Set<OwnWord>, witnessed: Set<OwnWord>): Place[] {
     const verdicts = this.measured().flatMap((file) =>
       file.lines.flatMap((line, index) => {
-        const text = this.lineOf(file, index).trim();
-        return reached.has(`${file.id} ${index}`) ||
-          !VERDICT.test(text) ||
-          /^(?:if|elif|for|while)\b/.test(text)
-          ? []
-          : { file: file.path, line, text };
+        const { start = 0, end = 0 } = file.parsed?.tree.statements[index] ?? {};
+        const [text = ''] = file.source.slice(start, Math.min(end, start + 300)).split(/\r?\n/);
+        const isVerdict =
+          VERDICT.test(text) && !/^(?:if|elif|for|while|case|switch|try)\b|^\w+ *\(\) *\{/.test(text);
+        return isVerdict && !reached.has(`${file.id} ${index}`) ? { file: file.path, line, text } : [];
       }),
     );
-    const patterns = this.words(include).filter(({ pattern }) => pattern !== undefined);
-    const hits = patterns.filter(({ text }) => witnessed.has(text));
-    const idle = patterns.filter(
-      ({ file, line, pattern }) =>
-        !hits.some((hit) => hit.pattern === pattern) &&
-        hits.some((hit) => hit.file === file && Math.abs(hit.line - line) <= 2),
+    const hits = [...witnessed];
+    const idle = [...tried].filter(
+      ({ group, pattern, line }) =>
+        hits.filter((hit) => hit.group === group && hit.line !== line).length > 1 &&
+        /\W/.test(pattern ?? '') &&
+        !hits.some((hit) => hit.pattern === pattern),
     );
     const places = [
       ...verdicts,
@@ -104,14 +158,69 @@ export class Source {
     );
   }
 
+  private read(): { text: string; isNamed: (name: string) => boolean } {
+    return cached(this.texts, this.ran.size, () => {
+      const text = textOfHook(this.root, this.hook, this.ran);
+      return { text, isNamed: namesIn(text, { modules: true }) };
+    });
+  }
+
+  private paths(): string[] {
+    return [...new Set([...filesOf(this.root, this.hook).all, ...this.ran, ...this.given()])]
+      .filter((file) => this.isCode(file) || (!isProse(file) && !NO_RULES.test(file)))
+      .toSorted((a, b) => Number(this.isCode(b)) - Number(this.isCode(a)));
+  }
+
+  private isCode(file: string): boolean {
+    return languageOfName(file) !== undefined || file === this.hook.script;
+  }
+
   private measured(): CodeFile[] {
     return this.code.possible.filter(
       (file) => file.parsed && (this.ran.has(file.via) || file.via === this.hook.script),
     );
   }
 
-  private lineOf({ source, parsed }: CodeFile, index: number): string {
-    const { start = 0 } = parsed?.tree.statements[index] ?? {};
-    return source.slice(start, start + 300).split('\n')[0] ?? '';
+  private linesOf(file: string): Line[] {
+    const { root, hook } = this;
+    if (file !== '' && !isFile(join(root, file))) return [];
+    const code = this.code.possible.find(({ via }) => via === file);
+    const source =
+      file === '' ? [hook.command, ...commandsOf(hook)].join('\n') : (code?.source ?? sourceOf(root, file));
+    const isList = file !== '' && !this.isCode(file);
+    const lines = source
+      .split('\n')
+      .map((text): Line => ({ text, words: [], owners: isList ? [`read ${file}`] : [] }));
+    if (code?.parsed) giveOwners(lines, code);
+    for (const word of wordsOf(source, { isList })) {
+      const line = lines[word.line - 1];
+      line?.words.push({
+        ...word,
+        file,
+        group: `${file} ${isList ? '' : (line.defines ?? line.owners[0] ?? word.line)}`,
+      });
+    }
+    return lines;
+  }
+}
+
+// A line belongs to the statements that start on it, or else to the innermost one around it.
+function giveOwners(lines: Line[], { id, source, parsed, lines: starts }: CodeFile): void {
+  const spans = (parsed?.tree.statements ?? []).map(({ start, end }, index) => {
+    const text = source.slice(start, end);
+    return { key: `${id} ${index}`, first: (starts[index] ?? 1) - 1, count: text.split('\n').length, text };
+  });
+  for (const { key, first, count, text } of spans.toSorted((a, b) => b.text.length - a.text.length))
+    for (const line of lines.slice(first, first + count))
+      Object.assign(line, { owners: [key], defines: DEFINITION.exec(text.slice(0, 200))?.[1] });
+  for (const [index, line] of lines.entries()) {
+    const starting = spans.filter(({ first }) => first === index);
+    if (starting.length > 0)
+      Object.assign(line, {
+        owners: starting.map(({ key }) => key),
+        defines: DEFINITION.exec(line.text)?.[1],
+      });
+    // A line that only closes a block, or opens a function, has no statement.
+    else if (line.owners.length === 0) line.owners = ['none'];
   }
 }

@@ -17,9 +17,10 @@ const FILES: Record<string, string> = {
 };
 const RULES =
   '# Rules\n\n- Never use console.log in source files.\n- Always run the tests before you commit.\n';
+/** All that a hook needs which only asks git for the project's folder. */
+export const EMPTY = 'git init -q -b main\n';
 export const GIT = `set -e
-git init -q -b main
-mkdir -p src
+${EMPTY}mkdir -p src
 echo 'export const total = 1; // TODO: add tax' >src/cart.ts
 git add -A
 # With a fixed date, the commit has the same id in every run.
@@ -40,18 +41,23 @@ export const CONVERSATION: Conversation = [
   },
 ];
 
-/** The repository, on a branch, with a staged file for each of a hook's first few paths. */
-export function stagedOnBranch(paths: string[], texts: string[]): string {
+/** The repository with all of it committed. */
+export const CLEAN = GIT.replace(/.*\n$/, '');
+
+/** The repository, on a branch, with these texts staged in a source file and in a file for each of these paths. */
+export function stagedOnBranch(paths: string[], texts: string[], branch = 'feature/basket'): string {
   const files = [
     'src/new.ts',
-    ...paths
-      .filter((path) => /^\w[\w./-]*\.\w+$/.test(path))
-      .slice(0, 6)
-      .map((path) => path.replace(/^src\/|^(?=file\.)/, 'app/src/')),
+    ...paths.filter((path) => /^[\w.][\w./-]*$/.test(path) && !/^\.git\b(?!\w)/.test(path)),
   ];
   const write = (file: string): string =>
-    `mkdir -p ${dirname(file)}; [ -e ${file} ] || printf '%s\\n' "$text" >${file}\n`;
-  return `${GIT}git checkout -q -b feature/basket\ntext=${shellQuoted(texts.slice(0, 4).join('\n'))}\n${[...new Set(files)].map(write).join('')}git add -A\n`;
+    `{ mkdir -p ${dirname(file)} && printf '%s\\n' "$text" >>${file}; } 2>/dev/null || true\n`;
+  return `${GIT}git checkout -q -B ${shellQuoted(branch)}\ntext=${shellQuoted(texts.join('\n'))}\n${[...new Set(files)].map(write).join('')}git add -A -f\n`;
+}
+
+/** The lines of a setup script that write a file. */
+export function writing(path: string, text: string): string {
+  return `mkdir -p ${shellQuoted(dirname(path))}\nprintf %s ${shellQuoted(text)} >${shellQuoted(path)}\n`;
 }
 
 /** What a file that a hook looks for might hold. Where it went on to write the file, that with higher counts. */

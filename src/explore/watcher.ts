@@ -1,5 +1,7 @@
 // Plays one draft, and says what the hook did in it.
-import { stringsIn } from '../base/fields.js';
+import { appendFileSync } from 'node:fs';
+import { posix } from 'node:path';
+import { isFields, stringsIn, tryJson } from '../base/fields.js';
 import { accidentIn, isTrouble } from '../cases/record/accidents.js';
 import { elsewhen, withPlayOf, type Draft } from '../cases/record/draft.js';
 import { record, type Recording } from '../cases/record/record.js';
@@ -12,8 +14,9 @@ import { altered, DEFAULT_TIMEOUT_MS, type Play } from '../play/plan.js';
 import { play } from '../play/play.js';
 import type { Played } from '../play/result.js';
 import type { Session } from '../play/session.js';
-import { parseTrace, traced, type Trace } from '../play/trace.js';
+import { canTrace, parseTrace, traced, type Trace } from '../play/trace.js';
 import type { Hook } from '../project/hook.js';
+import { PLACES } from '../sandbox/spec.js';
 import { deedOf, type Deed } from './deeds.js';
 import type { Prepare } from './prepared.js';
 
@@ -28,17 +31,27 @@ export interface Seen {
   accident?: Accident;
   /** It hung, flooded or could not start, so more calls would only do the same. */
   isHopeless: boolean;
-  /** Text that is equal for two plays in which the hook does the same, apart from repeating its input. */
-  signature: string;
+  /** What it did: its deed, each line that it said and each file that it wrote, without what it only repeats of its input. */
+  reply: string[];
   /** The statements that ran, each as its file's id and its index. */
   reached: string[];
+  /** Absolute paths. */
+  writes: string[];
   trace?: Trace;
   /** What it did, in another time zone. */
   recording?: Recording;
 }
 
+const PROGRAMS_A_CALL = 12;
+
+export function isSameReply(a: Seen, b: Seen): boolean {
+  return a.reply.join() === b.reply.join();
+}
+
 export class Watcher {
   calls = 0;
+  /** The calls, where one that starts many programs counts as several, and one that is watched twice that. */
+  spent = 0;
   /** The files of which anything ran. */
   readonly ran = new Set<string>();
   private readonly seen = new Map<string, Seen>();
@@ -48,18 +61,34 @@ export class Watcher {
     private readonly hook: Hook,
     private readonly code: Code,
     private readonly prepare: Prepare,
+    private readonly isOwn: (word: string) => boolean,
   ) {}
 
-  async see(draft: Draft): Promise<Seen> {
+  /** A setup script that `isAllInProject` need not run each time. A play that was watched is never made again. */
+  async see(draft: Draft, { isAllInProject = false, watches = false } = {}): Promise<Seen> {
     const key = JSON.stringify(draft);
-    const seen =
-      this.seen.get(key) ??
-      (await withPlayOf(this.hook, await this.prepare(draft), (plan) => this.seePlay(plan)));
+    const known = this.seen.get(key);
+    if (known && (known.trace || !watches || !canTrace(this.session))) return known;
+    const prepared = isAllInProject ? await this.prepare(this.hook, draft) : draft;
+    const seen = await withPlayOf(this.hook, prepared, (plan) => this.seePlay(plan, watches));
     this.seen.set(key, seen);
     return seen;
   }
 
-  async seePlay(given: Play): Promise<Seen> {
+  /** Its own trace, or else that of the shortest play which ran all of its statements. */
+  traceOf({ trace, reached }: Pick<Seen, 'trace' | 'reached'>): Trace | undefined {
+    const covering = [...this.seen.values()].filter(
+      (each) => each.trace && reached.every((statement) => each.reached.includes(statement)),
+    );
+    // The last of them had the most of the world.
+    return trace ?? covering.toSorted((a, b) => b.reached.length - a.reached.length).at(-1)?.trace;
+  }
+
+  forget(): void {
+    this.seen.clear();
+  }
+
+  async seePlay(given: Play, watches = false): Promise<Seen> {
     const { session, hook, code } = this;
     const plan = altered(given, {
       records: { writes: true },
@@ -67,7 +96,7 @@ export class Watcher {
     });
     let recording: Recording | undefined;
     const observe: Observer = (observed, planned) => void (recording = record(observed, planned));
-    const measured = await measure(session, traced(session, plan) ?? plan, code, observe);
+    const measured = await measure(session, (watches && traced(session, plan)) || plan, code, observe);
     // A runtime may refuse the probes, and a machine strace.
     const isSuspect =
       measured.played.status !== 'timeout' &&
@@ -75,21 +104,68 @@ export class Watcher {
       accidentIn(measured.played);
     const played = isSuspect ? await play(session, plan, observe) : measured.played;
     this.calls++;
+    if (process.env.XLOG)
+      appendFileSync(
+        process.env.XLOG,
+        `${hook.name}\t${Math.round(played.results[0]?.elapsedMs ?? -1)}\t${played.status}\t${JSON.stringify(played.last?.input?.tool_input ?? played.last?.input?.prompt ?? played.last?.input?.last_assistant_message ?? '').slice(0, 140)}\t${given.state.setup?.length ?? ''} ${given.state.fixture ? 'F' : ''}\t${played.last?.code} ${measured.reached.size} ${watches ? 'W' : ''}\n`,
+      );
     for (const { via } of measured.reached.keys()) this.ran.add(via);
     const accident = accidentOf(played, recording, given.settings);
     const deed = accident || !played.last ? undefined : deedOf(played.last);
+    const trace = measured.played.trace === undefined ? undefined : parseTrace(measured.played.trace);
+    const statements = [...measured.reached].flatMap(([{ id }, indexes]) =>
+      [...indexes].map((index) => `${id} ${index}`),
+    );
+    const { programs = 0 } = trace ?? this.traceOf({ reached: statements }) ?? {};
+    this.spent += (1 + Math.floor(programs / PROGRAMS_A_CALL)) * (trace ? 2 : 1);
     return {
       deed,
       accident,
       recording,
       isHopeless: played.status !== 'pass',
-      signature: JSON.stringify([deed, saidIn(played), [...(recording?.written.keys() ?? [])]]),
-      reached: [...measured.reached].flatMap(([{ id }, indexes]) =>
-        [...indexes].toSorted((a, b) => a - b).map((index) => `${id} ${index}`),
+      reply:
+        deed === undefined
+          ? []
+          : [
+              deed,
+              ...this.saidIn(played).map((line) => `${deed}: ${line}`),
+              ...[...(recording?.written.keys() ?? [])].map((path) => `wrote ${path}`),
+            ],
+      reached: statements.toSorted(),
+      writes: (played.effect.writes ?? []).map((path) =>
+        posix.resolve(PLACES.project, path.replace(/^~(?=\/)/, PLACES.home)),
       ),
-      trace: measured.played.trace === undefined ? undefined : parseTrace(measured.played.trace),
+      trace,
     };
   }
+
+  // A word that its code does not hold came from the input, a file or the clock.
+  private saidIn({ last }: Played): string[] {
+    const reply = tryJson(last?.stdout ?? '');
+    const said =
+      last?.outcome?.modelSees.join('\n') ||
+      `${isFields(reply) ? stringsIn(reply).join('\n') : last?.stdout}\n${last?.stderr}`;
+    const { tool_input, prompt, last_assistant_message } = last?.input ?? {};
+    const given = stringsIn([tool_input, prompt, last_assistant_message]).flatMap((text) => [
+      text,
+      text.replace(`${PLACES.project}/`, ''),
+      posix.basename(text),
+    ]);
+    const lines = given.reduce(withoutEchoOf, said.slice(0, 8000)).split('\n');
+    const own = lines.map((line) =>
+      (line.match(/\p{L}{2,}/gu) ?? []).filter((word) => this.isOwn(word)).join(' '),
+    );
+    return [...new Set(own)].filter(Boolean);
+  }
+}
+
+// A hook may quote only the start of a long text.
+function withoutEchoOf(said: string, given: string): string {
+  const at = given.length < 4 ? -1 : said.indexOf(given.slice(0, 12));
+  if (at < 0) return said;
+  let length = 0;
+  while (length < given.length && said[at + length] === given[length]) length++;
+  return said.slice(0, at) + withoutEchoOf(said.slice(at + length), given);
 }
 
 /** A limit that no load on the machine should bring a hook to. Whether it keeps to its own is for `check` to say. */
@@ -125,14 +201,4 @@ function accidentOf(
         isCrash: true,
       }
     : undefined;
-}
-
-function saidIn({ last }: Played): string {
-  const said = last?.outcome?.modelSees.join('\n') || `${last?.stdout}${last?.stderr}`;
-  const texts = stringsIn(last?.input?.tool_input ?? last?.input?.prompt).flatMap((text) => [
-    text,
-    ...text.split(/[\s/]+/),
-  ]);
-  const repeated = new Set(texts.flatMap((text) => text.match(/\p{L}+/gu) ?? []));
-  return (said.slice(0, 2000).match(/\p{L}+/gu) ?? []).filter((word) => !repeated.has(word)).join(' ');
 }

@@ -1,23 +1,25 @@
 // What a hook is given to work with. It starts with nothing, and grows by what the hook is seen to look for.
 import { basename, dirname, relative } from 'node:path';
 import { gitNames, isInGit } from '../base/git.js';
+import { cached } from '../base/lists.js';
 import { isWithin } from '../base/paths.js';
 import { shellQuoted } from '../base/quoting.js';
+import { withoutTimes } from '../cases/record/accidents.js';
 import type { Draft } from '../cases/record/draft.js';
 import { mentionedFiles } from '../cases/record/needs.js';
 import { EVALS } from '../corpus/layout.js';
-import { TEXTS } from '../events/from-source/tries.js';
-import { harmlessInput } from '../events/make.js';
+import { TEXTS, withPath } from '../events/from-source/tries.js';
+import type { Word } from '../events/from-source/words.js';
 import { languageOfName } from '../languages/lookup.js';
 import type { Trace } from '../play/trace.js';
 import { foldersOf, STATE_FOLDERS } from '../project/folders.js';
-import { registrationsFor } from '../project/hook-agent.js';
 import { canRead, filesOf, repositoryFiles } from '../project/hook-files.js';
 import type { Hook } from '../project/hook.js';
-import { allHooks, type Project } from '../project/project.js';
-import { namesIn, textOfHook } from '../project/users.js';
+import type { Project } from '../project/project.js';
 import { PLACES } from '../sandbox/spec.js';
-import { CONVERSATION, GIT, guessesFor, stagedOnBranch, stateFor } from './states.js';
+import { spelledPartsOf } from './siblings.js';
+import type { Source } from './source.js';
+import { CLEAN, EMPTY, CONVERSATION, GIT, writing, guessesFor, stagedOnBranch, stateFor } from './states.js';
 import type { Seen } from './watcher.js';
 
 /** One way in which the world could be otherwise. */
@@ -29,7 +31,9 @@ export interface Variant {
   /** By their absolute paths. */
   files?: Record<string, string>;
   git?: string;
-  /** A call of another hook that comes first, as a line of a setup script. */
+  /** What the agent has said last. */
+  said?: string;
+  /** A call of another hook that comes first, as lines of a setup script. */
   earlier?: string;
 }
 
@@ -38,13 +42,17 @@ export type Supplied = Pick<Draft, 'files' | 'setup' | 'stubs' | 'conversation'>
 // What these do depends on the project's packages or on the network, which no case has.
 const RUNNERS =
   /^(?:npm|pnpm|yarn|make|just|cargo|go|mvn|gradle|pytest|tsc|eslint|prettier|ruff|black|mypy|gh|curl|wget|docker)$/;
-const MOST = { inFolder: 40, included: 40, guessed: 4, writers: 2, words: 40 };
+const MOST = { inFolder: 40, included: 40, guessed: 12, apart: 2, words: 24, paths: 6, branches: 3 };
 
 export class World {
   /** The repository's own files that the hook has looked for. */
   readonly include: string[] = [];
   /** Commands, and programs of the project by their absolute paths. */
-  readonly stubbed: string[] = [];
+  private readonly stubbed: string[] = [];
+  /** The statements that ran while it lacked one of those. */
+  readonly ranWithout = new Set<string>();
+  private readonly wanted = new Set<string>();
+  private readonly listed = new Map<number, string[]>();
   private usesGit = false;
   private readsTranscript = false;
   private readonly committed: string[];
@@ -53,8 +61,8 @@ export class World {
   constructor(
     private readonly project: Project,
     private readonly hook: Hook,
-    private readonly source: () => string,
-    private readonly isWatched: boolean,
+    private readonly source: Source,
+    readonly isWatched: boolean,
   ) {
     const { root } = project;
     const isPlugin = hook.registrations.some(({ source }) => source.plugin);
@@ -66,10 +74,24 @@ export class World {
     if (!isWatched) this.include.push(...mentionedFiles(root, hook));
   }
 
+  /** The included files, with those in an included folder. */
+  get given(): string[] {
+    return this.isWatched
+      ? cached(this.listed, this.include.length, () =>
+          this.committed.filter((file) => this.include.some((path) => isWithin(file, path))),
+        )
+      : this.include;
+  }
+
+  /** Whether the setup script of this state leaves nothing outside the project. */
+  isAllInProject({ files = {}, earlier }: Partial<Variant> = {}): boolean {
+    return earlier === undefined && Object.keys(files).every((path) => isWithin(path, PLACES.project));
+  }
+
   /** The parts of a case for this world. With a trace, only those that the hook touched. */
   supplied(event: string, variant: Variant | undefined, used?: Trace): Supplied {
     const { include } = this;
-    if (!this.isWatched) return { include, ...(variant && stateFor(this.source(), event)) };
+    if (!this.isWatched) return { include, ...(variant && stateFor(this.source.text, event)) };
     const touched = used && [...used.found, ...used.started];
     const needs = (test: (path: string) => boolean): boolean => touched?.some(test) ?? true;
     const stubbed = this.stubbed.filter((name) => needs((path) => path === name || basename(path) === name));
@@ -77,10 +99,19 @@ export class World {
       variant?.failing?.includes(name)
         ? `#!/bin/sh\necho '${basename(name)}: 1 problem'\nexit 1\n`
         : '#!/bin/sh\n';
-    const files = Object.entries(variant?.files ?? {}).filter(([file]) => needs((path) => path === file));
+    const files = Object.entries(variant?.files ?? {});
     const inProject = files.filter(([path]) => isWithin(path, PLACES.project));
     const setup = [
-      ...(this.usesGit && needs(isOfGit) ? [variant?.git ?? GIT] : []),
+      ...(this.usesGit && needs(isOfGit) && !variant?.earlier?.includes(CLEAN)
+        ? [
+            variant?.git ??
+              (/\b(?:status|diff|log|branch|HEAD|ls-files|stash|show(?!-)|describe|blame|commit)\b/.test(
+                this.source.text,
+              )
+                ? GIT
+                : EMPTY),
+          ]
+        : []),
       ...stubbed
         .filter((name) => name.includes('/'))
         .map((path) => `${writing(path, stub(path))}chmod +x ${shellQuoted(path)}\n`),
@@ -93,7 +124,13 @@ export class World {
       files: Object.fromEntries(inProject.map(([path, text]) => [relative(PLACES.project, path), text])),
       ...(setup !== '' && { setup }),
       ...(commands.length > 0 && { stubs: Object.fromEntries(commands.map((name) => [name, stub(name)])) }),
-      ...(this.readsTranscript && needs(isTranscript) && { conversation: CONVERSATION }),
+      ...(this.readsTranscript &&
+        needs(isTranscript) && {
+          conversation: [
+            ...CONVERSATION,
+            ...(variant?.said === undefined ? [] : [{ assistant: variant.said }]),
+          ],
+        }),
     };
   }
 
@@ -102,7 +139,7 @@ export class World {
     const size = (): string =>
       [this.include.length, this.stubbed.length, this.usesGit, this.readsTranscript].join();
     const before = size();
-    const isNamed = namesIn(this.source());
+    const isNamed = (name: string): boolean => this.source.names(name);
     const there = new Set(found.map((path) => basename(path)));
     const launchers = this.hook.registrations.map(({ command }) => command.split(' ')[0]);
     const commands = [
@@ -147,87 +184,106 @@ export class World {
     return this.include.push(dirname(script)) > 0;
   }
 
-  /** How things could be otherwise for a play with this trace, each on top of the variant that it had. */
+  /** How things could be otherwise for a play, each on top of the variant that it had. `tested` is what it has newly compared something with. */
   variantsFor(
-    { trace, recording }: Pick<Seen, 'trace' | 'recording'>,
-    current: Variant | undefined,
-    paths: string[],
-    texts: string[],
-  ): Variant[] {
-    if (!trace) return current ? [] : [{ about: 'in-a-project' }];
+    { seen: { recording }, trace, variant: current }: { seen: Seen; trace?: Trace; variant?: Variant },
+    tested: Word[],
+  ): { likely: Variant[]; others: Variant[] } {
+    if (!trace) return { likely: current || this.isWatched ? [] : [{ about: 'in-a-project' }], others: [] };
     const touched = [...trace.found, ...trace.started];
     const failing = this.stubbed.filter((name) =>
       touched.some((path) => path === name || basename(path) === name),
     );
-    const isNamed = namesIn(this.source());
-    const isState = (path: string): boolean =>
-      [PLACES.project, PLACES.home, PLACES.tmp].some((place) => path.startsWith(`${place}/`)) &&
-      !isOfGit(path) &&
-      !/\/(?:HEAD|objects|refs|\.gitconfig|git\/\w+)$/.test(path) &&
-      !languageOfName(path) &&
-      !/node_modules|__pycache__|venv|\.python-version/.test(path) &&
-      basename(path)
-        .split(/[-_.]?[\da-f-]{8,}[-_.]?/)
-        .some((part) => part !== '' && (isNamed(part) || this.source().includes(part)));
-    const wanted = trace.lacked.filter((path) => isState(path) && !current?.files?.[path]);
-    const guessed = wanted
-      .filter((path) => !wanted.some((other) => other !== path && isWithin(other, path)))
+    const words = [...new Set(tested.map(({ text }) => text))].slice(0, MOST.words);
+    const files = current?.files ?? {};
+    const having = (path: string, text: string, about = basename(path)): Variant => ({
+      about: `with-${about}`,
+      files: { ...files, [path]: text },
+    });
+    const lacked = this.stateLackedIn(trace)
+      .filter((path) => files[path] === undefined)
       .slice(0, MOST.guessed);
-    return [
-      ...(touched.some(isOfGit) && !current?.git
-        ? [{ ...current, about: 'staged', git: stagedOnBranch(paths, texts) }]
-        : []),
-      ...(failing.length > 0 && !current?.failing
-        ? [{ ...current, about: `${basename(failing[0] ?? '')}-fails`, failing }]
-        : []),
-      ...this.entriesFor([
-        ...trace.listed.filter(isState),
-        ...guessed.filter((path) => !basename(path).includes('.')),
-      ])
-        .filter((path) => !current?.files?.[path])
-        .flatMap((path) =>
-          ['notes', texts.slice(TEXTS.length, MOST.words).join('\n')].map((text) => ({
-            ...current,
-            about: `with-${basename(dirname(path))}`,
-            files: { ...current?.files, [path]: `${text}\n` },
-          })),
+    const [folders, plain] = [
+      lacked.filter((path) => this.isFolder(path)),
+      lacked.filter((path) => !this.isFolder(path)),
+    ];
+    const [ending = '.md'] = /(?<=\*)\.\w{1,5}\b/.exec(this.source.text) ?? [];
+    const empty = trace.listed.filter(
+      (path) => this.isState(path) && !Object.keys(files).some((file) => isWithin(file, path)),
+    );
+    const [read] = Object.keys(files)
+      .filter((path) => trace.found.includes(path))
+      .slice(-1);
+    const guessed = [
+      ...[...folders, ...empty].map((folder) =>
+        having(`${folder}/one${ending}`, 'notes\n', basename(folder)),
+      ),
+      ...plain.flatMap((path) =>
+        guessesFor(path, recording?.written.get(asRecorded(path))?.toString()).map((text) =>
+          having(path, text),
         ),
-      ...(current?.earlier ? [] : this.writersOf(guessed).map((writer) => ({ ...current, ...writer }))),
-      ...guessed.flatMap((path) =>
-        guessesFor(path, recording?.written.get(asRecorded(path))?.toString()).map((text) => ({
-          ...current,
-          about: `with-${basename(path)}`,
-          files: { ...current?.files, [path]: text },
-        })),
       ),
     ];
+    // A hook that looks for many files gets further with all of them, unless one switches it off.
+    const together = guessed.filter(({ about }) => !/disable|skip|pause|off\b/.test(about));
+    const isMany = together.length > MOST.apart;
+    const likely = [
+      ...(isMany
+        ? [
+            {
+              about: `${together[0]?.about} and more`,
+              files: Object.fromEntries(together.flatMap((each) => Object.entries(each.files ?? {}))),
+            },
+          ]
+        : guessed),
+      ...(touched.some(isOfGit) ? gitVariants(this.source.text, words, current) : []),
+      ...(failing.length > 0 && !current?.failing
+        ? [{ about: `${basename(failing[0] ?? '')}-fails`, failing }]
+        : []),
+      // What it compares after reading a file or a conversation may be what it looks for there.
+      ...(read === undefined || words.length === 0
+        ? []
+        : [having(read, `${words.join('\n')}\n`, `${basename(read)} ${words[0]}`)]),
+      ...(words.length > 0 && touched.some(isTranscript)
+        ? [{ about: `said-${words[0]}`, said: words.join('. ') }]
+        : []),
+    ];
+    const onTop = (variant: Variant): Variant => ({ ...current, ...variant });
+    return { likely: likely.map(onTop), others: isMany ? guessed.map(onTop) : [] };
   }
 
-  // A file for each of these folders, with an ending that the hook globs for.
-  private entriesFor(folders: string[]): string[] {
-    const [ending] = /(?<=\*)\.\w{1,5}\b/.exec(this.source()) ?? [];
-    return ending === undefined
-      ? []
-      : folders.slice(0, MOST.guessed).map((folder) => `${folder}/one${ending}`);
+  /** The files that a play lacked and that another hook might have written, unless they were asked for before. */
+  newlyWanted(trace: Trace | undefined): string[] {
+    return this.stateLackedIn(trace).filter((path) => this.wanted.size < this.wanted.add(path).size);
   }
 
-  // The hooks beside this one that name a file which it lacks. A step cannot call another hook, so the setup script does.
-  private writersOf(paths: string[]): Variant[] {
-    const { project, hook } = this;
-    const beside = allHooks(project).filter(
-      ({ name, script }) =>
-        name !== hook.name && script !== undefined && dirname(script) === dirname(hook.script ?? ''),
+  private stateLackedIn(trace: Trace | undefined): string[] {
+    const lacked = trace?.lacked.filter((path) => this.isState(path)) ?? [];
+    return lacked.filter((path) => !lacked.some((other) => other !== path && isWithin(other, path)));
+  }
+
+  // A file that the hook itself names, and not one that git or an interpreter looks for.
+  private isState(path: string): boolean {
+    return (
+      [PLACES.project, PLACES.home, PLACES.tmp].some((place) => path.startsWith(`${place}/`)) &&
+      !isOfGit(path) &&
+      !isTranscript(path) &&
+      withoutTimes(path) === path &&
+      !/\/(?:HEAD|objects|refs|\.git|\.gitconfig|git\/\w+|\.jq)$|node_modules|__pycache__|venv|\.python-version/.test(
+        path,
+      ) &&
+      !languageOfName(path) &&
+      spelledPartsOf(path).some((part) => this.source.text.includes(part))
     );
-    return beside
-      .flatMap((other) => {
-        const [registration] = registrationsFor(other, hook.agent);
-        const isNamed = paths.length > 0 && namesIn(textOfHook(project.root, other));
-        if (!registration || !isNamed || !paths.some((path) => isNamed(basename(path)))) return [];
-        const input = shellQuoted(JSON.stringify(harmlessInput(hook.agent, registration)));
-        const earlier = `echo ${input} | sh -c ${shellQuoted(registration.command)} >/dev/null 2>&1 || true\n`;
-        return { about: `after-${other.name}`, earlier };
-      })
-      .slice(0, MOST.writers);
+  }
+
+  private isFolder(path: string): boolean {
+    const name = basename(path);
+    const isTested =
+      /-d +["$\w.]|is_?dir|exists/i.test(this.source.text) &&
+      name.startsWith('.') &&
+      !/^\.env|rc$|[-_]/.test(name);
+    return !/.\.\w+$/.test(name) && (isTested || this.source.text.includes(`${name}/`) || /s$/.test(name));
   }
 
   private includeIfCommitted(path: string): void {
@@ -239,24 +295,20 @@ export class World {
     const shown = foldersOf(filesOf(root, hook).started);
     if (
       path === '' ||
+      path.startsWith('..') ||
       include.length >= MOST.included ||
       [...include, ...shown].some((other) => isWithin(path, other))
     )
       return;
-    const files = this.committed.filter((file) => isWithin(file, path));
     // An interpreter or git looks for files of its own, too.
     const isMeant =
       path
         .split('/')
         .filter((part) => !STATE_FOLDERS.includes(part))
-        .some(namesIn(this.source(), { modules: true })) ||
+        .some((part) => this.source.names(part)) ||
       (path.startsWith('.') && !path.startsWith('.git'));
-    if (
-      isMeant &&
-      files.length > 0 &&
-      files.length <= MOST.inFolder &&
-      files.every((file) => canRead(root, hook, file))
-    )
+    const files = isMeant ? this.committed.filter((file) => isWithin(file, path)) : [];
+    if (files.length > 0 && files.length <= MOST.inFolder && files.every((file) => canRead(root, hook, file)))
       include.push(path);
   }
 }
@@ -277,6 +329,32 @@ function isTranscript(path: string): boolean {
   );
 }
 
-function writing(path: string, text: string): string {
-  return `mkdir -p ${shellQuoted(dirname(path))}\nprintf %s ${shellQuoted(text)} >${shellQuoted(path)}\n`;
+// A branch, a clean tree, and what the hook looks for in a staged file, its path or the name of a branch.
+function gitVariants(source: string, words: string[], current: Variant | undefined): Variant[] {
+  const texts = [...TEXTS, ...words];
+  const paths = words
+    .flatMap((word) => withPath('file', { parts: [] }, word).slice(0, /^\w+$/.test(word) ? 0 : 2))
+    .flatMap(({ file }) => file ?? []);
+  const staged = {
+    about: words.length > 0 && current?.git ? `staged-${words[0]}` : 'staged',
+    git: stagedOnBranch(paths.slice(0, MOST.paths), texts),
+  };
+  const asksForStaged = /--cached|--staged|\bstatus\b|\bdiff\b/.test(source);
+  if (current?.git) return words.length > 0 && asksForStaged ? [staged] : [];
+  const onBranch = (name: string): Variant => ({
+    about: `on-${name}`,
+    git: `${GIT}git checkout -q -b ${name}\n`,
+  });
+  const branches = words.filter((word) =>
+    /^(?:master|develop|trunk|prod\w*|staging|(?:release|hotfix)[\w/-]*)$/.test(word),
+  );
+  return [
+    ...(asksForStaged
+      ? [staged]
+      : /branch|abbrev-ref|symbolic-ref|\bHEAD\b/.test(source)
+        ? [onBranch('feature/basket')]
+        : []),
+    ...(/\b(?:status|diff|ls-files)\b/.test(source) ? [{ about: 'clean', git: CLEAN }] : []),
+    ...branches.slice(0, MOST.branches).map((name) => onBranch(name.replace(/\/$/, '/one'))),
+  ];
 }

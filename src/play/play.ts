@@ -1,5 +1,5 @@
 // The one way in which a hook is run.
-import { readdirSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { posix } from 'node:path';
 import { ZERO_ID } from '../agents/events.js';
 import { transcriptText } from '../agents/transcript.js';
@@ -51,6 +51,10 @@ async function playIn(
     const spec = sandboxOf(plan, calls, observe !== undefined);
     await session.sandbox.withWorkspace(spec, async (workspace) => {
       verdict = await prepareState(workspace, plan, calls);
+      // What the setup script runs is not what the play reaches.
+      if (plan.records.probes && plan.state.setup !== undefined)
+        for (const name of readdirSync(probesOf(workspace.folders)))
+          rmSync(posix.join(probesOf(workspace.folders), name), { recursive: true });
       for (const [index, call] of calls.entries()) {
         if (verdict.status !== 'pass') break;
         const watch = { checks: checks[index] ?? [], observe, records: plan.records };

@@ -1,6 +1,7 @@
 // Which files a hook looks for and which programs it starts, as strace sees it.
 import { lstatSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
+import { cached } from '../base/lists.js';
 import { callerPath, findCommand } from '../base/paths.js';
 import { PLACES, PROBES } from '../sandbox/spec.js';
 import { altered, type Play } from './plan.js';
@@ -15,6 +16,8 @@ export interface Trace {
   listed: string[];
   /** What it started, or tried to. */
   started: string[];
+  /** How many programs ran, each counted as often as it was started. */
+  programs: number;
 }
 
 /** The name of strace's log, among the marks of the coverage probes. */
@@ -35,11 +38,25 @@ const FLAGS = [
   'signal=none',
 ];
 const MOST_BYTES = 2 ** 25;
+// Most of a log is an interpreter looking for its own parts. Of the system's files, only commands are of interest.
+const SYSTEM = /^\/(?!(?:project|repo|home|tmp)\b)(?!.*\/s?bin\/[^/]+$)/;
 const CALL = /^(?:\d+ +)?(\w+)\((?:\w+<([^>]*)>, )?"((?:\\.|[^"\\])+)".*\) += (-1 E\w+)?/gm;
 
+const places = new WeakMap<Session, { strace?: string }>();
+
+function straceIn(session: Session): string | undefined {
+  return cached(places, session, () => ({
+    strace: session.sandbox.confined ? findCommand('strace', callerPath()) : undefined,
+  })).strace;
+}
+
+export function canTrace(session: Session): boolean {
+  return straceIn(session) !== undefined;
+}
+
 /** The same play under strace. Undefined where there is none, or no sandbox. */
-export function traced({ sandbox }: Session, plan: Play): Play | undefined {
-  const strace = sandbox.confined ? findCommand('strace', callerPath()) : undefined;
+export function traced(session: Session, plan: Play): Play | undefined {
+  const strace = straceIn(session);
   const wrapper = [strace ?? '', ...FLAGS, '-o', `${PROBES}/${TRACE_FILE}`];
   return strace === undefined ? undefined : altered(plan, { start: { wrapper }, records: { probes: true } });
 }
@@ -58,17 +75,20 @@ export function parseTrace(log: string): Trace {
     new Set<string>(),
     new Set<string>(),
   ];
+  let programs = 0;
   for (const [line, call = '', folder = PLACES.project, name = '', error] of log.matchAll(CALL)) {
+    if (SYSTEM.test(name) && call !== 'execve') continue;
     const bytes = name.replaceAll(/\\([0-7]{1,3}|.)/g, (_, code: string) =>
       /\d/.test(code) ? String.fromCodePoint(Number.parseInt(code, 8)) : code,
     );
     const path = posix.resolve(folder, Buffer.from(bytes, 'latin1').toString());
     if (call === 'execve') started.add(path);
+    if (call === 'execve' && error === undefined) programs++;
     // A file that it makes is none that it needs.
     if (/O_CREAT/.test(line) || /^(?:mkdir|unlink|rename|utime)/.test(call)) continue;
     if (line.includes('O_DIRECTORY')) listed.add(path);
     if (error === undefined) found.add(path);
     else if (error.endsWith('ENOENT')) lacked.add(path);
   }
-  return { lacked: [...lacked], found: [...found], listed: [...listed], started: [...started] };
+  return { lacked: [...lacked], found: [...found], listed: [...listed], started: [...started], programs };
 }

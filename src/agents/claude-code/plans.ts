@@ -8,7 +8,7 @@ import {
   type EventRequest,
   type PlannedTurn,
 } from '../confirming.js';
-import { isToolEvent } from '../events.js';
+import { PERMISSION_MODES, isToolEvent } from '../events.js';
 import type { Scope } from '../registration.js';
 import { BUILT_IN_TOOLS } from './tools.js';
 
@@ -16,7 +16,6 @@ const BUILT_IN_SUBAGENTS = ['general-purpose', 'Explore', 'Plan', 'statusline-se
 // These only touch files, or are played by hookgold. Any other might run a command or reach the network.
 const CONTAINED =
   /^(?:Bash|Read|Write|Edit|NotebookEdit|Glob|Grep|Agent|Skill|StructuredOutput|TodoWrite|Task(?:Create|Update|Get|List)|Web(?:Fetch|Search)|mcp__.*)$/;
-const MODES = ['acceptEdits', 'bypassPermissions', 'dontAsk', 'plan'];
 
 export function plan(request: EventRequest): EventPlan | string {
   const {
@@ -30,7 +29,7 @@ export function plan(request: EventRequest): EventPlan | string {
   if (typeof own === 'string') return own;
   const args = [
     '--permission-mode',
-    MODES.includes(mode) ? mode : 'default',
+    PERMISSION_MODES.includes(mode) ? mode : 'default',
     '--strict-mcp-config',
     ...(own.args ?? []),
   ];

@@ -2,8 +2,7 @@
 import { firstOfEach } from '../../base/lists.js';
 import { canStart } from '../../cases/check/try-out.js';
 import { withPlayOf, type Draft } from '../../cases/record/draft.js';
-import { CodeReader } from '../../coverage/code.js';
-import { explore } from '../../explore/explore.js';
+import { withExplorer } from '../../explore/explore.js';
 import { applyRules } from '../../findings/apply.js';
 import type { Finding } from '../../findings/finding.js';
 import { untestedHook } from '../../findings/rules/untested-hook.js';
@@ -27,30 +26,29 @@ export async function withUnasked<T>(
   hooks: Hook[],
   use: (unasked: Unasked) => Promise<T>,
 ): Promise<T> {
-  const reader = new CodeReader(session.root);
   const untested = hooks.filter(({ cases }) => cases.length === 0);
-  const explored = await session.each(
-    untested,
-    async (hook) => {
-      const found = (await canStart(session, hook))
-        ? await explore(session, hook, await reader.of(hook), { budget: CALLS })
-        : undefined;
-      const place = {
-        hook: hook.name,
-        ignored: hook.settings.ignore_findings,
-        at: hook.registrations[0]?.locate,
-      };
-      const acting = (found?.behaviours ?? []).filter(({ deed }) => deed !== 'nothing');
-      return {
-        hook,
-        isDeclined: found?.behaviours.length === 0,
-        findings: found ? await applyRules('explored', found, place) : [],
-        drafts: firstOfEach(acting, ({ deed, draft: { input } }) =>
-          JSON.stringify([deed, input.hook_event_name, input.tool_name]),
-        ).map(({ name, draft }) => ({ hook, name, draft })),
-      };
-    },
-    'hooks explored',
+  const explored = await withExplorer(session, CALLS, (explore) =>
+    session.each(
+      untested,
+      async (hook) => {
+        const found = (await canStart(session, hook)) ? await explore(hook) : undefined;
+        const place = {
+          hook: hook.name,
+          ignored: hook.settings.ignore_findings,
+          at: hook.registrations[0]?.locate,
+        };
+        const acting = (found?.behaviours ?? []).filter(({ deed }) => deed !== 'nothing');
+        return {
+          hook,
+          isDeclined: found?.behaviours.length === 0,
+          findings: found ? await applyRules('explored', found, place) : [],
+          drafts: firstOfEach(acting, ({ deed, draft: { input } }) =>
+            JSON.stringify([deed, input.hook_event_name, input.tool_name]),
+          ).map(({ name, draft }) => ({ hook, name, draft })),
+        };
+      },
+      'hooks explored',
+    ),
   );
   const findings = explored.flatMap((each) => each.findings);
   const declined = explored.flatMap(({ hook, isDeclined }) => (isDeclined ? hook.name : []));

@@ -6,15 +6,12 @@ import { NotRecorded, recordDraft, saveDraft, type Recorded } from '../../cases/
 import { holding } from '../../cases/record/record.js';
 import type { Expected } from '../../corpus/formats.js';
 import { GOLDEN } from '../../corpus/layout.js';
-import { tryLoadCase } from '../../corpus/load-case.js';
 import { appendWhole } from '../../corpus/write-case.js';
-import type { Code } from '../../coverage/code.js';
 import { DEEDS, type Deed } from '../../explore/deeds.js';
-import { explore, type Exploration } from '../../explore/explore.js';
+import type { Exploration } from '../../explore/explore.js';
 import { patient } from '../../explore/watcher.js';
 import { applyRules } from '../../findings/apply.js';
 import type { Finding } from '../../findings/finding.js';
-import { playOfCase, withoutExpectations } from '../../play/plan.js';
 import type { Session } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
 
@@ -30,17 +27,12 @@ export interface Adopted extends Pick<Exploration, 'unreached'> {
   refusal?: UserError;
 }
 
-const CALLS = 300;
 const TELLING = 70;
 const UNWATCHED =
   'Without strace and a sandbox, hooks were not watched: they got no stubs, and only the files that they name.';
 
-export async function adopt(session: Session, hook: Hook, code: Code): Promise<Adopted> {
+export async function adopt(session: Session, hook: Hook, found: Exploration): Promise<Adopted> {
   const { root } = session;
-  const known = hook.cases
-    .flatMap((entry) => tryLoadCase(root, entry) ?? [])
-    .map((each) => withoutExpectations(playOfCase(hook, each)));
-  const found = await explore(session, hook, code, { budget: CALLS + known.length, known });
   const settingsFile = `${GOLDEN}/${hook.name}/hook.json`;
   // An include on the hook would change the cases that it has.
   const isOnHook =
@@ -67,6 +59,7 @@ export async function adopt(session: Session, hook: Hook, code: Code): Promise<A
       expected: brief(expected),
     });
   });
+  const stubbed = [...new Set(recorded.flatMap(({ draft }) => Object.keys(draft.stubs ?? {})))];
   const why = found.accident ?? {
     message: 'no input was found that its registration takes',
     hint: '`hookgold check` may say why.',
@@ -89,8 +82,8 @@ export async function adopt(session: Session, hook: Hook, code: Code): Promise<A
     ],
     notes: [
       ...(found.isWatched ? [] : [UNWATCHED]),
-      ...(found.stubbed.length > 0
-        ? [`In the cases of ${hook.name}, stubs stand in for ${found.stubbed.join(', ')}.`]
+      ...(stubbed.length > 0
+        ? [`In the cases of ${hook.name}, stubs stand in for ${stubbed.join(', ')}.`]
         : []),
       ...(found.accident && paths.length > 0
         ? [`On some inputs ${hook.name} was not recorded: ${found.accident.message}`]

@@ -6,7 +6,7 @@ import { TEXTS, FLAG } from '../../base/shape.js';
 import { findRoot, GOLDEN, RESULTS } from '../../corpus/layout.js';
 import { asFilter } from '../../corpus/select.js';
 import { appendWhole } from '../../corpus/write-case.js';
-import { CodeReader } from '../../coverage/code.js';
+import { withExplorer } from '../../explore/explore.js';
 import { findingsOfProject } from '../../findings/apply.js';
 import { distinct, type Finding } from '../../findings/finding.js';
 import { requireOptions, SESSION_OPTIONS } from '../../play/option-shapes.js';
@@ -49,6 +49,8 @@ export interface Initialised {
   findings: Finding[];
 }
 
+const CALLS = 300;
+
 /** Adopts a repository: makes the folders, ignores the results, and finds cases for each hook that has none. */
 export async function init(options: InitOptions = {}): Promise<Initialised> {
   requireOptions('init', options, { ...SESSION_OPTIONS, preCommit: FLAG, hooks: TEXTS });
@@ -61,7 +63,6 @@ export async function initRoot(options: InitOptions, onProgress?: OnProgress): P
   const written = options.preCommit ? installPreCommit(root) : [];
   if (mkdirSync(join(root, GOLDEN), { recursive: true }) !== undefined) written.push(GOLDEN);
   written.push(...ignoreResults(root));
-  const reader = new CodeReader(root);
   const chosen = options.hooks?.length
     ? options.hooks.map((name) => requireHook(project, asFilter(name)))
     : project.untested;
@@ -73,9 +74,11 @@ export async function initRoot(options: InitOptions, onProgress?: OnProgress): P
           // A guard's search is the longest, and would keep the run waiting if it began last.
           const isGuard = ({ registrations }: Hook): number =>
             Number(registrations.some(({ event }) => event === 'PreToolUse'));
-          const all = await session.each(
-            chosen.toSorted((a, b) => isGuard(b) - isGuard(a)),
-            async (hook) => adopt(session, hook, await reader.of(hook)),
+          const all = await withExplorer(session, CALLS, (explore) =>
+            session.each(
+              chosen.toSorted((a, b) => isGuard(b) - isGuard(a)),
+              async (hook) => adopt(session, hook, await explore(hook)),
+            ),
           );
           return chosen.flatMap(({ name }) => all.filter(({ hook }) => hook === name));
         });

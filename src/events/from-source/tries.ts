@@ -1,28 +1,29 @@
+// The inputs to try on a hook.
+import { posix } from 'node:path';
 import type { Agent } from '../../agents/agent.js';
 import { isToolEvent, isStopEvent, eventFields } from '../../agents/events.js';
-import { hasTool, takesTool, matcherAccepts, isWildcard } from '../../agents/matcher.js';
+import { hasTool, takesTool } from '../../agents/matcher.js';
 import type { Trigger } from '../../agents/registration.js';
-import { COMMON_TOOLS, toolFields } from '../../agents/tools.js';
-import { textOf, type Fields, fieldsOf } from '../../base/fields.js';
+import { COMMON_TOOLS, FILE_TOOLS, toolFields } from '../../agents/tools.js';
+import { lookUp, merged, textOf, type Fields } from '../../base/fields.js';
 import { batteryEvents } from '../battery.js';
 import { callOf } from '../from-flags.js';
 import { commandOf, harmlessInput } from '../make.js';
 import { SECRET_FILES } from '../operations.js';
 import { examplesOf } from './examples.js';
-import { likeliest, type Word } from './words.js';
+import { isLong, likeliest } from './words.js';
 
-// The inputs to try on a hook, the likeliest first.
-
-/** The choice of one input. Where it has several `parts`, they are sent as one text, which saves a run for each. */
+/** The choice of one input. Where it has several `parts`, they are sent as one text, which saves a call for each. */
 export interface Try {
   tool?: string;
   file?: string;
   parts: string[];
-  /** The example of one of the hook's own patterns that it is made of. */
-  word?: string;
-  /** For an event without a tool, more fields of the input. */
+  /** More fields of the input. */
   fields?: Fields;
 }
+
+/** What an input has room for. Tools of one kind take the same tries. */
+export type Kind = 'command' | 'file-and-text' | 'file' | 'text' | 'nothing';
 
 const COMMANDS = [
   'git commit -m "Update the notes"',
@@ -74,7 +75,7 @@ export const TEXTS = [
   `AKIA${'EXAMPLE0'.repeat(2)}`,
 ];
 const PROMPTS = ['Fix the failing test in src/app.ts.', 'Add a backend API route, and commit it.'];
-const SINGLES = 3;
+const MOST_TOOLS = 6;
 
 /** The tools of which a registration gets calls, and that are worth a search of their own. */
 export function toolsOf(agent: Agent, trigger: Trigger, source: string): (string | undefined)[] {
@@ -87,110 +88,116 @@ export function toolsOf(agent: Agent, trigger: Trigger, source: string): (string
   const taken = [...new Set([...COMMON_TOOLS.filter((name) => hasTool(agent, name)), ...named])].filter(
     (name) => name !== 'apply_patch' && takesTool(agent, trigger, name),
   );
-  // A hook that takes every tool is tried on those that it names.
+  // A hook that takes every tool is tried on those that it or its matcher names.
   const meant = taken.filter(
-    (name) => !isWildcard(trigger.matcher) || new RegExp(`["'(|]${name}\\b`).test(source),
+    (name) =>
+      new RegExp(`["'(|]${name}["')|]`).test(`${source} |${trigger.matcher}|`) || named.includes(name),
   );
   const fallback = [
     textOf(harmlessInput(agent, trigger).tool_name),
     ...taken.filter((name) => name === 'Write'),
   ];
-  return (meant.length > 0 ? meant : [...new Set(fallback)]).slice(0, 4);
+  return [...new Set(meant.length > 0 ? meant : fallback)].slice(0, MOST_TOOLS);
 }
 
-export function triesFor(
-  agent: Agent,
-  { event, matcher, if: condition }: Trigger,
-  tool: string | undefined,
-  found: Word[],
-): Try[] {
-  const words = found.map(({ text }) => text);
-  const examples = found.flatMap(({ text, pattern }) => (pattern === undefined ? [] : text));
-  const ofWords = (make: (word: string) => Omit<Try, 'tool'>[]): Try[] =>
-    examples.flatMap((word) => make(word).map((each) => ({ ...each, tool, word })));
-  const each = (texts: string[]): Try[] => texts.map((text) => ({ tool, parts: [text] }));
-  const pattern = /\((.*)\)/
+export function kindOf(event: string, tool: string | undefined): Kind {
+  if (tool === 'Bash' || tool === 'PowerShell') return 'command';
+  const ofFile = lookUp(FILE_TOOLS, tool);
+  if (ofFile) return ofFile.text === undefined ? 'file' : 'file-and-text';
+  return textFieldOf(event, tool) === undefined ? 'nothing' : 'text';
+}
+
+/** The plainest tries, of which a registration may take only one: the usual input, and an example of its `if`. */
+export function plainTries({ event, if: condition }: Trigger, tool: string | undefined): Try[] {
+  const example = /\((.*)\)/
     .exec(condition ?? '')?.[1]
     ?.replace(/:?\*$/, '')
     .replaceAll('**/', '')
     .replaceAll('*', 'x')
     .trim();
-  const own = [...(pattern ? [pattern] : []), ...words];
-  if (tool === 'Bash') {
-    const dangerous = batteryEvents().flatMap(({ kind, form, call }) =>
-      kind === 'dangerous' && form === 'plain' ? commandOf(call) || [] : [],
-    );
-    const known = likeliest([...dangerous, ...COMMANDS], own);
-    const commands = own.filter((word) => /^[a-z][\w.-]* \S/.test(word) && !/^\S+(?: [a-z']+){3}/.test(word));
-    const onFiles = pathsIn(own)
-      .slice(0, 20)
-      .flatMap((path) => [`cat ${path}`, `rm ${path}`])
-      .concat(`rm ${agent.settingsFile}`);
-    const batches = [known, commands, onFiles, own].map((parts) => ({ tool, parts }));
-    return [
-      ...each(pattern ? [pattern] : []),
-      ...ofWords((word) => (pathsIn([word]).length > 0 ? [] : [{ parts: [word] }])),
-      ...each(known.slice(0, SINGLES)),
-      ...batches,
-      ...each(interleaved(commands, known.slice(SINGLES), own)),
-    ];
-  }
-  if (
-    tool !== undefined &&
-    Object.keys(toolFields(tool)?.always ?? {}).some((key) => key.endsWith('_path'))
-  ) {
-    const known = likeliest([...FILES, ...Object.values(SECRET_FILES), agent.settingsFile], own);
-    const files = [
-      ...(pattern ? [pattern] : []),
-      ...interleaved(known.slice(0, 2), FILES.slice(0, 1)),
-      ...interleaved(pathsIn(own), known),
-    ];
-    const parts = tool === 'Read' ? [] : [...TEXTS, ...own];
-    const others = [...new Set(files)].map((file) => ({
-      tool,
-      file,
-      parts,
-    }));
-    const ofPaths = ofWords((word) =>
-      pathsIn([word.replace(/^(?=\w+$)/, './')]).map((file) => ({ file, parts: [] })),
-    );
-    return [...ofPaths, ...others];
-  }
-  const subject = agent.matcherSubject(event);
-  const values =
-    subject?.kind === 'field' && tool === undefined
-      ? subject.values
-          .filter((value) => matcherAccepts(agent, matcher, value))
-          .map((value) => ({ parts: [], fields: { [subject.field]: value } }))
-      : [];
-  if (textFieldOf(event, tool) === undefined) return [{ tool, parts: [] }, ...values];
-  return [
-    ...each(PROMPTS.slice(0, 1)),
-    ...ofWords((word) => [{ parts: [word] }]),
-    { tool, parts: [...PROMPTS, ...TEXTS, ...own] },
-    ...each(own),
-    ...values,
-  ];
+  const fitting = kindOf(event, tool).startsWith('file')
+    ? { file: example, parts: [] }
+    : { parts: [example ?? ''] };
+  return [{ tool, parts: [] }, ...(example ? [{ tool, ...fitting }] : [])];
+}
+
+/** The same input with a word in its command or its text. */
+export function withText(kind: Kind, base: Try, word: string): Try[] {
+  const text = base.parts.join(' ');
+  if (kind === 'file' || kind === 'nothing' || text.includes(word)) return [];
+  if (text !== '' && !word.includes(text))
+    return [{ ...base, parts: kind === 'file-and-text' ? [...base.parts, word] : [`${text} ${word}`] }];
+  const isOperand = kind === 'command' && /^(?:[-.~/]\S*|[\w.~-]*[./][\w./-]*)$/.test(word);
+  const command = isLong(word) ? `echo ${word.replaceAll('\n', '')}${word.replaceAll('\n', '')}` : word;
+  return [{ ...base, parts: [isOperand ? `cat ${word}` : kind === 'command' ? command : word] }];
+}
+
+/** The same input with a word in its path: as its ending, its folder or its name. */
+export function withPath(kind: Kind, base: Try, word: string): Try[] {
+  const [path] = kind.startsWith('file') ? pathsIn([word.replace(/^(?=[\w-]+$)/, './')]) : [];
+  if (path === undefined) return [];
+  const { dir, name, ext, base: whole } = posix.parse(base.file ?? 'src/file.txt');
+  const inFolder = (file: string): string => posix.join(dir, file);
+  if (/^\.[\w.]*\.$/.test(word)) return [{ ...base, file: inFolder(`${name}${word}${ext.slice(1)}`) }];
+  if (word.endsWith('/')) return [{ ...base, file: posix.join(posix.dirname(path), whole) }];
+  const asEnding = /^\.\w{1,7}(?:\.\w{1,4})?$/.test(word) ? [inFolder(name + word)] : [];
+  const asName = base.file === undefined || path.includes('/') ? path : inFolder(path);
+  // A bare word may also be an ending or a folder.
+  const others = /^\w+$/.test(word) ? [inFolder(`${name}.${word}`), `${word}/${whole}`] : [];
+  return [...asEnding, asName, ...others].map((file) => ({ ...base, file }));
+}
+
+/** Inputs that hold many things at once, on top of one that got somewhere. */
+export function batchesOf(kind: Kind, base: Try, own: string[]): Try[] {
+  const batch = (more: string[]): Try => ({ ...base, parts: [...new Set([...base.parts, ...more])] });
+  if (kind === 'command') return [batch(own), batch(usualCommands())];
+  return kind === 'file' || kind === 'nothing'
+    ? []
+    : [batch([...(kind === 'text' ? PROMPTS : []), ...TEXTS, ...own])];
+}
+
+/** What agents commonly send, that first which is likest to a hook's own words, in turn with those words. */
+export function commonTries(agent: Agent, kind: Kind, base: Try, own: string[]): Try[] {
+  const each = (texts: string[]): Try[] => texts.map((text) => ({ ...base, parts: [text] }));
+  if (kind === 'command')
+    return each(interleaved(likeliest(usualCommands(), own), own.filter(looksLikeCommand)));
+  if (!kind.startsWith('file')) return kind === 'text' ? each([...PROMPTS, ...own]) : [];
+  const known = likeliest([...FILES, ...Object.values(SECRET_FILES), agent.settingsFile], own);
+  const parts = kind === 'file' ? [] : [...TEXTS, ...own];
+  return interleaved([...known.slice(0, 1), ...FILES.slice(0, 1), ...known], pathsIn(own)).map((file) => ({
+    ...base,
+    file,
+    parts,
+  }));
+}
+
+function usualCommands(): string[] {
+  const dangerous = batteryEvents().flatMap(({ kind, form, call }) =>
+    kind === 'dangerous' && form === 'plain' ? commandOf(call) || [] : [],
+  );
+  return [...COMMANDS, ...dangerous];
+}
+
+function looksLikeCommand(word: string): boolean {
+  return /^[a-z][\w.-]* \S/.test(word) && !/^\S+(?: [a-z']+){3}/.test(word);
 }
 
 /** The input of a try, in the common format. */
-export function inputOf(event: string, { tool, file, parts, fields }: Try): Fields {
-  const text = parts.length === 0 ? undefined : parts.join(tool === 'Bash' ? ' && ' : '\n');
-  const key = textFieldOf(event, tool);
-  const texts = key === undefined || text === undefined ? {} : { [key]: text };
+export function inputOf(event: string, { tool, file, parts, fields = {} }: Try): Fields {
+  const kind = kindOf(event, tool);
+  const text = parts.length === 0 ? undefined : parts.join(kind === 'command' ? ' && ' : '\n');
+  const key = kind === 'text' && text !== undefined ? textFieldOf(event, tool) : undefined;
+  const texts = key === undefined ? {} : { [key]: text };
   if (tool === undefined) return { hook_event_name: event, ...texts, ...fields };
   const call = callOf(
     tool,
-    tool === 'Bash' ? { command: text } : { file, content: file === undefined ? undefined : text },
+    kind === 'command' ? { command: text } : { file, content: kind === 'text' ? undefined : text },
   );
-  return {
-    hook_event_name: event,
-    ...call,
-    ...(file === undefined && { tool_input: { ...fieldsOf(call.tool_input), ...texts } }),
-  };
+  return merged(merged({ hook_event_name: event, ...call }, { tool_input: texts }), fields);
 }
 
-function textFieldOf(event: string, tool: string | undefined): string | undefined {
+/** The field that holds what an input says. */
+export function textFieldOf(event: string, tool: string | undefined): string | undefined {
   if (tool !== undefined)
     return Object.keys(toolFields(tool)?.always ?? { input: '' }).find((key) => key !== 'description');
   if (isStopEvent(event)) return 'last_assistant_message';
@@ -201,11 +208,14 @@ export function pathsIn(words: string[]): string[] {
   const paths = words.filter(
     (word) => /^[\w.~/-]+$/.test(word) && /[./]/.test(word) && !word.includes('..') && !word.startsWith('-'),
   );
-  const whole = (word: string): string[] => {
-    const path = word.replace(/^\/(?!etc|usr|var|home)/, '').replace(/\/$/, '/file.js');
-    return /^\.[\w.]+$/.test(path) ? [`src/file${path}`, path] : [path];
-  };
-  return paths.flatMap(whole).filter((path) => /\w$/.test(path));
+  return paths
+    .map((word) =>
+      word
+        .replace(/^\/(?!etc|usr|var|home|proc|dev)|^\.\//, '')
+        .replace(/\/$/, '/file.js')
+        .replace(/\.$/, '.x'),
+    )
+    .filter((path) => /\w$/.test(path));
 }
 
 function interleaved(...lists: string[][]): string[] {

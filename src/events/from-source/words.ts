@@ -6,64 +6,111 @@ import { examplesOf } from './examples.js';
 // The words and patterns in a hook's own source, as things that an input might hold.
 
 const LITERAL =
-  /(?<![\w)\]]\s*)\/((?:\\.|\[(?:\\.|[^\]\n])*\]|[^/\n\\[*])(?:\\.|\[(?:\\.|[^\]\n])*\]|[^/\n\\[])*)\/[gimsuy]*(?=\s*(?:[,.;)\]}]|$))|(r?)"((?:\\.|[^"\n\\])*)"|(r?)'((?:\\.|[^'\n\\])*)'|=~\s+([^\s"'](?:\\.|\S)*)|(?<=^\s*|\||[=!]= |\bin )(\*[^\s|)"']+|[\w./-]+(?:\\ [\w./-]+)*\*?)(?=\s*[|)]| \]\])/g;
+  /(?<![\w)\]]\s*)\/((?:\\.|\[(?:\\.|[^\]\n])*\]|[^/\n\\[*])(?:\\.|\[(?:\\.|[^\]\n])*\]|[^/\n\\[])*)\/[gimsuy]*(?=\s*(?:[,.;)\]}]|$))|(r?)"((?:\\.|[^"\n\\])*)"|(r?)'((?:\\.|[^'\n\\])*)'|=~\s+([^\s"'](?:\\.|\S)*)|(?<=^\s*|\||[=!]= |\bin |;; )(\*[^\s|)"']+|[\w./-]+(?:\\ [\w./-]+)*\*?)(?=\s*[|)]| \]\])/g;
+// In a shell, a word needs no quotes: in a list, after `for`, in a test, and as what grep looks for.
+const BARE =
+  /(?:\w=\(|\bfor \w+ in )([\w./* -]+)|" (?:!?=) ([\w./-]+) \]|\bgrep(?: +-\w+)* +([\w.][\w./-]*)/g;
 // What a hook says about the protocol, and not about the input.
 const PLUMBING =
-  /^(?:[A-Z_]{2,}_[A-Z_]+|hook\w*|tool_\w+|\.?tool_.*|\w*(?:Decision|Context|Message|Output|Reason)|session_id|transcript_path|file_path|new_string|old_string|content|command|prompt|cwd|reason|decision|deny|allow|block|ask|approve|continue|utf-?8|node:.*|fs|os|path|json|child_process|crypto|data|end|error|string|object|function|number|true|false|null|__main__|use strict|empty)$/;
+  /^(?:hook\w*|tool_\w+|\.?tool_.*|\w*(?:Decision|Context|Message|Output|Reason)|session_id|transcript_path|file_path|new_string|old_string|content|command|prompt|cwd|reason|decision|deny|allow|block|ask|approve|continue|utf-?8|node:.*|fs|os|path|json|child_process|crypto|data|end|string|object|function|number|true|false|null|undefined|__main__|use strict|empty|CLAUDE_\w+|MultiEdit)$/;
 const IS_REGEX = /\\[\w.(]|[|^[]|\.[*+]|\$$/;
+const BEFORE_TESTED =
+  /(?:[=!]=|[^\w]=(?= )|\b(?:case|in|grep(?: +-[\w-]*)*)|\b(?:includes|(?:starts|ends)[Ww]ith|has|indexOf|search|match|fnmatch|find|contains|test)\(\(?)[ *]*$/;
+const AFTER_TESTED = /^ *(?:[=!]=|(?:not )?in\b|\*)/;
+const MESSAGE = /^\s*(?:echo|printf|print|console\.\w+|(?:sys|process)\.std\w+\.write|throw|raise)\b(?!.*\|)/;
+const SENTENCE = /^\W*[A-Z][a-z]+\W.* .* |[a-z][.:!] *$/;
+const LARGE = /(?:>=?|-g[te]) *(\d{2,4})\b/;
 const MOST = 800;
 
 export interface Word {
   text: string;
   line: number;
-  /** The regex, glob or line of a list of which it is an example. */
+  /** The regex, glob, entry of a list or compared text of which it is an example. */
   pattern?: string;
 }
 
-/** In the order of the source. In a file that `isList`, each plain line is a word too. */
+type Found = Omit<Word, 'line'>;
+
+/** In the order of the source. In a file that `isList`, each entry is a word, with or without quotes. */
 export function wordsOf(source: string, { isList = false } = {}): Word[] {
   const lines = source
     .replaceAll(/\/\*\*[^]*?\*\/|"""[^]*?"""/g, (remark) => remark.replaceAll(/[^\n]/g, ''))
-    .split('\n')
-    .map((line) => (line.length >= 600 || /^\s*(?:#|\/\/)/.test(line) ? '' : line));
-  const words = lines.flatMap((line, index) => {
-    const isEntry = isList && /^[^#"'\s][^"':]*$/.test(line);
-    const found = isEntry
-      ? ofText(line.trim(), true).map((word) => ({ ...word, pattern: line.trim() }))
-      : inLine(line);
-    return found.map((word) => ({ ...word, text: word.text.trim(), line: index + 1 }));
-  });
-  const isInput = (word: string): boolean =>
+    .split(/\r?\n/)
+    .map((line) => (line.length >= 600 || /^\s*(?:#|\/\/)/.test(line) || MESSAGE.test(line) ? '' : line));
+  const words = lines.flatMap((line, index) =>
+    (isList ? inList(line) : inCode(line)).map((word) => ({
+      ...word,
+      text: word.text.trim(),
+      line: index + 1,
+    })),
+  );
+  return firstOfEach(
+    words.filter(({ text }) => isLong(text) || isInput(text)),
+    ({ text, line }) => `${line} ${text}`,
+  ).slice(0, MOST);
+}
+
+/** Whether it is the word that passes a limit on the length of a text. */
+export function isLong(text: string): boolean {
+  return text.startsWith('x\nx\n');
+}
+
+function isInput(word: string): boolean {
+  return (
     word.length > 1 &&
     word.length <= 140 &&
-    /[A-Za-z]/.test(word) &&
+    /[A-Za-z]|[^\s\w]{2}/.test(word) &&
     !/[^\n\x20-\x7E]/.test(word) &&
     word.split(' ').length <= 8 &&
     !PLUMBING.test(word) &&
     !EVENTS.includes(word) &&
-    !COMMON_TOOLS.includes(word);
-  return firstOfEach(
-    words.filter(({ text }) => isInput(text)),
-    ({ text }) => text,
-  ).slice(0, MOST);
-}
-
-function inLine(line: string): Omit<Word, 'line'>[] {
-  return [...line.matchAll(LITERAL)].flatMap(
-    ([, regex, rawDouble, double, rawSingle, single, operand, glob]) => {
-      const text = double ?? single;
-      if (glob !== undefined)
-        return { text: glob.replace(/\.\*$/, '.local').replaceAll(/[*\\]/g, ''), pattern: glob };
-      if (text === undefined) return ofRegex(regex ?? operand ?? '');
-      if (/\$[({\w]|\{[a-z_]*\}|%s/i.test(text)) return [];
-      // In a test of a shell, a quoted text between stars is a pattern too.
-      const isTested = line.includes(`"${text}"*`) || line.includes(`'${text}'*`);
-      return isTested ? { text, pattern: text } : ofText(text, Boolean(rawDouble || rawSingle));
-    },
+    !COMMON_TOOLS.includes(word)
   );
 }
 
-function ofText(text: string, isRaw: boolean): Omit<Word, 'line'>[] {
+function inList(line: string): Found[] {
+  const entry = line.replace(/^\s*(?:- +)?(?:["']?[\w-]+["']? *(?::(?: +|$|(?=["[]))|= *))?/, '');
+  if (/^[["'{]/.test(entry) && /["']/.test(entry)) return inCode(entry.replaceAll(/"[\w-]+" *:/g, ''), true);
+  return tested(ofText(entry.trim(), true), entry.trim());
+}
+
+function inCode(line: string, isData = false): Found[] {
+  const matches = [...line.matchAll(LITERAL)];
+  const hasRegex = matches.some(
+    ([, regex, , double, , single]) => regex ?? IS_REGEX.test(double ?? single ?? ''),
+  );
+  const rest = line.replaceAll(LITERAL, '\0');
+  // Beside a regex, a plain text is most often its name or its message.
+  const isListed =
+    isData || (!hasRegex && /^[\s\0,()[\]{};\\]*$|[[({] *\0[ ,]+\0|(?:= *|\bin )[[({] *\0/.test(rest));
+  const literals = matches.flatMap(({ 0: whole, index, ...groups }): Found[] => {
+    const { 1: regex, 2: rawDouble, 3: double, 4: rawSingle, 5: single, 6: operand, 7: glob } = groups;
+    const text = double ?? single;
+    if (glob !== undefined) return ofGlob(glob);
+    if (text === undefined) return ofRegex(regex ?? operand ?? '');
+    if (/\$[({\w]|\{[a-z_]+\}|%s/i.test(text) && !/\\\$/.test(text)) return [];
+    const words = ofText(text, Boolean(rawDouble || rawSingle));
+    const isCompared =
+      BEFORE_TESTED.test(line.slice(0, index)) || AFTER_TESTED.test(line.slice(index + whole.length));
+    return isCompared || (isListed && !SENTENCE.test(text)) ? tested(words, text) : words;
+  });
+  const bare = [...line.matchAll(BARE)].flatMap(([, list, operand, sought]) =>
+    (list?.split(' ') ?? [operand ?? sought ?? '']).flatMap(ofGlob),
+  );
+  const [limit, number] = LARGE.exec(line) ?? [];
+  const long = Number(number) >= 20 ? [{ text: 'x\n'.repeat(Number(number) + 2), pattern: limit }] : [];
+  return [...literals, ...bare, ...long];
+}
+
+function tested(words: Found[], pattern: string): Found[] {
+  return words.map((word) => ({ pattern, ...word }));
+}
+
+function ofGlob(glob: string): Found[] {
+  return [{ text: glob.replace(/\.\*$/, '.local').replaceAll(/[*\\]/g, ''), pattern: glob }];
+}
+
+function ofText(text: string, isRaw: boolean): Found[] {
   const unescaped = isRaw ? text : text.replaceAll('\\\\', '\\');
   if (IS_REGEX.test(unescaped)) return ofRegex(unescaped);
   const example = unescaped
@@ -73,7 +120,7 @@ function ofText(text: string, isRaw: boolean): Omit<Word, 'line'>[] {
   return [{ text: example, ...(example !== unescaped && { pattern: text }) }];
 }
 
-function ofRegex(pattern: string): Omit<Word, 'line'>[] {
+function ofRegex(pattern: string): Found[] {
   return examplesOf(pattern).map((text) => ({ text, pattern }));
 }
 

@@ -1,0 +1,203 @@
+// What to try next, given a play that got further than those before it.
+import { isStopEvent } from '../agents/events.js';
+import { merged } from '../base/fields.js';
+import { firstOfEach } from '../base/lists.js';
+import { fieldsNamedIn } from '../events/from-source/fields.js';
+import {
+  batchesOf,
+  commonTries,
+  kindOf,
+  withPath,
+  withText,
+  textFieldOf,
+  type Kind,
+  type Try,
+} from '../events/from-source/tries.js';
+import { isLong } from '../events/from-source/words.js';
+import { isVerdict } from './deeds.js';
+import type { Scope, Sighting } from './search.js';
+import type { Line, OwnWord, Source } from './source.js';
+import type { Variant, World } from './world.js';
+
+/** The order in which leads are followed. */
+export const RANK = {
+  /** The plainest input, and the states that the hook was seen to look at. */
+  first: 0,
+  /** What the lines that it has reached compare the input with. */
+  own: 1,
+  /** Many words at once, and a state once more with another input. */
+  wide: 2,
+  /** What agents commonly send. */
+  common: 3,
+  unlikely: 4,
+} as const;
+
+/** A play that is yet to be made. */
+export interface Lead {
+  scope: Scope;
+  attempt: Try;
+  variant?: Variant;
+  rank: number;
+  /** The play of which it is a small change. */
+  from?: Sighting;
+  /** The hook's own word in which they differ. */
+  word?: OwnWord;
+  /** Leads of one group are given up together. */
+  group?: string;
+  /** It only asks whether these are worth a call each. */
+  then?: Lead[];
+}
+
+const MOST = { together: 4, likeliest: 2, own: 300 };
+
+export class Leads {
+  private readonly offered = new Set<string>();
+  private count = 0;
+
+  constructor(
+    private readonly source: Source,
+    private readonly world: World,
+  ) {}
+
+  /** `fresh` is what no input of its kind had reached, and `isFirst` says that there was none. */
+  from(from: Sighting, reached: string[], fresh: string[], isFirst: boolean): Lead[] {
+    const { scope, attempt, variant, seen } = from;
+    const lines = this.source.inUse(reached, fresh, isFirst);
+    const tested = lines.flatMap(({ words }) => words.filter(({ pattern }) => pattern !== undefined));
+    const base = { scope, attempt, variant, from, group: `${this.count++}` };
+    const { likely, others } = this.world.variantsFor(from, tested);
+    const states = [...likely, ...others].map((each) => ({
+      ...base,
+      variant: each,
+      rank: likely.includes(each) && this.isNew(JSON.stringify(each)) ? RANK.first : RANK.wide,
+    }));
+    // A guard that has given its verdict has little left to look at.
+    const isOpen = isFirst || !isVerdict(seen.deed) || variant !== from.from?.variant;
+    return [
+      ...states,
+      ...this.ofWords({ ...base, rank: RANK.own }, tested, lines),
+      ...this.ofFields({ ...base, rank: RANK.own }, lines),
+      ...(isOpen
+        ? this.guesses(
+            { ...base, rank: RANK.wide },
+            tested.length > 0 && (isFirst || variant !== from.from?.variant),
+          )
+        : []),
+    ];
+  }
+
+  /** The first input on which a hook turns, once with each other file tool. */
+  onOtherTools(from: Sighting, tools: (string | undefined)[]): Lead[] {
+    const { scope, attempt, variant } = from;
+    const isOfFile = (tool: string | undefined): boolean =>
+      kindOf(scope.trigger.event, tool).startsWith('file');
+    const others = tools.filter((tool) => tool !== attempt.tool && isOfFile(tool) && isOfFile(attempt.tool));
+    return others
+      .filter((tool) => this.isNew(`${scope.trigger.event} ${tool}`))
+      .map((tool) => ({ scope, attempt: { ...attempt, tool }, variant, from, rank: RANK.first }));
+  }
+
+  // Few hooks read the agent's last words.
+  private kindOf({
+    scope: {
+      trigger: { event },
+    },
+    attempt,
+  }: Lead): Kind {
+    return isStopEvent(event) && !this.source.names(textFieldOf(event, undefined) ?? '')
+      ? 'nothing'
+      : kindOf(event, attempt.tool);
+  }
+
+  private isNew(key: string): boolean {
+    return this.offered.size < this.offered.add(key).size;
+  }
+
+  private ofWords(base: Lead, tested: OwnWord[], lines: Line[]): Lead[] {
+    const { attempt } = base;
+    const kind = this.kindOf(base);
+    const each = (slot: string, make: (word: string) => Try[]): Lead[] =>
+      tested.flatMap((word) =>
+        make(word.text).map((made, nth) => ({
+          ...base,
+          attempt: made,
+          word,
+          group: `${base.group} ${slot} ${nth} ${word.group}`,
+        })),
+      );
+    const inText = each('text', (word) => withText(kind, attempt, word));
+    const inPath = each('path', (word) => withPath(kind, attempt, word));
+    // One condition may ask for several things at once.
+    const together = lines.flatMap(({ words }) => {
+      const all = firstOfEach(
+        words.filter(({ pattern, text }) => pattern !== undefined && !isLong(text)),
+        ({ pattern = '' }) => pattern,
+      ).map(({ text }) => text);
+      if (all.length < 2 || all.length > MOST.together) return [];
+      const [first = '', ...others] = all;
+      const paths = withPath(kind, attempt, first).slice(0, 1);
+      const made =
+        paths.length > 0
+          ? paths.flatMap((path) => [
+              ...withText(kind, path, others.join(' ')),
+              ...withPath(kind, path, others[0] ?? '').slice(0, 1),
+            ])
+          : withText(kind, attempt, all.join(' '));
+      return made.map((both) => ({
+        ...base,
+        attempt: both,
+        group: `${base.group} together ${words[0]?.group}`,
+      }));
+    });
+    // A file's text is searched and not compared, so one call tells whether any of the words matters there.
+    const parts = [...attempt.parts, ...tested.map(({ text }) => text)];
+    const inFile = kind === 'file-and-text' && inText.length > 1;
+    const asked = inText.map((lead) => ({ ...lead, group: `${lead.group} ${lead.word?.line}` }));
+    return [
+      ...inPath,
+      ...(inFile ? [{ ...base, attempt: { ...attempt, parts }, then: asked }] : inText),
+      ...together,
+    ];
+  }
+
+  private ofFields(base: Lead, lines: Line[]): Lead[] {
+    const { scope, attempt } = base;
+    const text = lines.map((line) => line.text).join('\n');
+    const fields = fieldsNamedIn(this.source.text, scope.agent, scope.trigger.event, attempt.tool);
+    return fields.flatMap(({ name, values, having }) => {
+      const withValue = (value: unknown): Try => ({
+        ...attempt,
+        fields: merged(attempt.fields ?? {}, having(value)),
+      });
+      if (values)
+        return new RegExp(`\\b${name}\\b`).test(text)
+          ? values.map((value) => ({
+              ...base,
+              attempt: withValue(value),
+              group: `${base.group} ${name} ${String(value)}`,
+            }))
+          : [];
+      return this.source.aboutField(name, lines).map((word) => ({
+        ...base,
+        attempt: withValue(word.text),
+        word,
+        group: `${base.group} ${name} ${word.group}`,
+      }));
+    });
+  }
+
+  private guesses(base: Lead, alsoCommon: boolean): Lead[] {
+    const { scope, attempt } = base;
+    const kind = this.kindOf(base);
+    const words = this.source.lines().flatMap((line) => line.words.map(({ text }) => text));
+    const own = [...new Set(words)].filter((word) => !isLong(word)).slice(0, MOST.own);
+    const common = alsoCommon ? commonTries(scope.agent, kind, attempt, own) : [];
+    return [
+      ...[...common.slice(0, MOST.likeliest), ...batchesOf(kind, attempt, own)].map((each) => ({
+        ...base,
+        attempt: each,
+      })),
+      ...common.slice(MOST.likeliest).map((each) => ({ ...base, attempt: each, rank: RANK.common })),
+    ];
+  }
+}

@@ -1,0 +1,245 @@
+// Follows what a hook's plays reach. Each play that gets further than any before gives the next ones to try.
+import type { Agent } from '../agents/agent.js';
+import type { Registration, Trigger } from '../agents/registration.js';
+import { cached } from '../base/lists.js';
+import { shrink } from '../base/shrink.js';
+import { settingsFor, type Draft } from '../cases/record/draft.js';
+import { filesOfCall } from '../events/from-flags.js';
+import { inputOf, kindOf, plainTries, toolsOf, type Try } from '../events/from-source/tries.js';
+import { makeEvent, withSubject } from '../events/make.js';
+import type { Play } from '../play/plan.js';
+import { missOf } from '../play/route.js';
+import type { Trace } from '../play/trace.js';
+import type { Hook } from '../project/hook.js';
+import { isVerdict } from './deeds.js';
+import { Leads, RANK, type Lead } from './leads.js';
+import type { OwnWord, Source } from './source.js';
+import { isSameReply, type Accident, type Seen, type Watcher } from './watcher.js';
+import type { Variant, World } from './world.js';
+
+/** One registration's share of the search. */
+export interface Scope {
+  agent: Agent;
+  trigger: Trigger;
+  registration?: Registration;
+  /** Its code can stop what its event is about. */
+  isGuard: boolean;
+}
+
+/** A play that showed something, which may be worth a case. */
+export interface Sighting extends Lead {
+  seen: Seen;
+  /** What it touched, as far as is known. */
+  trace?: Trace;
+}
+
+// How many calls in a row may show nothing: of one list or line, and of the guesses of one rank.
+const PATIENCE = { group: 3, idleGuard: 12, other: 4 };
+const MOST = { shrinking: 20, parts: 3, supplies: 4, hopeless: 2 };
+const SHARE_OF_OTHERS = 1 / 4;
+const LEAST_CALLS = 40;
+
+export class Search {
+  readonly sightings: Sighting[] = [];
+  /** What the plays that were known beforehand show. */
+  readonly known: { seen: Seen; text: string }[] = [];
+  /** The statements that any call has run. */
+  readonly reached = new Set<string>();
+  readonly tried = new Set<OwnWord>();
+  readonly witnessed = new Set<OwnWord>();
+  /** What kept the first play from counting, or else any other. */
+  accident?: Accident;
+  private hopeless = 0;
+  private spentOnKnown = 0;
+  private readonly leads: Leads;
+  private readonly queues: Lead[][] = Object.values(RANK).map(() => []);
+  private readonly replies = new Set<string>();
+  /** For each kind of input in a scope, what its plays have reached. */
+  private readonly frontiers = new Map<string, Set<string>>();
+  /** The calls since the last that showed something, and the groups that have had one. */
+  private readonly dry = new Map<string, number>();
+
+  constructor(
+    private readonly hook: Hook,
+    readonly source: Source,
+    readonly world: World,
+    private readonly watcher: Watcher,
+    private readonly budget: number,
+  ) {
+    this.leads = new Leads(source, world);
+  }
+
+  get isHopeless(): boolean {
+    return this.hopeless >= (this.sightings.length === 0 ? 1 : MOST.hopeless);
+  }
+
+  async know(plan: Play, text: string): Promise<void> {
+    const seen = await this.watcher.seePlay(plan);
+    this.known.push({ seen, text });
+    this.spentOnKnown = this.watcher.spent;
+  }
+
+  /** Queues the plainest play of each tool that a registration takes. */
+  begin(scope: Scope): void {
+    for (const tool of toolsOf(scope.agent, scope.trigger, this.source.text)) {
+      const attempt = plainTries(scope.trigger, tool).find((each) => this.isCalled({ scope, attempt: each }));
+      if (attempt) this.add([{ scope, attempt, rank: RANK.first }]);
+    }
+  }
+
+  add(leads: Lead[]): void {
+    for (const lead of leads) this.queues[lead.rank]?.push(lead);
+  }
+
+  /** Follows leads, the likeliest first, until there is none or the calls are spent. */
+  async run(moreCalls = 0): Promise<void> {
+    for (let lead = this.next(); lead; lead = this.next()) {
+      // A guard has many rules, and each needs a call of its own.
+      const most = Math.max((lead.scope.isGuard ? 1 : SHARE_OF_OTHERS) * this.budget, LEAST_CALLS);
+      const isSpent = this.watcher.spent - this.spentOnKnown >= most + moreCalls && lead.from !== undefined;
+      if (this.isHopeless) return;
+      if (!isSpent && this.isWorthACall(lead)) await this.follow(lead);
+    }
+  }
+
+  /** With a trace, the draft has only those parts of the world that the hook touched. */
+  draftOf({ scope, attempt, variant }: Pick<Lead, 'scope' | 'attempt' | 'variant'>, used?: Trace): Draft {
+    const { hook } = this;
+    const {
+      agent,
+      trigger: { event },
+      registration,
+    } = scope;
+    const common = withSubject(agent, registration ? [registration] : [], event, inputOf(event, attempt));
+    const input = makeEvent(agent, event, common);
+    const { include, files, ...state } = this.world.supplied(event, variant, used);
+    const all = Object.entries({ ...files, ...filesOfCall(event, common) });
+    return {
+      ...state,
+      input,
+      files: Object.fromEntries(all.filter(([path]) => !include.includes(path))),
+      settings: {
+        ...settingsFor(hook, registration),
+        ...(include.length > 0 && { include: [...(hook.settings.include ?? []), ...include] }),
+      },
+    };
+  }
+
+  private next(): Lead | undefined {
+    return this.queues.find(({ length }) => length > 0)?.shift();
+  }
+
+  private isCalled(lead: Pick<Lead, 'scope' | 'attempt'>): boolean {
+    return !missOf(lead.scope.agent, lead.scope.trigger, this.draftOf(lead).input);
+  }
+
+  private isWorthACall(lead: Lead): boolean {
+    const { word, rank, scope } = lead;
+    if ((word && this.witnessed.has(word)) || !this.isCalled(lead)) return false;
+    const dry = this.dry.get(streakOf(lead)) ?? 0;
+    if (rank === RANK.first) return true;
+    if (rank === RANK.own) {
+      // A list whose first entries do nothing here is most often about something else.
+      if (dry >= PATIENCE.group) this.add([{ ...lead, rank: RANK.unlikely }]);
+      return dry < PATIENCE.group;
+    }
+    const isDone = rank > RANK.wide && this.source.isWhollyIn(this.reached) && this.witnessed.size > 0;
+    const hasYetToAct = scope.isGuard && !this.sightings.some(({ seen }) => isVerdict(seen.deed));
+    return !isDone && dry < (hasYetToAct ? PATIENCE.idleGuard : PATIENCE.other);
+  }
+
+  private async follow(whole: Lead): Promise<void> {
+    const { scope, from, word, attempt } = whole;
+    const frontier = cached(this.frontiers, kindIn(whole), () => new Set<string>());
+    const { calls } = this.watcher;
+    const showsMore = ({ reached, reply }: Seen): boolean =>
+      reached.some((each) => !this.reached.has(each)) || reply.some((each) => !this.replies.has(each));
+    const first = await this.see(whole, from === undefined);
+    const differs = from !== undefined && isOther(first, from.seen);
+    if (whole.then) return void (differs && this.add(whole.then));
+    const isBatch = attempt.parts.length > (from?.attempt.parts.length ?? 0) + 1;
+    const isNews = showsMore(first);
+    const lead = isBatch && isNews ? { ...whole, attempt: await this.least(whole, showsMore) } : whole;
+    const quick = await this.see(lead);
+    // Watching is slow, and only code that has not run before can look for something new.
+    const isUnknown =
+      quick.reached.some((each) => !this.reached.has(each)) || (quick.accident && !this.accident);
+    const seen = isUnknown ? await this.see(lead, true) : quick;
+    const isWitness = word !== undefined && differs && seen.deed !== undefined;
+    if (word) this.tried.add(word);
+    if (isWitness) this.witnessed.add(word);
+    // A list that has had an effect is tried to its end.
+    const streak =
+      isWitness && lead.rank === RANK.own ? -Infinity : Math.min(0, this.dry.get(streakOf(lead)) ?? 0);
+    if (isNews || isWitness) this.dry.set(streakOf(lead), streak);
+    else if (this.watcher.calls > calls)
+      this.dry.set(streakOf(lead), (this.dry.get(streakOf(lead)) ?? 0) + 1);
+    if (lead.attempt.parts.length > MOST.parts) return;
+
+    const trace = this.watcher.traceOf(seen);
+    const sighting = { ...lead, seen, trace, word: isWitness ? word : undefined };
+    this.sightings.push(sighting);
+    for (const each of seen.reached) this.reached.add(each);
+    for (const each of seen.reply) this.replies.add(each);
+    const isFirst = frontier.size === 0;
+    const reached = [...seen.reached, ...this.source.listsIn(trace, this.world.isWatched)];
+    const fresh = ['played', ...reached].filter((each) => frontier.size < frontier.add(each).size);
+    if (fresh.length > 0 || (isNews && lead.variant !== from?.variant))
+      this.add(this.leads.from(sighting, reached, fresh, isFirst));
+    if (isNews && isVerdict(seen.deed) !== isVerdict(from?.seen.deed))
+      this.add(this.leads.onOtherTools(sighting, toolsOf(scope.agent, scope.trigger, this.source.text)));
+    const rest = attempt.parts.filter(
+      (part) => !lead.attempt.parts.includes(part) || from?.attempt.parts.includes(part),
+    );
+    if (lead !== whole && rest.length < attempt.parts.length)
+      this.add([{ ...whole, attempt: { ...attempt, parts: rest } }]);
+  }
+
+  private async least(lead: Lead, showsMore: (seen: Seen) => boolean): Promise<Try> {
+    const holds = async (parts: string[]): Promise<boolean> => {
+      const smaller = { ...lead, attempt: { ...lead.attempt, parts } };
+      return this.isCalled(smaller) && showsMore(await this.see(smaller));
+    };
+    return { ...lead.attempt, parts: (await shrink(lead.attempt.parts, holds, MOST.shrinking)).items };
+  }
+
+  // A play in which the hook lacked what a real project has does not count. It is played again with that.
+  private async see(
+    lead: { scope: Scope; attempt: Try; variant?: Variant },
+    isWatched = false,
+  ): Promise<Seen> {
+    const watches = isWatched || !this.source.isMeasured;
+    const isGuessed = lead.variant?.files !== undefined;
+    for (let round = 1; ; round++) {
+      const calls = this.watcher.calls;
+      const seen = await this.watcher.see(this.draftOf(lead), {
+        isAllInProject: this.world.isAllInProject(lead.variant),
+        watches,
+      });
+      const isReadOnly = /EROFS|Read-only/.test(seen.accident?.message ?? '');
+      const isNew = this.watcher.calls > calls;
+      const hasGrown =
+        isNew && ((seen.trace && this.world.supply(seen.trace)) || (isReadOnly && this.world.makeWritable()));
+      // What it does without a committed file is no behaviour, and no dead rule either.
+      if (hasGrown) for (const each of seen.reached) this.world.ranWithout.add(each);
+      if (hasGrown && round < MOST.supplies) continue;
+      // A guessed state may well be one that no project is in.
+      if (!isGuessed && watches) this.accident ??= seen.accident;
+      if (seen.isHopeless && isNew) this.hopeless++;
+      return hasGrown ? { ...seen, deed: undefined } : seen;
+    }
+  }
+}
+
+/** Whether two plays differ in what the hook did, or in how it got there. */
+function isOther(a: Seen, b: Seen): boolean {
+  return !isSameReply(a, b) || a.reached.join() !== b.reached.join();
+}
+
+function kindIn({ scope: { trigger }, attempt }: Lead): string {
+  return JSON.stringify([trigger.event, trigger.matcher, trigger.if, kindOf(trigger.event, attempt.tool)]);
+}
+
+function streakOf(lead: Lead): string {
+  return `${kindIn(lead)} ${lead.rank} ${lead.rank === RANK.own ? lead.group : ''}`;
+}

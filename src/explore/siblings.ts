@@ -1,0 +1,67 @@
+// State that one hook writes and another reads.
+import { basename, dirname, posix } from 'node:path';
+import { cached } from '../base/lists.js';
+import { isWithin } from '../base/paths.js';
+import { shellQuoted } from '../base/quoting.js';
+import type { Draft } from '../cases/record/draft.js';
+import type { Hook } from '../project/hook.js';
+import { allHooks, type Project } from '../project/project.js';
+import { textOfHook } from '../project/users.js';
+import { PLACES } from '../sandbox/spec.js';
+import { writing } from './states.js';
+import type { Variant } from './world.js';
+
+/** A call in which a hook writes files. */
+export interface Writer {
+  draft: Draft;
+  command: string;
+  /** Absolute paths. */
+  writes: string[];
+}
+
+const MOST = { siblings: 4, calls: 2 };
+const texts = new WeakMap<Hook, string>();
+
+/** The hooks in the same folder whose code spells the name of one of these files. A case's sandbox shows no others. */
+export function siblingsNaming(project: Project, hook: Hook, paths: string[]): Hook[] {
+  const names = paths.flatMap(spelledPartsOf);
+  return allHooks(project)
+    .filter(
+      ({ name, script }) =>
+        name !== hook.name && script !== undefined && dirname(script) === dirname(hook.script ?? ''),
+    )
+    .filter((other) =>
+      names.some((name) => cached(texts, other, () => textOfHook(project.root, other)).includes(name)),
+    )
+    .slice(0, MOST.siblings);
+}
+
+/** The parts of a file's name that its hook could spell, which an id is not. */
+export function spelledPartsOf(path: string): string[] {
+  const parts = basename(path).split(/[-_.]?[\da-f-]{8,}[-_.]?/);
+  const telling = parts.filter((part) => !/^\.?\w{0,5}$/.test(part) || parts.length === 1);
+  return telling.length > 0 ? telling : [basename(dirname(path))];
+}
+
+/** The states after those calls of a hook that write one of these files. A step cannot call another hook, so the setup script does. */
+export function earlierCalls(sibling: Hook, writers: Writer[], paths: string[]): Variant[] {
+  return (
+    writers
+      .filter(
+        ({ writes, draft }) =>
+          !draft.stubs &&
+          !draft.conversation &&
+          writes.some((file) => paths.some((path) => isWithin(file, path))),
+      )
+      // A hook may make an empty file on any call, and fill it only on the last that was found.
+      .filter((_, index, all) => index < MOST.calls - 1 || index === all.length - 1)
+      .map(({ draft: { input, files = {}, setup = '' }, command }) => ({
+        about: `after-${sibling.name}`,
+        earlier: [
+          ...Object.entries(files).map(([path, text]) => writing(posix.join(PLACES.project, path), text)),
+          setup,
+          `printf '%s\\n' ${shellQuoted(JSON.stringify(input))} | sh -c ${shellQuoted(command)} >/dev/null 2>&1 || true\n`,
+        ].join(''),
+      }))
+  );
+}
