@@ -1,52 +1,57 @@
 // Picks the plays that a maintainer would keep, and names them.
-import { fieldsOf, isFields } from '../base/fields.js';
+import { ZERO_ID } from '../agents/events.js';
+import { fieldsOf, isFields, lookUp } from '../base/fields.js';
 import { isLong } from '../events/from-source/words.js';
 import { isVerdict, weightOf } from './deeds.js';
+import { isAllIn, isSameReply } from './replies.js';
 import type { Search, Sighting } from './search.js';
-import { isSameReply, type Seen } from './watcher.js';
 
+// Of a guard, each word is a rule. Another hook may react to hundreds.
+const MOST_OTHER_WORDS = 10;
+const SIGNS = { '/': 'slash', '~': 'tilde', '*': 'star', '.': 'dot' };
 const NAME = { words: 6, ofState: 4 };
 
 /** The fewest plays that show each statement, each distinct reply and each word that has an effect, in their order. */
 export function chosenFrom({ sightings, known }: Pick<Search, 'sightings' | 'known'>): Sighting[] {
   const sound = sightings.filter(({ seen }) => seen.deed !== undefined);
   const isGuard = sound.some(({ seen }) => isVerdict(seen.deed));
-  const shownBy = (sighting: Sighting): string[] => {
+  let words = 0;
+  const marksOf = (sighting: Sighting): string[] => {
     const { seen, word, from, scope, attempt } = sighting;
     // A word that a guard lets pass is a rule too, but one that only leads it on to its rules is none.
-    const isRule =
-      word &&
-      ((from && !isSameReply(seen, from.seen)) ||
-        (isGuard && !sound.some((each) => each.from === sighting && each.word)));
+    const isExempt =
+      isGuard &&
+      !sound.some(
+        (each) =>
+          each.word && each.from?.seen.reached.join() === seen.reached.join() && isVerdict(each.seen.deed),
+      );
+    const isRule = word && from && (isExempt || !isSameReply(seen.reply, from.seen.reply));
     const isStored = known.some(
-      (each) => word && each.text.includes(word.text) && isSameReply(each.seen, seen),
+      (each) => word && each.text.includes(word.text) && isSameReply(each.seen.reply, seen.reply),
     );
     return [
-      ...shownIn(seen),
-      ...(isRule && !isStored ? [`word ${word.group} ${word.text}`] : []),
+      ...seen.reached,
+      ...(isRule && !isStored && (isVerdict(seen.deed) || isGuard || words++ < MOST_OTHER_WORDS)
+        ? [`word ${word.group} ${word.text}`]
+        : []),
       ...(known.length === 0 ? [`event ${scope.trigger.event}`] : []),
       ...(known.length === 0 && isVerdict(seen.deed) ? [`tool ${scope.trigger.event} ${attempt.tool}`] : []),
     ];
   };
-  const counts = new Map(known.flatMap(({ seen }) => shownIn(seen)).map((each) => [each, Infinity]));
-  const all = sound.map((sighting) => ({ sighting, shown: shownBy(sighting) }));
-  const count = (shown: string[], by: number): void => {
-    for (const each of shown) counts.set(each, (counts.get(each) ?? 0) + by);
+  const kept = new Map(sound.map((each) => [each, marksOf(each)]));
+  const counts = new Map(known.flatMap(({ seen }) => seen.reached).map((each) => [each, Infinity]));
+  const count = (marks: string[], by: number): void => {
+    for (const each of marks) counts.set(each, (counts.get(each) ?? 0) + by);
   };
-  for (const { shown } of all) count(shown, 1);
-  const dropped = new Set<Sighting>();
-  for (const { sighting, shown } of all
-    .toReversed()
-    .toSorted((a, b) => bulkOf(b.sighting) - bulkOf(a.sighting))) {
-    if (shown.some((each) => counts.get(each) === 1)) continue;
-    dropped.add(sighting);
-    count(shown, -1);
+  for (const marks of kept.values()) count(marks, 1);
+  for (const [sighting, marks] of [...kept].toReversed().toSorted(([a], [b]) => bulkOf(b) - bulkOf(a))) {
+    if (marks.some((each) => counts.get(each) === 1)) continue;
+    const others = [...known, ...kept.keys()].flatMap((each) => (each === sighting ? [] : each.seen.reply));
+    if (!isAllIn(others, sighting.seen.reply)) continue;
+    kept.delete(sighting);
+    count(marks, -1);
   }
-  return sound.filter((each) => !dropped.has(each));
-}
-
-function shownIn({ reached, reply }: Seen): string[] {
-  return [...reached, ...reply];
+  return [...kept.keys()];
 }
 
 // Of two plays that show the same, the one with less to it is kept. A guess weighs more than what another hook wrote.
@@ -70,16 +75,16 @@ export function nameOf({ scope, attempt, seen }: Sighting, state: string, taken:
   const about = [
     subject,
     file
-      ?.split('/')
+      ?.replace(/^shop\/|\bitems\b|\.dat$/g, '')
+      .split('/')
       .slice(-2)
-      .join(' ')
-      .replace(/^src file\b/, ''),
+      .join(' '),
     ...texts,
     ...valuesIn(fields),
   ];
   const name = [
     seen.deed === 'nothing' ? 'ignores' : seen.deed,
-    ...wordsIn(about.join(' '), NAME.words),
+    ...wordsIn(/[a-z\d]/i.test(about.join('')) ? about.join(' ') : 'signs', NAME.words),
     ...wordsIn(state, NAME.ofState),
   ].join('-');
   const numbered = (nth: number): string => (nth === 1 ? name : `${name}-${nth}`);
@@ -91,6 +96,10 @@ export function nameOf({ scope, attempt, seen }: Sighting, state: string, taken:
 // The filling of an example of a regex says nothing.
 function wordsIn(text: string, most: number): string[] {
   const words = text
+    .replaceAll(ZERO_ID, ' session ')
+    .replaceAll(/(?<= )[/~*.]+(?= |$)/g, (signs) =>
+      signs.replaceAll(/./g, (sign) => ` ${lookUp(SIGNS, sign)} `),
+    )
     .replaceAll(/(\w)\1{3,}/g, ' ')
     .replaceAll(/(?<=[a-z])(?=[A-Z][a-z])/g, ' ')
     .toLowerCase()

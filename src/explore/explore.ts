@@ -18,10 +18,11 @@ import { chosenFrom, nameOf } from './choose.js';
 import type { Deed } from './deeds.js';
 import { RANK } from './leads.js';
 import { withPrepared, type Prepare } from './prepared.js';
+import { isSameReply } from './replies.js';
 import { Search } from './search.js';
 import { earlierCalls, siblingsNaming, type Writer } from './siblings.js';
 import { Source, type Place } from './source.js';
-import { isSameReply, Watcher } from './watcher.js';
+import { Watcher } from './watcher.js';
 import { World } from './world.js';
 
 export interface Behaviour {
@@ -156,7 +157,7 @@ async function explorationOf(hook: Hook, { search, watcher, isGuard }: FirstPass
       ? search.draftOf(sighting, trace)
       : await pared(
           search.draftOf(sighting),
-          async (each) => isSameReply(await watcher.see(each), sighting.seen),
+          async (each) => isSameReply((await watcher.see(each)).reply, sighting.seen.reply),
           Object.keys(plain.files ?? {}),
         );
     const state = JSON.stringify(draft) === JSON.stringify(plain) ? '' : (sighting.variant?.about ?? '');
@@ -176,11 +177,13 @@ async function explorationOf(hook: Hook, { search, watcher, isGuard }: FirstPass
   const found = {
     behaviours,
     include: world.include,
-    unreached: search.isHopeless ? [] : source.unreached(reached, search.tried, search.witnessed),
+    unreached: search.isHopeless
+      ? []
+      : source.unreached(reached, search.isCutShort ? new Set() : search.tried, search.witnessed),
     accident,
     isWatched: world.isWatched,
     crash: isIdle && accident?.isCrash && sightings[0]?.seen.accident ? accident.message : undefined,
-    isDeadGuard: isGuard && isIdle && !accident && sightings.length > 0,
+    isDeadGuard: isGuard && isIdle && !accident && !search.isCutShort && sightings.length > 0,
   };
   // Other hooks may still ask what this one writes, and nothing else of it is needed.
   watcher.forget();

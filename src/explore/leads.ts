@@ -42,12 +42,15 @@ export interface Lead {
   from?: Sighting;
   /** The hook's own word in which they differ. */
   word?: OwnWord;
+  /** The same with a word that means nothing. If that does the same, the hook's word is not the cause. */
+  control?: Try;
   /** Leads of one group are given up together. */
   group?: string;
   /** It only asks whether these are worth a call each. */
   then?: Lead[];
 }
 
+const NO_WORD = 'zebra';
 const MOST = { together: 4, likeliest: 2, own: 300 };
 
 export class Leads {
@@ -121,6 +124,7 @@ export class Leads {
         make(word.text).map((made, nth) => ({
           ...base,
           attempt: made,
+          control: make(NO_WORD)[0],
           word,
           group: `${base.group} ${slot} ${nth} ${word.group}`,
         })),
@@ -180,6 +184,7 @@ export class Leads {
       return this.source.aboutField(name, lines).map((word) => ({
         ...base,
         attempt: withValue(word.text),
+        control: withValue(NO_WORD),
         word,
         group: `${base.group} ${name} ${word.group}`,
       }));

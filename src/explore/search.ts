@@ -13,8 +13,9 @@ import type { Trace } from '../play/trace.js';
 import type { Hook } from '../project/hook.js';
 import { isVerdict } from './deeds.js';
 import { Leads, RANK, type Lead } from './leads.js';
+import { isAllIn, isSameReply, type Reply } from './replies.js';
 import type { OwnWord, Source } from './source.js';
-import { isSameReply, type Accident, type Seen, type Watcher } from './watcher.js';
+import type { Accident, Seen, Watcher } from './watcher.js';
 import type { Variant, World } from './world.js';
 
 /** One registration's share of the search. */
@@ -33,8 +34,8 @@ export interface Sighting extends Lead {
   trace?: Trace;
 }
 
-// How many calls in a row may show nothing: of one list or line, and of the guesses of one rank.
-const PATIENCE = { group: 3, idleGuard: 12, other: 4 };
+// How many calls in a row may show nothing: of one list or line, of the guesses of one rank, and in all.
+const PATIENCE = { group: 3, idleGuard: 12, other: 4, wholeGuard: 60, whole: 24 };
 const MOST = { shrinking: 20, parts: 3, supplies: 4, hopeless: 2 };
 const SHARE_OF_OTHERS = 1 / 4;
 const LEAST_CALLS = 40;
@@ -49,11 +50,14 @@ export class Search {
   readonly witnessed = new Set<OwnWord>();
   /** What kept the first play from counting, or else any other. */
   accident?: Accident;
+  /** Some of the hook's own words were never tried. */
+  isCutShort = false;
+  private lastFind = 0;
   private hopeless = 0;
   private spentOnKnown = 0;
   private readonly leads: Leads;
   private readonly queues: Lead[][] = Object.values(RANK).map(() => []);
-  private readonly replies = new Set<string>();
+  private readonly replies: Reply[] = [];
   /** For each kind of input in a scope, what its plays have reached. */
   private readonly frontiers = new Map<string, Set<string>>();
   /** The calls since the last that showed something, and the groups that have had one. */
@@ -96,9 +100,13 @@ export class Search {
     for (let lead = this.next(); lead; lead = this.next()) {
       // A guard has many rules, and each needs a call of its own.
       const most = Math.max((lead.scope.isGuard ? 1 : SHARE_OF_OTHERS) * this.budget, LEAST_CALLS);
-      const isSpent = this.watcher.spent - this.spentOnKnown >= most + moreCalls && lead.from !== undefined;
+      const isSpent = this.watcher.spent - this.spentOnKnown >= most + moreCalls;
+      const isDry =
+        this.watcher.calls - this.lastFind >
+        (lead.scope.isGuard ? PATIENCE.wholeGuard : PATIENCE.whole) + moreCalls;
       if (this.isHopeless) return;
-      if (!isSpent && this.isWorthACall(lead)) await this.follow(lead);
+      if (lead.from && (isSpent || isDry)) this.isCutShort ||= lead.rank === RANK.own;
+      else if (this.isWorthACall(lead)) await this.follow(lead);
     }
   }
 
@@ -153,7 +161,7 @@ export class Search {
     const frontier = cached(this.frontiers, kindIn(whole), () => new Set<string>());
     const { calls } = this.watcher;
     const showsMore = ({ reached, reply }: Seen): boolean =>
-      reached.some((each) => !this.reached.has(each)) || reply.some((each) => !this.replies.has(each));
+      reached.some((each) => !this.reached.has(each)) || !isAllIn(this.replies, reply);
     const first = await this.see(whole, from === undefined);
     const differs = from !== undefined && isOther(first, from.seen);
     if (whole.then) return void (differs && this.add(whole.then));
@@ -165,22 +173,23 @@ export class Search {
     const isUnknown =
       quick.reached.some((each) => !this.reached.has(each)) || (quick.accident && !this.accident);
     const seen = isUnknown ? await this.see(lead, true) : quick;
-    const isWitness = word !== undefined && differs && seen.deed !== undefined;
+    const isWitness =
+      word !== undefined &&
+      differs &&
+      seen.deed !== undefined &&
+      isOther(seen, await this.see({ ...lead, attempt: lead.control ?? from.attempt }));
     if (word) this.tried.add(word);
     if (isWitness) this.witnessed.add(word);
-    // A list that has had an effect is tried to its end.
-    const streak =
-      isWitness && lead.rank === RANK.own ? -Infinity : Math.min(0, this.dry.get(streakOf(lead)) ?? 0);
-    if (isNews || isWitness) this.dry.set(streakOf(lead), streak);
-    else if (this.watcher.calls > calls)
-      this.dry.set(streakOf(lead), (this.dry.get(streakOf(lead)) ?? 0) + 1);
+    // Only a guard has a use for each word that it lets pass.
+    const isRule = isWitness && (scope.isGuard || !isSameReply(seen.reply, from.seen.reply));
+    this.count(lead, isRule ? 'rule' : isNews ? 'news' : 'nothing', this.watcher.calls > calls);
     if (lead.attempt.parts.length > MOST.parts) return;
 
     const trace = this.watcher.traceOf(seen);
     const sighting = { ...lead, seen, trace, word: isWitness ? word : undefined };
     this.sightings.push(sighting);
     for (const each of seen.reached) this.reached.add(each);
-    for (const each of seen.reply) this.replies.add(each);
+    if (!isAllIn(this.replies, seen.reply)) this.replies.push(seen.reply);
     const isFirst = frontier.size === 0;
     const reached = [...seen.reached, ...this.source.listsIn(trace, this.world.isWatched)];
     const fresh = ['played', ...reached].filter((each) => frontier.size < frontier.add(each).size);
@@ -193,6 +202,15 @@ export class Search {
     );
     if (lead !== whole && rest.length < attempt.parts.length)
       this.add([{ ...whole, attempt: { ...attempt, parts: rest } }]);
+  }
+
+  private count(lead: Lead, shown: 'rule' | 'news' | 'nothing', wasPlayed: boolean): void {
+    const [streak, dry = 0] = [streakOf(lead), this.dry.get(streakOf(lead))];
+    if (shown !== 'nothing') this.lastFind = this.watcher.calls;
+    // A list that has had an effect is tried to its end.
+    if (shown === 'rule' && lead.rank === RANK.own) this.dry.set(streak, -Infinity);
+    else if (shown !== 'nothing') this.dry.set(streak, Math.min(0, dry));
+    else if (wasPlayed) this.dry.set(streak, dry + 1);
   }
 
   private async least(lead: Lead, showsMore: (seen: Seen) => boolean): Promise<Try> {
@@ -233,7 +251,7 @@ export class Search {
 
 /** Whether two plays differ in what the hook did, or in how it got there. */
 function isOther(a: Seen, b: Seen): boolean {
-  return !isSameReply(a, b) || a.reached.join() !== b.reached.join();
+  return !isSameReply(a.reply, b.reply) || a.reached.join() !== b.reached.join();
 }
 
 function kindIn({ scope: { trigger }, attempt }: Lead): string {

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { cached, firstOfEach } from '../base/lists.js';
 import { isFile } from '../base/paths.js';
+import { isTrouble } from '../cases/record/accidents.js';
 import type { Code, CodeFile } from '../coverage/code.js';
 import { wordsOf, type Word } from '../events/from-source/words.js';
 import { languageOfName } from '../languages/lookup.js';
@@ -165,14 +166,19 @@ export class Source {
     });
   }
 
+  // Code that it names, but that would have shown it if it had run, is left out.
   private paths(): string[] {
+    const idle = this.code.possible.flatMap(({ via, parsed }) =>
+      parsed && !this.ran.has(via) && via !== this.hook.script ? via : [],
+    );
     return [...new Set([...filesOf(this.root, this.hook).all, ...this.ran, ...this.given()])]
+      .filter((file) => !idle.includes(file))
       .filter((file) => this.isCode(file) || (!isProse(file) && !NO_RULES.test(file)))
       .toSorted((a, b) => Number(this.isCode(b)) - Number(this.isCode(a)));
   }
 
   private isCode(file: string): boolean {
-    return languageOfName(file) !== undefined || file === this.hook.script;
+    return languageOfName(file) !== undefined || this.code.possible.some(({ via }) => via === file);
   }
 
   private measured(): CodeFile[] {
@@ -193,7 +199,8 @@ export class Source {
       .map((text): Line => ({ text, words: [], owners: isList ? [`read ${file}`] : [] }));
     if (code?.parsed) giveOwners(lines, code);
     for (const word of wordsOf(source, { isList })) {
-      const line = lines[word.line - 1];
+      // A hook that repeats the name of an error would seem to have met it.
+      const line = isTrouble(word.text) ? undefined : lines[word.line - 1];
       line?.words.push({
         ...word,
         file,

@@ -1,7 +1,6 @@
 // Plays one draft, and says what the hook did in it.
 import { appendFileSync } from 'node:fs';
 import { posix } from 'node:path';
-import { isFields, stringsIn, tryJson } from '../base/fields.js';
 import { accidentIn, isTrouble } from '../cases/record/accidents.js';
 import { elsewhen, withPlayOf, type Draft } from '../cases/record/draft.js';
 import { record, type Recording } from '../cases/record/record.js';
@@ -19,6 +18,7 @@ import type { Hook } from '../project/hook.js';
 import { PLACES } from '../sandbox/spec.js';
 import { deedOf, type Deed } from './deeds.js';
 import type { Prepare } from './prepared.js';
+import { NO_REPLY, replyOf, type Reply } from './replies.js';
 
 export interface Accident extends Explanation {
   /** The hook's own code failed, and lacked nothing. */
@@ -31,8 +31,7 @@ export interface Seen {
   accident?: Accident;
   /** It hung, flooded or could not start, so more calls would only do the same. */
   isHopeless: boolean;
-  /** What it did: its deed, each line that it said and each file that it wrote, without what it only repeats of its input. */
-  reply: string[];
+  reply: Reply;
   /** The statements that ran, each as its file's id and its index. */
   reached: string[];
   /** Absolute paths. */
@@ -43,10 +42,6 @@ export interface Seen {
 }
 
 const PROGRAMS_A_CALL = 12;
-
-export function isSameReply(a: Seen, b: Seen): boolean {
-  return a.reply.join() === b.reply.join();
-}
 
 export class Watcher {
   calls = 0;
@@ -124,13 +119,9 @@ export class Watcher {
       recording,
       isHopeless: played.status !== 'pass',
       reply:
-        deed === undefined
-          ? []
-          : [
-              deed,
-              ...this.saidIn(played).map((line) => `${deed}: ${line}`),
-              ...[...(recording?.written.keys() ?? [])].map((path) => `wrote ${path}`),
-            ],
+        deed && played.last
+          ? replyOf(played.last, deed, [...(recording?.written.keys() ?? [])], this.isOwn)
+          : NO_REPLY,
       reached: statements.toSorted(),
       writes: (played.effect.writes ?? []).map((path) =>
         posix.resolve(PLACES.project, path.replace(/^~(?=\/)/, PLACES.home)),
@@ -138,34 +129,6 @@ export class Watcher {
       trace,
     };
   }
-
-  // A word that its code does not hold came from the input, a file or the clock.
-  private saidIn({ last }: Played): string[] {
-    const reply = tryJson(last?.stdout ?? '');
-    const said =
-      last?.outcome?.modelSees.join('\n') ||
-      `${isFields(reply) ? stringsIn(reply).join('\n') : last?.stdout}\n${last?.stderr}`;
-    const { tool_input, prompt, last_assistant_message } = last?.input ?? {};
-    const given = stringsIn([tool_input, prompt, last_assistant_message]).flatMap((text) => [
-      text,
-      text.replace(`${PLACES.project}/`, ''),
-      posix.basename(text),
-    ]);
-    const lines = given.reduce(withoutEchoOf, said.slice(0, 8000)).split('\n');
-    const own = lines.map((line) =>
-      (line.match(/\p{L}{2,}/gu) ?? []).filter((word) => this.isOwn(word)).join(' '),
-    );
-    return [...new Set(own)].filter(Boolean);
-  }
-}
-
-// A hook may quote only the start of a long text.
-function withoutEchoOf(said: string, given: string): string {
-  const at = given.length < 4 ? -1 : said.indexOf(given.slice(0, 12));
-  if (at < 0) return said;
-  let length = 0;
-  while (length < given.length && said[at + length] === given[length]) length++;
-  return said.slice(0, at) + withoutEchoOf(said.slice(at + length), given);
 }
 
 /** A limit that no load on the machine should bring a hook to. Whether it keeps to its own is for `check` to say. */

@@ -44,6 +44,8 @@ const RUNNERS =
   /^(?:npm|pnpm|yarn|make|just|cargo|go|mvn|gradle|pytest|tsc|eslint|prettier|ruff|black|mypy|gh|curl|wget|docker)$/;
 const MOST = { inFolder: 40, included: 40, guessed: 12, apart: 2, words: 24, paths: 6, branches: 3 };
 
+const listings = new WeakMap<Project, string[]>();
+
 export class World {
   /** The repository's own files that the hook has looked for. */
   readonly include: string[] = [];
@@ -70,7 +72,10 @@ export class World {
       isInGit(root)
         ? gitNames(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])
         : repositoryFiles(root);
-    this.committed = isPlugin || !isWatched ? [] : listed().filter((path) => !isWithin(path, EVALS));
+    this.committed =
+      isPlugin || !isWatched
+        ? []
+        : cached(listings, project, () => listed().filter((path) => !isWithin(path, EVALS)));
     if (!isWatched) this.include.push(...mentionedFiles(root, hook));
   }
 
@@ -85,7 +90,12 @@ export class World {
 
   /** Whether the setup script of this state leaves nothing outside the project. */
   isAllInProject({ files = {}, earlier }: Partial<Variant> = {}): boolean {
-    return earlier === undefined && Object.keys(files).every((path) => isWithin(path, PLACES.project));
+    // A stub in the place of one of the hook's own files would be replaced by that file with its probes.
+    return (
+      earlier === undefined &&
+      !this.stubbed.some((name) => name.includes('/')) &&
+      Object.keys(files).every((path) => isWithin(path, PLACES.project))
+    );
   }
 
   /** The parts of a case for this world. With a trace, only those that the hook touched. */
@@ -334,7 +344,7 @@ function gitVariants(source: string, words: string[], current: Variant | undefin
   const texts = [...TEXTS, ...words];
   const paths = words
     .flatMap((word) => withPath('file', { parts: [] }, word).slice(0, /^\w+$/.test(word) ? 0 : 2))
-    .flatMap(({ file }) => file ?? []);
+    .flatMap(({ file }) => file?.replace(/^shop\//, 'app/src/') ?? []);
   const staged = {
     about: words.length > 0 && current?.git ? `staged-${words[0]}` : 'staged',
     git: stagedOnBranch(paths.slice(0, MOST.paths), texts),

@@ -56,7 +56,7 @@ export async function adopt(session: Session, hook: Hook, found: Exploration): P
     const { include: _, ...others } = draft.settings;
     return saveDraft(root, `${hook.name}/${name}`, {
       draft: isOnHook ? { ...draft, settings: others } : draft,
-      expected: brief(expected),
+      expected: brief(withoutFiles(expected, include)),
     });
   });
   const stubbed = [...new Set(recorded.flatMap(({ draft }) => Object.keys(draft.stubs ?? {})))];
@@ -91,6 +91,12 @@ export async function adopt(session: Session, hook: Hook, found: Exploration): P
     ],
     ...(hook.cases.length + paths.length === 0 && { refusal: refusal ?? new NotRecorded(hook, why) }),
   };
+}
+
+// An included file that the hook adds to will hold something else by tomorrow.
+function withoutFiles({ files = {}, ...expected }: Expected, include: string[]): Expected {
+  const own = Object.entries(files).map(([path, text]) => [path, include.includes(path) || text]);
+  return { ...expected, ...(own.length > 0 && { files: Object.fromEntries(own) }) };
 }
 
 // Where the model is told something, a telling piece of that says more to a reader than each stream in full.

@@ -75,6 +75,9 @@ export const TEXTS = [
   `AKIA${'EXAMPLE0'.repeat(2)}`,
 ];
 const PROMPTS = ['Fix the failing test in src/app.ts.', 'Add a backend API route, and commit it.'];
+// No list of a hook's has its folder or its ending, so both a rule and an exemption make a difference.
+const PLAIN_FILE = 'shop/items.dat';
+const DOTFILE = /^\.(?:env\b.*|\w*rc|[\w-]{7,})$/;
 const MOST_TOOLS = 6;
 
 /** The tools of which a registration gets calls, and that are worth a search of their own. */
@@ -118,33 +121,54 @@ export function plainTries({ event, if: condition }: Trigger, tool: string | und
   const fitting = kindOf(event, tool).startsWith('file')
     ? { file: example, parts: [] }
     : { parts: [example ?? ''] };
-  return [{ tool, parts: [] }, ...(example ? [{ tool, ...fitting }] : [])];
+  return [
+    { tool, parts: [], ...(kindOf(event, tool).startsWith('file') && { file: PLAIN_FILE }) },
+    ...(example ? [{ tool, ...fitting }] : []),
+  ];
 }
 
 /** The same input with a word in its command or its text. */
 export function withText(kind: Kind, base: Try, word: string): Try[] {
   const text = base.parts.join(' ');
   if (kind === 'file' || kind === 'nothing' || text.includes(word)) return [];
+  const isOperand = kind === 'command' && /^(?:[.~/]\S*|\w[\w.~-]*[./][\w./-]*)$/.test(word);
+  // A path got this far behind a stand-in for the program, which the word may name.
+  if (text.startsWith('cat ') && /^[a-z]/.test(word) && !isOperand)
+    return [{ ...base, parts: [`${word} ${text.slice(4)}`] }];
   if (text !== '' && !word.includes(text))
     return [{ ...base, parts: kind === 'file-and-text' ? [...base.parts, word] : [`${text} ${word}`] }];
-  const isOperand = kind === 'command' && /^(?:[-.~/]\S*|[\w.~-]*[./][\w./-]*)$/.test(word);
   const command = isLong(word) ? `echo ${word.replaceAll('\n', '')}${word.replaceAll('\n', '')}` : word;
-  return [{ ...base, parts: [isOperand ? `cat ${word}` : kind === 'command' ? command : word] }];
+  return [
+    {
+      ...base,
+      parts: [
+        isOperand || (kind === 'command' && word.startsWith('-'))
+          ? `cat ${word}`
+          : kind === 'command'
+            ? command
+            : word,
+      ],
+    },
+  ];
 }
 
 /** The same input with a word in its path: as its ending, its folder or its name. */
 export function withPath(kind: Kind, base: Try, word: string): Try[] {
   const [path] = kind.startsWith('file') ? pathsIn([word.replace(/^(?=[\w-]+$)/, './')]) : [];
   if (path === undefined) return [];
-  const { dir, name, ext, base: whole } = posix.parse(base.file ?? 'src/file.txt');
+  const { dir, name, ext, base: whole } = posix.parse(base.file ?? PLAIN_FILE);
   const inFolder = (file: string): string => posix.join(dir, file);
   if (/^\.[\w.]*\.$/.test(word)) return [{ ...base, file: inFolder(`${name}${word}${ext.slice(1)}`) }];
   if (word.endsWith('/')) return [{ ...base, file: posix.join(posix.dirname(path), whole) }];
-  const asEnding = /^\.\w{1,7}(?:\.\w{1,4})?$/.test(word) ? [inFolder(name + word)] : [];
-  const asName = base.file === undefined || path.includes('/') ? path : inFolder(path);
-  // A bare word may also be an ending or a folder.
-  const others = /^\w+$/.test(word) ? [inFolder(`${name}.${word}`), `${word}/${whole}`] : [];
-  return [...asEnding, asName, ...others].map((file) => ({ ...base, file }));
+  if (/^[_-]\w+\.\w+$/.test(word)) return [{ ...base, file: inFolder(name + word) }];
+  if (/^\.\w+(?:\.\w+)?$/.test(word) && !DOTFILE.test(word))
+    return [{ ...base, file: inFolder(name + word) }];
+  const asName = dir === posix.dirname(PLAIN_FILE) || path.includes('/') ? path : inFolder(path);
+  // A bare word may also be an ending, a folder or the start of a name.
+  const others = /^\.?\w+$/.test(word)
+    ? [inFolder(`${name}.${word.replace('.', '')}`), `${word}/${whole}`]
+    : [];
+  return [word.endsWith('_') ? inFolder(word + whole) : asName, ...others].map((file) => ({ ...base, file }));
 }
 
 /** Inputs that hold many things at once, on top of one that got somewhere. */

@@ -9,7 +9,7 @@ const LITERAL =
   /(?<![\w)\]]\s*)\/((?:\\.|\[(?:\\.|[^\]\n])*\]|[^/\n\\[*])(?:\\.|\[(?:\\.|[^\]\n])*\]|[^/\n\\[])*)\/[gimsuy]*(?=\s*(?:[,.;)\]}]|$))|(r?)"((?:\\.|[^"\n\\])*)"|(r?)'((?:\\.|[^'\n\\])*)'|=~\s+([^\s"'](?:\\.|\S)*)|(?<=^\s*|\||[=!]= |\bin |;; )(\*[^\s|)"']+|[\w./-]+(?:\\ [\w./-]+)*\*?)(?=\s*[|)]| \]\])/g;
 // In a shell, a word needs no quotes: in a list, after `for`, in a test, and as what grep looks for.
 const BARE =
-  /(?:\w=\(|\bfor \w+ in )([\w./* -]+)|" (?:!?=) ([\w./-]+) \]|\bgrep(?: +-\w+)* +([\w.][\w./-]*)/g;
+  /(?:\w=\(|\bfor \w+ in )([\w./* -]+)(?=[;)]|$)|" (?:!?=) ([\w./-]+) \]|\bgrep(?: +-\w+)* +([\w.][\w./-]*)/g;
 // What a hook says about the protocol, and not about the input.
 const PLUMBING =
   /^(?:hook\w*|tool_\w+|\.?tool_.*|\w*(?:Decision|Context|Message|Output|Reason)|session_id|transcript_path|file_path|new_string|old_string|content|command|prompt|cwd|reason|decision|deny|allow|block|ask|approve|continue|utf-?8|node:.*|fs|os|path|json|child_process|crypto|data|end|string|object|function|number|true|false|null|undefined|__main__|use strict|empty|CLAUDE_\w+|MultiEdit)$/;
@@ -92,7 +92,9 @@ function inCode(line: string, isData = false): Found[] {
     const words = ofText(text, Boolean(rawDouble || rawSingle));
     const isCompared =
       BEFORE_TESTED.test(line.slice(0, index)) || AFTER_TESTED.test(line.slice(index + whole.length));
-    return isCompared || (isListed && !SENTENCE.test(text)) ? tested(words, text) : words;
+    // The key of a table may be an ending or a command, and one that is a plain name is most often that of a field.
+    const isKey = /\W/.test(text) && line.slice(index + whole.length).startsWith(':');
+    return isCompared || isKey || (isListed && !SENTENCE.test(text)) ? tested(words, text) : words;
   });
   const bare = [...line.matchAll(BARE)].flatMap(([, list, operand, sought]) =>
     (list?.split(' ') ?? [operand ?? sought ?? '']).flatMap(ofGlob),
@@ -107,6 +109,7 @@ function tested(words: Found[], pattern: string): Found[] {
 }
 
 function ofGlob(glob: string): Found[] {
+  if (/^[A-Z]+_[A-Z_]+$/.test(glob)) return [];
   return [{ text: glob.replace(/\.\*$/, '.local').replaceAll(/[*\\]/g, ''), pattern: glob }];
 }
 
@@ -115,7 +118,7 @@ function ofText(text: string, isRaw: boolean): Found[] {
   if (IS_REGEX.test(unescaped)) return ofRegex(unescaped);
   const example = unescaped
     .replaceAll(/\*\*\//g, '')
-    .replaceAll(/(?<=^|\/)\*(?=\.)/g, 'file')
+    .replaceAll(/(?<=\/)\*(?=\.)/g, 'file')
     .replaceAll('*', '');
   return [{ text: example, ...(example !== unescaped && { pattern: text }) }];
 }

@@ -48,13 +48,20 @@ function isStatement({ node, parent }: Placed): boolean {
     : parent?.type !== 'LabeledStatement';
 }
 
+// In the statement `a && b`, which stands for an `if`, `b` may run or not.
+function laterOperandsOf({ node }: Placed): Node[] {
+  return node.type === 'ExpressionStatement' && node.expression.type === 'LogicalExpression'
+    ? [node.expression.right]
+    : [];
+}
+
 function read(source: string, file: string): Tree | undefined {
   const program = programOf(source, file);
   if (!program) return undefined;
   const nodes = descend(program, undefined, []);
-  const measured = nodes.filter(isStatement);
+  const [statements, operands] = [nodes.filter(isStatement), nodes.flatMap(laterOperandsOf)];
   return {
-    statements: measured.map(({ node }) => spanOf(node)),
+    statements: [...statements.map(({ node }) => node), ...operands].map(spanOf),
     probes(prefix) {
       const probe = `hookgold$${/(\d+)\D*$/.exec(prefix)?.[1]}`;
       // As text, the same code serves CommonJS, ES modules and checked TypeScript, in Node and in Bun.
@@ -63,9 +70,13 @@ function read(source: string, file: string): Tree | undefined {
       const definition = `\n;function ${probe}(${parameter}) { (Object(globalThis).${probe}_ || Object(globalThis).eval(${JSON.stringify(marker)}))(n); }\n`;
       const isAlone = ({ parent }: Placed): boolean => !IN_A_LIST.test(parent?.type ?? '');
       return [
-        ...measured.filter(isAlone).map(({ node }) => insertion(spanOf(node).end, '}')),
-        ...measured.map((placed, index) =>
+        ...operands.map((node) => insertion(spanOf(node).end, ')')),
+        ...statements.filter(isAlone).map(({ node }) => insertion(spanOf(node).end, '}')),
+        ...statements.map((placed, index) =>
           insertion(spanOf(placed.node).start, `${isAlone(placed) ? '{' : ';'}${probe}(${index});`),
+        ),
+        ...operands.map((node, index) =>
+          insertion(spanOf(node).start, `(${probe}(${statements.length + index}), `),
         ),
         insertion(source.length, definition),
       ];
