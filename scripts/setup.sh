@@ -51,6 +51,7 @@ fi
 if [ "${1-}" = --tests ] || [ "${1-}" = --quick ]; then
   has git || missing="$missing git"
   has python3 || missing="$missing python3"
+  [ "$(uname)" != Linux ] || has strace || missing="$missing strace"
   # The tests of "clock" use the real library.
   [ "$(uname)" != Linux ] || [ -n "$(find /usr/lib* /usr/local/lib -maxdepth 3 -name libfaketime.so.1 2>/dev/null)" ] ||
     missing="$missing libfaketime"

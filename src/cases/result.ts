@@ -54,7 +54,8 @@ export interface RunResult extends Tally {
 export interface Coverage {
   /** Covered lines over all lines; 0 for none. */
   ratio: number;
-  files: { file: string; lines: number; covered: number; missed: number[] }[];
+  /** `partly` lists the covered lines that also hold a statement which never ran, such as the `b` of `a && b`. */
+  files: { file: string; lines: number; covered: number; missed: number[]; partly?: number[] }[];
   /** What could not be measured. Its lines count as missed. */
   unmeasured: { file: string; reason: string }[];
 }

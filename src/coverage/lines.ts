@@ -15,6 +15,8 @@ export interface FileLines {
   file: string;
   /** For each line on which a statement starts, how many cases ran it. */
   hits: Map<number, number>;
+  /** The indexes of the statements that any case ran. */
+  ran: Set<number>;
   /** Absent for a command with no script. */
   code?: CodeFile;
   /** Why it was not measured, for all cases or for some. */
@@ -35,6 +37,7 @@ export async function coverLines(
       file: file.path,
       code: file,
       hits: new Map(file.lines.map((line) => [line, 0])),
+      ran: new Set(),
       reason: file.reason,
     };
     files.set(file, lines);
@@ -60,7 +63,8 @@ export async function coverLines(
         return;
       }
       for (const [file, indexes] of reached) {
-        const { hits } = linesOf(file);
+        const { hits, ran } = linesOf(file);
+        for (const index of indexes) ran.add(index);
         for (const line of new Set([...indexes].flatMap((index) => file.lines[index] ?? [])))
           hits.set(line, (hits.get(line) ?? 0) + 1);
       }
@@ -72,6 +76,7 @@ export async function coverLines(
     .map(({ name, registrations }) => ({
       file: registrations[0]?.source.file ?? `${GOLDEN}/${name}/hook.json`,
       hits: new Map<number, number>(),
+      ran: new Set<number>(),
       reason: `${name} is a command with no script in the repository`,
     }));
   return [...files.values(), ...inline].toSorted((a, b) => byName({ name: a.file }, { name: b.file }));
@@ -80,11 +85,20 @@ export async function coverLines(
 export function summarise(all: FileLines[]): Coverage {
   const files = all
     .filter(({ hits }) => hits.size > 0)
-    .map(({ file, hits }) => {
+    .map(({ file, hits, ran, code }) => {
+      const partly = [
+        ...new Set(code?.lines.filter((line, index) => !ran.has(index) && hits.get(line))),
+      ].toSorted((a, b) => a - b);
       const missed = [...hits]
         .flatMap(([line, count]) => (count === 0 ? line : []))
         .toSorted((a, b) => a - b);
-      return { file, lines: hits.size, covered: hits.size - missed.length, missed };
+      return {
+        file,
+        lines: hits.size,
+        covered: hits.size - missed.length,
+        missed,
+        ...(partly.length > 0 && { partly }),
+      };
     });
   const total = (key: 'lines' | 'covered'): number => files.reduce((sum, file) => sum + file[key], 0);
   const unmeasured = all.flatMap(({ file, reason }) => (reason === undefined ? [] : { file, reason }));
@@ -94,10 +108,16 @@ export function summarise(all: FileLines[]): Coverage {
 export function asLcov(all: FileLines[]): string {
   return all
     .filter(({ hits }) => hits.size > 0)
-    .flatMap(({ file, hits }) => [
+    .flatMap(({ file, hits, ran, code }) => [
       'TN:',
       `SF:${file.replaceAll(/[\r\n]/g, '?')}`,
       ...[...hits].toSorted(([a], [b]) => a - b).map(([line, count]) => `DA:${line},${count}`),
+      // Statements that share a line are its branches.
+      ...(code?.lines ?? []).flatMap((line, index, lines) =>
+        lines.indexOf(line) === lines.lastIndexOf(line)
+          ? []
+          : `BRDA:${line},0,${index},${Number(ran.has(index))}`,
+      ),
       `LF:${hits.size}`,
       `LH:${[...hits.values()].filter(Boolean).length}`,
       'end_of_record\n',

@@ -4,6 +4,7 @@ import type { Replied } from '../play/result.js';
 /** What a hook can do about an event, the weightiest last. */
 export const DEEDS = [
   'nothing',
+  'runs',
   'writes',
   'prints',
   'informs',
@@ -24,16 +25,19 @@ const DECIDED: Partial<Record<Effect['decision'], Deed>> = {
   allow: 'approves',
 };
 
-/** The weightiest thing that a call does, where its writes were recorded. */
-export function deedOf({ effect, outcome }: Replied): Deed {
+/** The ending of the file in which a stub logs how it was called. */
+export const CALLS = '.calls';
+
+/** The weightiest thing that a call does, given the files that it wrote. */
+export function deedOf({ effect, outcome }: Replied, writes: string[]): Deed {
   const decided = DECIDED[effect.decision];
   if (effect.triesInVain && !blocks(effect)) return 'tries-in-vain';
   if (effect.rewrites) return 'rewrites';
   if (decided) return decided;
   if (outcome?.modelSees.some((text) => /\w/.test(text))) return 'informs';
   if (effect.prints || effect.tellsModel) return 'prints';
-  // A case cannot expect anything of /tmp.
-  return effect.writes?.some((path) => !path.startsWith('/')) ? 'writes' : 'nothing';
+  if (writes.length === 0) return 'nothing';
+  return writes.every((path) => path.endsWith(CALLS)) ? 'runs' : 'writes';
 }
 
 /** Whether it decides about the event, or tries to. */

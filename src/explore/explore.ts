@@ -17,6 +17,7 @@ import type { Hook } from '../project/hook.js';
 import { chosenFrom, nameOf } from './choose.js';
 import type { Deed } from './deeds.js';
 import { RANK } from './leads.js';
+import { lackedPackage } from './packages.js';
 import { withPrepared, type Prepare } from './prepared.js';
 import { isSameReply } from './replies.js';
 import { Search } from './search.js';
@@ -82,7 +83,7 @@ export function withExplorer<T>(
           );
       }
       await search.run(CALLS_AFTER_SIBLINGS);
-      return explorationOf(hook, pass);
+      return explorationOf(session.root, hook, pass);
     });
   });
 }
@@ -144,10 +145,18 @@ async function firstPass(
   return { search, watcher, writers, isGuard: scopes.some(({ isGuard }) => isGuard) };
 }
 
-async function explorationOf(hook: Hook, { search, watcher, isGuard }: FirstPass): Promise<Exploration> {
-  const { world, source, accident, sightings } = search;
+async function explorationOf(
+  root: string,
+  hook: Hook,
+  { search, watcher, isGuard }: FirstPass,
+): Promise<Exploration> {
+  const { world, source, sightings } = search;
+  const isIdle = [...sightings, ...search.known].every(({ seen }) => (seen.deed ?? 'nothing') === 'nothing');
+  const lacked = lackedPackage(root, source, sightings);
+  const accident = lacked ?? search.accident;
   const behaviours: Behaviour[] = [];
-  for (const sighting of chosenFrom(search)) {
+  // That it does nothing without its package is not what it does.
+  for (const sighting of lacked && isIdle ? [] : chosenFrom(search)) {
     const {
       trace,
       seen: { deed = 'nothing', recording },
@@ -168,7 +177,6 @@ async function explorationOf(hook: Hook, { search, watcher, isGuard }: FirstPass
     );
     behaviours.push({ draft, deed, name, recording });
   }
-  const isIdle = [...sightings, ...search.known].every(({ seen }) => (seen.deed ?? 'nothing') === 'nothing');
   const reached = new Set([
     ...search.reached,
     ...world.ranWithout,
@@ -182,7 +190,10 @@ async function explorationOf(hook: Hook, { search, watcher, isGuard }: FirstPass
       : source.unreached(reached, search.isCutShort ? new Set() : search.tried, search.witnessed),
     accident,
     isWatched: world.isWatched,
-    crash: isIdle && accident?.isCrash && sightings[0]?.seen.accident ? accident.message : undefined,
+    crash:
+      isIdle && !lacked && search.accident?.isCrash && sightings[0]?.seen.accident
+        ? search.accident.message
+        : undefined,
     isDeadGuard: isGuard && isIdle && !accident && !search.isCutShort && sightings.length > 0,
   };
   // Other hooks may still ask what this one writes, and nothing else of it is needed.

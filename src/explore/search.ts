@@ -1,7 +1,9 @@
 // Follows what a hook's plays reach. Each play that gets further than any before gives the next ones to try.
+import { dirname } from 'node:path';
 import type { Agent } from '../agents/agent.js';
 import type { Registration, Trigger } from '../agents/registration.js';
 import { cached } from '../base/lists.js';
+import { isWithin } from '../base/paths.js';
 import { shrink } from '../base/shrink.js';
 import { settingsFor, type Draft } from '../cases/record/draft.js';
 import { filesOfCall } from '../events/from-flags.js';
@@ -10,6 +12,7 @@ import { makeEvent, withSubject } from '../events/make.js';
 import type { Play } from '../play/plan.js';
 import { missOf } from '../play/route.js';
 import type { Trace } from '../play/trace.js';
+import { STATE_FOLDERS } from '../project/folders.js';
 import type { Hook } from '../project/hook.js';
 import { isVerdict } from './deeds.js';
 import { Leads, RANK, type Lead } from './leads.js';
@@ -138,6 +141,13 @@ export class Search {
   }
 
   private isCalled(lead: Pick<Lead, 'scope' | 'attempt'>): boolean {
+    const { file } = lead.attempt;
+    // A word that names a folder of the sandbox's is no file.
+    if (
+      file !== undefined &&
+      [...STATE_FOLDERS, dirname(this.hook.script ?? '')].some((folder) => isWithin(folder, file))
+    )
+      return false;
     return !missOf(lead.scope.agent, lead.scope.trigger, this.draftOf(lead).input);
   }
 

@@ -99,9 +99,11 @@ export class Source {
   /** The words on these lines that are tested against a field, or against a variable that is made from it. */
   aboutField(name: string, lines: Line[]): OwnWord[] {
     const carriers = new Set([name]);
-    const carries = ({ text }: Line): boolean =>
+    const carries = ({ text }: { text: string }): boolean =>
       text.match(/\w+/g)?.some((word) => carriers.has(word)) ?? false;
-    for (const line of this.lines()) if (line.defines && carries(line)) carriers.add(line.defines);
+    for (const line of this.lines())
+      for (const text of line.text.split(/; +/))
+        if (carries({ text })) carriers.add(DEFINITION.exec(text)?.[1] ?? line.defines ?? name);
     const groups = new Set(
       lines.filter(carries).flatMap(({ text, owners }) => [...(text.match(/\w+/g) ?? []), ...owners]),
     );

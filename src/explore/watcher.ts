@@ -1,7 +1,8 @@
 // Plays one draft, and says what the hook did in it.
 import { appendFileSync } from 'node:fs';
 import { posix } from 'node:path';
-import { accidentIn, isTrouble } from '../cases/record/accidents.js';
+import { isWithin } from '../base/paths.js';
+import { accidentIn, isTrouble, withoutTimes } from '../cases/record/accidents.js';
 import { elsewhen, withPlayOf, type Draft } from '../cases/record/draft.js';
 import { record, type Recording } from '../cases/record/record.js';
 import type { Settings } from '../corpus/formats.js';
@@ -19,10 +20,13 @@ import { PLACES } from '../sandbox/spec.js';
 import { deedOf, type Deed } from './deeds.js';
 import type { Prepare } from './prepared.js';
 import { NO_REPLY, replyOf, type Reply } from './replies.js';
+import { spelledPartsOf } from './siblings.js';
 
 export interface Accident extends Explanation {
   /** The hook's own code failed, and lacked nothing. */
   isCrash?: boolean;
+  /** The modules that it said it could not find. */
+  modules?: string[];
 }
 
 export interface Seen {
@@ -41,6 +45,7 @@ export interface Seen {
   recording?: Recording;
 }
 
+const NO_MODULE = /(?<=(?:No module named|Cannot find (?:module|package)) ')[@\w][\w@/-]*/g;
 const PROGRAMS_A_CALL = 12;
 
 export class Watcher {
@@ -106,7 +111,11 @@ export class Watcher {
       );
     for (const { via } of measured.reached.keys()) this.ran.add(via);
     const accident = accidentOf(played, recording, given.settings);
-    const deed = accident || !played.last ? undefined : deedOf(played.last);
+    const writes = (played.effect.writes ?? [])
+      .map((path) => posix.resolve(PLACES.project, path.replace(/^~(?=\/)/, PLACES.home)))
+      // A scratch file that a tool left behind is not the hook's work.
+      .filter((path) => !isWithin(path, PLACES.tmp) || spelledPartsOf(path).some(this.isOwn));
+    const deed = accident || !played.last ? undefined : deedOf(played.last, writes);
     const trace = measured.played.trace === undefined ? undefined : parseTrace(measured.played.trace);
     const statements = [...measured.reached].flatMap(([{ id }, indexes]) =>
       [...indexes].map((index) => `${id} ${index}`),
@@ -119,13 +128,9 @@ export class Watcher {
       recording,
       isHopeless: played.status !== 'pass',
       reply:
-        deed && played.last
-          ? replyOf(played.last, deed, [...(recording?.written.keys() ?? [])], this.isOwn)
-          : NO_REPLY,
+        deed && played.last ? replyOf(played.last, deed, writes.map(withoutTimes), this.isOwn) : NO_REPLY,
       reached: statements.toSorted(),
-      writes: (played.effect.writes ?? []).map((path) =>
-        posix.resolve(PLACES.project, path.replace(/^~(?=\/)/, PLACES.home)),
-      ),
+      writes,
       trace,
     };
   }
@@ -148,7 +153,11 @@ function accidentOf(
   const logged = [...(recording?.written ?? [])].find(([, text]) => text && isTrouble(text.toString()));
   const complaint = stderr.split('\n').find(isTrouble);
   if (accident)
-    return { ...accident, isCrash: played.last?.crash !== undefined && played.last.missing.length === 0 };
+    return {
+      ...accident,
+      modules: stderr.match(NO_MODULE) ?? [],
+      isCrash: played.last?.crash !== undefined && played.last.missing.length === 0,
+    };
   if (logged) {
     const [error = ''] = /\w*Error\b.{0,120}?(?=\\n|$)/m.exec(logged[1]?.toString() ?? '') ?? [];
     return {

@@ -1,22 +1,19 @@
 // What a hook is given to work with. It starts with nothing, and grows by what the hook is seen to look for.
 import { basename, dirname, relative } from 'node:path';
-import { gitNames, isInGit } from '../base/git.js';
 import { cached } from '../base/lists.js';
 import { isWithin } from '../base/paths.js';
 import { shellQuoted } from '../base/quoting.js';
 import { withoutTimes } from '../cases/record/accidents.js';
 import type { Draft } from '../cases/record/draft.js';
-import { mentionedFiles } from '../cases/record/needs.js';
-import { EVALS } from '../corpus/layout.js';
+import { committedIn, lookedFor, mentionedFiles } from '../cases/record/needs.js';
 import { TEXTS, withPath } from '../events/from-source/tries.js';
-import type { Word } from '../events/from-source/words.js';
+import { isLong, type Word } from '../events/from-source/words.js';
 import { languageOfName } from '../languages/lookup.js';
 import type { Trace } from '../play/trace.js';
-import { foldersOf, STATE_FOLDERS } from '../project/folders.js';
-import { canRead, filesOf, repositoryFiles } from '../project/hook-files.js';
 import type { Hook } from '../project/hook.js';
 import type { Project } from '../project/project.js';
 import { PLACES } from '../sandbox/spec.js';
+import { CALLS } from './deeds.js';
 import { spelledPartsOf } from './siblings.js';
 import type { Source } from './source.js';
 import { CLEAN, EMPTY, CONVERSATION, GIT, writing, guessesFor, stagedOnBranch, stateFor } from './states.js';
@@ -42,7 +39,7 @@ export type Supplied = Pick<Draft, 'files' | 'setup' | 'stubs' | 'conversation'>
 // What these do depends on the project's packages or on the network, which no case has.
 const RUNNERS =
   /^(?:npm|pnpm|yarn|make|just|cargo|go|mvn|gradle|pytest|tsc|eslint|prettier|ruff|black|mypy|gh|curl|wget|docker)$/;
-const MOST = { inFolder: 40, included: 40, guessed: 12, apart: 2, words: 24, paths: 6, branches: 3 };
+const MOST = { included: 40, guessed: 12, apart: 2, words: 24, paths: 6, branches: 3 };
 
 const listings = new WeakMap<Project, string[]>();
 
@@ -67,15 +64,7 @@ export class World {
     readonly isWatched: boolean,
   ) {
     const { root } = project;
-    const isPlugin = hook.registrations.some(({ source }) => source.plugin);
-    const listed = (): string[] =>
-      isInGit(root)
-        ? gitNames(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])
-        : repositoryFiles(root);
-    this.committed =
-      isPlugin || !isWatched
-        ? []
-        : cached(listings, project, () => listed().filter((path) => !isWithin(path, EVALS)));
+    this.committed = isWatched ? cached(listings, project, () => committedIn(root)) : [];
     if (!isWatched) this.include.push(...mentionedFiles(root, hook));
   }
 
@@ -106,9 +95,7 @@ export class World {
     const needs = (test: (path: string) => boolean): boolean => touched?.some(test) ?? true;
     const stubbed = this.stubbed.filter((name) => needs((path) => path === name || basename(path) === name));
     const stub = (name: string): string =>
-      variant?.failing?.includes(name)
-        ? `#!/bin/sh\necho '${basename(name)}: 1 problem'\nexit 1\n`
-        : '#!/bin/sh\n';
+      `#!/bin/sh\necho "$*" >>~/${shellQuoted(basename(name) + CALLS)}\n${variant?.failing?.includes(name) ? `echo ${shellQuoted(`${basename(name)}: 1 problem`)}\nexit 1\n` : ''}`;
     const files = Object.entries(variant?.files ?? {});
     const inProject = files.filter(([path]) => isWithin(path, PLACES.project));
     const setup = [
@@ -145,7 +132,8 @@ export class World {
   }
 
   /** Takes in what a real project would have had. It says whether there was any, so that the play does not count. */
-  supply({ lacked, found, started }: Trace): boolean {
+  supply(trace: Trace): boolean {
+    const { lacked, found, started } = trace;
     const size = (): string =>
       [this.include.length, this.stubbed.length, this.usesGit, this.readsTranscript].join();
     const before = size();
@@ -177,8 +165,15 @@ export class World {
     );
     this.usesGit ||= lacked.some(isOfGit) && (isNamed('git') || isNamed('.git'));
     this.readsTranscript ||= lacked.some(isTranscript);
-    for (const path of lacked.filter((each) => !this.stubbed.includes(each)))
-      this.includeIfCommitted(relative(PLACES.project, path));
+    const files = lookedFor(
+      this.project.root,
+      this.hook,
+      { ...trace, lacked: lacked.filter((path) => !this.stubbed.includes(path)) },
+      this.committed,
+      isNamed,
+    );
+    const more = files.filter((path) => !this.include.some((other) => isWithin(path, other)));
+    this.include.push(...more.slice(0, Math.max(0, MOST.included - this.include.length)));
     return size() !== before;
   }
 
@@ -204,7 +199,9 @@ export class World {
     const failing = this.stubbed.filter((name) =>
       touched.some((path) => path === name || basename(path) === name),
     );
-    const words = [...new Set(tested.map(({ text }) => text))].slice(0, MOST.words);
+    const words = [...new Set(tested.map(({ text }) => text))]
+      .filter((word) => !isLong(word))
+      .slice(0, MOST.words);
     const files = current?.files ?? {};
     const having = (path: string, text: string, about = basename(path)): Variant => ({
       about: `with-${about}`,
@@ -294,32 +291,6 @@ export class World {
       name.startsWith('.') &&
       !/^\.env|rc$|[-_]/.test(name);
     return !/.\.\w+$/.test(name) && (isTested || this.source.text.includes(`${name}/`) || /s$/.test(name));
-  }
-
-  private includeIfCommitted(path: string): void {
-    const {
-      project: { root },
-      hook,
-      include,
-    } = this;
-    const shown = foldersOf(filesOf(root, hook).started);
-    if (
-      path === '' ||
-      path.startsWith('..') ||
-      include.length >= MOST.included ||
-      [...include, ...shown].some((other) => isWithin(path, other))
-    )
-      return;
-    // An interpreter or git looks for files of its own, too.
-    const isMeant =
-      path
-        .split('/')
-        .filter((part) => !STATE_FOLDERS.includes(part))
-        .some((part) => this.source.names(part)) ||
-      (path.startsWith('.') && !path.startsWith('.git'));
-    const files = isMeant ? this.committed.filter((file) => isWithin(file, path)) : [];
-    if (files.length > 0 && files.length <= MOST.inFolder && files.every((file) => canRead(root, hook, file)))
-      include.push(path);
   }
 }
 

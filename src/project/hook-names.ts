@@ -62,6 +62,14 @@ export function nameRegistrations(root: string, registrations: Registration[], s
       names.unshift(...(isShared ? [`${name}-${hash}`] : [name, `${name}-${hash}`]));
     }
   }
+  // What a command says tells more than what it runs. Where two say the same, neither is named for it.
+  const said = all.map(({ registration: { event }, isInline, line }) => ({
+    line,
+    name: isInline ? nameBySaying(event, line) : undefined,
+  }));
+  for (const [index, { line, name }] of said.entries())
+    if (name !== undefined && !said.some((other) => other.name === name && other.line !== line))
+      all[index]?.names.unshift(name);
   for (const each of all.filter(({ isInline }) => !isInline)) qualify(root, each, all);
   return all;
 }
@@ -72,6 +80,24 @@ export function isCopy(root: string, script: string, other: string): boolean {
     orNothing(() => readFileSync(join(root, file), 'latin1')),
   );
   return script === other || own === theirs;
+}
+
+// The first words of the first quoted sentence, such as `PreToolUse-never-edit-lock-files`.
+function nameBySaying(event: string, line: string): string | undefined {
+  const [sentence] =
+    /(?<=["'][^\w"'$\s]{0,3} ?)[A-Z][A-Za-z]*:?(?: [A-Za-z][\w'.-]*[,:]?){2,4}/.exec(line) ?? [];
+  return (
+    sentence &&
+    [
+      event,
+      ...(sentence
+        .toLowerCase()
+        .replaceAll("'", '')
+        .match(/[a-z\d]+/g) ?? []),
+    ]
+      .join('-')
+      .slice(0, 80)
+  );
 }
 
 function tellingWords(line: string): string[] {

@@ -15,6 +15,9 @@ export function coverageLines({ ratio, files, unmeasured }: Coverage, minimum: n
   return [
     ...(files.length > 0 ? [colors.dim(`${head}  missed`)] : []),
     ...rows.map((line, index) => `${line}  ${colors.red(ranges(files[index]?.missed ?? []))}`.trimEnd()),
+    ...files.flatMap(({ file, partly }) =>
+      partly ? colors.yellow(printable(`${file} has lines that ran only in part: ${ranges(partly)}`)) : [],
+    ),
     ...unmeasured.map(({ file, reason }) => colors.yellow(printable(`${file} is not measured: ${reason}.`))),
     `Coverage ${percent(ratio)}${shortfall}`,
   ];

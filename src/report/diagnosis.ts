@@ -12,6 +12,14 @@ export function printDiagnosis(diagnosis: Diagnosis): void {
   print([
     `${colors.green('This machine can confine hooks')}, with bubblewrap ${printable(diagnosis.bubblewrap)}.`,
     ...Object.entries(diagnosis.commands).map(([name, works]) => row(name, works ? 'ok' : missing)),
+    row(
+      'strace',
+      diagnosis.strace
+        ? 'ok'
+        : colors.yellow(
+            'is optional, and does not run here: without it, init gives a hook no stubs and fewer files',
+          ),
+    ),
     ...diagnosis.slow.map((each) =>
       colors.yellow(
         `${describeSlowStart(each)} A small hook takes less, and the agent pays it on every call.`,

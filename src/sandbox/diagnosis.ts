@@ -10,6 +10,8 @@ export type Diagnosis =
       bubblewrap: string;
       /** For each command that hooks commonly call, whether a confined hook can run it. */
       commands: Record<string, boolean>;
+      /** Whether `init` can watch what a hook looks for. */
+      strace: boolean;
       /** The commands that start slowly for a reason that can be removed, with the time that each takes to do nothing. */
       slow: { command: string; ms: number; cause: 'old-jq' | 'shim' }[];
       /** Each cap that the kernel cannot enforce here, and why. hookgold watches those itself. */

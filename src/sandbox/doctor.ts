@@ -22,6 +22,7 @@ export async function diagnose(options: Omit<SandboxOptions, 'confined'>): Promi
   try {
     const tried = await withSandbox({ ...options, confined: true }, async (sandbox) => ({
       commands: await tryCommands(sandbox),
+      strace: await succeeds(sandbox, 'strace -o /dev/null true'),
       slow: await slowStarts(sandbox),
       unenforced: await unenforcedCaps(sandbox),
     }));

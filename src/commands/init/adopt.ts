@@ -86,7 +86,9 @@ export async function adopt(session: Session, hook: Hook, found: Exploration): P
         ? [`In the cases of ${hook.name}, stubs stand in for ${stubbed.join(', ')}.`]
         : []),
       ...(found.accident && paths.length > 0
-        ? [`On some inputs ${hook.name} was not recorded: ${found.accident.message}`]
+        ? [
+            `Not all of ${hook.name} was recorded: ${[found.accident.message.replace(/\.?$/, '.'), found.accident.hint ?? []].flat().join(' ')}`,
+          ]
         : []),
     ],
     ...(hook.cases.length + paths.length === 0 && { refusal: refusal ?? new NotRecorded(hook, why) }),

@@ -100,7 +100,11 @@ export function toolsOf(agent: Agent, trigger: Trigger, source: string): (string
     textOf(harmlessInput(agent, trigger).tool_name),
     ...taken.filter((name) => name === 'Write'),
   ];
-  return [...new Set(meant.length > 0 ? meant : fallback)].slice(0, MOST_TOOLS);
+  // The first of the tools that write gets most of the tries, so it must be one whose text the hook reads.
+  const later = source.includes('new_string') && !/\bcontent\b/.test(source) ? 'Write' : 'Edit';
+  return [...new Set(meant.length > 0 ? meant : fallback)]
+    .toSorted((a, b) => Number(a === later) - Number(b === later))
+    .slice(0, MOST_TOOLS);
 }
 
 export function kindOf(event: string, tool: string | undefined): Kind {
