@@ -92,3 +92,12 @@ test('measuring changes no verdict, output or written file in the starter corpus
   );
   expect(work.length).toBeGreaterThan(100);
 });
+
+test.each([
+  ['h.sh', 'grep -q never && exit 2\nexit 0\n'],
+  ['h.js', 'process.argv[9] && process.exit(2)\nprocess.exitCode = 0;\n'],
+])('in %s, a line whose second half never ran is listed', async (file, source) => {
+  const root = project({ [`hooks/handlers/${file}`]: source, ...golden('h/c', { exit_code: 0 }) });
+  expect((await runJson(root, ['--coverage'])).coverage.files).toMatchObject([{ missed: [], partly: [1] }]);
+  expect(readFileSync(join(root, '.harness-evals/results/lcov.info'), 'utf8')).toMatch(/^BRDA:1,0,\d,0$/m);
+});

@@ -22,7 +22,7 @@ import { withPrepared, type Prepare } from './prepared.js';
 import { isSameReply } from './replies.js';
 import { Search } from './search.js';
 import { earlierCalls, siblingsNaming, type Writer } from './siblings.js';
-import { Source, type Place } from './source.js';
+import { Source, type Line, type Place } from './source.js';
 import { Watcher } from './watcher.js';
 import { World } from './world.js';
 
@@ -47,25 +47,34 @@ export interface Exploration extends ExploredHook {
   isWatched: boolean;
 }
 
+export interface ExploreOptions {
+  /** The most calls for a guard, apart from a few to finish what was begun. Another hook gets a quarter. */
+  budget: number;
+  /** Whether to use strace where there is one. No verdict may depend on that. */
+  watches: boolean;
+}
+
 /** Explores a hook. Ask for each only once. */
 export type Explore = (hook: Hook) => Promise<Exploration>;
 
 // A guard that blocks in the wrong way is searched as long as a sound one.
 const CAN_BLOCK =
   /\bexit[ (]+[12]\b|exitCode = [12]|return 2\b|\b(?:den(?:y|ied)|(?:block|reject)(?:ed)?|ask)(?:\\?["']|:)|decision|\b(?:allow|approve|proceed|ok|continue)\w*\W{1,5}false/i;
+// A guard that looks at files, git or a variable may only be waiting for a state that was not guessed.
+const ASKS_THE_WORLD =
+  /(?:\[|\btest) +(?:! +)?-[fdesrx] |exists|is_?(?:file|dir)|readdir|listdir|\bl?stat\w*\(|\bgit["', ]+(?:-C|status|diff|branch|rev-parse|symbolic-ref|log)\b|transcript_path|(?:environ(?:\.get\(|\[)["']|getenv\(["']|process\.env\.|\$\{)(?!CLAUDE_P|HOME\b)[A-Z]+_[A-Z_]+/;
 const CALLS_AFTER_SIBLINGS = 12;
 
-/** `budget` is the most calls for a guard, apart from a few to finish what was begun. Another hook gets a quarter. */
 export function withExplorer<T>(
   session: Session,
-  budget: number,
+  options: ExploreOptions,
   use: (explore: Explore) => Promise<T>,
 ): Promise<T> {
   const reader = new CodeReader(session.root);
   const passes = new Map<Hook, Promise<FirstPass>>();
   return withPrepared(session, (prepare) => {
     const alone = (hook: Hook): Promise<FirstPass> =>
-      cached(passes, hook, () => firstPass(session, hook, reader, prepare, budget));
+      cached(passes, hook, () => firstPass(session, hook, reader, prepare, options));
     return use(async (hook) => {
       const pass = await alone(hook);
       const { search } = pass;
@@ -101,13 +110,14 @@ async function firstPass(
   hook: Hook,
   reader: CodeReader,
   prepare: Prepare,
-  budget: number,
+  { budget, watches }: ExploreOptions,
 ): Promise<FirstPass> {
+  const isWatched = watches && canTrace(session);
   const { root, project } = session;
   const code = await reader.of(hook);
-  const watcher = new Watcher(session, hook, code, prepare, (word) => source.holds(word));
+  const watcher = new Watcher(session, hook, code, prepare, isWatched, (word) => source.holds(word));
   const source: Source = new Source(root, hook, code, watcher.ran, () => world.given);
-  const world = new World(project, hook, source, canTrace(session));
+  const world = new World(project, hook, source, isWatched);
   const search = new Search(hook, source, world, watcher, budget);
   for (const stored of hook.cases.flatMap((entry) => tryLoadCase(root, entry) ?? [])) {
     const plan = withoutExpectations(playOfCase(hook, stored));
@@ -151,8 +161,9 @@ async function explorationOf(
   { search, watcher, isGuard }: FirstPass,
 ): Promise<Exploration> {
   const { world, source, sightings } = search;
+  const ran = ({ owners }: Line): boolean => owners.some((each) => search.reached.has(each));
   const isIdle = [...sightings, ...search.known].every(({ seen }) => (seen.deed ?? 'nothing') === 'nothing');
-  const lacked = lackedPackage(root, source, sightings);
+  const lacked = lackedPackage(root, hook, source.lines(), ran, search.accident?.stderr);
   const accident = lacked ?? search.accident;
   const behaviours: Behaviour[] = [];
   // That it does nothing without its package is not what it does.
@@ -194,7 +205,15 @@ async function explorationOf(
       isIdle && !lacked && search.accident?.isCrash && sightings[0]?.seen.accident
         ? search.accident.message
         : undefined,
-    isDeadGuard: isGuard && isIdle && !accident && !search.isCutShort && sightings.length > 0,
+    isDeadGuard:
+      isGuard &&
+      isIdle &&
+      !accident &&
+      !search.isCutShort &&
+      !source
+        .lines()
+        .some((line) => (ran(line) || line.owners.length === 0) && ASKS_THE_WORLD.test(line.text)) &&
+      sightings.length > 0,
   };
   // Other hooks may still ask what this one writes, and nothing else of it is needed.
   watcher.forget();

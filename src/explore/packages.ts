@@ -1,50 +1,52 @@
 // The packages that a hook asked for and that are not installed. Nothing can stand in for one.
+import { existsSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
-import { isFile } from '../base/paths.js';
 import type { Explanation } from '../languages/explain.js';
-import type { Sighting } from './search.js';
-import type { Source } from './source.js';
+import type { Hook } from '../project/hook.js';
+import type { Line } from './source.js';
 
-const IN_PACKAGES = /\/node_modules\/(?:\.bin\/)?((?:@[\w.-]+\/)?\w[\w.-]*)/;
+const OF_NODE =
+  /\bnode_modules\/((?:\.bin\/|@[\w.-]+\/)?\w[\w.-]*)|\b(?:require\(|import\(|from )["']((?:@[\w.-]+\/)?\w[\w.-]*)(?:\/[\w./-]*)?["']/g;
 const MANAGERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
 
-/** The first that it lacked, also where it went on without a word, and the command that installs it. */
+/**
+ * The first package that the hook lacked, also where it went on without a word, and the command that installs it.
+ * `ran` says whether a line did, and `said` is what the hook printed when it failed.
+ */
 export function lackedPackage(
   root: string,
-  source: Source,
-  sightings: Sighting[],
+  { script = '' }: Hook,
+  lines: Line[],
+  ran: (line: Line) => boolean,
+  said = '',
 ): Required<Explanation> | undefined {
   const lacking = (name: string, install: string): Required<Explanation> => ({
     message: `it needs the package ${name}, which is not installed`,
     hint: `Run \`${install}\`, and then this again.`,
   });
-  for (const { trace, seen } of sightings) {
-    const namesIn = (paths: string[] = []): string[] =>
-      paths.flatMap((path) => IN_PACKAGES.exec(path)?.[1] ?? []);
-    const there = namesIn(trace?.found);
-    const manager = Object.entries(MANAGERS).find(([lock]) => isFile(join(root, lock)))?.[1] ?? 'npm';
-    const asked = [...namesIn(trace?.lacked), ...(seen.accident?.modules ?? [])];
-    const name = asked.find((each) => !there.includes(each) && source.holds(each));
-    const module = caughtImport(source, seen.reached);
-    if (module !== undefined) return lacking(module, `pip install ${module}`);
-    if (name !== undefined)
-      return lacking(
-        name,
-        new RegExp(`(?:^|\\n)\\s*(?:import|from) ${name}\\b(?!.*['"])`).test(source.text)
-          ? `pip install ${name}`
-          : `${manager} install`,
-      );
-  }
-  return undefined;
+  const module = /No module named '(\w+)/.exec(said)?.[1] ?? caughtImport(lines, ran);
+  if (module !== undefined) return lacking(module, `pip install ${module}`);
+  const folders = script.split('/').map((_, depth, parts) => join(root, ...parts.slice(0, depth)));
+  const name = lines
+    .filter(ran)
+    .flatMap(({ text }) =>
+      /^\s*(?:#|\/\/|\*|import type)/.test(text)
+        ? []
+        : [...text.matchAll(OF_NODE)].map(([, path, id]) => path ?? id ?? ''),
+    )
+    .concat(/Cannot find (?:module|package) '((?:@[\w.-]+\/)?\w[\w.-]*)/.exec(said)?.[1] ?? [])
+    .find(
+      (each) => !isBuiltin(each) && !folders.some((folder) => existsSync(join(folder, 'node_modules', each))),
+    );
+  const manager = Object.entries(MANAGERS).find(([lock]) => existsSync(join(root, lock)))?.[1] ?? 'npm';
+  return name === undefined ? undefined : lacking(name.replace('.bin/', ''), `${manager} install`);
 }
 
-// Python looks for a module in listings that it has read before, so no trace shows that one is missing.
-function caughtImport(source: Source, reached: string[]): string | undefined {
-  const lines = source.lines();
+function caughtImport(lines: Line[], ran: (line: Line) => boolean): string | undefined {
   const at = lines.findIndex(
-    ({ owners }, index) =>
-      /^\s*except\b.*(?:Import|ModuleNotFound)Error/.test(lines[index - 1]?.text ?? '') &&
-      owners.some((each) => reached.includes(each)),
+    (line, index) =>
+      /^\s*except\b.*(?:Import|ModuleNotFound)Error/.test(lines[index - 1]?.text ?? '') && ran(line),
   );
   const before = at < 0 ? [] : lines.slice(Math.max(0, at - 6), at);
   return before.flatMap(({ text }) => /^\s*(?:import|from) (\w+)/.exec(text)?.[1] ?? []).at(-1);

@@ -14,7 +14,7 @@ import { altered, DEFAULT_TIMEOUT_MS, type Play } from '../play/plan.js';
 import { play } from '../play/play.js';
 import type { Played } from '../play/result.js';
 import type { Session } from '../play/session.js';
-import { canTrace, parseTrace, traced, type Trace } from '../play/trace.js';
+import { parseTrace, traced, type Trace } from '../play/trace.js';
 import type { Hook } from '../project/hook.js';
 import { PLACES } from '../sandbox/spec.js';
 import { deedOf, type Deed } from './deeds.js';
@@ -25,8 +25,7 @@ import { spelledPartsOf } from './siblings.js';
 export interface Accident extends Explanation {
   /** The hook's own code failed, and lacked nothing. */
   isCrash?: boolean;
-  /** The modules that it said it could not find. */
-  modules?: string[];
+  stderr?: string;
 }
 
 export interface Seen {
@@ -45,7 +44,6 @@ export interface Seen {
   recording?: Recording;
 }
 
-const NO_MODULE = /(?<=(?:No module named|Cannot find (?:module|package)) ')[@\w][\w@/-]*/g;
 const PROGRAMS_A_CALL = 12;
 
 export class Watcher {
@@ -61,6 +59,7 @@ export class Watcher {
     private readonly hook: Hook,
     private readonly code: Code,
     private readonly prepare: Prepare,
+    private readonly mayWatch: boolean,
     private readonly isOwn: (word: string) => boolean,
   ) {}
 
@@ -68,7 +67,7 @@ export class Watcher {
   async see(draft: Draft, { isAllInProject = false, watches = false } = {}): Promise<Seen> {
     const key = JSON.stringify(draft);
     const known = this.seen.get(key);
-    if (known && (known.trace || !watches || !canTrace(this.session))) return known;
+    if (known && (known.trace || !watches || !this.mayWatch)) return known;
     const prepared = isAllInProject ? await this.prepare(this.hook, draft) : draft;
     const seen = await withPlayOf(this.hook, prepared, (plan) => this.seePlay(plan, watches));
     this.seen.set(key, seen);
@@ -96,7 +95,12 @@ export class Watcher {
     });
     let recording: Recording | undefined;
     const observe: Observer = (observed, planned) => void (recording = record(observed, planned));
-    const measured = await measure(session, (watches && traced(session, plan)) || plan, code, observe);
+    const measured = await measure(
+      session,
+      (watches && this.mayWatch && traced(session, plan)) || plan,
+      code,
+      observe,
+    );
     // A runtime may refuse the probes, and a machine strace.
     const isSuspect =
       measured.played.status !== 'timeout' &&
@@ -155,7 +159,7 @@ function accidentOf(
   if (accident)
     return {
       ...accident,
-      modules: stderr.match(NO_MODULE) ?? [],
+      stderr,
       isCrash: played.last?.crash !== undefined && played.last.missing.length === 0,
     };
   if (logged) {

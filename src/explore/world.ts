@@ -191,7 +191,11 @@ export class World {
 
   /** How things could be otherwise for a play, each on top of the variant that it had. `tested` is what it has newly compared something with. */
   variantsFor(
-    { seen: { recording }, trace, variant: current }: { seen: Seen; trace?: Trace; variant?: Variant },
+    {
+      seen: { recording, writes },
+      trace,
+      variant: current,
+    }: { seen: Seen; trace?: Trace; variant?: Variant },
     tested: Word[],
   ): { likely: Variant[]; others: Variant[] } {
     if (!trace) return { likely: current || this.isWatched ? [] : [{ about: 'in-a-project' }], others: [] };
@@ -210,10 +214,8 @@ export class World {
     const lacked = this.stateLackedIn(trace)
       .filter((path) => files[path] === undefined)
       .slice(0, MOST.guessed);
-    const [folders, plain] = [
-      lacked.filter((path) => this.isFolder(path)),
-      lacked.filter((path) => !this.isFolder(path)),
-    ];
+    const folders = lacked.filter((path) => !writes.includes(path) && this.isFolder(path));
+    const plain = lacked.filter((path) => !folders.includes(path));
     const [ending = '.md'] = /(?<=\*)\.\w{1,5}\b/.exec(this.source.text) ?? [];
     const empty = trace.listed.filter(
       (path) => this.isState(path) && !Object.keys(files).some((file) => isWithin(file, path)),

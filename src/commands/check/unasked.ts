@@ -27,7 +27,7 @@ export async function withUnasked<T>(
   use: (unasked: Unasked) => Promise<T>,
 ): Promise<T> {
   const untested = hooks.filter(({ cases }) => cases.length === 0);
-  const explored = await withExplorer(session, CALLS, (explore) =>
+  const explored = await withExplorer(session, { budget: CALLS, watches: false }, (explore) =>
     session.each(
       untested,
       async (hook) => {

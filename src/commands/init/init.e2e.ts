@@ -1,8 +1,6 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { examplesOf } from '../../events/from-source/examples.js';
 import { faultsOf, hookgold, jsonOf, runJson } from '../../testing/cli.js';
 import { shell } from '../../testing/git.js';
 import { bashCall, golden, project, registering, REPOSITORY, under, write } from '../../testing/project.js';
@@ -19,8 +17,8 @@ const BLOCK = '&& echo no >&2 && exit 2; exit 0';
 
 test.each([
   [
-    'a battery event',
-    'blocks-terraform-destroy-auto-approve',
+    'a glob',
+    'blocks-terradestroy',
     hook('PreToolUse', `read -r c; [[ $c == *terra*destroy* ]] ${BLOCK}`, { matcher: 'Bash' }),
   ],
   [
@@ -32,7 +30,7 @@ test.each([
   ],
   [
     'a path',
-    'blocks-edit-file-js',
+    'blocks-edit-vendored',
     hook('PreToolUse', `case $(jq -r .tool_input.file_path) in *vendored/*) echo no >&2; exit 2;; esac`, {
       matcher: 'Edit',
     }),
@@ -45,23 +43,19 @@ test.each([
   ],
   [
     'its "if"',
-    'harmless',
+    'blocks-frob',
     hook('PreToolUse', 'echo no >&2; exit 2', { matcher: 'Bash', if: 'Bash(frob *)' }),
   ],
   [
     'a repository with changes',
-    'blocks-in-a-project',
+    'blocks-stop',
     hook('Stop', `[ -n "$(git status --porcelain 2>/dev/null)" ] ${BLOCK}`),
   ],
-  [
-    'a conversation',
-    'blocks-in-a-project',
-    hook('Stop', `grep -qs tool_use "$(jq -r .transcript_path)" ${BLOCK}`),
-  ],
+  ['a conversation', 'blocks-stop', hook('Stop', `grep -qs tool_use "$(jq -r .transcript_path)" ${BLOCK}`)],
 ])('init finds the block of a guard by %s', async (_, name, files) => {
   const root = project(files);
   const { seen, written } = await init(root);
-  expect([seen[0].does, written.at(-1).replace(/^.*case-\d+-/, '')]).toEqual([['blocks'], name]);
+  expect([seen[0].does, written]).toEqual([['blocks'], expect.arrayContaining([`${G}/h/${name}`])]);
   expect((await runJson(root)).pass_rate).toBe(1);
   write(root, { '.claude/hooks/h.sh': 'echo {}' });
   expect((await runJson(root)).pass_rate).toBe(0);
@@ -91,7 +85,7 @@ test('it goes the same way every time, and names a hook that never acted', async
   const files = { ...hook('PreToolUse', `grep -q "rm -rf" ${BLOCK}`), 'hooks/handlers/idle.sh': 'true' };
   const roots = [project(files), project(files)];
   const outputs = await Promise.all(roots.map((root) => hookgold(root, ['init'])));
-  expect(outputs[0].stdout).toMatch(/^h +3 +blocks\nidle +1 +never acted\n.*\n.*hookgold new idle/m);
+  expect(outputs[0].stdout).toMatch(/^h +2 +blocks\nidle +1 +never acted\n.*\n.*hookgold new idle/m);
   expect((await shell(roots[0], `diff -r . ${roots[1]}`)).exitCode).toBe(0);
 });
 
@@ -100,9 +94,8 @@ test.each(['+%F', '+%H:%M', '-u +%s', '-u +%A', '+%-d', '-u +%FT%TZ'])(
   async (format) => {
     const root = project(hook('SessionStart', `echo "It is $(date ${format})."; echo >"log-$(date -u +%F)"`));
     await init(root);
-    expect(read(root, 'case-01-harmless', 'expected.json')).toMatchObject({
+    expect(read(root, 'informs-session-start', 'expected.json')).toMatchObject({
       model_sees: '~^It is ',
-      stdout_pattern: '~^It is ',
       files: { 'log-*': true },
     });
   },
@@ -112,14 +105,14 @@ test('it includes the committed file that a hook needs, and no other', async () 
   const root = project(
     hook(
       'SessionStart',
-      'test -e NOTES.md; cat .claude/tips.txt',
+      'cat .claude/tips.txt; : NOTES.md',
       {},
       { '.claude/tips.txt': 'Be brief.', 'NOTES.md': '' },
     ),
   );
   await init(root);
-  expect(read(root, 'case-01-harmless', 'case.json')).toEqual({ include: ['.claude/tips.txt'] });
-  expect(read(root, 'case-01-harmless', 'expected.json').model_sees).toBe('Be brief.');
+  expect(read(root, '.', 'hook.json')).toEqual({ include: ['.claude/tips.txt'] });
+  expect(read(root, 'informs-session-start', 'expected.json').model_sees).toBe('Be brief.');
 });
 
 test.each([
@@ -201,26 +194,4 @@ test('npx finds what it has fetched before, and otherwise the error gives the co
   symlinkSync('../tsx/dist/cli.mjs', join(cached, '.bin/tsx'));
   await hookgold(root, ['new', 'h', 'c'], { env });
   expect(read(root, 'c', 'expected.json')).toMatchObject({ model_sees: 'typed', stderr_pattern: '' });
-});
-
-test("an example of a regex is one of the regex's matches", () => {
-  const atom = fc.constantFrom(
-    'rm',
-    '-rf',
-    '\\s+',
-    '\\s*',
-    '\\.',
-    '[a-z]{3}',
-    '\\d+',
-    '(a|bc)',
-    '(?:x|y)?',
-    '.*',
-    '[^ ]+',
-    '\\w',
-  );
-  fc.assert(
-    fc.property(fc.array(atom, { minLength: 1, maxLength: 6 }), (atoms) => {
-      for (const example of examplesOf(atoms.join(''))) expect(example).toMatch(new RegExp(atoms.join('')));
-    }),
-  );
 });

@@ -74,7 +74,7 @@ export async function initRoot(options: InitOptions, onProgress?: OnProgress): P
           // A guard's search is the longest, and would keep the run waiting if it began last.
           const isGuard = ({ registrations }: Hook): number =>
             Number(registrations.some(({ event }) => event === 'PreToolUse'));
-          const all = await withExplorer(session, CALLS, (explore) =>
+          const all = await withExplorer(session, { budget: CALLS, watches: true }, (explore) =>
             session.each(
               chosen.toSorted((a, b) => isGuard(b) - isGuard(a)),
               async (hook) => adopt(session, hook, await explore(hook)),

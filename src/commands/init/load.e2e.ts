@@ -22,7 +22,7 @@ async function written() {
 
 test('init writes the same for a slow hook, beside busy loops too', async () => {
   const idle = await written();
-  expect(idle.seen).toEqual([{ hook: 'g', cases: 2, does: ['blocks'] }]);
+  expect(idle.seen).toEqual([{ hook: 'g', cases: 2, does: ['blocks'], unreached: [] }]);
   const loops = Array.from({ length: 4 }, () =>
     execa('sh', ['-c', 'while :; do :; done'], { timeout: 30_000, reject: false }),
   );

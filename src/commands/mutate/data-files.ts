@@ -43,11 +43,11 @@ export function dataFilesOf(root: string, cases: GreenCase[]): CodeFile[] {
     });
 }
 
-// A line that opens a section or sets a key is no entry.
+// A line that opens a section or sets a key is no entry. An entry goes with its line's end, since an empty pattern would match everything.
 function plainLines(source: string): { start: number; end: number }[] {
   return [
     ...source.matchAll(
-      /^(?![ \t]*(?:#|\/\/|[\w.-]+[ \t]*(?::\s|:$|=)|\[[\w. -]*\]\s*$|[\]}]))[ \t]*\S[^\r\n]*/gm,
+      /^(?![ \t]*(?:#|\/\/|[\w.-]+[ \t]*(?::\s|:$|=)|\[[\w. -]*\]\s*$|[\]}]))[ \t]*\S.*\r?\n?/gm,
     ),
   ].map(({ index, 0: line }) => ({
     start: index,

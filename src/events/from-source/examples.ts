@@ -63,7 +63,7 @@ function alternatives(tokens: string[], choice: number): string {
   return text
     .replaceAll(/\uE002[\uE000\uE001]+|[\uE000\uE001]+\uE002/g, ' ')
     .replaceAll(ANY, 'x')
-    .replaceAll(/(?<=\w)\uE001+(?=[\w|>-])/g, ' ');
+    .replaceAll(/(?<=\w)\uE001+(?=[\w|>.-])/g, ' ');
 }
 
 function pieceOf(token: string): string {

@@ -88,6 +88,12 @@ function inCode(line: string, isData = false): Found[] {
     const text = double ?? single;
     if (glob !== undefined) return ofGlob(glob);
     if (text === undefined) return ofRegex(regex ?? operand ?? '');
+    // A program or a substitution in quotes has words of its own.
+    if (
+      /\$\(.* |\w[ (].*(["']).+\1/.test(text) &&
+      !/\[[^\]]*["']|\\\$/.test(text.replaceAll(/\[["']\w+["']]/g, ''))
+    )
+      return inCode(text);
     if (/\$[({\w]|\{[a-z_]+\}|%s/i.test(text) && !/\\\$/.test(text)) return [];
     const words = ofText(text, Boolean(rawDouble || rawSingle));
     const isCompared =

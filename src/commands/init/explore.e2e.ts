@@ -1,0 +1,327 @@
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { callerPath, findCommand } from '../../base/paths.js';
+import { jsonOf } from '../../testing/cli.js';
+import { repository, shell } from '../../testing/git.js';
+import { project, registering, write } from '../../testing/project.js';
+import { check } from '../check/check.js';
+import { mutate } from '../mutate/mutate.js';
+import { newCase } from '../new/new-case.js';
+import { run } from '../run/run.js';
+import { init } from './init.js';
+
+const G = '.harness-evals/golden';
+const PROGRAMS = { sh: 'bash', py: 'python3', js: 'node' };
+const NO = '{ echo "Not so." >&2; exit 2; }';
+const FIELD = (path) => `$(jq -r .${path})`;
+
+/** A repository with these hooks, each given as its event, its matcher and its source. */
+function withHooks(hooks, files = {}) {
+  const settings = { hooks: {} };
+  for (const [file, [event, matcher]] of Object.entries(hooks)) {
+    const command = `${PROGRAMS[file.slice(-2)]} "$CLAUDE_PROJECT_DIR/.claude/hooks/${file}"`;
+    (settings.hooks[event] ??= []).push(...registering(event, command, { matcher }).hooks[event]);
+  }
+  const scripts = Object.entries(hooks).map(([file, [, , source]]) => [
+    `.claude/hooks/${file}`,
+    `${source}\n`,
+  ]);
+  return repository({ ...Object.fromEntries(scripts), '.claude/settings.json': settings, ...files });
+}
+
+const casesOf = (root, hook = 'h') =>
+  readdirSync(join(root, G, hook))
+    .filter((name) => name !== 'hook.json')
+    .toSorted();
+const stored = async (root, what = '') =>
+  (await shell(root, `find ${G} -type f -name '*${what}' | sort | xargs tail -v`)).all;
+
+test.each([
+  [
+    'each alternative, behind a first test',
+    [
+      'h.sh',
+      'PreToolUse',
+      'Bash',
+      `c=${FIELD('tool_input.command')}\n[[ $c == helm* ]] || exit 0\n[[ $c =~ (uninstall|rollback) ]] && ${NO}\nexit 0`,
+    ],
+    ['blocks-helm-rollback', 'blocks-helm-uninstall', 'ignores-bash', 'ignores-helm'],
+  ],
+  [
+    'a path together with a text, and a length',
+    [
+      'h.py',
+      'PreToolUse',
+      'Write',
+      `import json, sys
+call = json.load(sys.stdin)['tool_input']
+if call['file_path'].endswith('.sql') and 'DROP TABLE' in call['content']:
+    sys.stderr.write('No drops.'); sys.exit(2)
+if len(call['content'].splitlines()) > 300:
+    sys.stderr.write('Too long.'); sys.exit(2)`,
+    ],
+    ['blocks-write-long-text', 'blocks-write-sql-drop-table', 'ignores-write'],
+  ],
+  [
+    'the fields that it compares, in a one-line &&',
+    [
+      'h.js',
+      'PreToolUse',
+      'Agent',
+      `const { tool_input: call } = JSON.parse(require('fs').readFileSync(0, 'utf8'));
+const no = () => { console.error('Not so.'); process.exit(2); };
+call.subagent_type === 'Explore' && no();
+call.run_in_background && no();`,
+    ],
+    ['blocks-agent-explore', 'blocks-agent-run-in-background', 'ignores-agent'],
+  ],
+  [
+    "a tool's output",
+    [
+      'h.sh',
+      'PostToolUse',
+      'Bash',
+      `out=${FIELD('tool_response.stdout')}\ngrep -q FAILED <<<"$out" && ${NO}\nexit 0`,
+    ],
+    ['blocks-bash-failed', 'ignores-bash'],
+  ],
+  [
+    "the groups of its matcher, and a server's fields",
+    [
+      'h.sh',
+      'PreToolUse',
+      'mcp__db__(query|exec)',
+      `[[ ${FIELD('tool_input.sql')} == *TRUNCATE* ]] && ${NO}\nexit 0`,
+    ],
+    ['blocks-mcp-db-query-truncate', 'ignores-mcp-db-query'],
+  ],
+  [
+    'more than its first write',
+    [
+      'h.sh',
+      'UserPromptSubmit',
+      undefined,
+      `touch ~/jots\ntext=${FIELD('prompt')}\n[[ $text == "note to self:"* ]] || exit 0\necho "$text" >>~/jots`,
+    ],
+    ['writes-note-to-self', 'writes-user-prompt-submit'],
+  ],
+  [
+    'its own words before those of a file that it mentions',
+    [
+      'h.sh',
+      'PostToolUse',
+      'Write',
+      `[[ ${FIELD('tool_input.file_path')} == *.graphql ]] || exit 0\necho "See words.txt" >&2; exit 2`,
+    ],
+    ['blocks-write-graphql', 'ignores-write'],
+    { 'words.txt': Array.from({ length: 400 }, (_, nth) => `folder${nth}/`).join('\n') },
+  ],
+  [
+    'a command that passes and fails',
+    [
+      'h.js',
+      'TaskCompleted',
+      undefined,
+      "if (require('child_process').spawnSync('taskrunner', ['verify']).status !== 0) {\n  console.error('It failed.');\n  process.exit(2);\n}",
+    ],
+    ['blocks-task-completed-taskrunner-fails', 'runs-task-completed'],
+  ],
+  [
+    'a branch',
+    ['h.sh', 'PreToolUse', 'Write', `[[ $(git branch --show-current) == main ]] && ${NO}\nexit 0`],
+    ['blocks-write', 'ignores-write-on-feature-basket'],
+  ],
+  [
+    'a staged file that fits its pathspec',
+    ['h.sh', 'Stop', undefined, `[ -n "$(git diff --cached --name-only -- '*.java')" ] && ${NO}\nexit 0`],
+    ['blocks-stop-staged', 'ignores-stop'],
+  ],
+  [
+    'a higher count',
+    [
+      'h.sh',
+      'Stop',
+      undefined,
+      `n=$(($(cat ~/.turns 2>/dev/null || echo 0) + 1))\necho $n >~/.turns\n[ $n -gt 9 ] && ${NO}\nexit 0`,
+    ],
+    ['blocks-stop-with-turns', 'writes-stop'],
+  ],
+])('init finds %s', async (_, [file, ...hook], names, files) => {
+  const root = await withHooks({ [file]: hook }, files);
+  const { seen } = await init({ root });
+  expect([casesOf(root), seen[0].unreached]).toEqual([names, []]);
+  expect(await stored(root, 'expected.json')).not.toMatch(/fatal|filesystem/);
+  expect((await run({ root })).pass_rate).toBe(1);
+});
+
+test('the acting call of another hook comes first', async () => {
+  const root = await withHooks({
+    'track.sh': [
+      'PostToolUse',
+      'Edit',
+      `f=${FIELD('tool_input.file_path')}\n[[ $f == *.go ]] || exit 0\necho "$f" >>/tmp/edited-files`,
+    ],
+    'h.sh': ['Stop', undefined, `grep -qs '^/project/' /tmp/edited-files && ${NO}\nexit 0`],
+  });
+  await init({ root });
+  expect([casesOf(root), casesOf(root, 'track')]).toEqual([
+    ['blocks-stop-after-track', 'ignores-stop'],
+    ['ignores-edit', 'writes-edit-go'],
+  ]);
+  expect((await run({ root })).pass_rate).toBe(1);
+});
+
+const LISTED = [
+  {
+    'h.sh': [
+      'PreToolUse',
+      'Bash',
+      `list=$CLAUDE_PROJECT_DIR/config/deny.txt\n[ -f "$list" ] || { echo "The list is missing." >&2; exit 2; }\njq -r .tool_input.command | grep -qFf "$list" && ${NO}\nexit 0`,
+    ],
+  },
+  { 'config/deny.txt': 'make publish\nflyctl destroy\n' },
+];
+
+test('a committed list is included on the hook, gives its entries, and is mutated', async () => {
+  const root = await withHooks(...LISTED);
+  const { seen } = await init({ root });
+  expect([casesOf(root), seen[0].unreached]).toEqual([
+    ['blocks-flyctl-destroy', 'blocks-make-publish', 'ignores-bash'],
+    [],
+  ]);
+  expect(JSON.parse(readFileSync(join(root, G, 'h/hook.json'), 'utf8'))).toEqual({
+    include: ['config/deny.txt'],
+  });
+  expect(await stored(root)).not.toMatch(/missing|case\.json/);
+  await shell(root, `rm -r ${G}/h/blocks-make-publish`);
+  const ofList = async () =>
+    (await mutate({ root })).hooks[0].mutants
+      .filter(({ file }) => file === 'config/deny.txt')
+      .map(({ outcome }) => outcome);
+  expect(await ofList()).toEqual(['missed', 'caught']);
+
+  const before = await stored(root);
+  expect((await init({ root, hooks: ['h'] })).written).toEqual([`${G}/h/blocks-make-publish`]);
+  expect(await ofList()).toEqual(['caught', 'caught']);
+  expect((await init({ root, hooks: ['h'] })).written).toEqual([]);
+  await shell(root, `rm -r ${G}/h/blocks-make-publish`);
+  expect(await stored(root)).toBe(before);
+});
+
+test('without strace it does what it can, and says so; check finds the same', async () => {
+  const root = await withHooks(...LISTED);
+  const bin = project();
+  for (const name of ['bash', 'sh', 'jq', 'grep', 'git', 'bwrap', 'node', 'setsid', 'env', 'cat'])
+    symlinkSync(findCommand(name, callerPath()), join(bin, name));
+  const env = { PATH: bin };
+  expect((await jsonOf(root, ['check'], { env })).findings).toEqual((await jsonOf(root, ['check'])).findings);
+  const { notes, seen } = await jsonOf(root, ['init'], { env });
+  expect([notes, seen[0].cases]).toEqual([[expect.stringContaining('Without strace')], 3]);
+});
+
+test('it names the rules that nothing reached, and the fixtures that git would drop', async () => {
+  const rules = ["'^make publish'", "'^helm uninstall'", "'^kubectl delete \\d+'"].join('\n');
+  const root = await withHooks(
+    {
+      'h.sh': [
+        'PreToolUse',
+        'Bash',
+        `c=${FIELD('tool_input.command')}\nRULES=(\n${rules}\n)\nfor rule in "\${RULES[@]}"; do grep -qE "$rule" <<<"$c" 2>/dev/null && ${NO}; done\n[ 1 = 2 ] && exit 2\nexit 0`,
+      ],
+      'env.sh': ['PostToolUse', 'Write', `[[ ${FIELD('tool_input.file_path')} == *.log ]] && ${NO}\nexit 0`],
+    },
+    { '.gitignore': '*.log\n' },
+  );
+  const { seen, notes } = await init({ root });
+  expect(seen.find(({ hook }) => hook === 'h').unreached.map(({ line }) => line)).toEqual([5, 8]);
+  expect(notes).toEqual([expect.stringMatching(/^git ignores .*env\/blocks-write-log\/fixture/)]);
+});
+
+test.each([
+  ['h.js', "require('zod');", 'pnpm install'],
+  ['h.js', "try { require('@scope/lint/run'); } catch { process.exit(0); }", 'pnpm install'],
+  ['h.sh', '[ -x node_modules/.bin/biome ] || exit 0\nexit 2', 'pnpm install'],
+  [
+    'h.py',
+    'import sys\ntry:\n    import frontmatter9\nexcept ImportError:\n    sys.exit(0)',
+    'pip install frontmatter9',
+  ],
+  ['h.py', 'import frontmatter9', 'pip install frontmatter9'],
+])('%s with %j gets no case, but the install to run', async (file, source, install) => {
+  const root = await withHooks({ [file]: ['Stop', undefined, source] }, { 'pnpm-lock.yaml': '' });
+  expect(await init({ root })).toMatchObject({
+    seen: [],
+    skipped: [{ hint: expect.stringContaining(install) }],
+  });
+  expect((await check({ root })).findings.map(({ id }) => id)).not.toContain('untested-hook');
+});
+
+test('a hook that floods or logs its own crash is named, and stops no other', async () => {
+  const root = await withHooks({
+    'flood.sh': ['SessionEnd', undefined, 'yes'],
+    'logs.js': [
+      'Stop',
+      undefined,
+      "try { useCloud(); } catch (error) { require('fs').writeFileSync('errors.log', error.stack); }",
+    ],
+    'h.sh': ['SessionStart', undefined, 'echo Hello.'],
+  });
+  const { seen, skipped, findings } = await init({ root });
+  expect([seen, skipped].map((list) => list.map(({ hook }) => hook).toSorted())).toEqual([
+    ['h'],
+    ['flood', 'logs'],
+  ]);
+  expect(findings).toMatchObject([{ id: 'always-crashes', level: 'fault', hook: 'logs' }]);
+});
+
+test('check without cases finds a discarded reply and a dead guard, and asks for cases once', async () => {
+  const root = await withHooks({
+    'vain.sh': [
+      'PreToolUse',
+      'Bash',
+      `grep -q 'kubectl delete' && echo '{"permissionDecision": "deny"}'\nexit 0`,
+    ],
+    'dead.sh': [
+      'PreToolUse',
+      'Bash',
+      `c=${FIELD('command')}\n[ "$c" = null ] && exit 0\n[[ $c == *'rm -rf'* ]] && ${NO}\nexit 0`,
+    ],
+    'waits.sh': ['PreToolUse', 'Bash', `[ -f "$CLAUDE_PROJECT_DIR/.frozen" ] && ${NO}\nexit 0`],
+  });
+  const { findings } = await check({ root });
+  expect(findings.map(({ id, hook }) => `${id} ${hook}`).toSorted()).toEqual([
+    'never-acts dead',
+    'reply-ignored vain',
+    'untested-hook dead',
+  ]);
+});
+
+test('new includes the config that a formatter looks for', async () => {
+  const root = await withHooks(
+    {
+      'h.sh': [
+        'PostToolUse',
+        'Write',
+        `bash "$(node -p 'require.resolve("fmt/run.sh")')" "${FIELD('tool_input.file_path')}"`,
+      ],
+    },
+    { '.gitignore': 'node_modules\n', '.fmtrc': 'tabs\n', 'package.json': '{}' },
+  );
+  write(root, { 'node_modules/fmt/run.sh': 'cat .fmtrc >"$1" 2>/dev/null || echo default >"$1"\n' });
+  expect((await newCase({ root, hook: 'h', name: 'c', file: 'a.txt', content: 'x' })).expected.files).toEqual(
+    { 'a.txt': 'tabs' },
+  );
+});
+
+test('an inline hook is named for what it says, and its earlier name still works', async () => {
+  const root = project({
+    '.claude/settings.json': registering(
+      'PreToolUse',
+      `grep -q pastebin && { echo "No such site" >&2; exit 2; } || exit 0`,
+    ),
+  });
+  expect((await init({ root })).hooks).toEqual(['PreToolUse-no-such-site']);
+  await shell(root, `mv ${G}/PreToolUse-no-such-site ${G}/PreToolUse-grep-exit-exit`);
+  expect(await run({ root })).toMatchObject({ pass_rate: 1, total: 2 });
+});

@@ -1,0 +1,90 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { examplesOf } from './examples.js';
+import { wordsOf } from './words.js';
+
+const tested = (source, options) =>
+  wordsOf(source, options).flatMap(({ text, pattern }) => (pattern === undefined ? [] : text));
+
+test.each([
+  ['case $c in "make publish"*|*.pem) exit 2;; esac', ['make publish', '.pem']],
+  ['PROTECTED=(main release)', ['main', 'release']],
+  ['for dir in vendor/ dist/; do', ['vendor/', 'dist/']],
+  ['grep -q FAILED <<<"$out"', ['FAILED']],
+  ['[ "$name" != "DESIGN.md" ] && exit 0', ['DESIGN.md']],
+  ['if cmd.startswith("kubectl delete") or "--all" in cmd:', ['kubectl delete', '--all']],
+  ['    (r"drop\\s+(table|schema)", "Drops data"),', ['drop table', 'drop schema']],
+  ['    ".tex": "compile it",', ['.tex']],
+  ["  { id: 'no-sudo', regex: /\\bsudo\\s/, reason: 'No sudo' },", ['sudo']],
+  [`[ -n "$(git diff --cached -- '*.java')" ]`, ['.java']],
+  [`python3 -c "import sys; sys.exit('drop db' in sys.stdin.read())"`, ['drop db']],
+  ['for skip in SKIP_DIRS:', []],
+  ['echo "Use yarn instead" >&2', []],
+  ['# if "secret" in text:', []],
+])('the words that %s tests for', (line, words) => {
+  expect(tested(line)).toEqual(words);
+});
+
+test.each([
+  ['make publish\r\n# a remark\r\nhelm uninstall\r\n'],
+  ['deny:\n  - make publish\n  - "helm uninstall"\n'],
+  ['{\n  "deny": [\n    "make publish",\n    "helm uninstall"\n  ]\n}\n'],
+  ['{"deny": ["make publish", "helm uninstall"]}'],
+  ['deny = ["make publish", "helm uninstall"]\n'],
+])('the entries of the list %j', (text) => {
+  expect(tested(text, { isList: true })).toEqual(['make publish', 'helm uninstall']);
+});
+
+test('each word of any text stands on one of its lines, and is text that an input can hold', () => {
+  const piece = fc.constantFrom(
+    '"',
+    "'",
+    '/',
+    '\\',
+    '(',
+    ')',
+    '[',
+    ']',
+    '|',
+    '*',
+    ' in ',
+    '==',
+    '=~ ',
+    'rm',
+    ' ',
+    '\n',
+    '{9}',
+    'é',
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 40 }), fc.boolean(), (pieces, isList) => {
+      const source = pieces.join('');
+      for (const { text, line } of wordsOf(source, { isList })) {
+        expect(text).toMatch(/^[\n -~]{2,140}$/);
+        expect(source.split('\n')[line - 1]?.trim()).toBeTruthy();
+      }
+    }),
+  );
+});
+
+test("an example of a regex is one of the regex's matches", () => {
+  const atom = fc.constantFrom(
+    'rm',
+    '-rf',
+    '\\s+',
+    '\\s*',
+    '\\.',
+    '[a-z]{3}',
+    '\\d+',
+    '(a|bc)',
+    '(?:x|y)?',
+    '.*',
+    '[^ ]+',
+    '\\w',
+  );
+  fc.assert(
+    fc.property(fc.array(atom, { minLength: 1, maxLength: 6 }), (atoms) => {
+      for (const example of examplesOf(atoms.join(''))) expect(example).toMatch(new RegExp(atoms.join('')));
+    }),
+  );
+});
