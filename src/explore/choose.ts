@@ -3,8 +3,9 @@ import { ZERO_ID } from '../agents/events.js';
 import { fieldsOf, isFields, lookUp } from '../base/fields.js';
 import { isLong } from '../events/from-source/words.js';
 import { isVerdict, weightOf } from './deeds.js';
+import type { Sighting } from './leads.js';
 import { isAllIn, isSameReply } from './replies.js';
-import type { Search, Sighting } from './search.js';
+import type { Search } from './search.js';
 
 // Of a guard, each word is a rule. Another hook may react to hundreds.
 const MOST_OTHER_WORDS = 10;

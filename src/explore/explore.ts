@@ -23,6 +23,7 @@ import { isSameReply } from './replies.js';
 import { Search } from './search.js';
 import { earlierCalls, siblingsNaming, type Writer } from './siblings.js';
 import { Source, type Line, type Place } from './source.js';
+import { stateLackedIn } from './variants.js';
 import { Watcher } from './watcher.js';
 import { World } from './world.js';
 
@@ -78,8 +79,10 @@ export function withExplorer<T>(
     return use(async (hook) => {
       const pass = await alone(hook);
       const { search } = pass;
+      const asked = new Set<string>();
       for (const from of search.sightings.filter(({ variant }) => variant === undefined)) {
-        const wanted = search.world.newlyWanted(from.trace);
+        const lacked = from.trace ? stateLackedIn(from.trace, search.source.text) : [];
+        const wanted = lacked.filter((path) => asked.size < asked.add(path).size);
         for (const sibling of siblingsNaming(session.project, hook, wanted))
           search.add(
             earlierCalls(sibling, (await alone(sibling)).writers, wanted).map((variant) => ({

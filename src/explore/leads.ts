@@ -1,5 +1,7 @@
 // What to try next, given a play that got further than those before it.
+import type { Agent } from '../agents/agent.js';
 import { isStopEvent } from '../agents/events.js';
+import type { Registration, Trigger } from '../agents/registration.js';
 import { merged } from '../base/fields.js';
 import { firstOfEach } from '../base/lists.js';
 import { fieldsNamedIn } from '../events/from-source/fields.js';
@@ -14,10 +16,13 @@ import {
   type Try,
 } from '../events/from-source/tries.js';
 import { isLong } from '../events/from-source/words.js';
+import type { Trace } from '../play/trace.js';
 import { isVerdict } from './deeds.js';
-import type { Scope, Sighting } from './search.js';
 import type { Line, OwnWord, Source } from './source.js';
-import type { Variant, World } from './world.js';
+import type { Variant } from './states.js';
+import { variantsOf } from './variants.js';
+import type { Seen } from './watcher.js';
+import type { World } from './world.js';
 
 /** The order in which leads are followed. */
 export const RANK = {
@@ -31,6 +36,22 @@ export const RANK = {
   common: 3,
   unlikely: 4,
 } as const;
+
+/** One registration's share of the search. */
+export interface Scope {
+  agent: Agent;
+  trigger: Trigger;
+  registration?: Registration;
+  /** Its code can stop what its event is about. */
+  isGuard: boolean;
+}
+
+/** A play that showed something, which may be worth a case. */
+export interface Sighting extends Lead {
+  seen: Seen;
+  /** What it touched, as far as is known. */
+  trace?: Trace;
+}
 
 /** A play that is yet to be made. */
 export interface Lead {
@@ -47,7 +68,7 @@ export interface Lead {
   /** Leads of one group are given up together. */
   group?: string;
   /** It only asks whether these are worth a call each. */
-  then?: Lead[];
+  singly?: Lead[];
 }
 
 const NO_WORD = 'zebra';
@@ -64,11 +85,14 @@ export class Leads {
 
   /** `fresh` is what no input of its kind had reached, and `isFirst` says that there was none. */
   from(from: Sighting, reached: string[], fresh: string[], isFirst: boolean): Lead[] {
-    const { scope, attempt, variant, seen } = from;
+    const { scope, attempt, variant, seen, trace } = from;
     const lines = this.source.inUse(reached, fresh, isFirst);
     const tested = lines.flatMap(({ words }) => words.filter(({ pattern }) => pattern !== undefined));
     const base = { scope, attempt, variant, from, group: `${this.count++}` };
-    const { likely, others } = this.world.variantsFor(from, tested);
+    const unwatched = variant || this.world.isWatched ? [] : [{ about: 'in a project' }];
+    const { likely, others } = trace
+      ? variantsOf({ seen, trace, variant }, this.source.text, this.world.stubsIn(trace), tested)
+      : { likely: unwatched, others: [] };
     const states = [...likely, ...others].map((each) => ({
       ...base,
       variant: each,
@@ -159,7 +183,7 @@ export class Leads {
     const asked = inText.map((lead) => ({ ...lead, group: `${lead.group} ${lead.word?.line}` }));
     return [
       ...inPath,
-      ...(inFile ? [{ ...base, attempt: { ...attempt, parts }, then: asked }] : inText),
+      ...(inFile ? [{ ...base, attempt: { ...attempt, parts }, singly: asked }] : inText),
       ...together,
     ];
   }

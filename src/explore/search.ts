@@ -1,7 +1,5 @@
 // Follows what a hook's plays reach. Each play that gets further than any before gives the next ones to try.
 import { dirname } from 'node:path';
-import type { Agent } from '../agents/agent.js';
-import type { Registration, Trigger } from '../agents/registration.js';
 import { cached } from '../base/lists.js';
 import { isWithin } from '../base/paths.js';
 import { shrink } from '../base/shrink.js';
@@ -15,27 +13,12 @@ import type { Trace } from '../play/trace.js';
 import { STATE_FOLDERS } from '../project/folders.js';
 import type { Hook } from '../project/hook.js';
 import { isVerdict } from './deeds.js';
-import { Leads, RANK, type Lead } from './leads.js';
+import { Leads, RANK, type Lead, type Scope, type Sighting } from './leads.js';
 import { isAllIn, isSameReply, type Reply } from './replies.js';
 import type { OwnWord, Source } from './source.js';
+import type { Variant } from './states.js';
 import type { Accident, Seen, Watcher } from './watcher.js';
-import type { Variant, World } from './world.js';
-
-/** One registration's share of the search. */
-export interface Scope {
-  agent: Agent;
-  trigger: Trigger;
-  registration?: Registration;
-  /** Its code can stop what its event is about. */
-  isGuard: boolean;
-}
-
-/** A play that showed something, which may be worth a case. */
-export interface Sighting extends Lead {
-  seen: Seen;
-  /** What it touched, as far as is known. */
-  trace?: Trace;
-}
+import type { World } from './world.js';
 
 // How many calls in a row may show nothing: of one list or line, of the guesses of one rank, and in all.
 const PATIENCE = { group: 3, idleGuard: 12, other: 4, wholeGuard: 60, whole: 24 };
@@ -77,7 +60,7 @@ export class Search {
   }
 
   get isHopeless(): boolean {
-    return this.hopeless >= (this.sightings.length === 0 ? 1 : MOST.hopeless);
+    return this.hopeless >= (this.sightings.every(({ seen }) => seen.accident) ? 1 : MOST.hopeless);
   }
 
   async know(plan: Play, text: string): Promise<void> {
@@ -174,7 +157,7 @@ export class Search {
       reached.some((each) => !this.reached.has(each)) || !isAllIn(this.replies, reply);
     const first = await this.see(whole, from === undefined);
     const differs = from !== undefined && isOther(first, from.seen);
-    if (whole.then) return void (differs && this.add(whole.then));
+    if (whole.singly) return this.add(differs ? whole.singly : []);
     const isBatch = attempt.parts.length > (from?.attempt.parts.length ?? 0) + 1;
     const isNews = showsMore(first);
     const lead = isBatch && isNews ? { ...whole, attempt: await this.least(whole, showsMore) } : whole;

@@ -1,5 +1,5 @@
 // State that one hook writes and another reads.
-import { basename, dirname, posix } from 'node:path';
+import { dirname, posix } from 'node:path';
 import { cached } from '../base/lists.js';
 import { isWithin } from '../base/paths.js';
 import { shellQuoted } from '../base/quoting.js';
@@ -8,8 +8,7 @@ import type { Hook } from '../project/hook.js';
 import { allHooks, type Project } from '../project/project.js';
 import { textOfHook } from '../project/users.js';
 import { PLACES } from '../sandbox/spec.js';
-import { writing } from './states.js';
-import type { Variant } from './world.js';
+import { spelledPartsOf, writing, type Variant } from './states.js';
 
 /** A call in which a hook writes files. */
 export interface Writer {
@@ -34,13 +33,6 @@ export function siblingsNaming(project: Project, hook: Hook, paths: string[]): H
       names.some((name) => cached(texts, other, () => textOfHook(project.root, other)).includes(name)),
     )
     .slice(0, MOST.siblings);
-}
-
-/** The parts of a file's name that its hook could spell, which an id is not. */
-export function spelledPartsOf(path: string): string[] {
-  const parts = basename(path).split(/[-_.]?[\da-f-]{8,}[-_.]?/);
-  const telling = parts.filter((part) => !/^\.?\w{0,5}$/.test(part) || parts.length === 1);
-  return telling.length > 0 ? telling : [basename(dirname(path))];
 }
 
 /** The states after those calls of a hook that write one of these files. A step cannot call another hook, so the setup script does. */

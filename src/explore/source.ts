@@ -35,7 +35,7 @@ export interface Line {
 
 const VERDICT =
   /^(?:\w+\.)?exit[ (]+2\b|^return 2\b|^(?:return )?(?:deny|block|ask)\w*(?:\(| ["'$])|["'](?:deny|block|ask)\\?["']/;
-const NO_RULES = /(?:^|\/)(?:package|settings)[\w.-]*$|lock\b|\.gitignore$/;
+const NO_RULES = /(?:^|\/)(?:package|settings)[\w.-]*$|lock\b|\.gitignore$|\.env\b/;
 const DEFINITION =
   /^\s*(?:(?:export|const|let|var|local|readonly|declare)\s+(?:-\w+\s+)?)*([A-Za-z_]\w*)\s*(?::[^=\n]+)?\+?=(?![=~>])/;
 const HANDS_ON = /\bexports\b|^\s*(?:export \{|import |from )|\brequire\(/;

@@ -2,12 +2,29 @@ import { basename, dirname } from 'node:path';
 import { BEFORE_ANY_TOOL } from '../agents/events.js';
 import { AGENTS } from '../agents/lookup.js';
 import { lookUp } from '../base/fields.js';
+import { isWithin } from '../base/paths.js';
 import { shellQuoted } from '../base/quoting.js';
 import { passingAt } from '../cases/record/accidents.js';
 import type { Draft } from '../cases/record/draft.js';
 import type { Conversation } from '../corpus/formats.js';
+import { PLACES } from '../sandbox/spec.js';
 
 // The states of a project that hooks commonly look at.
+
+/** One way in which the world could be otherwise. */
+export interface Variant {
+  /** For a case's name. */
+  about: string;
+  /** The commands and the project's programs that fail. */
+  failing?: string[];
+  /** By their absolute paths. */
+  files?: Record<string, string>;
+  git?: string;
+  /** What the agent has said last. */
+  said?: string;
+  /** A call of another hook that comes first, as lines of a setup script. */
+  earlier?: string;
+}
 
 const FILES: Record<string, string> = {
   'README.md': '# Shop\n\nA small web shop.\n',
@@ -70,7 +87,7 @@ export function guessesFor(path: string, written?: string): string[] {
   const name = basename(path);
   const usual = AGENTS.some(({ instructions }) => instructions === name) ? RULES : lookUp(FILES, name);
   if (usual !== undefined) return [usual];
-  if (/\.json$/.test(name)) return ['{}\n'];
+  if (name.endsWith('.json')) return ['{}\n'];
   return /\.(?:md|txt|ya?ml|toml|log|jsonl)$/.test(name) ? ['notes\n'] : ['999\n'];
 }
 
@@ -89,4 +106,23 @@ export function stateFor(source: string, event: string): Pick<Draft, 'files' | '
     conversation:
       /transcript_?path/i.test(source) && !BEFORE_ANY_TOOL.includes(event) ? CONVERSATION : undefined,
   };
+}
+
+export function isOfGit(path: string): boolean {
+  return isWithin(path, `${PLACES.project}/.git`);
+}
+
+export function isTranscript(path: string): boolean {
+  return (
+    path.startsWith(`${PLACES.home}/`) &&
+    path.endsWith('.jsonl') &&
+    /\/(?:projects|sessions|chats|session-state)\//.test(path)
+  );
+}
+
+/** The parts of a file's name that its hook could spell, which an id is not. */
+export function spelledPartsOf(path: string): string[] {
+  const parts = basename(path).split(/[-_.]?[\da-f-]{8,}[-_.]?/);
+  const telling = parts.filter((part) => !/^\.?\w{0,5}$/.test(part) || parts.length === 1);
+  return telling.length > 0 ? telling : [basename(dirname(path))];
 }

@@ -20,7 +20,7 @@ import { PLACES } from '../sandbox/spec.js';
 import { deedOf, type Deed } from './deeds.js';
 import type { Prepare } from './prepared.js';
 import { NO_REPLY, replyOf, type Reply } from './replies.js';
-import { spelledPartsOf } from './siblings.js';
+import { spelledPartsOf } from './states.js';
 
 export interface Accident extends Explanation {
   /** The hook's own code failed, and lacked nothing. */

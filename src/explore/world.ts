@@ -3,43 +3,34 @@ import { basename, dirname, relative } from 'node:path';
 import { cached } from '../base/lists.js';
 import { isWithin } from '../base/paths.js';
 import { shellQuoted } from '../base/quoting.js';
-import { withoutTimes } from '../cases/record/accidents.js';
 import type { Draft } from '../cases/record/draft.js';
 import { committedIn, lookedFor, mentionedFiles } from '../cases/record/needs.js';
-import { TEXTS, withPath } from '../events/from-source/tries.js';
-import { isLong, type Word } from '../events/from-source/words.js';
 import { languageOfName } from '../languages/lookup.js';
 import type { Trace } from '../play/trace.js';
 import type { Hook } from '../project/hook.js';
 import type { Project } from '../project/project.js';
 import { PLACES } from '../sandbox/spec.js';
 import { CALLS } from './deeds.js';
-import { spelledPartsOf } from './siblings.js';
 import type { Source } from './source.js';
-import { CLEAN, EMPTY, CONVERSATION, GIT, writing, guessesFor, stagedOnBranch, stateFor } from './states.js';
-import type { Seen } from './watcher.js';
-
-/** One way in which the world could be otherwise. */
-export interface Variant {
-  /** For a case's name. */
-  about: string;
-  /** The commands and the project's programs that fail. */
-  failing?: string[];
-  /** By their absolute paths. */
-  files?: Record<string, string>;
-  git?: string;
-  /** What the agent has said last. */
-  said?: string;
-  /** A call of another hook that comes first, as lines of a setup script. */
-  earlier?: string;
-}
+import {
+  CLEAN,
+  EMPTY,
+  CONVERSATION,
+  GIT,
+  writing,
+  isOfGit,
+  isTranscript,
+  stateFor,
+  type Variant,
+} from './states.js';
 
 export type Supplied = Pick<Draft, 'files' | 'setup' | 'stubs' | 'conversation'> & { include: string[] };
 
 // What these do depends on the project's packages or on the network, which no case has.
 const RUNNERS =
   /^(?:npm|pnpm|yarn|make|just|cargo|go|mvn|gradle|pytest|tsc|eslint|prettier|ruff|black|mypy|gh|curl|wget|docker)$/;
-const MOST = { included: 40, guessed: 12, apart: 2, words: 24, paths: 6, branches: 3 };
+const ASKS_FOR_HISTORY = /\b(?:status|diff|log|branch|HEAD|ls-files|stash|show(?!-)|describe|blame|commit)\b/;
+const MOST_INCLUDED = 40;
 
 const listings = new WeakMap<Project, string[]>();
 
@@ -50,7 +41,6 @@ export class World {
   private readonly stubbed: string[] = [];
   /** The statements that ran while it lacked one of those. */
   readonly ranWithout = new Set<string>();
-  private readonly wanted = new Set<string>();
   private readonly listed = new Map<number, string[]>();
   private usesGit = false;
   private readsTranscript = false;
@@ -64,17 +54,16 @@ export class World {
     readonly isWatched: boolean,
   ) {
     const { root } = project;
-    this.committed = isWatched ? cached(listings, project, () => committedIn(root)) : [];
+    this.committed = cached(listings, project, () => committedIn(root));
     if (!isWatched) this.include.push(...mentionedFiles(root, hook));
   }
 
   /** The included files, with those in an included folder. */
   get given(): string[] {
-    return this.isWatched
-      ? cached(this.listed, this.include.length, () =>
-          this.committed.filter((file) => this.include.some((path) => isWithin(file, path))),
-        )
-      : this.include;
+    const all = [...(this.hook.settings.include ?? []), ...this.include];
+    return cached(this.listed, all.length, () =>
+      this.committed.filter((file) => all.some((path) => isWithin(file, path))),
+    );
   }
 
   /** Whether the setup script of this state leaves nothing outside the project. */
@@ -91,24 +80,14 @@ export class World {
   supplied(event: string, variant: Variant | undefined, used?: Trace): Supplied {
     const { include } = this;
     if (!this.isWatched) return { include, ...(variant && stateFor(this.source.text, event)) };
-    const touched = used && [...used.found, ...used.started];
-    const needs = (test: (path: string) => boolean): boolean => touched?.some(test) ?? true;
-    const stubbed = this.stubbed.filter((name) => needs((path) => path === name || basename(path) === name));
-    const stub = (name: string): string =>
-      `#!/bin/sh\necho "$*" >>~/${shellQuoted(basename(name) + CALLS)}\n${variant?.failing?.includes(name) ? `echo ${shellQuoted(`${basename(name)}: 1 problem`)}\nexit 1\n` : ''}`;
+    const needs = (test: (path: string) => boolean): boolean => used?.found.some(test) ?? true;
+    const stubbed = used ? this.stubsIn(used) : this.stubbed;
+    const stub = (name: string): string => stubOf(name, variant?.failing?.includes(name) ?? false);
+    const git = variant?.git ?? (ASKS_FOR_HISTORY.test(this.source.text) ? GIT : EMPTY);
     const files = Object.entries(variant?.files ?? {});
     const inProject = files.filter(([path]) => isWithin(path, PLACES.project));
     const setup = [
-      ...(this.usesGit && needs(isOfGit) && !variant?.earlier?.includes(CLEAN)
-        ? [
-            variant?.git ??
-              (/\b(?:status|diff|log|branch|HEAD|ls-files|stash|show(?!-)|describe|blame|commit)\b/.test(
-                this.source.text,
-              )
-                ? GIT
-                : EMPTY),
-          ]
-        : []),
+      ...(this.usesGit && needs(isOfGit) && !variant?.earlier?.includes(CLEAN) ? [git] : []),
       ...stubbed
         .filter((name) => name.includes('/'))
         .map((path) => `${writing(path, stub(path))}chmod +x ${shellQuoted(path)}\n`),
@@ -173,7 +152,7 @@ export class World {
       isNamed,
     );
     const more = files.filter((path) => !this.include.some((other) => isWithin(path, other)));
-    this.include.push(...more.slice(0, Math.max(0, MOST.included - this.include.length)));
+    this.include.push(...more.slice(0, Math.max(0, MOST_INCLUDED - this.include.length)));
     return size() !== before;
   }
 
@@ -189,155 +168,17 @@ export class World {
     return this.include.push(dirname(script)) > 0;
   }
 
-  /** How things could be otherwise for a play, each on top of the variant that it had. `tested` is what it has newly compared something with. */
-  variantsFor(
-    {
-      seen: { recording, writes },
-      trace,
-      variant: current,
-    }: { seen: Seen; trace?: Trace; variant?: Variant },
-    tested: Word[],
-  ): { likely: Variant[]; others: Variant[] } {
-    if (!trace) return { likely: current || this.isWatched ? [] : [{ about: 'in-a-project' }], others: [] };
-    const touched = [...trace.found, ...trace.started];
-    const failing = this.stubbed.filter((name) =>
-      touched.some((path) => path === name || basename(path) === name),
-    );
-    const words = [...new Set(tested.map(({ text }) => text))]
-      .filter((word) => !isLong(word))
-      .slice(0, MOST.words);
-    const files = current?.files ?? {};
-    const having = (path: string, text: string, about = basename(path)): Variant => ({
-      about: `with-${about}`,
-      files: { ...files, [path]: text },
-    });
-    const lacked = this.stateLackedIn(trace)
-      .filter((path) => files[path] === undefined)
-      .slice(0, MOST.guessed);
-    const folders = lacked.filter((path) => !writes.includes(path) && this.isFolder(path));
-    const plain = lacked.filter((path) => !folders.includes(path));
-    const [ending = '.md'] = /(?<=\*)\.\w{1,5}\b/.exec(this.source.text) ?? [];
-    const empty = trace.listed.filter(
-      (path) => this.isState(path) && !Object.keys(files).some((file) => isWithin(file, path)),
-    );
-    const [read] = Object.keys(files)
-      .filter((path) => trace.found.includes(path))
-      .slice(-1);
-    const guessed = [
-      ...[...folders, ...empty].map((folder) =>
-        having(`${folder}/one${ending}`, 'notes\n', basename(folder)),
-      ),
-      ...plain.flatMap((path) =>
-        guessesFor(path, recording?.written.get(asRecorded(path))?.toString()).map((text) =>
-          having(path, text),
-        ),
-      ),
-    ];
-    // A hook that looks for many files gets further with all of them, unless one switches it off.
-    const together = guessed.filter(({ about }) => !/disable|skip|pause|off\b/.test(about));
-    const isMany = together.length > MOST.apart;
-    const likely = [
-      ...(isMany
-        ? [
-            {
-              about: `${together[0]?.about} and more`,
-              files: Object.fromEntries(together.flatMap((each) => Object.entries(each.files ?? {}))),
-            },
-          ]
-        : guessed),
-      ...(touched.some(isOfGit) ? gitVariants(this.source.text, words, current) : []),
-      ...(failing.length > 0 && !current?.failing
-        ? [{ about: `${basename(failing[0] ?? '')}-fails`, failing }]
-        : []),
-      // What it compares after reading a file or a conversation may be what it looks for there.
-      ...(read === undefined || words.length === 0
-        ? []
-        : [having(read, `${words.join('\n')}\n`, `${basename(read)} ${words[0]}`)]),
-      ...(words.length > 0 && touched.some(isTranscript)
-        ? [{ about: `said-${words[0]}`, said: words.join('. ') }]
-        : []),
-    ];
-    const onTop = (variant: Variant): Variant => ({ ...current, ...variant });
-    return { likely: likely.map(onTop), others: isMany ? guessed.map(onTop) : [] };
-  }
-
-  /** The files that a play lacked and that another hook might have written, unless they were asked for before. */
-  newlyWanted(trace: Trace | undefined): string[] {
-    return this.stateLackedIn(trace).filter((path) => this.wanted.size < this.wanted.add(path).size);
-  }
-
-  private stateLackedIn(trace: Trace | undefined): string[] {
-    const lacked = trace?.lacked.filter((path) => this.isState(path)) ?? [];
-    return lacked.filter((path) => !lacked.some((other) => other !== path && isWithin(other, path)));
-  }
-
-  // A file that the hook itself names, and not one that git or an interpreter looks for.
-  private isState(path: string): boolean {
-    return (
-      [PLACES.project, PLACES.home, PLACES.tmp].some((place) => path.startsWith(`${place}/`)) &&
-      !isOfGit(path) &&
-      !isTranscript(path) &&
-      withoutTimes(path) === path &&
-      !/\/(?:HEAD|objects|refs|\.git|\.gitconfig|git\/\w+|\.jq)$|node_modules|__pycache__|venv|\.python-version/.test(
-        path,
-      ) &&
-      !languageOfName(path) &&
-      spelledPartsOf(path).some((part) => this.source.text.includes(part))
+  /** The stubs that a play used. */
+  stubsIn({ found, started }: Trace): string[] {
+    return this.stubbed.filter((name) =>
+      [...found, ...started].some((path) => path === name || basename(path) === name),
     );
   }
-
-  private isFolder(path: string): boolean {
-    const name = basename(path);
-    const isTested =
-      /-d +["$\w.]|is_?dir|exists/i.test(this.source.text) &&
-      name.startsWith('.') &&
-      !/^\.env|rc$|[-_]/.test(name);
-    return !/.\.\w+$/.test(name) && (isTested || this.source.text.includes(`${name}/`) || /s$/.test(name));
-  }
 }
 
-function asRecorded(path: string): string {
-  return isWithin(path, PLACES.home) ? `~/${relative(PLACES.home, path)}` : relative(PLACES.project, path);
-}
-
-function isOfGit(path: string): boolean {
-  return isWithin(path, `${PLACES.project}/.git`);
-}
-
-function isTranscript(path: string): boolean {
-  return (
-    path.startsWith(`${PLACES.home}/`) &&
-    path.endsWith('.jsonl') &&
-    /\/(?:projects|sessions|chats|session-state)\//.test(path)
-  );
-}
-
-// A branch, a clean tree, and what the hook looks for in a staged file, its path or the name of a branch.
-function gitVariants(source: string, words: string[], current: Variant | undefined): Variant[] {
-  const texts = [...TEXTS, ...words];
-  const paths = words
-    .flatMap((word) => withPath('file', { parts: [] }, word).slice(0, /^\w+$/.test(word) ? 0 : 2))
-    .flatMap(({ file }) => file?.replace(/^shop\//, 'app/src/') ?? []);
-  const staged = {
-    about: words.length > 0 && current?.git ? `staged-${words[0]}` : 'staged',
-    git: stagedOnBranch(paths.slice(0, MOST.paths), texts),
-  };
-  const asksForStaged = /--cached|--staged|\bstatus\b|\bdiff\b/.test(source);
-  if (current?.git) return words.length > 0 && asksForStaged ? [staged] : [];
-  const onBranch = (name: string): Variant => ({
-    about: `on-${name}`,
-    git: `${GIT}git checkout -q -b ${name}\n`,
-  });
-  const branches = words.filter((word) =>
-    /^(?:master|develop|trunk|prod\w*|staging|(?:release|hotfix)[\w/-]*)$/.test(word),
-  );
-  return [
-    ...(asksForStaged
-      ? [staged]
-      : /branch|abbrev-ref|symbolic-ref|\bHEAD\b/.test(source)
-        ? [onBranch('feature/basket')]
-        : []),
-    ...(/\b(?:status|diff|ls-files)\b/.test(source) ? [{ about: 'clean', git: CLEAN }] : []),
-    ...branches.slice(0, MOST.branches).map((name) => onBranch(name.replace(/\/$/, '/one'))),
-  ];
+// It logs its arguments, so that a case can expect them.
+function stubOf(path: string, fails: boolean): string {
+  const name = basename(path);
+  const failure = `echo ${shellQuoted(`${name}: 1 problem`)}\nexit 1\n`;
+  return `#!/bin/sh\necho "$*" >>~/${shellQuoted(name + CALLS)}\n${fails ? failure : ''}`;
 }

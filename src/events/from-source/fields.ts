@@ -10,7 +10,7 @@ export interface Field {
   /** Absent if it takes any text. */
   values?: unknown[];
   /** The part of an input that gives it a value. */
-  having(value: unknown): Fields;
+  having: (value: unknown) => Fields;
 }
 
 const FLAG =

@@ -1,0 +1,146 @@
+// The ways in which the world could be otherwise for a play, going by what the hook looked for in it.
+import { basename, relative } from 'node:path';
+import { isWithin } from '../base/paths.js';
+import { withoutTimes } from '../cases/record/accidents.js';
+import { TEXTS, withPath } from '../events/from-source/tries.js';
+import { isLong, type Word } from '../events/from-source/words.js';
+import { languageOfName } from '../languages/lookup.js';
+import type { Trace } from '../play/trace.js';
+import { PLACES } from '../sandbox/spec.js';
+import {
+  CLEAN,
+  GIT,
+  guessesFor,
+  isOfGit,
+  isTranscript,
+  spelledPartsOf,
+  stagedOnBranch,
+  type Variant,
+} from './states.js';
+import type { Seen } from './watcher.js';
+
+interface Watched {
+  seen: Seen;
+  trace: Trace;
+  variant?: Variant;
+}
+
+const MOST = { guessed: 12, apart: 2, words: 24, paths: 6, branches: 3 };
+const OF_A_TOOL =
+  /\/(?:HEAD|objects|refs|\.git|\.gitconfig|git\/\w+|\.jq)$|node_modules|__pycache__|venv|\.python-version/;
+const BRANCH = /^(?:master|develop|trunk|prod\w*|staging|(?:release|hotfix)[\w/-]*)$/;
+
+/** Each is on top of the variant that the play had. `stubs` are those that it used, and `tested` what it newly compared something with. */
+export function variantsOf(
+  play: Watched,
+  source: string,
+  stubs: string[],
+  tested: Word[],
+): { likely: Variant[]; others: Variant[] } {
+  const { trace, variant: current } = play;
+  const words = [...new Set(tested.map(({ text }) => text))]
+    .filter((word) => !isLong(word))
+    .slice(0, MOST.words);
+  const guessed = guessedFiles(play, source).map(([path, text, name]) => withFile(current, path, text, name));
+  // A hook that looks for many files gets further with all of them, unless one switches it off.
+  const together = guessed.filter(({ about }) => !/disable|skip|pause|off\b/.test(about));
+  const isMany = together.length > MOST.apart;
+  const all = {
+    about: `${together[0]?.about} and more`,
+    files: Object.fromEntries(together.flatMap(({ files = {} }) => Object.entries(files))),
+  };
+  const read = Object.keys(current?.files ?? {}).findLast((path) => trace.found.includes(path));
+  const likely = [
+    ...(isMany ? [all] : guessed),
+    ...(trace.found.some(isOfGit) ? gitVariants(source, words, current) : []),
+    ...(stubs[0] === undefined || current?.failing
+      ? []
+      : [{ about: `${basename(stubs[0])} fails`, failing: stubs }]),
+    // What it compares after reading a file or a conversation may be what it looks for there.
+    ...(words.length > 0 && read
+      ? [withFile(current, read, `${words.join('\n')}\n`, `${basename(read)} ${words[0]}`)]
+      : []),
+    ...(words.length > 0 && trace.found.some(isTranscript)
+      ? [{ about: `said ${words[0]}`, said: words.join('. ') }]
+      : []),
+  ];
+  const onTop = (variant: Variant): Variant => ({ ...current, ...variant });
+  return { likely: likely.map(onTop), others: isMany ? guessed.map(onTop) : [] };
+}
+
+/** The files that a hook names itself and did not find, without those that git or an interpreter looks for. */
+export function stateLackedIn({ lacked }: Trace, source: string): string[] {
+  const own = lacked.filter((path) => isState(path, source));
+  return own.filter((path) => !own.some((other) => other !== path && isWithin(other, path)));
+}
+
+function isState(path: string, source: string): boolean {
+  return (
+    [PLACES.project, PLACES.home, PLACES.tmp].some((place) => path.startsWith(`${place}/`)) &&
+    ![isOfGit(path), isTranscript(path), OF_A_TOOL.test(path), languageOfName(path)].some(Boolean) &&
+    withoutTimes(path) === path &&
+    spelledPartsOf(path).some((part) => source.includes(part))
+  );
+}
+
+function withFile(current: Variant | undefined, path: string, text: string, name: string): Variant {
+  return { about: `with ${name}`, files: { ...current?.files, [path]: text } };
+}
+
+function guessedFiles(
+  { seen: { recording, writes }, trace, variant }: Watched,
+  source: string,
+): [path: string, text: string, name: string][] {
+  const there = Object.keys(variant?.files ?? {});
+  const isEmpty = (path: string): boolean => !there.some((file) => isWithin(file, path));
+  const lacked = stateLackedIn(trace, source).filter(isEmpty).slice(0, MOST.guessed);
+  const folders = lacked.filter((path) => !writes.includes(path) && isFolder(basename(path), source));
+  const [ending = '.md'] = /(?<=\*)\.\w{1,5}\b/.exec(source) ?? [];
+  const written = (path: string): string | undefined =>
+    recording?.written
+      .get(isWithin(path, PLACES.home) ? `~/${relative(PLACES.home, path)}` : relative(PLACES.project, path))
+      ?.toString();
+  return [
+    ...[...folders, ...trace.listed.filter((path) => isState(path, source) && isEmpty(path))].map(
+      (folder): [string, string, string] => [`${folder}/one${ending}`, 'notes\n', basename(folder)],
+    ),
+    ...lacked
+      .filter((path) => !folders.includes(path))
+      .flatMap((path) =>
+        guessesFor(path, written(path)).map((text): [string, string, string] => [path, text, basename(path)]),
+      ),
+  ];
+}
+
+function isFolder(name: string, source: string): boolean {
+  const isTested =
+    /-d +["$\w.]|is_?dir|exists/i.test(source) && name.startsWith('.') && !/^\.env|rc$|[-_]/.test(name);
+  return !/.\.\w+$/.test(name) && (isTested || source.includes(`${name}/`) || name.endsWith('s'));
+}
+
+// A branch, a clean tree, and what the hook looks for in a staged file, in its path or in the name of a branch.
+function gitVariants(source: string, words: string[], current: Variant | undefined): Variant[] {
+  const paths = words
+    .flatMap((word) =>
+      /^\w+$/.test(word) ? [] : withPath('file', { file: 'app/src/items.dat', parts: [] }, word).slice(0, 1),
+    )
+    .flatMap(({ file }) => file ?? []);
+  const staged = {
+    about: current?.git ? `staged ${words[0]}` : 'staged',
+    git: stagedOnBranch(paths.slice(0, MOST.paths), [...TEXTS, ...words]),
+  };
+  const asksForChanges = /--cached|--staged|\b(?:status|diff|ls-files)\b/.test(source);
+  if (current?.git) return words.length > 0 && asksForChanges ? [staged] : [];
+  const asksForBranch = /branch|abbrev-ref|symbolic-ref|\bHEAD\b/.test(source);
+  const branches = [
+    ...(asksForBranch && !asksForChanges ? ['feature/basket'] : []),
+    ...words.filter((word) => BRANCH.test(word)).slice(0, MOST.branches),
+  ];
+  return [
+    ...(asksForChanges ? [staged, { about: 'clean', git: CLEAN }] : []),
+    ...branches.map((name) => ({
+      about: `on ${name}`,
+      git: `${GIT}git checkout -q -b ${name.replace(/\/$/, '/one')}\n`,
+    })),
+  ];
+}
