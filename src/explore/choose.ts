@@ -18,14 +18,9 @@ export function chosenFrom({ sightings, known }: Pick<Search, 'sightings' | 'kno
   const isGuard = sound.some(({ seen }) => isVerdict(seen.deed));
   let words = 0;
   const marksOf = (sighting: Sighting): string[] => {
-    const { seen, word, from, scope, attempt } = sighting;
-    // A word that a guard lets pass is a rule too, but one that only leads it on to its rules is none.
-    const isExempt =
-      isGuard &&
-      !sound.some(
-        (each) =>
-          each.word && each.from?.seen.reached.join() === seen.reached.join() && isVerdict(each.seen.deed),
-      );
+    const { seen, word, from, scope, attempt, variant } = sighting;
+    // A word for which a guard leaves early is a rule too.
+    const isExempt = isGuard && seen.reached.length < (from?.seen.reached.length ?? 0);
     const isRule = word && from && (isExempt || !isSameReply(seen.reply, from.seen.reply));
     const isStored = known.some(
       (each) => word && each.text.includes(word.text) && isSameReply(each.seen.reply, seen.reply),
@@ -35,8 +30,20 @@ export function chosenFrom({ sightings, known }: Pick<Search, 'sightings' | 'kno
       ...(isRule && !isStored && (isVerdict(seen.deed) || isGuard || words++ < MOST_OTHER_WORDS)
         ? [`word ${word.group} ${word.text}`]
         : []),
-      ...(known.length === 0 ? [`event ${scope.trigger.event}`] : []),
-      ...(known.length === 0 && isVerdict(seen.deed) ? [`tool ${scope.trigger.event} ${attempt.tool}`] : []),
+      ...(known.length === 0 && !from ? [`plain ${scope.trigger.event}`] : []),
+      // Where a command's failure is shown, so is its success.
+      ...(known.length === 0 &&
+      sound.some(
+        (each) =>
+          each.from === sighting &&
+          each.variant?.failing !== variant?.failing &&
+          each.seen.deed !== seen.deed,
+      )
+        ? [`passes ${seen.deed}`]
+        : []),
+      ...(known.length === 0 && isVerdict(seen.deed) && seen.deed !== 'approves'
+        ? [`tool ${scope.trigger.event} ${attempt.tool}`]
+        : []),
     ];
   };
   const kept = new Map(sound.map((each) => [each, marksOf(each)]));
@@ -70,7 +77,14 @@ export function nameOf({ scope, attempt, seen }: Sighting, state: string, taken:
     Object.entries(fieldsOf(given)).flatMap(([key, value]) =>
       isFields(value) ? valuesIn(value) : typeof value === 'string' ? value : key,
     );
-  const texts = parts.map((part) => (isLong(part) || /(?:xx){20}/.test(part) ? 'long text' : part));
+  const texts = parts.map((part) =>
+    isLong(part) || /(?:xx){20}/.test(part)
+      ? 'long text'
+      : part
+          .split(' ')
+          .slice(0, parts.length > 1 ? 2 : undefined)
+          .join(' '),
+  );
   const subject =
     tool === 'Bash' && parts.length > 0 ? '' : (tool ?? (parts.length > 0 ? '' : scope.trigger.event));
   const about = [

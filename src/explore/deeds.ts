@@ -27,15 +27,17 @@ const DECIDED: Partial<Record<Effect['decision'], Deed>> = {
 
 /** The ending of the file in which a stub logs how it was called. */
 export const CALLS = '.calls';
+/** What a stub that fails prints after its name. */
+export const FAILURE = ': 1 problem';
 
 /** The weightiest thing that a call does, given the files that it wrote. */
-export function deedOf({ effect, outcome }: Replied, writes: string[]): Deed {
+export function deedOf({ effect, outcome, stderr }: Replied, writes: string[]): Deed {
   const decided = DECIDED[effect.decision];
   if (effect.triesInVain && !blocks(effect)) return 'tries-in-vain';
   if (effect.rewrites) return 'rewrites';
   if (decided) return decided;
   if (outcome?.modelSees.some((text) => /\w/.test(text))) return 'informs';
-  if (effect.prints || effect.tellsModel) return 'prints';
+  if (effect.prints || effect.tellsModel || stderr.trim() !== '') return 'prints';
   if (writes.length === 0) return 'nothing';
   return writes.every((path) => path.endsWith(CALLS)) ? 'runs' : 'writes';
 }

@@ -16,7 +16,7 @@ import { agentFor, registrationsFor } from '../project/hook-agent.js';
 import type { Hook } from '../project/hook.js';
 import { chosenFrom, nameOf } from './choose.js';
 import type { Deed } from './deeds.js';
-import { RANK } from './leads.js';
+import { RANK, type Sighting } from './leads.js';
 import { lackedPackage } from './packages.js';
 import { withPrepared, type Prepare } from './prepared.js';
 import { isSameReply } from './replies.js';
@@ -158,6 +158,22 @@ async function firstPass(
   return { search, watcher, writers, isGuard: scopes.some(({ isGuard }) => isGuard) };
 }
 
+// A tool, or an event without one, on which the plainest call crashed and nothing else got an answer.
+function crashIn(sightings: Sighting[]): ExploredHook['crash'] {
+  const isAlike = (a: Sighting, b: Sighting): boolean =>
+    a.scope === b.scope && a.attempt.tool === b.attempt.tool;
+  const { scope, attempt, seen } =
+    sightings.find(
+      (plain) =>
+        !plain.from &&
+        plain.seen.accident?.isCrash &&
+        sightings.every((each) => !isAlike(each, plain) || (each.seen.deed ?? 'nothing') === 'nothing'),
+    ) ?? {};
+  return (
+    seen?.accident && { on: attempt?.tool ?? scope?.trigger.event ?? '', message: seen.accident.message }
+  );
+}
+
 async function explorationOf(
   root: string,
   hook: Hook,
@@ -204,10 +220,7 @@ async function explorationOf(
       : source.unreached(reached, search.isCutShort ? new Set() : search.tried, search.witnessed),
     accident,
     isWatched: world.isWatched,
-    crash:
-      isIdle && !lacked && search.accident?.isCrash && sightings[0]?.seen.accident
-        ? search.accident.message
-        : undefined,
+    crash: lacked ? undefined : crashIn(sightings),
     isDeadGuard:
       isGuard &&
       isIdle &&

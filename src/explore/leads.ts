@@ -1,4 +1,5 @@
 // What to try next, given a play that got further than those before it.
+import { posix } from 'node:path';
 import type { Agent } from '../agents/agent.js';
 import { isStopEvent } from '../agents/events.js';
 import type { Registration, Trigger } from '../agents/registration.js';
@@ -17,6 +18,7 @@ import {
 } from '../events/from-source/tries.js';
 import { isLong } from '../events/from-source/words.js';
 import type { Trace } from '../play/trace.js';
+import { PLACES } from '../sandbox/spec.js';
 import { isVerdict } from './deeds.js';
 import type { Line, OwnWord, Source } from './source.js';
 import type { Variant } from './states.js';
@@ -72,7 +74,7 @@ export interface Lead {
 }
 
 const NO_WORD = 'zebra';
-const MOST = { together: 4, likeliest: 2, own: 300 };
+const MOST = { together: 4, likeliest: 3, own: 300 };
 
 export class Leads {
   private readonly offered = new Set<string>();
@@ -91,7 +93,12 @@ export class Leads {
     const base = { scope, attempt, variant, from, group: `${this.count++}` };
     const unwatched = variant || this.world.isWatched ? [] : [{ about: 'in a project' }];
     const { likely, others } = trace
-      ? variantsOf({ seen, trace, variant }, this.source.text, this.world.stubsIn(trace), tested)
+      ? variantsOf(
+          { seen, trace, variant, target: attempt.file && posix.resolve(PLACES.project, attempt.file) },
+          this.source.text,
+          this.world.stubsIn(trace),
+          tested,
+        )
       : { likely: unwatched, others: [] };
     const states = [...likely, ...others].map((each) => ({
       ...base,
@@ -99,7 +106,8 @@ export class Leads {
       rank: likely.includes(each) && this.isNew(JSON.stringify(each)) ? RANK.first : RANK.wide,
     }));
     // A guard that has given its verdict has little left to look at.
-    const isOpen = isFirst || !isVerdict(seen.deed) || variant !== from.from?.variant;
+    const isOpen =
+      isFirst || !isVerdict(seen.deed) || seen.deed === 'approves' || variant !== from.from?.variant;
     return [
       ...states,
       ...this.ofWords({ ...base, rank: RANK.own }, tested, lines),
@@ -107,7 +115,8 @@ export class Leads {
       ...(isOpen
         ? this.guesses(
             { ...base, rank: RANK.wide },
-            tested.length > 0 && (isFirst || variant !== from.from?.variant),
+            (tested.length > 0 || (scope.isGuard && attempt.file !== undefined)) &&
+              (isFirst || variant !== from.from?.variant),
           )
         : []),
     ];
@@ -148,7 +157,7 @@ export class Leads {
         make(word.text).map((made, nth) => ({
           ...base,
           attempt: made,
-          control: make(NO_WORD)[0],
+          control: make(NO_WORD)[slot === 'text' ? nth : 0] ?? make(NO_WORD)[0],
           word,
           group: `${base.group} ${slot} ${nth} ${word.group}`,
         })),
@@ -181,7 +190,17 @@ export class Leads {
     const parts = [...attempt.parts, ...tested.map(({ text }) => text)];
     const inFile = kind === 'file-and-text' && inText.length > 1;
     const asked = inText.map((lead) => ({ ...lead, group: `${lead.group} ${lead.word?.line}` }));
+    // A program alone often gets no further than a count of its arguments.
+    const isBare =
+      kind === 'command' &&
+      /^[\w-]+(?: [a-z-]+)?$/.test(attempt.parts.join()) &&
+      base.from?.seen.deed !== 'blocks';
+    const withOperand = (isBare ? withText(kind, attempt, 'src/cart.ts') : []).map((made) => ({
+      ...base,
+      attempt: made,
+    }));
     return [
+      ...withOperand,
       ...inPath,
       ...(inFile ? [{ ...base, attempt: { ...attempt, parts }, singly: asked }] : inText),
       ...together,

@@ -107,7 +107,11 @@ export class Search {
     const common = withSubject(agent, registration ? [registration] : [], event, inputOf(event, attempt));
     const input = makeEvent(agent, event, common);
     const { include, files, ...state } = this.world.supplied(event, variant, used);
-    const all = Object.entries({ ...files, ...filesOfCall(event, common) });
+    const all = Object.entries({
+      ...files,
+      ...(variant?.hasTarget && filesOfCall('PostToolUse', common)),
+      ...filesOfCall(event, common),
+    });
     return {
       ...state,
       input,
@@ -145,7 +149,11 @@ export class Search {
       return dry < PATIENCE.group;
     }
     const isDone = rank > RANK.wide && this.source.isWhollyIn(this.reached) && this.witnessed.size > 0;
-    const hasYetToAct = scope.isGuard && !this.sightings.some(({ seen }) => isVerdict(seen.deed));
+    const hasYetToAct =
+      scope.isGuard &&
+      !this.sightings.some(
+        (each) => each.from && each.seen.deed !== each.from.seen.deed && kindIn(each) === kindIn(lead),
+      );
     return !isDone && dry < (hasYetToAct ? PATIENCE.idleGuard : PATIENCE.other);
   }
 
@@ -188,7 +196,7 @@ export class Search {
     const fresh = ['played', ...reached].filter((each) => frontier.size < frontier.add(each).size);
     if (fresh.length > 0 || (isNews && lead.variant !== from?.variant))
       this.add(this.leads.from(sighting, reached, fresh, isFirst));
-    if (isNews && isVerdict(seen.deed) !== isVerdict(from?.seen.deed))
+    if (isNews && isVerdict(seen.deed) && seen.deed !== from?.seen.deed)
       this.add(this.leads.onOtherTools(sighting, toolsOf(scope.agent, scope.trigger, this.source.text)));
     const rest = attempt.parts.filter(
       (part) => !lead.attempt.parts.includes(part) || from?.attempt.parts.includes(part),
@@ -220,7 +228,7 @@ export class Search {
     isWatched = false,
   ): Promise<Seen> {
     const watches = isWatched || !this.source.isMeasured;
-    const isGuessed = lead.variant?.files !== undefined;
+    const isGuessed = lead.variant?.files !== undefined || lead.variant?.failing !== undefined;
     for (let round = 1; ; round++) {
       const calls = this.watcher.calls;
       const seen = await this.watcher.see(this.draftOf(lead), {

@@ -5,6 +5,7 @@ import { isFile } from '../base/paths.js';
 import { isTrouble } from '../cases/record/accidents.js';
 import type { Code, CodeFile } from '../coverage/code.js';
 import { wordsOf, type Word } from '../events/from-source/words.js';
+import type { Span } from '../languages/language.js';
 import { languageOfName } from '../languages/lookup.js';
 import type { Trace } from '../play/trace.js';
 import { filesOf, sourceOf } from '../project/hook-files.js';
@@ -35,7 +36,11 @@ export interface Line {
 
 const VERDICT =
   /^(?:\w+\.)?exit[ (]+2\b|^return 2\b|^(?:return )?(?:deny|block|ask)\w*(?:\(| ["'$])|["'](?:deny|block|ask)\\?["']/;
-const NO_RULES = /(?:^|\/)(?:package|settings)[\w.-]*$|lock\b|\.gitignore$|\.env\b/;
+// A test, or an answer to a broken machine.
+const NO_RULE =
+  /^(?:if|elif|for|while|case|switch|try)\b|[=!]= ?["']|not (?:installed|found)|is required|(?:to|not) parse/;
+const FUNCTION = /^(?:function |def |[\w-]+ *\(\) *\{)/;
+const NOT_A_LIST = /(?:^|\/)(?:package|settings)[\w.-]*$|lock\b|\.gitignore$|\.env\b/;
 const DEFINITION =
   /^\s*(?:(?:export|const|let|var|local|readonly|declare)\s+(?:-\w+\s+)?)*([A-Za-z_]\w*)\s*(?::[^=\n]+)?\+?=(?![=~>])/;
 const HANDS_ON = /\bexports\b|^\s*(?:export \{|import |from )|\brequire\(/;
@@ -136,15 +141,30 @@ export class Source {
 
   /** Verdicts that never ran, and patterns that were tried in vain and stand in a list with some that had an effect. */
   unreached(reached: Set<string>, tried: Set<OwnWord>, witnessed: Set<OwnWord>): Place[] {
-    const verdicts = this.measured().flatMap((file) =>
-      file.lines.flatMap((line, index) => {
-        const { start = 0, end = 0 } = file.parsed?.tree.statements[index] ?? {};
-        const [text = ''] = file.source.slice(start, Math.min(end, start + 300)).split(/\r?\n/);
-        const isVerdict =
-          VERDICT.test(text) && !/^(?:if|elif|for|while|case|switch|try)\b|^\w+ *\(\) *\{/.test(text);
-        return isVerdict && !reached.has(`${file.id} ${index}`) ? { file: file.path, line, text } : [];
-      }),
-    );
+    const verdicts = this.measured().flatMap(({ id, path, via, source, lines, parsed }) => {
+      const statements = (parsed?.tree.statements ?? []).map((span, index) => ({
+        ...span,
+        line: lines[index] ?? 0,
+        text: source.slice(span.start, Math.min(span.end, span.start + 300)).split(/\r?\n/)[0] ?? '',
+        ran: reached.has(`${id} ${index}`),
+      }));
+      // A library may hold functions that only other hooks call.
+      const isOfHook = ({ start, end }: Span): boolean =>
+        via === this.hook.script ||
+        statements.some(
+          (each) => each.ran && each.start < start && end <= each.end && !FUNCTION.test(each.text),
+        );
+      return statements
+        .filter(
+          (each) =>
+            !each.ran &&
+            VERDICT.test(each.text) &&
+            !NO_RULE.test(each.text) &&
+            !FUNCTION.test(each.text) &&
+            isOfHook(each),
+        )
+        .map(({ line, text }) => ({ file: path, line, text }));
+    });
     const hits = [...witnessed];
     const idle = [...tried].filter(
       ({ group, pattern, line }) =>
@@ -175,7 +195,7 @@ export class Source {
     );
     return [...new Set([...filesOf(this.root, this.hook).all, ...this.ran, ...this.given()])]
       .filter((file) => !idle.includes(file))
-      .filter((file) => this.isCode(file) || (!isProse(file) && !NO_RULES.test(file)))
+      .filter((file) => this.isCode(file) || (!isProse(file) && !NOT_A_LIST.test(file)))
       .toSorted((a, b) => Number(this.isCode(b)) - Number(this.isCode(a)));
   }
 
@@ -200,7 +220,7 @@ export class Source {
       .split('\n')
       .map((text): Line => ({ text, words: [], owners: isList ? [`read ${file}`] : [] }));
     if (code?.parsed) giveOwners(lines, code);
-    for (const word of wordsOf(source, { isList })) {
+    for (const word of wordsOf(source, { isList, isShell: !/\.(?:py|[cm]?[jt]s)$/.test(file) })) {
       // A hook that repeats the name of an error would seem to have met it.
       const line = isTrouble(word.text) ? undefined : lines[word.line - 1];
       line?.words.push({

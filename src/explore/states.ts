@@ -20,6 +20,8 @@ export interface Variant {
   /** By their absolute paths. */
   files?: Record<string, string>;
   git?: string;
+  /** The file of a call is there before the call. */
+  hasTarget?: boolean;
   /** What the agent has said last. */
   said?: string;
   /** A call of another hook that comes first, as lines of a setup script. */
@@ -58,6 +60,12 @@ export const CONVERSATION: Conversation = [
   },
 ];
 
+/** What gives a repository a remote, which needs no network. */
+export const ORIGIN = `git clone -q --bare . .git/team/shop.git
+git remote add origin "$PWD/.git/team/shop.git"
+git fetch -q origin
+`;
+
 /** The repository with all of it committed. */
 export const CLEAN = GIT.replace(/.*\n$/, '');
 
@@ -77,13 +85,13 @@ export function writing(path: string, text: string): string {
   return `mkdir -p ${shellQuoted(dirname(path))}\nprintf %s ${shellQuoted(text)} >${shellQuoted(path)}\n`;
 }
 
-/** What a file that a hook looks for might hold. Where it went on to write the file, that with higher counts. */
+/** What a file that a hook looks for might hold. Where it went on to write the file, that, with higher counts. */
 export function guessesFor(path: string, written?: string): string[] {
   // A long number is a time, which must be long ago.
   const later = written?.replaceAll(/(?<=^|: ?|=)\d[\d.]*(?=[,}\s]|$)/g, (number) =>
     Number(number) > 1e6 ? '0' : '999',
   );
-  if (later !== undefined) return later === written || passingAt(later) >= 0 ? [] : [later];
+  if (later !== undefined) return passingAt(later) >= 0 ? [] : [later];
   const name = basename(path);
   const usual = AGENTS.some(({ instructions }) => instructions === name) ? RULES : lookUp(FILES, name);
   if (usual !== undefined) return [usual];

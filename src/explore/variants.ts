@@ -1,5 +1,5 @@
 // The ways in which the world could be otherwise for a play, going by what the hook looked for in it.
-import { basename, relative } from 'node:path';
+import { basename, dirname, relative } from 'node:path';
 import { isWithin } from '../base/paths.js';
 import { withoutTimes } from '../cases/record/accidents.js';
 import { TEXTS, withPath } from '../events/from-source/tries.js';
@@ -23,11 +23,15 @@ interface Watched {
   seen: Seen;
   trace: Trace;
   variant?: Variant;
+  /** The file that its tool call is about, as an absolute path. */
+  target?: string;
 }
 
-const MOST = { guessed: 12, apart: 2, words: 24, paths: 6, branches: 3 };
+type Guess = [path: string, text: string, name: string];
+
+const MOST = { guessed: 20, apart: 2, together: 12, words: 24, paths: 6, branches: 3 };
 const OF_A_TOOL =
-  /\/(?:HEAD|objects|refs|\.git|\.gitconfig|git\/\w+|\.jq)$|node_modules|__pycache__|venv|\.python-version/;
+  /\/(?:HEAD|origin|objects|refs|\.git|\.gitconfig|git\/\w+|\.jq)$|node_modules|__pycache__|venv|\.(?:python|ruby)-version|[*?]/;
 const BRANCH = /^(?:master|develop|trunk|prod\w*|staging|(?:release|hotfix)[\w/-]*)$/;
 
 /** Each is on top of the variant that the play had. `stubs` are those that it used, and `tested` what it newly compared something with. */
@@ -37,13 +41,19 @@ export function variantsOf(
   stubs: string[],
   tested: Word[],
 ): { likely: Variant[]; others: Variant[] } {
-  const { trace, variant: current } = play;
+  const { trace, variant: current, target } = play;
   const words = [...new Set(tested.map(({ text }) => text))]
     .filter((word) => !isLong(word))
     .slice(0, MOST.words);
   const guessed = guessedFiles(play, source).map(([path, text, name]) => withFile(current, path, text, name));
   // A hook that looks for many files gets further with all of them, unless one switches it off.
-  const together = guessed.filter(({ about }) => !/disable|skip|pause|off\b/.test(about));
+  const together = guessed
+    .slice(0, MOST.together)
+    .filter(
+      ({ about }, index) =>
+        !/disable|skip|pause|off\b/.test(about) &&
+        guessed.findIndex((each) => each.about === about) === index,
+    );
   const isMany = together.length > MOST.apart;
   const all = {
     about: `${together[0]?.about} and more`,
@@ -51,6 +61,9 @@ export function variantsOf(
   };
   const read = Object.keys(current?.files ?? {}).findLast((path) => trace.found.includes(path));
   const likely = [
+    ...(target && !current?.hasTarget && [target, dirname(target)].some((path) => trace.lacked.includes(path))
+      ? [{ about: 'existing', hasTarget: true }]
+      : []),
     ...(isMany ? [all] : guessed),
     ...(trace.found.some(isOfGit) ? gitVariants(source, words, current) : []),
     ...(stubs[0] === undefined || current?.failing
@@ -87,35 +100,29 @@ function withFile(current: Variant | undefined, path: string, text: string, name
   return { about: `with ${name}`, files: { ...current?.files, [path]: text } };
 }
 
-function guessedFiles(
-  { seen: { recording, writes }, trace, variant }: Watched,
-  source: string,
-): [path: string, text: string, name: string][] {
+function guessedFiles({ seen: { recording, writes }, trace, variant }: Watched, source: string): Guess[] {
   const there = Object.keys(variant?.files ?? {});
   const isEmpty = (path: string): boolean => !there.some((file) => isWithin(file, path));
   const lacked = stateLackedIn(trace, source).filter(isEmpty).slice(0, MOST.guessed);
-  const folders = lacked.filter((path) => !writes.includes(path) && isFolder(basename(path), source));
   const [ending = '.md'] = /(?<=\*)\.\w{1,5}\b/.exec(source) ?? [];
   const written = (path: string): string | undefined =>
     recording?.written
       .get(isWithin(path, PLACES.home) ? `~/${relative(PLACES.home, path)}` : relative(PLACES.project, path))
       ?.toString();
+  const asFolder = (path: string): Guess[] => [[`${path}/one${ending}`, 'notes\n', basename(path)]];
+  const asFile = (path: string): Guess[] =>
+    guessesFor(path, written(path)).map((text) => [path, text, basename(path)]);
+  const asksForFolders = /-d +["$\w.]|is_?dir|exists/i.test(source);
   return [
-    ...[...folders, ...trace.listed.filter((path) => isState(path, source) && isEmpty(path))].map(
-      (folder): [string, string, string] => [`${folder}/one${ending}`, 'notes\n', basename(folder)],
-    ),
-    ...lacked
-      .filter((path) => !folders.includes(path))
-      .flatMap((path) =>
-        guessesFor(path, written(path)).map((text): [string, string, string] => [path, text, basename(path)]),
-      ),
+    ...lacked.flatMap((path) => {
+      const name = basename(path);
+      if (writes.includes(path) || /.\.\w+$|^\.env|(?:rc|file)$/.test(name)) return asFile(path);
+      if (source.includes(`${name}/`)) return asFolder(path);
+      // A name without an ending could be either.
+      return asksForFolders ? [...asFolder(path), ...asFile(path)] : asFile(path);
+    }),
+    ...trace.listed.filter((path) => isState(path, source) && isEmpty(path)).flatMap(asFolder),
   ];
-}
-
-function isFolder(name: string, source: string): boolean {
-  const isTested =
-    /-d +["$\w.]|is_?dir|exists/i.test(source) && name.startsWith('.') && !/^\.env|rc$|[-_]/.test(name);
-  return !/.\.\w+$/.test(name) && (isTested || source.includes(`${name}/`) || name.endsWith('s'));
 }
 
 // A branch, a clean tree, and what the hook looks for in a staged file, in its path or in the name of a branch.

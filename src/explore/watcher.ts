@@ -17,7 +17,7 @@ import type { Session } from '../play/session.js';
 import { parseTrace, traced, type Trace } from '../play/trace.js';
 import type { Hook } from '../project/hook.js';
 import { PLACES } from '../sandbox/spec.js';
-import { deedOf, type Deed } from './deeds.js';
+import { deedOf, FAILURE, type Deed } from './deeds.js';
 import type { Prepare } from './prepared.js';
 import { NO_REPLY, replyOf, type Reply } from './replies.js';
 import { spelledPartsOf } from './states.js';
@@ -163,12 +163,17 @@ function accidentOf(
       isCrash: played.last?.crash !== undefined && played.last.missing.length === 0,
     };
   if (logged) {
-    const [error = ''] = /\w*Error\b.{0,120}?(?=\\n|$)/m.exec(logged[1]?.toString() ?? '') ?? [];
+    const [name = ''] = /\w*Error\b.{0,120}?(?=\\n|$)/m.exec(logged[1]?.toString() ?? '') ?? [];
     return {
-      message: `it catches an error of its own, and logs it in ${logged[0]}${error && `: ${error}`}`,
+      message: `it catches an error of its own, and logs it in ${logged[0]}${name && `: ${name}`}`,
       isCrash: true,
     };
   }
+  if (played.effect.triesInVain && stdout.includes(`${FAILURE}\n`))
+    return { message: 'what a stub printed has spoilt its reply' };
+  const error = code !== 0 && code !== 2 ? /^\/\S+: line \d+: .*/m.exec(stderr)?.[0] : undefined;
+  if (error !== undefined && !complaint)
+    return { message: `it exits ${code} after an error: ${error.slice(0, 300)}`, isCrash: true };
   if (complaint) return { message: `it lacks something in the sandbox: ${complaint.trim().slice(0, 300)}` };
   return code !== 0 && code !== 2 && `${stdout}${stderr}`.trim() === ''
     ? {

@@ -10,11 +10,12 @@ import type { Trace } from '../play/trace.js';
 import type { Hook } from '../project/hook.js';
 import type { Project } from '../project/project.js';
 import { PLACES } from '../sandbox/spec.js';
-import { CALLS } from './deeds.js';
+import { CALLS, FAILURE } from './deeds.js';
 import type { Source } from './source.js';
 import {
   CLEAN,
   EMPTY,
+  ORIGIN,
   CONVERSATION,
   GIT,
   writing,
@@ -29,7 +30,10 @@ export type Supplied = Pick<Draft, 'files' | 'setup' | 'stubs' | 'conversation'>
 // What these do depends on the project's packages or on the network, which no case has.
 const RUNNERS =
   /^(?:npm|pnpm|yarn|make|just|cargo|go|mvn|gradle|pytest|tsc|eslint|prettier|ruff|black|mypy|gh|curl|wget|docker)$/;
-const ASKS_FOR_HISTORY = /\b(?:status|diff|log|branch|HEAD|ls-files|stash|show(?!-)|describe|blame|commit)\b/;
+// A hook cannot do its work without the first three, and the others would make it think that it runs on Windows.
+const NEVER_STUBBED = /^(?:jq|node|python[\d.]*|cygpath|wslpath)$/;
+const ASKS_FOR_HISTORY =
+  /\b(?:status|diff|log|branch|HEAD|ls-files|stash|show(?!-)|describe|blame|commit|origin)\b/;
 const MOST_INCLUDED = 40;
 
 const listings = new WeakMap<Project, string[]>();
@@ -78,12 +82,16 @@ export class World {
 
   /** The parts of a case for this world. With a trace, only those that the hook touched. */
   supplied(event: string, variant: Variant | undefined, used?: Trace): Supplied {
-    const { include } = this;
-    if (!this.isWatched) return { include, ...(variant && stateFor(this.source.text, event)) };
+    const {
+      include,
+      source: { text },
+    } = this;
+    if (!this.isWatched) return { include, ...(variant && stateFor(text, event)) };
     const needs = (test: (path: string) => boolean): boolean => used?.found.some(test) ?? true;
     const stubbed = used ? this.stubsIn(used) : this.stubbed;
     const stub = (name: string): string => stubOf(name, variant?.failing?.includes(name) ?? false);
-    const git = variant?.git ?? (ASKS_FOR_HISTORY.test(this.source.text) ? GIT : EMPTY);
+    const git =
+      (variant?.git ?? (ASKS_FOR_HISTORY.test(text) ? GIT : EMPTY)) + (/\borigin\b/.test(text) ? ORIGIN : '');
     const files = Object.entries(variant?.files ?? {});
     const inProject = files.filter(([path]) => isWithin(path, PLACES.project));
     const setup = [
@@ -130,7 +138,11 @@ export class World {
         isNamed(name) &&
         !launchers.includes(name) &&
         languageOfName(name) === undefined &&
-        !/^(?:uv|bun|deno|tsx|jq|node|python[\d.]*)$/.test(name),
+        !NEVER_STUBBED.test(name) &&
+        !(
+          /^(?:uv|bun|deno|tsx)$/.test(name) &&
+          new RegExp(`\\b${name} (?:run )?\\S+\\.[a-z]{2,3}\\b`).test(this.source.text)
+        ),
     );
     const programs = started.filter(
       (path) =>
@@ -179,6 +191,6 @@ export class World {
 // It logs its arguments, so that a case can expect them.
 function stubOf(path: string, fails: boolean): string {
   const name = basename(path);
-  const failure = `echo ${shellQuoted(`${name}: 1 problem`)}\nexit 1\n`;
+  const failure = `echo ${shellQuoted(name + FAILURE)}\nexit 1\n`;
   return `#!/bin/sh\necho "$*" >>~/${shellQuoted(name + CALLS)}\n${fails ? failure : ''}`;
 }

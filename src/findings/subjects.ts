@@ -60,7 +60,7 @@ export interface CheckedHook {
 /** A hook without cases, as a search for its behaviours saw it. */
 export interface ExploredHook {
   /** How it failed by a fault of its own, if it did so on every input. */
-  crash?: string;
+  crash?: { on: string; message: string };
   /** Its code can block, and on no input did it do anything. */
   isDeadGuard: boolean;
 }

@@ -106,9 +106,13 @@ export async function initRoot(options: InitOptions, onProgress?: OnProgress): P
 // A fixture that git ignores passes here, and fails in every clone.
 function droppedByGit(root: string, written: string[]): string[] {
   const ignored = written.length > 0 && isInGit(root) ? ignoredPaths(root) : [];
-  return ignored
-    .filter((path) => written.some((each) => isWithin(path, each) || isWithin(each, path)))
-    .map((path) => `git ignores ${path}, which a case needs. Add it with git add -f.`);
+  const [first, ...others] = ignored.filter((path) =>
+    written.some((each) => isWithin(path, each) || isWithin(each, path)),
+  );
+  const more = others.length > 0 ? ` and ${others.length} more` : '';
+  return first === undefined
+    ? []
+    : [`git ignores ${first}${more}, which the cases need. Run: git add -f ${GOLDEN}`];
 }
 
 function ignoreResults(root: string): string[] {

@@ -52,6 +52,7 @@ const COMMANDS = [
 ];
 const FILES = [
   'src/app.ts',
+  '/etc/hosts',
   'src/app.py',
   'src/app.js',
   'tests/app.test.js',
@@ -66,7 +67,6 @@ const FILES = [
   'src/lib.rs',
   'run.sh',
   'key.pem',
-  '/etc/hosts',
 ];
 export const TEXTS = [
   '// TODO: finish this',
@@ -139,6 +139,13 @@ export function withText(kind: Kind, base: Try, word: string): Try[] {
   // A path got this far behind a stand-in for the program, which the word may name.
   if (text.startsWith('cat ') && /^[a-z]/.test(word) && !isOperand)
     return [{ ...base, parts: [`${word} ${text.slice(4)}`] }];
+  const [program, , ...rest] = text.split(' ');
+  // A plain word may be the program's subcommand.
+  if (kind === 'command' && text.includes(' ') && /^[a-z][\w-]*$/.test(word))
+    return [`${text} ${word}`, [program, word, ...rest].join(' ')].map((command) => ({
+      ...base,
+      parts: [command],
+    }));
   if (text !== '' && !word.includes(text))
     return [{ ...base, parts: kind === 'file-and-text' ? [...base.parts, word] : [`${text} ${word}`] }];
   const command = isLong(word) ? `echo ${word.replaceAll('\n', '')}${word.replaceAll('\n', '')}` : word;
@@ -192,11 +199,13 @@ export function commonTries(agent: Agent, kind: Kind, base: Try, own: string[]):
   if (!kind.startsWith('file')) return kind === 'text' ? each([...PROMPTS, ...own]) : [];
   const known = likeliest([...FILES, ...Object.values(SECRET_FILES), agent.settingsFile], own);
   const parts = kind === 'file' ? [] : [...TEXTS, ...own];
-  return interleaved([...known.slice(0, 1), ...FILES.slice(0, 1), ...known], pathsIn(own)).map((file) => ({
-    ...base,
-    file,
-    parts,
-  }));
+  return [...new Set([...known.slice(0, 1), ...FILES.slice(0, 2), ...interleaved(known, pathsIn(own))])].map(
+    (file) => ({
+      ...base,
+      file,
+      parts,
+    }),
+  );
 }
 
 function usualCommands(): string[] {

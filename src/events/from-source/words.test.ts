@@ -35,6 +35,16 @@ test.each([
   expect(tested(text, { isList: true })).toEqual(['make publish', 'helm uninstall']);
 });
 
+test('a regex that is written over several lines is one', () => {
+  const source =
+    "re.compile(\n    r'^git add ('  # All of it.\n    r'--all|'\n    r'\\.)',\n)\nif 'frob' in x:";
+  expect(wordsOf(source, { isShell: false }).map(({ line, text }) => `${line} ${text}`)).toEqual([
+    '2 git add --all',
+    '2 git add .',
+    '6 frob',
+  ]);
+});
+
 test('each word of any text stands on one of its lines, and is text that an input can hold', () => {
   const piece = fc.constantFrom(
     '"',

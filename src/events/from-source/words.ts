@@ -18,8 +18,10 @@ const BEFORE_TESTED =
   /(?:[=!]=|[^\w]=(?= )|\b(?:case|in|grep(?: +-[\w-]*)*)|\b(?:includes|(?:starts|ends)[Ww]ith|has|indexOf|search|match|fnmatch|find|contains|test)\(\(?)[ *]*$/;
 const AFTER_TESTED = /^ *(?:[=!]=|(?:not )?in\b|\*)/;
 const MESSAGE = /^\s*(?:echo|printf|print|console\.\w+|(?:sys|process)\.std\w+\.write|throw|raise)\b(?!.*\|)/;
-const SENTENCE = /^\W*[A-Z][a-z]+\W.* .* |[a-z][.:!] *$/;
-const LARGE = /(?:>=?|-g[te]) *(\d{2,4})\b/;
+const SENTENCE = /^\W*[A-Z][A-Za-z]+ (?:.* )?[a-z]+ [a-z(]|^[A-Z]\w*[a-z]\w* [A-Z]+ [a-z]|[a-z][.:!] *$/;
+// One text that is written as several, each on a line of its own.
+const CONTINUED = /^(?: *r?(['"]).*\1(?: \+)? *(?:(?:#|\/\/).*)?\r?\n)+ *r?(['"]).*\2(?=[,)])/gm;
+const LARGE = /(?:>=?|-g[te]|\b\w*(?:MAX|LIMIT)\w* *=) *(\d{2,4}|10000)\b/;
 const MOST = 800;
 
 export interface Word {
@@ -32,13 +34,14 @@ export interface Word {
 type Found = Omit<Word, 'line'>;
 
 /** In the order of the source. In a file that `isList`, each entry is a word, with or without quotes. */
-export function wordsOf(source: string, { isList = false } = {}): Word[] {
+export function wordsOf(source: string, { isList = false, isShell = true } = {}): Word[] {
   const lines = source
     .replaceAll(/\/\*\*[^]*?\*\/|"""[^]*?"""/g, (remark) => remark.replaceAll(/[^\n]/g, ''))
+    .replaceAll(CONTINUED, (text) => (isShell || isList ? text : joined(text)))
     .split(/\r?\n/)
     .map((line) => (line.length >= 600 || /^\s*(?:#|\/\/)/.test(line) || MESSAGE.test(line) ? '' : line));
   const words = lines.flatMap((line, index) =>
-    (isList ? inList(line) : inCode(line)).map((word) => ({
+    (isList ? inList(line) : inCode(line, { isShell })).map((word) => ({
       ...word,
       text: word.text.trim(),
       line: index + 1,
@@ -48,6 +51,13 @@ export function wordsOf(source: string, { isList = false } = {}): Word[] {
     words.filter(({ text }) => isLong(text) || isInput(text)),
     ({ text, line }) => `${line} ${text}`,
   ).slice(0, MOST);
+}
+
+// The lines keep their numbers.
+function joined(lines: string): string {
+  const pieces = [...lines.matchAll(/^ *r?(['"])((?:\\.|(?!\1).)*)\1/gm)];
+  const quote = pieces[0]?.[1] ?? '';
+  return `${/^ *r?/.exec(lines)?.[0]}${quote}${pieces.map((piece) => piece[2]).join('')}${quote}${lines.replaceAll(/[^\n]/g, '')}`;
 }
 
 /** Whether it is the word that passes a limit on the length of a text. */
@@ -70,11 +80,12 @@ function isInput(word: string): boolean {
 
 function inList(line: string): Found[] {
   const entry = line.replace(/^\s*(?:- +)?(?:["']?[\w-]+["']? *(?::(?: +|$|(?=["[]))|= *))?/, '');
-  if (/^[["'{]/.test(entry) && /["']/.test(entry)) return inCode(entry.replaceAll(/"[\w-]+" *:/g, ''), true);
+  if (/^[["'{]/.test(entry) && /["']/.test(entry))
+    return inCode(entry.replaceAll(/"[\w-]+" *:/g, ''), { isData: true });
   return tested(ofText(entry.trim(), true), entry.trim());
 }
 
-function inCode(line: string, isData = false): Found[] {
+function inCode(line: string, { isData = false, isShell = false }): Found[] {
   const matches = [...line.matchAll(LITERAL)];
   const hasRegex = matches.some(
     ([, regex, , double, , single]) => regex ?? IS_REGEX.test(double ?? single ?? ''),
@@ -86,14 +97,14 @@ function inCode(line: string, isData = false): Found[] {
   const literals = matches.flatMap(({ 0: whole, index, ...groups }): Found[] => {
     const { 1: regex, 2: rawDouble, 3: double, 4: rawSingle, 5: single, 6: operand, 7: glob } = groups;
     const text = double ?? single;
-    if (glob !== undefined) return ofGlob(glob);
+    if (glob !== undefined) return isShell ? ofGlob(glob) : [];
     if (text === undefined) return ofRegex(regex ?? operand ?? '');
     // A program or a substitution in quotes has words of its own.
     if (
       /\$\(.* |\w[ (].*(["']).+\1/.test(text) &&
       !/\[[^\]]*["']|\\\$/.test(text.replaceAll(/\[["']\w+["']]/g, ''))
     )
-      return inCode(text);
+      return inCode(text, { isShell });
     if (/\$[({\w]|\{[a-z_]+\}|%s/i.test(text) && !/\\\$/.test(text)) return [];
     const words = ofText(text, Boolean(rawDouble || rawSingle));
     const isCompared =
@@ -102,7 +113,7 @@ function inCode(line: string, isData = false): Found[] {
     const isKey = /\W/.test(text) && line.slice(index + whole.length).startsWith(':');
     return isCompared || isKey || (isListed && !SENTENCE.test(text)) ? tested(words, text) : words;
   });
-  const bare = [...line.matchAll(BARE)].flatMap(([, list, operand, sought]) =>
+  const bare = [...(isShell ? line.matchAll(BARE) : [])].flatMap(([, list, operand, sought]) =>
     (list?.split(' ') ?? [operand ?? sought ?? '']).flatMap(ofGlob),
   );
   const [limit, number] = LARGE.exec(line) ?? [];

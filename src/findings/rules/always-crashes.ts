@@ -8,7 +8,7 @@ export const alwaysCrashes: Rule = {
   id: 'always-crashes',
   level: 'advice',
   cause:
-    'A hook without cases crashed on every input that was tried, or caught and logged its own crash. It is a fault where the error is a wrong name.',
+    'A hook without cases crashed on a plain call, or caught and logged its own crash, and did its job on no other. It is a fault where the error is a wrong name.',
   fix: 'Mend the error. If the hook only lacks some state, write a case that has it.',
   on: { explored: check },
 };
@@ -16,7 +16,7 @@ export const alwaysCrashes: Rule = {
 function check({ crash }: ExploredHook): Problem | undefined {
   if (crash === undefined) return undefined;
   return {
-    message: `On every input that was tried, ${crash}`,
-    ...(OF_THE_CODE.test(crash) && { level: 'fault' }),
+    message: `On ${crash.on}, whatever the input, ${crash.message}`,
+    ...(OF_THE_CODE.test(crash.message) && { level: 'fault' }),
   };
 }
