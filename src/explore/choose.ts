@@ -10,7 +10,7 @@ import type { Search } from './search.js';
 // Of a guard, each word is a rule. Another hook may react to hundreds.
 const MOST_OTHER_WORDS = 10;
 const SIGNS = { '/': 'slash', '~': 'tilde', '*': 'star', '.': 'dot' };
-const NAME = { words: 6, ofState: 4 };
+const NAME = { words: 6, ofState: 5 };
 
 /** The fewest plays that show each statement, each distinct reply and each word that has an effect, in their order. */
 export function chosenFrom({ sightings, known }: Pick<Search, 'sightings' | 'known'>): Sighting[] {

@@ -49,7 +49,7 @@ export interface Exploration extends ExploredHook {
 }
 
 export interface ExploreOptions {
-  /** The most calls for a guard, apart from a few to finish what was begun. Another hook gets a quarter. */
+  /** The most calls for a guard, apart from a few to finish what was begun. Another hook gets a third. */
   budget: number;
   /** Whether to use strace where there is one. No verdict may depend on that. */
   watches: boolean;
@@ -146,6 +146,8 @@ async function firstPass(
   const mayBlock = (): boolean => cached(blocking, watcher.ran.size, () => CAN_BLOCK.test(source.text));
   for (const scope of scopes) search.begin(scope);
   await search.run();
+  search.retryIdleRules();
+  await search.run();
   const writers = search.sightings.flatMap((each) =>
     each.seen.writes.length > 0 && each.seen.deed !== undefined && each.scope.registration
       ? {
@@ -217,7 +219,10 @@ async function explorationOf(
     include: world.include,
     unreached: search.isHopeless
       ? []
-      : source.unreached(reached, search.isCutShort ? new Set() : search.tried, search.witnessed),
+      : source.unreached(
+          reached,
+          search.isCutShort ? [] : search.idleRules().flatMap(({ word }) => word ?? []),
+        ),
     accident,
     isWatched: world.isWatched,
     crash: lacked ? undefined : crashIn(sightings),

@@ -20,8 +20,9 @@ import { isLong } from '../events/from-source/words.js';
 import type { Trace } from '../play/trace.js';
 import { PLACES } from '../sandbox/spec.js';
 import { isVerdict } from './deeds.js';
-import type { Line, OwnWord, Source } from './source.js';
+import { testedOn, type Line, type OwnWord, type Source } from './source.js';
 import type { Variant } from './states.js';
+import { variablesOn } from './variables.js';
 import { variantsOf } from './variants.js';
 import type { Seen } from './watcher.js';
 import type { World } from './world.js';
@@ -89,15 +90,18 @@ export class Leads {
   from(from: Sighting, reached: string[], fresh: string[], isFirst: boolean): Lead[] {
     const { scope, attempt, variant, seen, trace } = from;
     const lines = this.source.inUse(reached, fresh, isFirst);
-    const tested = lines.flatMap(({ words }) => words.filter(({ pattern }) => pattern !== undefined));
+    const tested = testedOn(lines);
     const base = { scope, attempt, variant, from, group: `${this.count++}` };
-    const unwatched = variant || this.world.isWatched ? [] : [{ about: 'in a project' }];
+    const unwatched =
+      variant?.isLivedIn || this.world.isWatched
+        ? []
+        : [{ ...variant, about: 'in a project', isLivedIn: true }];
     const { likely, others } = trace
       ? variantsOf(
           { seen, trace, variant, target: attempt.file && posix.resolve(PLACES.project, attempt.file) },
           this.source.text,
           this.world.stubsIn(trace),
-          tested,
+          lines,
         )
       : { likely: unwatched, others: [] };
     const states = [...likely, ...others].map((each) => ({
@@ -108,10 +112,19 @@ export class Leads {
     // A guard that has given its verdict has little left to look at.
     const isOpen =
       isFirst || !isVerdict(seen.deed) || seen.deed === 'approves' || variant !== from.from?.variant;
+    const switched = variablesOn(lines, this.source)
+      .filter((each) => this.isNew(each.about))
+      .map((each) => ({
+        ...base,
+        variant: { ...variant, ...each, env: { ...variant?.env, ...each.env } },
+        rank: RANK.own,
+        group: each.about,
+      }));
     return [
       ...states,
       ...this.ofWords({ ...base, rank: RANK.own }, tested, lines),
       ...this.ofFields({ ...base, rank: RANK.own }, lines),
+      ...switched,
       ...(isOpen
         ? this.guesses(
             { ...base, rank: RANK.wide },
@@ -216,21 +229,22 @@ export class Leads {
         ...attempt,
         fields: merged(attempt.fields ?? {}, having(value)),
       });
-      if (values)
-        return new RegExp(`\\b${name}\\b`).test(text)
-          ? values.map((value) => ({
-              ...base,
-              attempt: withValue(value),
-              group: `${base.group} ${name} ${String(value)}`,
-            }))
-          : [];
-      return this.source.aboutField(name, lines).map((word) => ({
-        ...base,
-        attempt: withValue(word.text),
-        control: withValue(NO_WORD),
-        word,
-        group: `${base.group} ${name} ${word.group}`,
-      }));
+      const isInUse =
+        new RegExp(`["'.]${name}\\b`).test(text) || (values && new RegExp(`\\b${name}\\b`).test(text));
+      const words = values ? [] : this.source.aboutField(name, lines);
+      // A field that is compared with nothing may still have to be there.
+      const plain = isInUse && words.length === 0 ? (values ?? ['src']) : [];
+      const group = `${base.group} ${name}`;
+      return [
+        ...plain.map((value) => ({ ...base, attempt: withValue(value), group: `${group} ${String(value)}` })),
+        ...words.map((word) => ({
+          ...base,
+          attempt: withValue(word.text),
+          control: withValue(NO_WORD),
+          word,
+          group: `${group} ${word.group}`,
+        })),
+      ];
     });
   }
 

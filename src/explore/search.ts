@@ -17,13 +17,14 @@ import { Leads, RANK, type Lead, type Scope, type Sighting } from './leads.js';
 import { isAllIn, isSameReply, type Reply } from './replies.js';
 import type { OwnWord, Source } from './source.js';
 import type { Variant } from './states.js';
+import { variablesOn } from './variables.js';
 import type { Accident, Seen, Watcher } from './watcher.js';
 import type { World } from './world.js';
 
 // How many calls in a row may show nothing: of one list or line, of the guesses of one rank, and in all.
 const PATIENCE = { group: 3, idleGuard: 12, other: 4, wholeGuard: 60, whole: 24 };
 const MOST = { shrinking: 20, parts: 3, supplies: 4, hopeless: 2 };
-const SHARE_OF_OTHERS = 1 / 4;
+const SHARE_OF_OTHERS = 1 / 3;
 const LEAST_CALLS = 40;
 
 export class Search {
@@ -32,8 +33,9 @@ export class Search {
   readonly known: { seen: Seen; text: string }[] = [];
   /** The statements that any call has run. */
   readonly reached = new Set<string>();
-  readonly tried = new Set<OwnWord>();
-  readonly witnessed = new Set<OwnWord>();
+  /** For each of its words, the first play with it. */
+  private readonly tried = new Map<OwnWord, Lead>();
+  private readonly witnessed = new Set<OwnWord>();
   /** What kept the first play from counting, or else any other. */
   accident?: Accident;
   /** Some of the hook's own words were never tried. */
@@ -96,6 +98,32 @@ export class Search {
     }
   }
 
+  /** The first plays of the patterns that did nothing, though others in their list did. */
+  idleRules(): Lead[] {
+    const hits = [...this.witnessed];
+    const isIdle = ({ group, pattern = '', line }: OwnWord): boolean =>
+      /\W/.test(pattern) &&
+      hits.filter((hit) => hit.group === group && hit.line !== line).length > 1 &&
+      !hits.some((hit) => hit.pattern === pattern);
+    return [...this.tried].flatMap(([word, lead]) => (isIdle(word) ? lead : []));
+  }
+
+  /** Queues those once more with each variable set, since one may switch them on. */
+  retryIdleRules(): void {
+    const variants = variablesOn(this.source.lines(), this.source);
+    const idle = this.idleRules();
+    this.add(
+      variants.flatMap((each) =>
+        idle.map((lead) => ({
+          ...lead,
+          rank: RANK.own,
+          variant: { ...lead.variant, ...each },
+          group: `${each.about} ${lead.word?.group}`,
+        })),
+      ),
+    );
+  }
+
   /** With a trace, the draft has only those parts of the world that the hook touched. */
   draftOf({ scope, attempt, variant }: Pick<Lead, 'scope' | 'attempt' | 'variant'>, used?: Trace): Draft {
     const { hook } = this;
@@ -118,6 +146,7 @@ export class Search {
       files: Object.fromEntries(all.filter(([path]) => !include.includes(path))),
       settings: {
         ...settingsFor(hook, registration),
+        ...(variant?.env && { env: variant.env }),
         ...(include.length > 0 && { include: [...(hook.settings.include ?? []), ...include] }),
       },
     };
@@ -179,7 +208,7 @@ export class Search {
       differs &&
       seen.deed !== undefined &&
       isOther(seen, await this.see({ ...lead, attempt: lead.control ?? from.attempt }));
-    if (word) this.tried.add(word);
+    if (word && !this.tried.has(word)) this.tried.set(word, lead);
     if (isWitness) this.witnessed.add(word);
     // Only a guard has a use for each word that it lets pass.
     const isRule = isWitness && (scope.isGuard || !isSameReply(seen.reply, from.seen.reply));
@@ -228,7 +257,7 @@ export class Search {
     isWatched = false,
   ): Promise<Seen> {
     const watches = isWatched || !this.source.isMeasured;
-    const isGuessed = lead.variant?.files !== undefined || lead.variant?.failing !== undefined;
+    const isGuessed = [lead.variant?.files, lead.variant?.failing, lead.variant?.env].some(Boolean);
     for (let round = 1; ; round++) {
       const calls = this.watcher.calls;
       const seen = await this.watcher.see(this.draftOf(lead), {

@@ -45,6 +45,11 @@ const DEFINITION =
   /^\s*(?:(?:export|const|let|var|local|readonly|declare)\s+(?:-\w+\s+)?)*([A-Za-z_]\w*)\s*(?::[^=\n]+)?\+?=(?![=~>])/;
 const HANDS_ON = /\bexports\b|^\s*(?:export \{|import |from )|\brequire\(/;
 
+/** The words that these lines compare something with. */
+export function testedOn(lines: Line[]): OwnWord[] {
+  return lines.flatMap(({ words }) => words.filter(({ pattern }) => pattern !== undefined));
+}
+
 export class Source {
   private readonly texts = new Map<number, { text: string; isNamed: (name: string) => boolean }>();
   private readonly files = new Map<string, Line[]>();
@@ -114,7 +119,7 @@ export class Source {
     );
     const isAbout = (line: Line): boolean =>
       carries(line) || [line.defines ?? '', ...line.owners].some((each) => groups.has(each));
-    return lines.filter(isAbout).flatMap(({ words }) => words.filter(({ pattern }) => pattern !== undefined));
+    return testedOn(lines.filter(isAbout));
   }
 
   /** The owners of the lists that a play found. Where it cannot be watched, those of all. */
@@ -139,8 +144,8 @@ export class Source {
     );
   }
 
-  /** Verdicts that never ran, and patterns that were tried in vain and stand in a list with some that had an effect. */
-  unreached(reached: Set<string>, tried: Set<OwnWord>, witnessed: Set<OwnWord>): Place[] {
+  /** Verdicts that never ran, with the places of these patterns. */
+  unreached(reached: Set<string>, idle: OwnWord[]): Place[] {
     const verdicts = this.measured().flatMap(({ id, path, via, source, lines, parsed }) => {
       const statements = (parsed?.tree.statements ?? []).map((span, index) => ({
         ...span,
@@ -165,13 +170,6 @@ export class Source {
         )
         .map(({ line, text }) => ({ file: path, line, text }));
     });
-    const hits = [...witnessed];
-    const idle = [...tried].filter(
-      ({ group, pattern, line }) =>
-        hits.filter((hit) => hit.group === group && hit.line !== line).length > 1 &&
-        /\W/.test(pattern ?? '') &&
-        !hits.some((hit) => hit.pattern === pattern),
-    );
     const places = [
       ...verdicts,
       ...idle.map(({ file, line, pattern = '' }) => ({ file, line, text: pattern })),

@@ -19,7 +19,10 @@ export interface Variant {
   failing?: string[];
   /** By their absolute paths. */
   files?: Record<string, string>;
+  /** Where the hook cannot be watched, it has all the state that its source shows an interest in. */
+  isLivedIn?: boolean;
   git?: string;
+  env?: Record<string, string>;
   /** The file of a call is there before the call. */
   hasTarget?: boolean;
   /** What the agent has said last. */

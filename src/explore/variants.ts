@@ -1,12 +1,13 @@
 // The ways in which the world could be otherwise for a play, going by what the hook looked for in it.
 import { basename, dirname, relative } from 'node:path';
+import { ZERO_ID } from '../agents/events.js';
 import { isWithin } from '../base/paths.js';
-import { withoutTimes } from '../cases/record/accidents.js';
 import { TEXTS, withPath } from '../events/from-source/tries.js';
-import { isLong, type Word } from '../events/from-source/words.js';
+import { isLong } from '../events/from-source/words.js';
 import { languageOfName } from '../languages/lookup.js';
 import type { Trace } from '../play/trace.js';
 import { PLACES } from '../sandbox/spec.js';
+import { testedOn, type Line } from './source.js';
 import {
   CLEAN,
   GIT,
@@ -32,16 +33,19 @@ type Guess = [path: string, text: string, name: string];
 const MOST = { guessed: 20, apart: 2, together: 12, words: 24, paths: 6, branches: 3 };
 const OF_A_TOOL =
   /\/(?:HEAD|origin|objects|refs|\.git|\.gitconfig|git\/\w+|\.jq)$|node_modules|__pycache__|venv|\.(?:python|ruby)-version|[*?]/;
+// The hook would look for another tomorrow.
+const DATED = /(?<![\da-f])(?:20\d\d(?:-?\d\d)*|\d{10,13})(?![\da-f])/;
 const BRANCH = /^(?:master|develop|trunk|prod\w*|staging|(?:release|hotfix)[\w/-]*)$/;
 
-/** Each is on top of the variant that the play had. `stubs` are those that it used, and `tested` what it newly compared something with. */
+/** Each is on top of the variant that the play had. `stubs` are those that it used, and `lines` those that it newly ran. */
 export function variantsOf(
   play: Watched,
   source: string,
   stubs: string[],
-  tested: Word[],
+  lines: Line[],
 ): { likely: Variant[]; others: Variant[] } {
   const { trace, variant: current, target } = play;
+  const tested = testedOn(lines);
   const words = [...new Set(tested.map(({ text }) => text))]
     .filter((word) => !isLong(word))
     .slice(0, MOST.words);
@@ -65,7 +69,7 @@ export function variantsOf(
       ? [{ about: 'existing', hasTarget: true }]
       : []),
     ...(isMany ? [all] : guessed),
-    ...(trace.found.some(isOfGit) ? gitVariants(source, words, current) : []),
+    ...(trace.found.some(isOfGit) ? gitVariants(source, words, lines, current) : []),
     ...(stubs[0] === undefined || current?.failing
       ? []
       : [{ about: `${basename(stubs[0])} fails`, failing: stubs }]),
@@ -91,7 +95,7 @@ function isState(path: string, source: string): boolean {
   return (
     [PLACES.project, PLACES.home, PLACES.tmp].some((place) => path.startsWith(`${place}/`)) &&
     ![isOfGit(path), isTranscript(path), OF_A_TOOL.test(path), languageOfName(path)].some(Boolean) &&
-    withoutTimes(path) === path &&
+    !DATED.test(path.replace(ZERO_ID, '')) &&
     spelledPartsOf(path).some((part) => source.includes(part))
   );
 }
@@ -126,7 +130,12 @@ function guessedFiles({ seen: { recording, writes }, trace, variant }: Watched, 
 }
 
 // A branch, a clean tree, and what the hook looks for in a staged file, in its path or in the name of a branch.
-function gitVariants(source: string, words: string[], current: Variant | undefined): Variant[] {
+function gitVariants(
+  source: string,
+  words: string[],
+  lines: Line[],
+  current: Variant | undefined,
+): Variant[] {
   const paths = words
     .flatMap((word) =>
       /^\w+$/.test(word) ? [] : withPath('file', { file: 'app/src/items.dat', parts: [] }, word).slice(0, 1),
@@ -137,17 +146,20 @@ function gitVariants(source: string, words: string[], current: Variant | undefin
     git: stagedOnBranch(paths.slice(0, MOST.paths), [...TEXTS, ...words]),
   };
   const asksForChanges = /--cached|--staged|\b(?:status|diff|ls-files)\b/.test(source);
-  if (current?.git) return words.length > 0 && asksForChanges ? [staged] : [];
   const asksForBranch = /branch|abbrev-ref|symbolic-ref|\bHEAD\b/.test(source);
+  const named = testedOn(lines.filter(({ text }) => /branch/i.test(text) && !/\bgit\b/.test(text))).flatMap(
+    ({ text }) => (/^(?!main$|origin)[a-z]+(?:[/-]\w*)?$/.test(text) ? text : []),
+  );
   const branches = [
-    ...(asksForBranch && !asksForChanges ? ['feature/basket'] : []),
-    ...words.filter((word) => BRANCH.test(word)).slice(0, MOST.branches),
+    ...(asksForBranch && !asksForChanges && !current?.git ? ['feature/basket'] : []),
+    ...[...new Set([...named, ...words.filter((word) => BRANCH.test(word))])].slice(0, MOST.branches),
   ];
   return [
-    ...(asksForChanges ? [staged, { about: 'clean', git: CLEAN }] : []),
+    ...(asksForChanges && (!current?.git || words.length > 0) ? [staged] : []),
+    ...(asksForChanges && !current?.git ? [{ about: 'clean', git: CLEAN }] : []),
     ...branches.map((name) => ({
       about: `on ${name}`,
-      git: `${GIT}git checkout -q -b ${name.replace(/\/$/, '/one')}\n`,
+      git: `${GIT}git checkout -q -B ${name.replace(/[/-]$/, '$&one')}\n`,
     })),
   ];
 }

@@ -86,7 +86,7 @@ export class World {
       include,
       source: { text },
     } = this;
-    if (!this.isWatched) return { include, ...(variant && stateFor(text, event)) };
+    if (!this.isWatched) return { include, ...(variant?.isLivedIn && stateFor(text, event)) };
     const needs = (test: (path: string) => boolean): boolean => used?.found.some(test) ?? true;
     const stubbed = used ? this.stubsIn(used) : this.stubbed;
     const stub = (name: string): string => stubOf(name, variant?.failing?.includes(name) ?? false);

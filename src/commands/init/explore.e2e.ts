@@ -138,6 +138,32 @@ call.run_in_background && no();`,
     ['blocks-stop-staged', 'ignores-stop'],
   ],
   [
+    'the rules that a variable switches on',
+    [
+      'h.py',
+      'PreToolUse',
+      'Bash',
+      `import os, re, sys
+RULES = [
+    (r'make publish', 0),
+    (r'helm (uninstall)', 0),
+    (r'flyctl (destroy)', 0),
+    (r'git (stash)', 1),
+]
+level = int(os.environ.get('GUARD_LEVEL') == 'strict')
+call = sys.stdin.read()
+if any(re.search(rule, call) and least <= level for rule, least in RULES):
+    sys.stderr.write('Not so.'); sys.exit(2)`,
+    ],
+    [
+      'blocks-flyctl-destroy',
+      'blocks-git-stash-with-guard-level-strict',
+      'blocks-helm-uninstall',
+      'blocks-make-publish',
+      'ignores-bash',
+    ],
+  ],
+  [
     'a higher count',
     [
       'h.sh',

@@ -41,7 +41,11 @@ export function fieldsNamedIn(
         parent ? { [parent]: { [name]: value } } : { [name]: value };
       const known = parent ? undefined : lookUp(closed, name)?.filter(isNamed);
       const values = known ?? (FLAG.test(name) ? [true] : COUNT.test(name) ? [600_000] : undefined);
-      const isOpen = areOpen || OPEN.test(name) || (name === 'file_path' && !parent);
+      const isOpen =
+        areOpen ||
+        OPEN.test(name) ||
+        (name === 'file_path' && !parent) ||
+        (name === 'path' && tool !== 'Grep');
       return name !== textFieldOf(event, tool) && (values || isOpen) ? { name, values, having } : [];
     });
   const all = (shape: { always: Fields; sometimes: string[] } | undefined): string[] =>

@@ -93,7 +93,9 @@ function inCode(line: string, { isData = false, isShell = false }): Found[] {
   const rest = line.replaceAll(LITERAL, '\0');
   // Beside a regex, a plain text is most often its name or its message.
   const isListed =
-    isData || (!hasRegex && /^[\s\0,()[\]{};\\]*$|[[({] *\0[ ,]+\0|(?:= *|\bin )[[({] *\0/.test(rest));
+    isData ||
+    (!hasRegex &&
+      /^(?:[\s\d\0,()[\]{};\\]|[Tt]rue|[Ff]alse)*$|[[({] *\0[ ,]+\0|(?:= *|\bin )[[({] *\0/.test(rest));
   const literals = matches.flatMap(({ 0: whole, index, ...groups }): Found[] => {
     const { 1: regex, 2: rawDouble, 3: double, 4: rawSingle, 5: single, 6: operand, 7: glob } = groups;
     const text = double ?? single;
@@ -106,7 +108,8 @@ function inCode(line: string, { isData = false, isShell = false }): Found[] {
     )
       return inCode(text, { isShell });
     if (/\$[({\w]|\{[a-z_]+\}|%s/i.test(text) && !/\\\$/.test(text)) return [];
-    const words = ofText(text, Boolean(rawDouble || rawSingle));
+    if (rawDouble || rawSingle) return ofRegex(text);
+    const words = ofText(text, false);
     const isCompared =
       BEFORE_TESTED.test(line.slice(0, index)) || AFTER_TESTED.test(line.slice(index + whole.length));
     // The key of a table may be an ending or a command, and one that is a plain name is most often that of a field.

@@ -1,0 +1,38 @@
+// The variables of the environment that switch a hook, and the values that it compares them with.
+import { testedOn, type Line, type Source } from './source.js';
+import type { Variant } from './states.js';
+
+const READ =
+  /(?:environ(?:\.get\(|\[)["']|getenv\(["']|process\.env(?:\.|\[["'])|\$\{?)([A-Z][A-Z\d]*_[A-Z\d_]+)\b/g;
+// The agent or the shell sets these, and a made-up place or key would only lead to an accident.
+const NO_SWITCH =
+  /^(?:CLAUDE|CODEX|GEMINI|COPILOT|BASH|XDG|GIT|TOOL)_|_(?:DIR|PATH|FILE|ROOT|HOME|CMD|BIN|ID|KEY|TOKEN)S?$/;
+const MOST = { names: 6, values: 3 };
+
+/** For each variable that these lines read and that the hook does not set itself, the states in which it is set. */
+export function variablesOn(lines: Line[], source: Source): Variant[] {
+  const read = lines.flatMap(({ text }) =>
+    /^\s*(?:#|\/\/)/.test(text) ? [] : [...text.matchAll(READ)].map(([, name = '']) => name),
+  );
+  const isSet = (name: string): boolean =>
+    new RegExp(`\\b${name}\\+?=(?!"?\\$\\{${name}:?-)|\\b(?:for|read)\\b[^\\n;]* ${name}\\b`).test(
+      source.text,
+    );
+  return [...new Set(read)]
+    .filter((name) => !NO_SWITCH.test(name) && !isSet(name))
+    .slice(0, MOST.names)
+    .flatMap((name) => {
+      const own = lines.filter(({ text }) => text.includes(name));
+      const words = testedOn(own).filter(({ text }) => /^[a-z]+$/.test(text));
+      const flag = /URL|WEBHOOK/.test(name)
+        ? 'https://example.com/'
+        : own.some(({ text }) => /\btrue\b/.test(text))
+          ? 'true'
+          : '1';
+      const values = words.length > 0 ? words.slice(-MOST.values).map(({ text }) => text) : [flag];
+      return values.map((value) => ({
+        about: `with ${name} ${words.length > 0 ? value : ''}`,
+        env: { [name]: value },
+      }));
+    });
+}
