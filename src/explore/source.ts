@@ -36,9 +36,9 @@ export interface Line {
 
 const VERDICT =
   /^(?:\w+\.)?exit[ (]+2\b|^return 2\b|^(?:return )?(?:deny|block|ask)\w*(?:\(| ["'$])|["'](?:deny|block|ask)\\?["']/;
-// A test, or an answer to a broken machine.
-const NO_RULE =
-  /^(?:if|elif|for|while|case|switch|try)\b|[=!]= ?["']|not (?:installed|found)|is required|(?:to|not) parse/;
+const TEST = /^(?:if|elif|for|while|case|switch|try)\b|[=!]= ?["']/;
+const OF_A_BROKEN_MACHINE =
+  /command -v|\b(?:which|except|catch)\b|not (?:installed|found)|is required|(?:to|not) parse/;
 const FUNCTION = /^(?:function |def |[\w-]+ *\(\) *\{)/;
 const NOT_A_LIST = /(?:^|\/)(?:package|settings)[\w.-]*$|lock\b|\.gitignore$|\.env\b/;
 const DEFINITION =
@@ -152,6 +152,11 @@ export class Source {
         line: lines[index] ?? 0,
         text: source.slice(span.start, Math.min(span.end, span.start + 300)).split(/\r?\n/)[0] ?? '',
         ran: reached.has(`${id} ${index}`),
+        lead: source
+          .slice(Math.max(0, span.start - 300), span.end)
+          .split('\n')
+          .slice(-3)
+          .join('\n'),
       }));
       // A library may hold functions that only other hooks call.
       const isOfHook = ({ start, end }: Span): boolean =>
@@ -164,7 +169,8 @@ export class Source {
           (each) =>
             !each.ran &&
             VERDICT.test(each.text) &&
-            !NO_RULE.test(each.text) &&
+            !TEST.test(each.text) &&
+            !OF_A_BROKEN_MACHINE.test(each.lead) &&
             !FUNCTION.test(each.text) &&
             isOfHook(each),
         )
