@@ -11,8 +11,8 @@ export async function action(
   signal: AbortSignal,
 ): Promise<ExitCode> {
   const options = { ...flags, hooks, signal, sandbox: confinement(flags) };
-  (json ? printJson : printInitialised)(
-    await withProgress('hooks', (onProgress) => initRoot(options, onProgress)),
-  );
+  const result = await withProgress('hooks', (onProgress) => initRoot(options, onProgress));
+  if (json) printJson(result);
+  else printInitialised(result, hooks);
   return ExitCode.green;
 }

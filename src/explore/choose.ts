@@ -3,7 +3,7 @@ import { ZERO_ID } from '../agents/events.js';
 import { fieldsOf, isFields, lookUp } from '../base/fields.js';
 import { isLong } from '../events/from-source/words.js';
 import { isVerdict, weightOf } from './deeds.js';
-import type { Sighting } from './leads.js';
+import { leavesEarly, type Sighting } from './leads.js';
 import { isAllIn, isSameReply } from './replies.js';
 import type { Search } from './search.js';
 
@@ -20,8 +20,8 @@ export function chosenFrom({ sightings, known }: Pick<Search, 'sightings' | 'kno
   const marksOf = (sighting: Sighting): string[] => {
     const { seen, word, from, scope, attempt, variant } = sighting;
     // A word for which a guard leaves early is a rule too.
-    const isExempt = isGuard && seen.reached.length < (from?.seen.reached.length ?? 0);
-    const isRule = word && from && (isExempt || !isSameReply(seen.reply, from.seen.reply));
+    const isExempt = isGuard && leavesEarly(sighting);
+    const isRule = word && (isExempt || sighting.changesReply);
     const isStored = known.some(
       (each) => word && each.text.includes(word.text) && isSameReply(each.seen.reply, seen.reply),
     );
@@ -35,8 +35,9 @@ export function chosenFrom({ sightings, known }: Pick<Search, 'sightings' | 'kno
       ...(known.length === 0 &&
       sound.some(
         (each) =>
-          each.from === sighting &&
-          each.variant?.failing !== variant?.failing &&
+          each.variant?.failing &&
+          !variant?.failing &&
+          each.from?.seen.reached.join() === seen.reached.join() &&
           each.seen.deed !== seen.deed,
       )
         ? [`passes ${seen.deed}`]
@@ -62,8 +63,10 @@ export function chosenFrom({ sightings, known }: Pick<Search, 'sightings' | 'kno
   return [...kept.keys()];
 }
 
-// Of two plays that show the same, the one with less to it is kept. A guess weighs more than what another hook wrote.
-function bulkOf({ attempt, variant, from, seen }: Sighting): number {
+// Of two plays that show the same, the one with less to it is kept. A guess weighs more than what another hook wrote,
+// and an exemption that lifts nothing more than one that does.
+function bulkOf({ attempt, variant, from, seen, lifts }: Sighting): number {
+  if (lifts) return 0.5;
   const state = variant ? 2 + 2 * Object.keys(variant.files ?? {}).length : 0;
   const input =
     attempt.parts.length + Number(attempt.file !== undefined) + Object.keys(attempt.fields ?? {}).length;
@@ -112,6 +115,7 @@ export function nameOf({ scope, attempt, seen }: Sighting, state: string, taken:
 function wordsIn(text: string, most: number): string[] {
   const words = text
     .replaceAll(ZERO_ID, ' session ')
+    .replace('https://', '')
     .replaceAll(/(?<= )[/~*.]+(?= |$)/g, (signs) =>
       signs.replaceAll(/./g, (sign) => ` ${lookUp(SIGNS, sign)} `),
     )

@@ -31,13 +31,16 @@ export const CALLS = '.calls';
 export const FAILURE = ': 1 problem';
 
 /** The weightiest thing that a call does, given the files that it wrote. */
-export function deedOf({ effect, outcome, stderr }: Replied, writes: string[]): Deed {
+export function deedOf({ effect, outcome, stdout, stderr }: Replied, writes: string[]): Deed {
   const decided = DECIDED[effect.decision];
   if (effect.triesInVain && !blocks(effect)) return 'tries-in-vain';
   if (effect.rewrites) return 'rewrites';
   if (decided) return decided;
   if (outcome?.modelSees.some((text) => /\w/.test(text))) return 'informs';
-  if (effect.prints || effect.tellsModel || stderr.trim() !== '') return 'prints';
+  const isOwn = `${stdout}\n${stderr}`
+    .split('\n')
+    .some((line) => line.trim() !== '' && !line.endsWith(FAILURE));
+  if (isOwn && (effect.prints || effect.tellsModel || stderr.trim() !== '')) return 'prints';
   if (writes.length === 0) return 'nothing';
   return writes.every((path) => path.endsWith(CALLS)) ? 'runs' : 'writes';
 }

@@ -7,6 +7,7 @@ import type { Recording } from '../cases/record/record.js';
 import { tryLoadCase } from '../corpus/load-case.js';
 import { CodeReader } from '../coverage/code.js';
 import { guessFromName } from '../events/from-flags.js';
+import { isLong } from '../events/from-source/words.js';
 import type { ExploredHook } from '../findings/subjects.js';
 import type { Explanation } from '../languages/explain.js';
 import { playOfCase, withoutExpectations } from '../play/plan.js';
@@ -22,7 +23,7 @@ import { withPrepared, type Prepare } from './prepared.js';
 import { isSameReply } from './replies.js';
 import { Search } from './search.js';
 import { earlierCalls, siblingsNaming, type Writer } from './siblings.js';
-import { Source, type Line, type Place } from './source.js';
+import { Source, hasRun, type Line, type Place } from './source.js';
 import { stateLackedIn } from './variants.js';
 import { Watcher } from './watcher.js';
 import { World } from './world.js';
@@ -61,10 +62,11 @@ export type Explore = (hook: Hook) => Promise<Exploration>;
 // A guard that blocks in the wrong way is searched as long as a sound one.
 const CAN_BLOCK =
   /\bexit[ (]+[12]\b|exitCode = [12]|return 2\b|\b(?:den(?:y|ied)|(?:block|reject)(?:ed)?|ask)(?:\\?["']|:)|decision|\b(?:allow|approve|proceed|ok|continue)\w*\W{1,5}false/i;
-// A guard that looks at files, git or a variable may only be waiting for a state that was not guessed.
-const ASKS_THE_WORLD =
-  /(?:\[|\btest) +(?:! +)?-[fdesrx] |exists|is_?(?:file|dir)|readdir|listdir|\bl?stat\w*\(|\bgit["', ]+(?:-C|status|diff|branch|rev-parse|symbolic-ref|log)\b|transcript_path|(?:environ(?:\.get\(|\[)["']|getenv\(["']|process\.env\.|\$\{)(?!CLAUDE_P|HOME\b)[A-Z]+_[A-Z_]+/;
-const CALLS_AFTER_SIBLINGS = 12;
+// A guard that looks at files, git or a variable may be waiting for a state that was not guessed, and one that takes its
+// input apart for a form that was not.
+const MAY_NEED_MORE =
+  /split|shlex|urlparse|new URL|\bawk\b|\bcut -|(?:\[|\btest) +(?:! +)?-[fdesrx] |exists|is_?(?:file|dir)|readdir|listdir|\bl?stat\w*\(|\bgit["', ]+(?:-C|status|diff|branch|rev-parse|symbolic-ref|log)\b|transcript_path|(?:environ(?:\.get\(|\[)["']|getenv\(["']|process\.env\.|\$\{)(?!\w+_(?:PROJECT_DIR|PLUGIN_ROOT)\b)[A-Z]+_[A-Z_]+/;
+const CALLS_AFTER = 12;
 
 export function withExplorer<T>(
   session: Session,
@@ -84,17 +86,27 @@ export function withExplorer<T>(
         const lacked = from.trace ? stateLackedIn(from.trace, search.source.text) : [];
         const wanted = lacked.filter((path) => asked.size < asked.add(path).size);
         for (const sibling of siblingsNaming(session.project, hook, wanted))
-          search.add(
-            earlierCalls(sibling, (await alone(sibling)).writers, wanted).map((variant) => ({
-              scope: from.scope,
-              attempt: from.attempt,
-              variant,
-              from,
-              rank: RANK.first,
-            })),
-          );
+          for (const variant of earlierCalls(sibling, (await alone(sibling)).writers, wanted)) {
+            // What was found with a guess at the file is tried with the real one, too.
+            const guessed = search.sightings.filter((each) =>
+              Object.keys(each.variant?.files ?? {}).some(
+                (path, _, all) => all.length === 1 && wanted.includes(path),
+              ),
+            );
+            search.add(
+              [from, ...guessed.slice(0, 4)].map(({ scope, attempt, variant: own }) => ({
+                scope,
+                attempt,
+                variant: { ...own, ...variant, files: undefined, ...(own?.failing && { about: own.about }) },
+                from,
+                rank: RANK.first,
+              })),
+            );
+          }
       }
-      await search.run(CALLS_AFTER_SIBLINGS);
+      await search.run(CALLS_AFTER);
+      search.retryExemptions();
+      await search.run(2 * CALLS_AFTER);
       return explorationOf(session.root, hook, pass);
     });
   });
@@ -160,19 +172,17 @@ async function firstPass(
   return { search, watcher, writers, isGuard: scopes.some(({ isGuard }) => isGuard) };
 }
 
-// A tool, or an event without one, on which the plainest call crashed and nothing else got an answer.
+// Only a call in the plain world counts, since a guessed state may be one that no project is in.
 function crashIn(sightings: Sighting[]): ExploredHook['crash'] {
-  const isAlike = (a: Sighting, b: Sighting): boolean =>
-    a.scope === b.scope && a.attempt.tool === b.attempt.tool;
   const { scope, attempt, seen } =
-    sightings.find(
-      (plain) =>
-        !plain.from &&
-        plain.seen.accident?.isCrash &&
-        sightings.every((each) => !isAlike(each, plain) || (each.seen.deed ?? 'nothing') === 'nothing'),
-    ) ?? {};
+    sightings.find((each) => !each.variant && !each.attempt.fields && each.seen.accident?.isCrash) ?? {};
+  const about = [attempt?.file ?? [], attempt?.parts.filter((part) => !isLong(part)) ?? []].flat().join(' ');
+  const on = attempt?.tool ?? scope?.trigger.event ?? '';
   return (
-    seen?.accident && { on: attempt?.tool ?? scope?.trigger.event ?? '', message: seen.accident.message }
+    seen?.accident && {
+      on: about === '' ? on : `${on} with ${JSON.stringify(about)}`,
+      message: seen.accident.message,
+    }
   );
 }
 
@@ -182,13 +192,15 @@ async function explorationOf(
   { search, watcher, isGuard }: FirstPass,
 ): Promise<Exploration> {
   const { world, source, sightings } = search;
-  const ran = ({ owners }: Line): boolean => owners.some((each) => search.reached.has(each));
-  const isIdle = [...sightings, ...search.known].every(({ seen }) => (seen.deed ?? 'nothing') === 'nothing');
+  const ran = (line: Line): boolean => hasRun(line, [...search.reached]);
   const lacked = lackedPackage(root, hook, source.lines(), ran, search.accident?.stderr);
+  // A program that is not there fails, and the hook may take that for its answer.
+  const sound = sightings.filter(({ seen }) => !lacked?.startedOn.some((line) => hasRun(line, seen.reached)));
+  const isIdle = [...sound, ...search.known].every(({ seen }) => (seen.deed ?? 'nothing') === 'nothing');
   const accident = lacked ?? search.accident;
   const behaviours: Behaviour[] = [];
   // That it does nothing without its package is not what it does.
-  for (const sighting of lacked && isIdle ? [] : chosenFrom(search)) {
+  for (const sighting of lacked && isIdle ? [] : chosenFrom({ sightings: sound, known: search.known })) {
     const {
       trace,
       seen: { deed = 'nothing', recording },
@@ -233,7 +245,7 @@ async function explorationOf(
       !search.isCutShort &&
       !source
         .lines()
-        .some((line) => (ran(line) || line.owners.length === 0) && ASKS_THE_WORLD.test(line.text)) &&
+        .some((line) => (ran(line) || line.owners.length === 0) && MAY_NEED_MORE.test(line.text)) &&
       sightings.length > 0,
   };
   // Other hooks may still ask what this one writes, and nothing else of it is needed.

@@ -54,7 +54,11 @@ export interface Sighting extends Lead {
   seen: Seen;
   /** What it touched, as far as is known. */
   trace?: Trace;
+  /** Its word makes the hook do something else, and not only take another way there. */
+  changesReply: boolean;
 }
+
+export type Base = Pick<Lead, 'attempt' | 'variant'>;
 
 /** A play that is yet to be made. */
 export interface Lead {
@@ -67,7 +71,11 @@ export interface Lead {
   /** The hook's own word in which they differ. */
   word?: OwnWord;
   /** The same with a word that means nothing. If that does the same, the hook's word is not the cause. */
-  control?: Try;
+  control?: Partial<Base>;
+  /** Makes the same change to another play. */
+  again?: (other: Base) => Base | undefined;
+  /** It lets through what the hook would have acted on. */
+  lifts?: boolean;
   /** Leads of one group are given up together. */
   group?: string;
   /** It only asks whether these are worth a call each. */
@@ -75,7 +83,12 @@ export interface Lead {
 }
 
 const NO_WORD = 'zebra';
-const MOST = { together: 4, likeliest: 3, own: 300 };
+const MOST = { together: 4, likeliest: 3, own: 300, inStates: 16 };
+
+/** Whether its change made the hook run less than it had. */
+export function leavesEarly({ seen, from }: Sighting): boolean {
+  return seen.deed !== undefined && seen.reached.length < (from?.seen.reached.length ?? 0);
+}
 
 export class Leads {
   private readonly offered = new Set<string>();
@@ -96,14 +109,27 @@ export class Leads {
       variant?.isLivedIn || this.world.isWatched
         ? []
         : [{ ...variant, about: 'in a project', isLivedIn: true }];
-    const { likely, others } = trace
+    const { likely, others, withWord } = trace
       ? variantsOf(
           { seen, trace, variant, target: attempt.file && posix.resolve(PLACES.project, attempt.file) },
           this.source.text,
           this.world.stubsIn(trace),
           lines,
         )
-      : { likely: unwatched, others: [] };
+      : { likely: unwatched, others: [], withWord: () => [] };
+    const inStates = tested
+      .filter(({ text }) => !isLong(text))
+      .slice(0, MOST.inStates)
+      .flatMap((word) =>
+        withWord(word.text).map((each, nth) => ({
+          ...base,
+          variant: each,
+          word,
+          control: { variant: withWord(NO_WORD)[nth] },
+          rank: RANK.own,
+          group: `${base.group} state ${nth} ${word.group}`,
+        })),
+      );
     const states = [...likely, ...others].map((each) => ({
       ...base,
       variant: each,
@@ -116,7 +142,8 @@ export class Leads {
       .filter((each) => this.isNew(each.about))
       .map((each) => ({
         ...base,
-        variant: { ...variant, ...each, env: { ...variant?.env, ...each.env } },
+        ...withVariables(base, each),
+        again: (other: Base) => withVariables(other, each),
         rank: RANK.own,
         group: each.about,
       }));
@@ -124,6 +151,7 @@ export class Leads {
       ...states,
       ...this.ofWords({ ...base, rank: RANK.own }, tested, lines),
       ...this.ofFields({ ...base, rank: RANK.own }, lines),
+      ...inStates,
       ...switched,
       ...(isOpen
         ? this.guesses(
@@ -165,18 +193,20 @@ export class Leads {
   private ofWords(base: Lead, tested: OwnWord[], lines: Line[]): Lead[] {
     const { attempt } = base;
     const kind = this.kindOf(base);
-    const each = (slot: string, make: (word: string) => Try[]): Lead[] =>
-      tested.flatMap((word) =>
-        make(word.text).map((made, nth) => ({
+    const each = (slot: string, make: (kind: Kind, base: Try, word: string) => Try[]): Lead[] =>
+      tested.flatMap((word) => {
+        const controls = make(kind, attempt, NO_WORD);
+        return make(kind, attempt, word.text).map((made, nth) => ({
           ...base,
           attempt: made,
-          control: make(NO_WORD)[slot === 'text' ? nth : 0] ?? make(NO_WORD)[0],
+          control: { attempt: controls[slot === 'text' ? nth : 0] ?? controls[0] ?? attempt },
+          again: (other: Base) =>
+            make(kind, other.attempt, word.text).map((both) => ({ ...other, attempt: both }))[nth],
           word,
           group: `${base.group} ${slot} ${nth} ${word.group}`,
-        })),
-      );
-    const inText = each('text', (word) => withText(kind, attempt, word));
-    const inPath = each('path', (word) => withPath(kind, attempt, word));
+        }));
+      });
+    const [inText, inPath] = [each('text', withText), each('path', withPath)];
     // One condition may ask for several things at once.
     const together = lines.flatMap(({ words }) => {
       const all = firstOfEach(
@@ -193,11 +223,22 @@ export class Leads {
               ...withPath(kind, path, others[0] ?? '').slice(0, 1),
             ])
           : withText(kind, attempt, all.join(' '));
-      return made.map((both) => ({
-        ...base,
-        attempt: both,
-        group: `${base.group} together ${words[0]?.group}`,
-      }));
+      const group = `${base.group} together ${words[0]?.group}`;
+      // Two of the words may be alternatives, of which each deserves a case.
+      const fewer = (paths.length > 0 || all.length < 3 ? [] : all).flatMap((dropped) => {
+        const text = all.filter((other) => other !== dropped).join(' ');
+        const word = words[0] && { ...words[0], text, pattern: text };
+        return withText(kind, attempt, text).map((less) => ({
+          ...base,
+          attempt: less,
+          word,
+          group: `${group} ${dropped}`,
+        }));
+      });
+      return made.flatMap((both) => [
+        { ...base, attempt: both, group },
+        ...(fewer.length > 0 ? [{ ...base, attempt: both, group, singly: fewer }] : []),
+      ]);
     });
     // A file's text is searched and not compared, so one call tells whether any of the words matters there.
     const parts = [...attempt.parts, ...tested.map(({ text }) => text)];
@@ -225,9 +266,14 @@ export class Leads {
     const text = lines.map((line) => line.text).join('\n');
     const fields = fieldsNamedIn(this.source.text, scope.agent, scope.trigger.event, attempt.tool);
     return fields.flatMap(({ name, values, having }) => {
-      const withValue = (value: unknown): Try => ({
-        ...attempt,
-        fields: merged(attempt.fields ?? {}, having(value)),
+      const withValue = (value: unknown, other: Base = base): Base => ({
+        variant: other.variant,
+        attempt: { ...other.attempt, fields: merged(other.attempt.fields ?? {}, having(value)) },
+      });
+      const changed = (value: unknown): Lead => ({
+        ...base,
+        ...withValue(value),
+        again: (other) => withValue(value, other),
       });
       const isInUse =
         new RegExp(`["'.]${name}\\b`).test(text) || (values && new RegExp(`\\b${name}\\b`).test(text));
@@ -236,11 +282,10 @@ export class Leads {
       const plain = isInUse && words.length === 0 ? (values ?? ['src']) : [];
       const group = `${base.group} ${name}`;
       return [
-        ...plain.map((value) => ({ ...base, attempt: withValue(value), group: `${group} ${String(value)}` })),
+        ...plain.map((value) => ({ ...changed(value), group: `${group} ${String(value)}` })),
         ...words.map((word) => ({
-          ...base,
-          attempt: withValue(word.text),
-          control: withValue(NO_WORD),
+          ...changed(word.text),
+          control: { attempt: withValue(NO_WORD).attempt },
           word,
           group: `${group} ${word.group}`,
         })),
@@ -262,4 +307,8 @@ export class Leads {
       ...common.slice(MOST.likeliest).map((each) => ({ ...base, attempt: each, rank: RANK.common })),
     ];
   }
+}
+
+function withVariables({ attempt, variant }: Base, { about, env }: Variant): Base {
+  return { attempt, variant: { ...variant, about, env: { ...variant?.env, ...env } } };
 }

@@ -2,13 +2,22 @@
 import { existsSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
+import { isFile } from '../base/paths.js';
 import type { Explanation } from '../languages/explain.js';
+import { sourceOf } from '../project/hook-files.js';
 import type { Hook } from '../project/hook.js';
 import type { Line } from './source.js';
 
 const OF_NODE =
   /\bnode_modules\/((?:\.bin\/|@[\w.-]+\/)?\w[\w.-]*)|\b(?:require\(|import\(|from )["']((?:@[\w.-]+\/)?\w[\w.-]*)(?:\/[\w./-]*)?["']/g;
+// The one that starts a script of the hook's own says so itself when it is missing.
+const STARTED = /\b(?:npx|bunx|pnpm exec)["', ]+(?:-[\w-]+["', ]+)*(?!tsx\b|ts-node\b)([a-z][\w-]*)/;
 const MANAGERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
+
+export interface Lacked extends Required<Explanation> {
+  /** The lines that start a program which is not installed. */
+  startedOn: Line[];
+}
 
 /**
  * The first package that the hook lacked, also where it went on without a word, and the command that installs it.
@@ -20,14 +29,34 @@ export function lackedPackage(
   lines: Line[],
   ran: (line: Line) => boolean,
   said = '',
-): Required<Explanation> | undefined {
-  const lacking = (name: string, install: string): Required<Explanation> => ({
+): Lacked | undefined {
+  const lacking = (name: string, install: string, startedOn: Line[] = []): Lacked => ({
+    startedOn,
     message: `it needs the package ${name}, which is not installed`,
     hint: `Run \`${install}\`, and then this again.`,
   });
   const module = /No module named '(\w+)/.exec(said)?.[1] ?? caughtImport(lines, ran);
   if (module !== undefined) return lacking(module, `pip install ${module}`);
   const folders = script.split('/').map((_, depth, parts) => join(root, ...parts.slice(0, depth)));
+  const isInstalled = (path: string): boolean =>
+    folders.some((folder) => existsSync(join(folder, 'node_modules', path)));
+  const manager = Object.entries(MANAGERS).find(([lock]) => existsSync(join(root, lock)))?.[1] ?? 'npm';
+  const programOf = ({ text }: Line): string | undefined =>
+    /^\s*(?:#|\/\/|echo\b|print)/.test(text) ? undefined : STARTED.exec(text)?.[1];
+  const startedOn = lines.filter(
+    (line) => ran(line) && programOf(line) !== undefined && !isInstalled(`.bin/${programOf(line)}`),
+  );
+  const program = startedOn[0] && programOf(startedOn[0]);
+  const isListed = (name: string): boolean =>
+    sourceOf(root, 'package.json').includes(name === 'tsc' ? 'typescript' : name);
+  if (program)
+    return lacking(
+      program,
+      isFile(join(root, 'package.json')) && isListed(program)
+        ? `${manager} install`
+        : `${manager} add -D ${program}`,
+      startedOn,
+    );
   const name = lines
     .filter(ran)
     .flatMap(({ text }) =>
@@ -36,10 +65,7 @@ export function lackedPackage(
         : [...text.matchAll(OF_NODE)].map(([, path, id]) => path ?? id ?? ''),
     )
     .concat(/Cannot find (?:module|package) '((?:@[\w.-]+\/)?\w[\w.-]*)/.exec(said)?.[1] ?? [])
-    .find(
-      (each) => !isBuiltin(each) && !folders.some((folder) => existsSync(join(folder, 'node_modules', each))),
-    );
-  const manager = Object.entries(MANAGERS).find(([lock]) => existsSync(join(root, lock)))?.[1] ?? 'npm';
+    .find((each) => !isBuiltin(each) && !isInstalled(each));
   return name === undefined ? undefined : lacking(name.replace('.bin/', ''), `${manager} install`);
 }
 

@@ -1,7 +1,7 @@
 // What a hook said and wrote, in a form that is equal for two plays in which it only repeats different inputs.
 import { isFields, stringsIn, tryJson, without } from '../base/fields.js';
 import type { Replied } from '../play/result.js';
-import type { Deed } from './deeds.js';
+import { FAILURE, type Deed } from './deeds.js';
 
 export interface Reply {
   /** The deed, and each file that it wrote. */
@@ -27,7 +27,9 @@ export function replyOf(
   const said =
     call.outcome?.modelSees.join('\n') ||
     `${isFields(json) ? stringsIn(json).join('\n') : call.stdout}\n${call.stderr}`;
-  const lines = [...new Set(said.slice(0, MOST_SAID).split('\n'))].map((line) => wordsIn(line).filter(isOwn));
+  const lines = [...new Set(said.slice(0, MOST_SAID).split('\n'))]
+    .filter((line) => !line.endsWith(FAILURE))
+    .map((line) => wordsIn(line).filter(isOwn));
   return {
     facts: [deed, ...written.map((path) => `wrote ${path}`)],
     lines: lines.filter(({ length }) => length > 0),

@@ -12,8 +12,8 @@ import { missOf } from '../play/route.js';
 import type { Trace } from '../play/trace.js';
 import { STATE_FOLDERS } from '../project/folders.js';
 import type { Hook } from '../project/hook.js';
-import { isVerdict } from './deeds.js';
-import { Leads, RANK, type Lead, type Scope, type Sighting } from './leads.js';
+import { isVerdict, weightOf } from './deeds.js';
+import { Leads, leavesEarly, RANK, type Lead, type Scope, type Sighting } from './leads.js';
 import { isAllIn, isSameReply, type Reply } from './replies.js';
 import type { OwnWord, Source } from './source.js';
 import type { Variant } from './states.js';
@@ -101,9 +101,9 @@ export class Search {
   /** The first plays of the patterns that did nothing, though others in their list did. */
   idleRules(): Lead[] {
     const hits = [...this.witnessed];
-    const isIdle = ({ group, pattern = '', line }: OwnWord): boolean =>
+    const isIdle = ({ group, pattern = '', line, isListed }: OwnWord): boolean =>
       /\W/.test(pattern) &&
-      hits.filter((hit) => hit.group === group && hit.line !== line).length > 1 &&
+      hits.filter((hit) => hit.group === group && hit.line !== line).length > (isListed ? 0 : 1) &&
       !hits.some((hit) => hit.pattern === pattern);
     return [...this.tried].flatMap(([word, lead]) => (isIdle(word) ? lead : []));
   }
@@ -118,10 +118,28 @@ export class Search {
           ...lead,
           rank: RANK.own,
           variant: { ...lead.variant, ...each },
+          control: lead.control?.attempt && { attempt: lead.control.attempt },
           group: `${each.about} ${lead.word?.group}`,
         })),
       ),
     );
+  }
+
+  /** Queues each change on which the hook left early once more, on top of a play in which it acts. Only that shows an exemption. */
+  retryExemptions(): void {
+    for (const early of this.sightings.filter(leavesEarly)) {
+      const acting = this.sightings
+        .filter(
+          (each) =>
+            kindIn(each) === kindIn(early) &&
+            weightOf(each.seen.deed) > Math.max(weightOf(early.seen.deed), weightOf('runs')),
+        )
+        .toSorted((a, b) => weightOf(b.seen.deed) - weightOf(a.seen.deed));
+      const [from] = early.from && weightOf(early.from.seen.deed) > weightOf(early.seen.deed) ? [] : acting;
+      const both = from && early.again?.({ attempt: from.attempt, variant: from.variant });
+      if (both)
+        this.add([{ scope: early.scope, word: early.word, ...both, from, rank: RANK.first, lifts: true }]);
+    }
   }
 
   /** With a trace, the draft has only those parts of the world that the hook touched. */
@@ -169,7 +187,7 @@ export class Search {
 
   private isWorthACall(lead: Lead): boolean {
     const { word, rank, scope } = lead;
-    if ((word && this.witnessed.has(word)) || !this.isCalled(lead)) return false;
+    if ((word && this.witnessed.has(word) && !lead.lifts) || !this.isCalled(lead)) return false;
     const dry = this.dry.get(streakOf(lead)) ?? 0;
     if (rank === RANK.first) return true;
     if (rank === RANK.own) {
@@ -203,20 +221,27 @@ export class Search {
     const isUnknown =
       quick.reached.some((each) => !this.reached.has(each)) || (quick.accident && !this.accident);
     const seen = isUnknown ? await this.see(lead, true) : quick;
-    const isWitness =
+    // A state may have had the word's effect all along, which only the control shows.
+    const mayCount =
       word !== undefined &&
-      differs &&
+      from !== undefined &&
       seen.deed !== undefined &&
-      isOther(seen, await this.see({ ...lead, attempt: lead.control ?? from.attempt }));
+      (differs || (lead.control?.variant !== undefined && isVerdict(seen.deed)));
+    const control = mayCount
+      ? await this.see({ ...lead, ...(lead.control ?? { attempt: from.attempt }) })
+      : seen;
+    const isWitness = mayCount && isOther(seen, control);
+    const changesReply = !isSameReply(seen.reply, control.reply);
     if (word && !this.tried.has(word)) this.tried.set(word, lead);
     if (isWitness) this.witnessed.add(word);
     // Only a guard has a use for each word that it lets pass.
-    const isRule = isWitness && (scope.isGuard || !isSameReply(seen.reply, from.seen.reply));
+    const isRule = isWitness && (scope.isGuard || changesReply);
     this.count(lead, isRule ? 'rule' : isNews ? 'news' : 'nothing', this.watcher.calls > calls);
     if (lead.attempt.parts.length > MOST.parts) return;
 
     const trace = this.watcher.traceOf(seen);
-    const sighting = { ...lead, seen, trace, word: isWitness ? word : undefined };
+    const lifts = lead.lifts && seen.deed !== undefined && weightOf(seen.deed) < weightOf(from?.seen.deed);
+    const sighting = { ...lead, seen, trace, lifts, changesReply, word: isWitness ? word : undefined };
     this.sightings.push(sighting);
     for (const each of seen.reached) this.reached.add(each);
     if (!isAllIn(this.replies, seen.reply)) this.replies.push(seen.reply);

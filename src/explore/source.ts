@@ -23,6 +23,8 @@ export interface OwnWord extends Word {
   file: string;
   /** What it is tried together with: its list, or else its line. */
   group: string;
+  /** It stands in a data file. */
+  isListed: boolean;
 }
 
 export interface Line {
@@ -30,12 +32,14 @@ export interface Line {
   words: OwnWord[];
   /** What a play must have reached for the line to have run, in the terms of `Seen`. Empty where that cannot be told. */
   owners: string[];
+  /** Those of them that start on it. */
+  starting?: string[];
   /** The variable that its statement sets. */
   defines?: string;
 }
 
 const VERDICT =
-  /^(?:\w+\.)?exit[ (]+2\b|^return 2\b|^(?:return )?(?:deny|block|ask)\w*(?:\(| ["'$])|["'](?:deny|block|ask)\\?["']/;
+  /^(?:\w+\.)?exit[ (]+2\b|^return 2\b|^(?:return )?(?:deny|block|ask)\w*(?:\(| ["'$])|^\w+ (?:deny|block|ask) ["']|["'](?:deny|block|ask)\\?["']/;
 const TEST = /^(?:if|elif|for|while|case|switch|try)\b|[=!]= ?["']/;
 const OF_A_BROKEN_MACHINE =
   /command -v|\b(?:which|except|catch)\b|not (?:installed|found)|is required|(?:to|not) parse/;
@@ -44,6 +48,10 @@ const NOT_A_LIST = /(?:^|\/)(?:package|settings)[\w.-]*$|lock\b|\.gitignore$|\.e
 const DEFINITION =
   /^\s*(?:(?:export|const|let|var|local|readonly|declare)\s+(?:-\w+\s+)?)*([A-Za-z_]\w*)\s*(?::[^=\n]+)?\+?=(?![=~>])/;
 const HANDS_ON = /\bexports\b|^\s*(?:export \{|import |from )|\brequire\(/;
+
+export function hasRun({ owners, starting = owners }: Line, reached: string[]): boolean {
+  return starting.some((each) => reached.includes(each));
+}
 
 /** The words that these lines compare something with. */
 export function testedOn(lines: Line[]): OwnWord[] {
@@ -164,17 +172,26 @@ export class Source {
         statements.some(
           (each) => each.ran && each.start < start && end <= each.end && !FUNCTION.test(each.text),
         );
-      return statements
-        .filter(
-          (each) =>
-            !each.ran &&
-            VERDICT.test(each.text) &&
-            !TEST.test(each.text) &&
-            !OF_A_BROKEN_MACHINE.test(each.lead) &&
-            !FUNCTION.test(each.text) &&
-            isOfHook(each),
-        )
-        .map(({ line, text }) => ({ file: path, line, text }));
+      return (
+        statements
+          .filter(
+            (each) =>
+              !each.ran &&
+              VERDICT.test(each.text) &&
+              !TEST.test(each.text) &&
+              !OF_A_BROKEN_MACHINE.test(each.lead) &&
+              !FUNCTION.test(each.text) &&
+              isOfHook(each),
+          )
+          // Its condition says more than `exit 2` does.
+          .map(({ start, end, line }) => {
+            const [around] = statements
+              .filter((each) => each.start < start && end <= each.end && TEST.test(each.text))
+              .toSorted((a, b) => b.start - a.start);
+            const own = source.split('\n')[line - 1]?.trim() ?? '';
+            return { file: path, line, text: around && !/&&|\|\||\bif\b|\) /.test(own) ? around.text : own };
+          })
+      );
     });
     const places = [
       ...verdicts,
@@ -230,6 +247,7 @@ export class Source {
       line?.words.push({
         ...word,
         file,
+        isListed: isList,
         group: `${file} ${isList ? '' : (line.defines ?? line.owners[0] ?? word.line)}`,
       });
     }
@@ -248,12 +266,19 @@ function giveOwners(lines: Line[], { id, source, parsed, lines: starts }: CodeFi
       Object.assign(line, { owners: [key], defines: DEFINITION.exec(text.slice(0, 200))?.[1] });
   for (const [index, line] of lines.entries()) {
     const starting = spans.filter(({ first }) => first === index);
-    if (starting.length > 0)
-      Object.assign(line, {
-        owners: starting.map(({ key }) => key),
-        defines: DEFINITION.exec(line.text)?.[1],
-      });
     // A line that only closes a block, or opens a function, has no statement.
-    else if (line.owners.length === 0) line.owners = ['none'];
+    if (starting.length === 0 && line.owners.length === 0) line.owners = ['none'];
+    if (starting.length === 0) continue;
+    // In `*.sh) lint ;;`, the pattern is tried by the statement around it.
+    const isArm = starting.every(({ text }) => !line.text.trimStart().startsWith(text.split('\n')[0] ?? ''));
+    const around = spans
+      .filter(({ first, count }) => isArm && first < index && index < first + count)
+      .toSorted((a, b) => a.count - b.count)
+      .slice(0, 1);
+    Object.assign(line, {
+      owners: [...around, ...starting].map(({ key }) => key),
+      starting: starting.map(({ key }) => key),
+      defines: DEFINITION.exec(line.text)?.[1],
+    });
   }
 }

@@ -72,15 +72,10 @@ git fetch -q origin
 /** The repository with all of it committed. */
 export const CLEAN = GIT.replace(/.*\n$/, '');
 
-/** The repository, on a branch, with these texts staged in a source file and in a file for each of these paths. */
-export function stagedOnBranch(paths: string[], texts: string[], branch = 'feature/basket'): string {
-  const files = [
-    'src/new.ts',
-    ...paths.filter((path) => /^[\w.][\w./-]*$/.test(path) && !/^\.git\b(?!\w)/.test(path)),
-  ];
-  const write = (file: string): string =>
-    `{ mkdir -p ${dirname(file)} && printf '%s\\n' "$text" >>${file}; } 2>/dev/null || true\n`;
-  return `${GIT}git checkout -q -B ${shellQuoted(branch)}\ntext=${shellQuoted(texts.join('\n'))}\n${[...new Set(files)].map(write).join('')}git add -A -f\n`;
+/** The repository, on a branch, with this file staged. */
+export function stagedOnBranch(file: string, text: string): string {
+  const path = /^(?:\/|~|\.git\/)/.test(file) ? 'src/new.ts' : file;
+  return `${GIT}git checkout -q -b feature/basket\n${writing(path, `${text}\n`)}git add -f src/cart.ts ${shellQuoted(`./${path}`)}\n`;
 }
 
 /** The lines of a setup script that write a file. */
@@ -134,6 +129,6 @@ export function isTranscript(path: string): boolean {
 /** The parts of a file's name that its hook could spell, which an id is not. */
 export function spelledPartsOf(path: string): string[] {
   const parts = basename(path).split(/[-_.]?[\da-f-]{8,}[-_.]?/);
-  const telling = parts.filter((part) => !/^\.?\w{0,5}$/.test(part) || parts.length === 1);
+  const telling = parts.filter((part) => !/^(?:\.\w{0,5}|\w{0,3})$/.test(part) || parts.length === 1);
   return telling.length > 0 ? telling : [basename(dirname(path))];
 }

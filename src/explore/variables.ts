@@ -1,12 +1,12 @@
 // The variables of the environment that switch a hook, and the values that it compares them with.
+import { isAgentVariable } from '../agents/lookup.js';
 import { testedOn, type Line, type Source } from './source.js';
 import type { Variant } from './states.js';
 
 const READ =
   /(?:environ(?:\.get\(|\[)["']|getenv\(["']|process\.env(?:\.|\[["'])|\$\{?)([A-Z][A-Z\d]*_[A-Z\d_]+)\b/g;
-// The agent or the shell sets these, and a made-up place or key would only lead to an accident.
-const NO_SWITCH =
-  /^(?:CLAUDE|CODEX|GEMINI|COPILOT|BASH|XDG|GIT|TOOL)_|_(?:DIR|PATH|FILE|ROOT|HOME|CMD|BIN|ID|KEY|TOKEN)S?$/;
+// The shell or a tool sets these, and a made-up place or key would only lead to an accident.
+const NO_SWITCH = /^(?:BASH|XDG|GIT|TOOL)_|_(?:DIR|PATH|FILE|ROOT|HOME|CMD|BIN|ID|KEY|TOKEN)S?$/;
 const MOST = { names: 6, values: 3 };
 
 /** For each variable that these lines read and that the hook does not set itself, the states in which it is set. */
@@ -19,7 +19,7 @@ export function variablesOn(lines: Line[], source: Source): Variant[] {
       source.text,
     );
   return [...new Set(read)]
-    .filter((name) => !NO_SWITCH.test(name) && !isSet(name))
+    .filter((name) => !isAgentVariable(name) && !NO_SWITCH.test(name) && !isSet(name))
     .slice(0, MOST.names)
     .flatMap((name) => {
       const own = lines.filter(({ text }) => text.includes(name));

@@ -1,11 +1,12 @@
 // The ways in which the world could be otherwise for a play, going by what the hook looked for in it.
-import { basename, dirname, relative } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { ZERO_ID } from '../agents/events.js';
 import { isWithin } from '../base/paths.js';
 import { TEXTS, withPath } from '../events/from-source/tries.js';
 import { isLong } from '../events/from-source/words.js';
 import { languageOfName } from '../languages/lookup.js';
 import type { Trace } from '../play/trace.js';
+import { CACHES } from '../play/writes.js';
 import { PLACES } from '../sandbox/spec.js';
 import { testedOn, type Line } from './source.js';
 import {
@@ -30,11 +31,13 @@ interface Watched {
 
 type Guess = [path: string, text: string, name: string];
 
-const MOST = { guessed: 20, apart: 2, together: 12, words: 24, paths: 6, branches: 3 };
+const MOST = { guessed: 20, apart: 2, together: 12, words: 24, branches: 3 };
 const OF_A_TOOL =
   /\/(?:HEAD|origin|objects|refs|\.git|\.gitconfig|git\/\w+|\.jq)$|node_modules|__pycache__|venv|\.(?:python|ruby)-version|[*?]/;
 // The hook would look for another tomorrow.
 const DATED = /(?<![\da-f])(?:20\d\d(?:-?\d\d)*|\d{10,13})(?![\da-f])/;
+const IN_PROGRESS = /\/\.git\/(?:(?:MERGE|CHERRY_PICK|REVERT)_HEAD|rebase-(?:merge|apply))$/;
+const ASKS_FOR_CHANGES = /--cached|--staged|\b(?:status|diff|ls-files)\b/;
 const BRANCH = /^(?:master|develop|trunk|prod\w*|staging|(?:release|hotfix)[\w/-]*)$/;
 
 /** Each is on top of the variant that the play had. `stubs` are those that it used, and `lines` those that it newly ran. */
@@ -43,7 +46,7 @@ export function variantsOf(
   source: string,
   stubs: string[],
   lines: Line[],
-): { likely: Variant[]; others: Variant[] } {
+): { likely: Variant[]; others: Variant[]; withWord: (word: string) => Variant[] } {
   const { trace, variant: current, target } = play;
   const tested = testedOn(lines);
   const words = [...new Set(tested.map(({ text }) => text))]
@@ -73,16 +76,22 @@ export function variantsOf(
     ...(stubs[0] === undefined || current?.failing
       ? []
       : [{ about: `${basename(stubs[0])} fails`, failing: stubs }]),
-    // What it compares after reading a file or a conversation may be what it looks for there.
-    ...(words.length > 0 && read
-      ? [withFile(current, read, `${words.join('\n')}\n`, `${basename(read)} ${words[0]}`)]
-      : []),
-    ...(words.length > 0 && trace.found.some(isTranscript)
-      ? [{ about: `said ${words[0]}`, said: words.join('. ') }]
+  ];
+  // What it compares after reading a file, a conversation or the index may be what it looks for there.
+  const withWord = (word: string): Variant[] => [
+    ...(read ? [withFile(current, read, `${word}\n`, `${basename(read)} ${word}`)] : []),
+    ...(trace.found.some(isTranscript) ? [{ about: `said ${word}`, said: word }] : []),
+    ...((trace.found.some(isOfGit) && lines.some(({ text }) => ASKS_FOR_CHANGES.test(text))) ||
+    current?.about.startsWith('staged')
+      ? [staged(word)]
       : []),
   ];
   const onTop = (variant: Variant): Variant => ({ ...current, ...variant });
-  return { likely: likely.map(onTop), others: isMany ? guessed.map(onTop) : [] };
+  return {
+    likely: likely.map(onTop),
+    others: isMany ? guessed.map(onTop) : [],
+    withWord: (word) => withWord(word).map(onTop),
+  };
 }
 
 /** The files that a hook names itself and did not find, without those that git or an interpreter looks for. */
@@ -94,7 +103,13 @@ export function stateLackedIn({ lacked }: Trace, source: string): string[] {
 function isState(path: string, source: string): boolean {
   return (
     [PLACES.project, PLACES.home, PLACES.tmp].some((place) => path.startsWith(`${place}/`)) &&
-    ![isOfGit(path), isTranscript(path), OF_A_TOOL.test(path), languageOfName(path)].some(Boolean) &&
+    ![
+      isOfGit(path) && !IN_PROGRESS.test(path),
+      isTranscript(path),
+      OF_A_TOOL.test(path),
+      CACHES.test(path),
+      languageOfName(path),
+    ].some(Boolean) &&
     !DATED.test(path.replace(ZERO_ID, '')) &&
     spelledPartsOf(path).some((part) => source.includes(part))
   );
@@ -104,23 +119,19 @@ function withFile(current: Variant | undefined, path: string, text: string, name
   return { about: `with ${name}`, files: { ...current?.files, [path]: text } };
 }
 
-function guessedFiles({ seen: { recording, writes }, trace, variant }: Watched, source: string): Guess[] {
+function guessedFiles({ seen: { texts, writes }, trace, variant }: Watched, source: string): Guess[] {
   const there = Object.keys(variant?.files ?? {});
   const isEmpty = (path: string): boolean => !there.some((file) => isWithin(file, path));
   const lacked = stateLackedIn(trace, source).filter(isEmpty).slice(0, MOST.guessed);
   const [ending = '.md'] = /(?<=\*)\.\w{1,5}\b/.exec(source) ?? [];
-  const written = (path: string): string | undefined =>
-    recording?.written
-      .get(isWithin(path, PLACES.home) ? `~/${relative(PLACES.home, path)}` : relative(PLACES.project, path))
-      ?.toString();
   const asFolder = (path: string): Guess[] => [[`${path}/one${ending}`, 'notes\n', basename(path)]];
   const asFile = (path: string): Guess[] =>
-    guessesFor(path, written(path)).map((text) => [path, text, basename(path)]);
+    guessesFor(path, texts.get(path)).map((text) => [path, text, basename(path)]);
   const asksForFolders = /-d +["$\w.]|is_?dir|exists/i.test(source);
   return [
     ...lacked.flatMap((path) => {
       const name = basename(path);
-      if (writes.includes(path) || /.\.\w+$|^\.env|(?:rc|file)$/.test(name)) return asFile(path);
+      if (writes.includes(path) || /.\.\w+$|^\.env|(?:rc|file|HEAD)$/.test(name)) return asFile(path);
       if (source.includes(`${name}/`)) return asFolder(path);
       // A name without an ending could be either.
       return asksForFolders ? [...asFolder(path), ...asFile(path)] : asFile(path);
@@ -129,23 +140,25 @@ function guessedFiles({ seen: { recording, writes }, trace, variant }: Watched, 
   ];
 }
 
-// A branch, a clean tree, and what the hook looks for in a staged file, in its path or in the name of a branch.
+// A word is staged as the path of a file if it looks like a part of one, and otherwise as its text.
+function staged(word: string): Variant {
+  const [{ file = 'src/new.ts' } = {}] = /^\w+$/.test(word)
+    ? []
+    : withPath('file', { file: 'app/src/items.dat', parts: [] }, word);
+  return {
+    about: `staged ${word}`,
+    git: stagedOnBranch(file, [word, ...(file === 'src/new.ts' ? [] : TEXTS)].join('\n')),
+  };
+}
+
+// Staged changes, a clean tree, and the branches that the hook names.
 function gitVariants(
   source: string,
   words: string[],
   lines: Line[],
   current: Variant | undefined,
 ): Variant[] {
-  const paths = words
-    .flatMap((word) =>
-      /^\w+$/.test(word) ? [] : withPath('file', { file: 'app/src/items.dat', parts: [] }, word).slice(0, 1),
-    )
-    .flatMap(({ file }) => file ?? []);
-  const staged = {
-    about: current?.git ? `staged ${words[0]}` : 'staged',
-    git: stagedOnBranch(paths.slice(0, MOST.paths), [...TEXTS, ...words]),
-  };
-  const asksForChanges = /--cached|--staged|\b(?:status|diff|ls-files)\b/.test(source);
+  const asksForChanges = ASKS_FOR_CHANGES.test(source);
   const asksForBranch = /branch|abbrev-ref|symbolic-ref|\bHEAD\b/.test(source);
   const named = testedOn(lines.filter(({ text }) => /branch/i.test(text) && !/\bgit\b/.test(text))).flatMap(
     ({ text }) => (/^(?!main$|origin)[a-z]+(?:[/-]\w*)?$/.test(text) ? text : []),
@@ -155,8 +168,12 @@ function gitVariants(
     ...[...new Set([...named, ...words.filter((word) => BRANCH.test(word))])].slice(0, MOST.branches),
   ];
   return [
-    ...(asksForChanges && (!current?.git || words.length > 0) ? [staged] : []),
-    ...(asksForChanges && !current?.git ? [{ about: 'clean', git: CLEAN }] : []),
+    ...(asksForChanges && !current?.git
+      ? [
+          { about: 'staged', git: stagedOnBranch('src/new.ts', TEXTS.join('\n')) },
+          { about: 'clean', git: CLEAN },
+        ]
+      : []),
     ...branches.map((name) => ({
       about: `on ${name}`,
       git: `${GIT}git checkout -q -B ${name.replace(/[/-]$/, '$&one')}\n`,

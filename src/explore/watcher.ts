@@ -10,11 +10,13 @@ import type { Code } from '../coverage/code.js';
 import { measure } from '../coverage/measure.js';
 import type { Explanation } from '../languages/explain.js';
 import type { Observer } from '../play/call.js';
+import type { Observed } from '../play/expectations.js';
 import { altered, DEFAULT_TIMEOUT_MS, type Play } from '../play/plan.js';
 import { play } from '../play/play.js';
 import type { Played } from '../play/result.js';
 import type { Session } from '../play/session.js';
 import { parseTrace, traced, type Trace } from '../play/trace.js';
+import { CACHES } from '../play/writes.js';
 import type { Hook } from '../project/hook.js';
 import { PLACES } from '../sandbox/spec.js';
 import { deedOf, FAILURE, type Deed } from './deeds.js';
@@ -39,6 +41,10 @@ export interface Seen {
   reached: string[];
   /** Absolute paths. */
   writes: string[];
+  /** What the short ones among those hold. */
+  texts: Map<string, string>;
+  wasWatched: boolean;
+  /** Absent also where the log was too long. */
   trace?: Trace;
   /** What it did, in another time zone. */
   recording?: Recording;
@@ -67,7 +73,7 @@ export class Watcher {
   async see(draft: Draft, { isAllInProject = false, watches = false } = {}): Promise<Seen> {
     const key = JSON.stringify(draft);
     const known = this.seen.get(key);
-    if (known && (known.trace || !watches || !this.mayWatch)) return known;
+    if (known && (known.wasWatched || known.isHopeless || !watches || !this.mayWatch)) return known;
     const prepared = isAllInProject ? await this.prepare(this.hook, draft) : draft;
     const seen = await withPlayOf(this.hook, prepared, (plan) => this.seePlay(plan, watches));
     this.seen.set(key, seen);
@@ -94,7 +100,12 @@ export class Watcher {
       settings: { ...patient(given.settings), ...elsewhen(hook) },
     });
     let recording: Recording | undefined;
-    const observe: Observer = (observed, planned) => void (recording = record(observed, planned));
+    const texts = new Map<string, string>();
+    const observe: Observer = (observed, planned) => {
+      recording = record(observed, planned);
+      for (const [path, text] of [...recording.written, ...temporaryIn(observed.files)])
+        if (text) texts.set(absolute(path), text.toString());
+    };
     const measured = await measure(
       session,
       (watches && this.mayWatch && traced(session, plan)) || plan,
@@ -116,7 +127,7 @@ export class Watcher {
     for (const { via } of measured.reached.keys()) this.ran.add(via);
     const accident = accidentOf(played, recording, given.settings);
     const writes = (played.effect.writes ?? [])
-      .map((path) => posix.resolve(PLACES.project, path.replace(/^~(?=\/)/, PLACES.home)))
+      .map(absolute)
       // A scratch file that a tool left behind is not the hook's work.
       .filter((path) => !isWithin(path, PLACES.tmp) || spelledPartsOf(path).some(this.isOwn));
     const deed = accident || !played.last ? undefined : deedOf(played.last, writes);
@@ -135,9 +146,24 @@ export class Watcher {
         deed && played.last ? replyOf(played.last, deed, writes.map(withoutTimes), this.isOwn) : NO_REPLY,
       reached: statements.toSorted(),
       writes,
+      texts,
       trace,
+      wasWatched: watches,
     };
   }
+}
+
+function absolute(path: string): string {
+  return posix.resolve(PLACES.project, path.replace(/^~(?=\/)/, PLACES.home));
+}
+
+function temporaryIn(files: Observed['files']): [string, Buffer][] {
+  const paths = files.hasTemporary() ? [...files.fingerprints({ withTemporary: true }).keys()] : [];
+  return paths
+    .filter((path) => path.startsWith('/') && !CACHES.test(path) && files.stat(path)?.kind === 'file')
+    .slice(0, 10)
+    .map((path): [string, Buffer] => [path, files.read(path)])
+    .filter(([, text]) => text.length < 4000);
 }
 
 /** A limit that no load on the machine should bring a hook to. Whether it keeps to its own is for `check` to say. */
@@ -152,7 +178,11 @@ function accidentOf(
 ): Accident | undefined {
   const accident = accidentIn(played);
   if (accident && played.status === 'timeout')
-    return { ...accident, message: `still running after ${timeout_ms} ms, and long after that` };
+    return {
+      ...accident,
+      message: `still running after ${timeout_ms} ms, and long after that`,
+      hint: 'It may be waiting for a terminal, a lock or a server. If it rightly takes that long, raise its "timeout".',
+    };
   const { code = 0, stdout = '', stderr = '' } = played.last ?? {};
   const logged = [...(recording?.written ?? [])].find(([, text]) => text && isTrouble(text.toString()));
   const complaint = stderr.split('\n').find(isTrouble);

@@ -1,5 +1,6 @@
 // What a hook is given to work with. It starts with nothing, and grows by what the hook is seen to look for.
-import { basename, dirname, relative } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import { cached } from '../base/lists.js';
 import { isWithin } from '../base/paths.js';
 import { shellQuoted } from '../base/quoting.js';
@@ -34,6 +35,7 @@ const RUNNERS =
 const NEVER_STUBBED = /^(?:jq|node|python[\d.]*|cygpath|wslpath)$/;
 const ASKS_FOR_HISTORY =
   /\b(?:status|diff|log|branch|HEAD|ls-files|stash|show(?!-)|describe|blame|commit|origin)\b/;
+const ASKS_FOR_FOLDER = /-[de] |exists|is_?dir/i;
 const MOST_INCLUDED = 40;
 
 const listings = new WeakMap<Project, string[]>();
@@ -46,6 +48,8 @@ export class World {
   /** The statements that ran while it lacked one of those. */
   readonly ranWithout = new Set<string>();
   private readonly listed = new Map<number, string[]>();
+  /** The repository's folders that are too large or too private to include. They are there, and empty. */
+  private readonly folders: string[] = [];
   private usesGit = false;
   private readsTranscript = false;
   private readonly committed: string[];
@@ -60,6 +64,10 @@ export class World {
     const { root } = project;
     this.committed = cached(listings, project, () => committedIn(root));
     if (!isWatched) this.include.push(...mentionedFiles(root, hook));
+  }
+
+  private get isPlugin(): boolean {
+    return this.hook.registrations.some(({ source }) => source.plugin);
   }
 
   /** The included files, with those in an included folder. */
@@ -93,9 +101,12 @@ export class World {
     const git =
       (variant?.git ?? (ASKS_FOR_HISTORY.test(text) ? GIT : EMPTY)) + (/\borigin\b/.test(text) ? ORIGIN : '');
     const files = Object.entries(variant?.files ?? {});
-    const inProject = files.filter(([path]) => isWithin(path, PLACES.project));
+    const inProject = files.filter(([path]) => isWithin(path, PLACES.project) && !isOfGit(path));
     const setup = [
       ...(this.usesGit && needs(isOfGit) && !variant?.earlier?.includes(CLEAN) ? [git] : []),
+      ...this.folders
+        .filter((folder) => needs((path) => path === folder))
+        .map((folder) => `mkdir -p ${shellQuoted(folder)}\n`),
       ...stubbed
         .filter((name) => name.includes('/'))
         .map((path) => `${writing(path, stub(path))}chmod +x ${shellQuoted(path)}\n`),
@@ -122,7 +133,13 @@ export class World {
   supply(trace: Trace): boolean {
     const { lacked, found, started } = trace;
     const size = (): string =>
-      [this.include.length, this.stubbed.length, this.usesGit, this.readsTranscript].join();
+      [
+        this.include.length,
+        this.stubbed.length,
+        this.folders.length,
+        this.usesGit,
+        this.readsTranscript,
+      ].join();
     const before = size();
     const isNamed = (name: string): boolean => this.source.names(name);
     const there = new Set(found.map((path) => basename(path)));
@@ -139,6 +156,7 @@ export class World {
         !launchers.includes(name) &&
         languageOfName(name) === undefined &&
         !NEVER_STUBBED.test(name) &&
+        !isSlip(name) &&
         !(
           /^(?:uv|bun|deno|tsx)$/.test(name) &&
           new RegExp(`\\b${name} (?:run )?\\S+\\.[a-z]{2,3}\\b`).test(this.source.text)
@@ -149,7 +167,10 @@ export class World {
         lacked.includes(path) &&
         isWithin(path, PLACES.project) &&
         !languageOfName(path) &&
-        !/node_modules|venv/.test(path),
+        // One that the repository lacks too is a fault of the hook.
+        (this.isPlugin
+          ? /^[\w./-]+$/.test(path) && !/node_modules|venv/.test(path)
+          : this.committed.includes(relative(PLACES.project, path))),
     );
     this.stubbed.push(
       ...[...new Set([...commands, ...programs])].filter((name) => !this.stubbed.includes(name)),
@@ -165,18 +186,24 @@ export class World {
     );
     const more = files.filter((path) => !this.include.some((other) => isWithin(path, other)));
     this.include.push(...more.slice(0, Math.max(0, MOST_INCLUDED - this.include.length)));
+    const isRealFolder = (path: string): boolean => {
+      const inRoot = relative(PLACES.project, path);
+      const isOwn = !this.isPlugin && /^[\w-]+$/.test(inRoot) && this.source.text.includes(inRoot);
+      return (
+        isOwn &&
+        !this.include.includes(inRoot) &&
+        existsSync(`${join(this.project.root, inRoot)}/`) &&
+        this.source.lines().some(({ text }) => text.includes(inRoot) && ASKS_FOR_FOLDER.test(text))
+      );
+    };
+    this.folders.push(...lacked.filter((path) => !this.folders.includes(path) && isRealFolder(path)));
     return size() !== before;
   }
 
   /** Gives the hook its own folder as a copy that it can write to. It says whether that is new. */
   makeWritable(): boolean {
-    const { script, registrations } = this.hook;
-    if (
-      script === undefined ||
-      registrations.some(({ source }) => source.plugin) ||
-      this.include.includes(dirname(script))
-    )
-      return false;
+    const { script } = this.hook;
+    if (script === undefined || this.isPlugin || this.include.includes(dirname(script))) return false;
     return this.include.push(dirname(script)) > 0;
   }
 
@@ -186,6 +213,15 @@ export class World {
       [...found, ...started].some((path) => path === name || basename(path) === name),
     );
   }
+}
+
+// A function that was never defined, or a common word with its letters in another order.
+function isSlip(name: string): boolean {
+  const letters = (word: string): string => word.split('').toSorted().join('');
+  return (
+    name.includes('_') ||
+    ['echo', 'exit', 'grep', 'printf', 'source', 'local'].some((word) => letters(word) === letters(name))
+  );
 }
 
 // It logs its arguments, so that a case can expect them.

@@ -1,11 +1,11 @@
 import type { Rule } from './rule.js';
 import { allowOverruled } from './rules/allow-overruled.js';
-import { alwaysCrashes } from './rules/always-crashes.js';
 import { approvesByDefault } from './rules/approves-by-default.js';
 import { approvesChain } from './rules/approves-chain.js';
 import { barePluginName } from './rules/bare-plugin-name.js';
 import { configIgnored } from './rules/config-ignored.js';
 import { contextCut } from './rules/context-cut.js';
+import { crashes } from './rules/crashes.js';
 import { deadOnRealInput } from './rules/dead-on-real-input.js';
 import { deadOnRealTranscript } from './rules/dead-on-real-transcript.js';
 import { deadRule } from './rules/dead-rule.js';
@@ -99,7 +99,7 @@ export const RULES: Rule[] = [
   lostWhenInstalled,
   deadOnRealTranscript,
   neverActs,
-  alwaysCrashes,
+  crashes,
   stateRace,
   needsBash4,
 ];

@@ -12,27 +12,38 @@ import { table } from './table.js';
 import { textDiff } from './text-diff.js';
 
 const LISTED = 5;
+// With more, each hook's folder stands for its cases.
+const MOST_WRITTEN = 12;
 
-export function printInitialised({ hooks, written, skipped, seen, notes, findings }: Initialised): void {
+export function printInitialised(
+  { hooks, written, skipped, seen, notes, findings }: Initialised,
+  asked: string[] = [],
+): void {
   const idle = seen.flatMap(({ hook, does }) => (does.length === 0 ? hook : []));
   const remedy =
     skipped.length + findings.length > 0
       ? 'Mend what is named above'
       : `Register one in ${DEFAULT_AGENT.settingsFile} or write ${HANDLERS}/<hook>.sh`;
   const next = (): string => {
-    if (written.length + skipped.length === 0) return `Nothing to do for ${count(hooks.length, 'hook')}.`;
+    if (written.length + skipped.length === 0)
+      return `Nothing to do for ${count(asked.length || hooks.length, 'hook')}.`;
     if (hooks.length === skipped.length) return `No hook has a case yet. ${remedy}, and run this again.`;
     if (seen.length === 0) return 'There is no new case. Next: hookgold check';
-    if (hasFault(findings)) return 'Mend what is named above. Next: hookgold run --update';
+    if (hasFault(findings))
+      return `Mend what is named above. Next: hookgold ${findings.some((each) => each.case) ? 'run --update' : 'init'}`;
     return idle[0] === undefined
       ? 'Read the new cases: they say what each hook does, not what it should do. Next: hookgold check'
       : `Next, give one of those an input for its job, with --bash, --file, --prompt or --fixture: hookgold new ${shellWord(idle[0])} does-its-job`;
   };
-  const [head, ...rows] = table([['hook', 'cases'], ...seen.map(({ hook, cases }) => [hook, `${cases}`])]);
+  const [head, ...rows] = table([
+    ['hook', asked.length > 0 ? 'new cases' : 'cases'],
+    ...seen.map(({ hook, cases }) => [hook, `${cases}`]),
+  ]);
   print([
-    ...[...new Set(written.map((path) => path.split('/').slice(0, 3).join('/')))].map(
-      (path) => `${colors.green('wrote')} ${printable(path)}`,
-    ),
+    ...(written.length > MOST_WRITTEN
+      ? [...new Set(written.map((path) => path.split('/').slice(0, 3).join('/')))]
+      : written
+    ).map((path) => `${colors.green('wrote')} ${printable(path)}`),
     ...notes.map((note) => colors.yellow(printable(note))),
     ...skipped.flatMap(({ message, hint }) => [
       colors.yellow(printable(message)),
@@ -43,11 +54,11 @@ export function printInitialised({ hooks, written, skipped, seen, notes, finding
     ...rows.map((line, index) => `${line}  ${seen[index]?.does.join(', ') || colors.yellow('never acted')}`),
     ...seen.flatMap(({ hook, unreached }) => [
       ...(unreached.length > 0
-        ? [printable(`No input reached these rules of ${hook}, which may be dead:`)]
+        ? [printable(`No input reached these rules of ${hook}. Each is dead, or needs a case from \`new\`:`)]
         : []),
       ...unreached
         .slice(0, LISTED)
-        .map(({ file, line, text }) => printable(`  ${file}:${line}  ${capped(text, 60)}`)),
+        .map(({ file, line, text }) => printable(`  ${file}:${line}  ${capped(text, 80)}`)),
       ...(unreached.length > LISTED ? [`  and ${unreached.length - LISTED} more, which --json lists`] : []),
     ]),
     ...(idle.length > 0

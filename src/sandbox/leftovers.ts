@@ -90,10 +90,12 @@ export class Leftovers {
 
   // A symlink on the way is returned in place of what lies behind it.
   private locate(path: string): { actual: string; stats: Stats } | undefined {
-    const inHome = path.startsWith('~/');
-    let actual = inHome ? this.folders.home : this.folders.project;
+    const { home, tmp, project } = this.folders;
+    const [prefix = '', folder = project] =
+      Object.entries({ '~/': home, [`${PLACES.tmp}/`]: tmp }).find(([start]) => path.startsWith(start)) ?? [];
+    let actual = folder;
     let stats = openUp(actual);
-    for (const name of path.split('/').slice(inHome ? 1 : 0)) {
+    for (const name of path.slice(prefix.length).split('/')) {
       if (stats?.isSymbolicLink()) break;
       if (!stats?.isDirectory() || name === '..') return undefined;
       actual = join(actual, name);

@@ -1,8 +1,8 @@
-import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { utf8Locale } from '../base/locale.js';
-import { isWithin } from '../base/paths.js';
+import { isWithin, orNothing } from '../base/paths.js';
 import { UserError } from '../base/user-error.js';
 import { SHARED_MEMORY } from './caps.js';
 import { freezeClock } from './clock.js';
@@ -132,8 +132,10 @@ function isEmpty({
 
 function fill(folders: Folders, spec: SandboxSpec, host: Host): void {
   for (const folder of [folders.root, folders.project, folders.home, folders.tmp]) mkdirSync(folder);
-  for (const folder of spec.folders ?? [])
-    mkdirSync(join(folders.home, relative(PLACES.home, folder)), { recursive: true });
+  for (const path of (spec.folders ?? []).map((folder) => relative(PLACES.home, folder)))
+    // What the case itself has in that place comes first.
+    if (!spec.home || !orNothing(() => lstatSync(join(spec.home ?? '', path))))
+      mkdirSync(join(folders.home, path), { recursive: true });
   for (const path of spec.included ?? []) {
     const source = realpathSync(join(host.repo, path));
     const isHidden = [...host.hidden, ...host.secrets].some((hidden) => isWithin(source, hidden));

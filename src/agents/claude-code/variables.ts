@@ -16,7 +16,7 @@ export function variables({
     CLAUDE_CODE_ENTRYPOINT: 'sdk-cli',
     CLAUDE_PID: '1',
   };
-  const folders: string[] = [];
+  const folders = [`${home}/.claude`];
   if (event === undefined || eventFields(event)?.inTurn) env.CLAUDE_EFFORT = 'medium';
   const root = plugin?.root ?? skill;
   if (root !== undefined) env.CLAUDE_PLUGIN_ROOT = root;

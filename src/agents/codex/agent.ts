@@ -76,7 +76,7 @@ function limitMs({ event, timeoutMs, fields }: Declared): number | undefined {
 
 // Only a plugin's hook gets any. One that nothing registers is taken for a project's.
 function variables({ home, plugin }: CallOrigin): HookEnvironment {
-  if (!plugin?.name) return { env: {}, folders: [] };
+  if (!plugin?.name) return { env: {}, folders: [`${home}/.codex`] };
   const data = `${home}/.codex/plugins/data/${plugin.name.replaceAll(/[^\w-]/g, '-')}`;
   return {
     env: {

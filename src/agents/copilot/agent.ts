@@ -94,7 +94,7 @@ function variables({ projectDir, home, plugin }: CallOrigin): HookEnvironment {
     COPILOT_CLI: '1',
     COPILOT_CLI_BINARY_VERSION: copilot.version,
   };
-  if (!plugin?.name) return { env, folders: [] };
+  if (!plugin?.name) return { env, folders: [`${home}/.copilot`] };
   const data = `${home}/.copilot/plugin-data/${plugin.name.replaceAll(/[^\w-]/g, '-')}`;
   const { root } = plugin;
   return {

@@ -58,7 +58,7 @@ export const gemini: Agent = {
       GEMINI_PLANS_DIR: `${home}/.gemini/tmp/project/${sessionId}/plans`,
       CLAUDE_PROJECT_DIR: projectDir,
     },
-    folders: [],
+    folders: [`${home}/.gemini`],
   }),
   ownVariables: /^GEMINI_(?:PROJECT_DIR|CWD|SESSION_ID|PLANS_DIR)$/,
   spells: { project: '"${GEMINI_PROJECT_DIR}"', plugin: '"${GEMINI_PROJECT_DIR}"' },

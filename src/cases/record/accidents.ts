@@ -7,7 +7,7 @@ import { type Played, repliesIn } from '../../play/result.js';
 // What a hook prints that is due to the day, the machine or the sandbox, and that no case should expect.
 
 const TROUBLE =
-  /\b(?:ENOENT|EROFS|EACCES|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED)\b|No such file or directory|Read-only file system|Could not resolve host|failure in name resolution|Network is unreachable|not a git repository|command not found|: not found$|ENOTCACHED|not found in the cache|network (?:was|is) disabled|Failed to fetch|No module named|Cannot find (?:module|package)|\\n {4}at .*:\d+:\d+|^ {4}at .*:\d+:\d+\)?$|^ {2}File "\/(?:project|repo)\/.*", line \d+/m;
+  /\b(?:ENOENT|EROFS|EACCES|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED)\b|No such file or directory|Read-only file system|Could not resolve host|failure in name resolution|Network is unreachable|not a git repository|command not found|\bsh: \d+: |: not found$|ENOTCACHED|not found in the cache|network (?:was|is) disabled|Failed to fetch|No module named|Cannot find (?:module|package)|\\n {4}at .*:\d+:\d+|^ {4}at .*:\d+:\d+\)?$|^ {2}File "\/(?:project|repo)\/.*", line \d+/m;
 
 export function isTrouble(text: string): boolean {
   return TROUBLE.test(text.slice(0, 65_536));

@@ -25,11 +25,13 @@ export interface Recording {
   leavesInput: boolean;
   /** Each file that it wrote, with its contents, unless it is new and long. */
   written: Map<string, Buffer | undefined>;
+  deleted: string[];
 }
 
 export function record(observed: Observed, planned: PlannedCall): Recording {
   const { code, stdout, stderr, outcome, before, files } = observed;
-  const written = [...files.fingerprints()]
+  const after = files.fingerprints();
+  const written = [...after]
     .filter(([path, print]) => before.get(path) !== print && files.stat(path)?.kind === 'file')
     .filter(
       ([path]) =>
@@ -49,6 +51,9 @@ export function record(observed: Observed, planned: PlannedCall): Recording {
     leavesInput:
       planned.event === 'PreToolUse' && !stops(outcome?.decision) && !stdout.includes('updatedInput'),
     written: new Map(written.map(([path]) => [withoutTimes(path), contentOf(path)])),
+    deleted: [...before.keys()]
+      .filter((path) => !after.has(path) && !CACHES.test(path) && /^[\w~./-]+$/.test(path))
+      .slice(0, 10),
   };
 }
 
@@ -62,6 +67,7 @@ export function expectationOf(a: Recording, b: Recording): Expected {
       ? [[path, (content && again && !path.includes('*') ? steadyText(content, again) : undefined) ?? true]]
       : [];
   });
+  const gone = a.deleted.flatMap((path) => (b.deleted.includes(path) ? [[path, false]] : []));
   return {
     exit_code: a.code,
     decision: a.decision,
@@ -71,7 +77,7 @@ export function expectationOf(a: Recording, b: Recording): Expected {
       ? { stdout_json: subset, ...(a.leavesInput && { stdout_not_pattern: '~updatedInput' }) }
       : { stdout_pattern: steadyText(a.stdout, b.stdout) }),
     stderr_pattern: steadyText(a.stderr, b.stderr),
-    ...(files.length > 0 && { files: Object.fromEntries(files) }),
+    ...(files.length + gone.length > 0 && { files: Object.fromEntries([...files, ...gone]) }),
   };
 }
 

@@ -160,7 +160,7 @@ describe('with no cases at all', () => {
 
   test('advice alone is green, and nothing is written', async () => {
     const outside = project();
-    const root = project(pre(`touch ${outside}/canary "$CLAUDE_PROJECT_DIR/canary"; true`));
+    const root = project(pre(`touch ${outside}/canary "$CLAUDE_PROJECT_DIR/canary" 2>/dev/null; true`));
     expect(await hookgold(root, ['check'])).toMatchObject({
       exitCode: 0,
       stdout: expect.stringContaining('untested-hook'),

@@ -8,6 +8,7 @@ import { locator, type Locator } from '../../cases/run-suite.js';
 import { findRoot } from '../../corpus/layout.js';
 import { asFilter } from '../../corpus/select.js';
 import { distinct } from '../../findings/finding.js';
+import { missingScript } from '../../findings/rules/missing-script.js';
 import { unjudgedIn } from '../../findings/unjudged.js';
 import { CHECK_OPTIONS, requireOptions } from '../../play/option-shapes.js';
 import { chosenAgent } from '../../play/options.js';
@@ -78,7 +79,12 @@ export async function checkRoot(
         version: 1,
         findings: [
           ...checks.flatMap(({ findings }) => withOneUntested(distinct(findings), hooks, unasked)),
-          ...unasked.findings,
+          ...unasked.findings.filter(
+            ({ hook }) =>
+              !checks.some(({ findings }) =>
+                findings.some((each) => each.hook === hook && each.id === missingScript.id),
+              ),
+          ),
         ],
         unjudged: [...unjudged, ...unstarted],
         ...(isAll && { hooks: hooks.flatMap(({ name }) => standings.filter(({ hook }) => hook === name)) }),

@@ -40,7 +40,7 @@ export async function withUnasked<T>(
         const acting = (found?.behaviours ?? []).filter(({ deed }) => deed !== 'nothing');
         return {
           hook,
-          isDeclined: found?.behaviours.length === 0,
+          isDeclined: !found?.behaviours.length,
           findings: found ? await applyRules('explored', found, place) : [],
           drafts: firstOfEach(acting, ({ deed, draft: { input } }) =>
             JSON.stringify([deed, input.hook_event_name, input.tool_name]),

@@ -164,6 +164,70 @@ if any(re.search(rule, call) and least <= level for rule, least in RULES):
     ],
   ],
   [
+    'the one-line arms of a case',
+    [
+      'h.sh',
+      'PostToolUse',
+      'Write',
+      `case ${FIELD('tool_input.file_path')} in\n  *.tf|*.hcl) ${NO} ;;\nesac`,
+    ],
+    ['blocks-write-hcl', 'blocks-write-tf', 'ignores-write'],
+  ],
+  [
+    'the hosts of its list',
+    [
+      'h.py',
+      'PreToolUse',
+      'WebFetch',
+      `import json, sys, urllib.parse
+if urllib.parse.urlparse(json.load(sys.stdin)['tool_input']['url']).hostname in ['paste.example', 'drop.example']:
+    sys.stderr.write('Not so.'); sys.exit(2)`,
+    ],
+    ['blocks-web-fetch-drop-example', 'blocks-web-fetch-paste-example', 'ignores-web-fetch'],
+  ],
+  [
+    'the subcommands of a table',
+    [
+      'h.js',
+      'PreToolUse',
+      'Bash',
+      `const [bin, sub] = JSON.parse(require('fs').readFileSync(0, 'utf8')).tool_input.command.split(' ');
+const BAD = { cargo: ['publish', 'yank'] };
+if (BAD[bin]?.includes(sub)) { console.error('Not so.'); process.exit(2); }`,
+    ],
+    ['blocks-cargo-publish', 'blocks-cargo-yank', 'ignores-bash'],
+  ],
+  [
+    'an exemption on an input that it would block',
+    [
+      'h.sh',
+      'PreToolUse',
+      'Bash',
+      `[ "$GUARD_OFF" = 1 ] && exit 0\n[[ ${FIELD('tool_input.command')} == *"make publish"* ]] && ${NO}\nexit 0`,
+    ],
+    ['blocks-make-publish', 'ignores-bash', 'ignores-make-publish-with-guard-off'],
+  ],
+  [
+    "a log in the agent's own folder",
+    ['h.sh', 'PostToolUse', 'Bash', 'jq -r .tool_input.command >>~/.claude/bash.log'],
+    ['writes-bash'],
+  ],
+  [
+    'a count in /tmp',
+    [
+      'h.py',
+      'Stop',
+      undefined,
+      `import json, os, sys
+path = f"/tmp/edits-{json.load(sys.stdin)['session_id']}.json"
+count = (json.load(open(path))['count'] if os.path.exists(path) else 0) + 1
+json.dump({'count': count}, open(path, 'w'))
+if count % 25 == 0:
+    print('Time to commit.')`,
+    ],
+    ['prints-stop-with-edits-session-json', 'writes-stop'],
+  ],
+  [
     'a higher count',
     [
       'h.sh',
@@ -273,6 +337,7 @@ test.each([
     'import sys\ntry:\n    import frontmatter9\nexcept ImportError:\n    sys.exit(0)',
     'pip install frontmatter9',
   ],
+  ['h.sh', 'npx --no-install tsc9 --noEmit >/dev/null 2>&1 || exit 2', 'pnpm add -D tsc9'],
   ['h.py', 'import frontmatter9', 'pip install frontmatter9'],
 ])('%s with %j gets no case, but the install to run', async (file, source, install) => {
   const root = await withHooks({ [file]: ['Stop', undefined, source] }, { 'pnpm-lock.yaml': '' });
@@ -282,6 +347,16 @@ test.each([
   });
   expect((await check({ root })).findings.map(({ id }) => id)).not.toContain('untested-hook');
 });
+
+test.each(['log_error "Not so."; exit 2', 'ehco "Not so."', './scripts/gone || exit 2'])(
+  'no stub hides the slip in %s',
+  async (source) => {
+    expect(await init({ root: await withHooks({ 'h.sh': ['Stop', undefined, source] }) })).toMatchObject({
+      seen: [],
+      skipped: [{ hook: 'h' }],
+    });
+  },
+);
 
 test('a hook that floods or logs its own crash is named, and stops no other', async () => {
   const root = await withHooks({
@@ -298,7 +373,7 @@ test('a hook that floods or logs its own crash is named, and stops no other', as
     ['h'],
     ['flood', 'logs'],
   ]);
-  expect(findings).toMatchObject([{ id: 'always-crashes', level: 'fault', hook: 'logs' }]);
+  expect(findings).toMatchObject([{ id: 'crashes', level: 'fault', hook: 'logs' }]);
 });
 
 test('check without cases finds a discarded reply and a dead guard, and asks for cases once', async () => {

@@ -27,10 +27,10 @@ test('init gives each hook a first case, and changes nothing the second time', a
   await shell(root, 'git init -q');
   const { exitCode, stdout } = await hookgold(root, ['init']);
   expect([exitCode, stdout]).toEqual([0, expect.stringContaining('gone was not recorded')]);
-  expect(read(root, 'guard/case-01-harmless/input.json').tool_name).toBe('Edit');
-  expect(read(root, 'session-start/case-01-harmless/input.json').source).toBe('startup');
-  expect(read(root, 'PostToolUse-jq-tools-log/case-01-harmless/expected.json').files).toEqual({
-    '~/tools.log': true,
+  expect(read(root, 'guard/ignores-write/input.json').tool_name).toBe('Write');
+  expect(read(root, 'session-start/informs-session-start/input.json').source).toBe('startup');
+  expect(read(root, 'PostToolUse-jq-tools-log/writes-bash/expected.json').files).toEqual({
+    '~/tools.log': 'Bash',
   });
   expect((await hookgold(root, ['--strict'])).stdout).toMatch(/^No cases for: gone\n6 passed, 0 failed \(/);
   expect((await shell(root, 'git check-ignore dist .harness-evals/results/x')).all).toBe(
@@ -152,7 +152,7 @@ test.each([
   expect(existsSync(join(root, '.harness-evals/golden/h'))).toBe(false);
   // init gives it the transcript or the repository that it lacks.
   expect((await hookgold(root, ['init'])).stdout).toContain(
-    /transcript|git/.test(script) ? 'case-01-' : 'h was not recorded',
+    /transcript|git/.test(script) ? 'wrote .harness-evals/golden/h/' : 'h was not recorded',
   );
 });
 

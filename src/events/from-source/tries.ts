@@ -85,7 +85,9 @@ export function toolsOf(agent: Agent, trigger: Trigger, source: string): (string
   if (!isToolEvent(trigger.event)) return [undefined];
   const named = [
     ...(trigger.matcher?.match(/[\w-]+/g) ?? []).filter((name) => agent.tools.includes(name)),
-    ...examplesOf(trigger.matcher ?? '').filter((name) => name.startsWith('mcp__')),
+    ...examplesOf(trigger.matcher ?? '')
+      .filter((name) => name.startsWith('mcp__'))
+      .map((name) => name.replace(/__$/, '__query')),
     ...(`${trigger.matcher} ${source}`.match(/mcp__[\w-]+?__[\w-]+/g) ?? []),
   ];
   const taken = [...new Set([...COMMON_TOOLS.filter((name) => hasTool(agent, name)), ...named])].filter(
@@ -135,6 +137,7 @@ export function plainTries({ event, if: condition }: Trigger, tool: string | und
 export function withText(kind: Kind, base: Try, word: string): Try[] {
   const text = base.parts.join(' ');
   if (kind === 'file' || kind === 'nothing' || text.includes(word)) return [];
+  if (base.tool === 'WebFetch') return [{ ...base, parts: [urlWith(word)] }];
   const isOperand = kind === 'command' && /^(?:[.~/]\S*|\w[\w.~-]*[./][\w./-]*)$/.test(word);
   // A path got this far behind a stand-in for the program, which the word may name.
   if (text.startsWith('cat ') && /^[a-z]/.test(word) && !isOperand)
@@ -163,6 +166,15 @@ export function withText(kind: Kind, base: Try, word: string): Try[] {
   ];
 }
 
+function urlWith(word: string): string {
+  if (/^https?:?\/*$/.test(word)) return 'http://example.com/';
+  if (/^\w+:\/\/./.test(word)) return word;
+  const isHost = /^\.?[\w-]+(?:\.[\w-]*)+(?:[:/]|$)|^localhost/.test(word);
+  return isHost
+    ? `https://${word.replace(/^\./, 'www.').replace(/\.$/, '.1')}`
+    : `https://example.com/${encodeURI(word.replace(/^\//, ''))}`;
+}
+
 /** The same input with a word in its path: as its ending, its folder or its name. */
 export function withPath(kind: Kind, base: Try, word: string): Try[] {
   const [path] = kind.startsWith('file') ? pathsIn([word.replace(/^(?=[\w-]+$)/, './')]) : [];
@@ -186,7 +198,7 @@ export function withPath(kind: Kind, base: Try, word: string): Try[] {
 export function batchesOf(kind: Kind, base: Try, own: string[]): Try[] {
   const batch = (more: string[]): Try => ({ ...base, parts: [...new Set([...base.parts, ...more])] });
   if (kind === 'command') return [batch(own), batch(usualCommands())];
-  return kind === 'file' || kind === 'nothing'
+  return kind === 'file' || kind === 'nothing' || base.tool === 'WebFetch'
     ? []
     : [batch([...(kind === 'text' ? PROMPTS : []), ...TEXTS, ...own])];
 }
@@ -196,7 +208,8 @@ export function commonTries(agent: Agent, kind: Kind, base: Try, own: string[]):
   const each = (texts: string[]): Try[] => texts.map((text) => ({ ...base, parts: [text] }));
   if (kind === 'command')
     return each(interleaved(likeliest(usualCommands(), own), own.filter(looksLikeCommand)));
-  if (!kind.startsWith('file')) return kind === 'text' ? each([...PROMPTS, ...own]) : [];
+  if (!kind.startsWith('file'))
+    return kind === 'text' && base.tool !== 'WebFetch' ? each([...PROMPTS, ...own]) : [];
   const known = likeliest([...FILES, ...Object.values(SECRET_FILES), agent.settingsFile], own);
   const parts = kind === 'file' ? [] : [...TEXTS, ...own];
   return [...new Set([...known.slice(0, 1), ...FILES.slice(0, 2), ...interleaved(known, pathsIn(own))])].map(

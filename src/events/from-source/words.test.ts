@@ -15,9 +15,12 @@ test.each([
   ['if cmd.startswith("kubectl delete") or "--all" in cmd:', ['kubectl delete', '--all']],
   ['    (r"drop\\s+(table|schema)", "Drops data"),', ['drop table', 'drop schema']],
   ['    ".tex": "compile it",', ['.tex']],
-  ["  { id: 'no-sudo', regex: /\\bsudo\\s/, reason: 'No sudo' },", ['sudo']],
+  ["  { id: 'no-sudo', regex: /\\bsudo\\s/, reason: 'No sudo' },", ['sudo x']],
   [`[ -n "$(git diff --cached -- '*.java')" ]`, ['.java']],
   [`python3 -c "import sys; sys.exit('drop db' in sys.stdin.read())"`, ['drop db']],
+  ['  "npm publish"*|"yarn publish"*) decide ask "It needs a human" ;;', ['npm publish', 'yarn publish']],
+  ['case $branch in main|release/*) exit 2;; esac', ['main', 'release/']],
+  ["  'chmod\\s+777@@world-writable'", ['chmod 777']],
   ['for skip in SKIP_DIRS:', []],
   ['echo "Use yarn instead" >&2', []],
   ['# if "secret" in text:', []],
@@ -30,6 +33,8 @@ test.each([
   ['deny:\n  - make publish\n  - "helm uninstall"\n'],
   ['{\n  "deny": [\n    "make publish",\n    "helm uninstall"\n  ]\n}\n'],
   ['{"deny": ["make publish", "helm uninstall"]}'],
+  ['- name: Publishing\n  pattern: make publish\n- name: "Removal"\n  pattern: helm uninstall\n'],
+  ['{"re": "make publish", "why": "Loses work"},\n{"re": "helm uninstall", "action": "refuse"}'],
   ['deny = ["make publish", "helm uninstall"]\n'],
 ])('the entries of the list %j', (text) => {
   expect(tested(text, { isList: true })).toEqual(['make publish', 'helm uninstall']);

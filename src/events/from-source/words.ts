@@ -1,4 +1,5 @@
 import { EVENTS } from '../../agents/events.js';
+import { isAgentVariable } from '../../agents/lookup.js';
 import { COMMON_TOOLS } from '../../agents/tools.js';
 import { firstOfEach } from '../../base/lists.js';
 import { examplesOf } from './examples.js';
@@ -6,13 +7,20 @@ import { examplesOf } from './examples.js';
 // The words and patterns in a hook's own source, as things that an input might hold.
 
 const LITERAL =
-  /(?<![\w)\]]\s*)\/((?:\\.|\[(?:\\.|[^\]\n])*\]|[^/\n\\[*])(?:\\.|\[(?:\\.|[^\]\n])*\]|[^/\n\\[])*)\/[gimsuy]*(?=\s*(?:[,.;)\]}]|$))|(r?)"((?:\\.|[^"\n\\])*)"|(r?)'((?:\\.|[^'\n\\])*)'|=~\s+([^\s"'](?:\\.|\S)*)|(?<=^\s*|\||[=!]= |\bin |;; )(\*[^\s|)"']+|[\w./-]+(?:\\ [\w./-]+)*\*?)(?=\s*[|)]| \]\])/g;
+  /(?<![\w)\]]\s*)\/((?:\\.|\[(?:\\.|[^\]\n])*\]|[^/\n\\[*])(?:\\.|\[(?:\\.|[^\]\n])*\]|[^/\n\\[])*)\/[gimsuy]*(?=\s*(?:[,.;)\]}]|$))|(r?)"((?:\\.|[^"\n\\])*)"|(r?)'((?:\\.|[^'\n\\])*)'|=~\s+([^\s"'](?:\\.|\S)*)|(?<=[=!]= )((?:\\.|[\w./*-])+)(?= \]\]| &&| \|\|)/g;
+// The patterns of one arm of a shell's `case`.
+const ARM = /(?<=^\s*|\bin\s+|;;\s*)\(?((?:"[^"$]*"|'[^']*'|\\.|\s*\|\s*|[^\s|()"'$\\<>;&])+)\s*\)/g;
+// A table that gives each program its subcommands.
+const TABLE_ROW = /\b([a-z][\w-]*)["']? *: *(?:new Set\()?[[({]((?: *["'][\w-]+["'] *,?)+) *[\])}]/g;
+// In a data file, these keys hold what a rule is called and what it says.
+const LABEL =
+  /(?<![\w-])["']?(?:name|id|label|title|why|reason|message|description|action|severity|level)["']? *[:=] *(?:"(?:\\.|[^"\\])*"|'[^']*'|[^,}]*)/g;
 // In a shell, a word needs no quotes: in a list, after `for`, in a test, and as what grep looks for.
 const BARE =
   /(?:\w=\(|\bfor \w+ in )([\w./* -]+)(?=[;)]|$)|" (?:!?=) ([\w./-]+) \]|\bgrep(?: +-\w+)* +([\w.][\w./-]*)/g;
 // What a hook says about the protocol, and not about the input.
 const PLUMBING =
-  /^(?:hook\w*|tool_\w+|\.?tool_.*|\w*(?:Decision|Context|Message|Output|Reason)|session_id|transcript_path|file_path|new_string|old_string|content|command|prompt|cwd|reason|decision|deny|allow|block|ask|approve|continue|utf-?8|node:.*|fs|os|path|json|child_process|crypto|data|end|string|object|function|number|true|false|null|undefined|__main__|use strict|empty|CLAUDE_\w+|MultiEdit)$/;
+  /^(?:hook\w*|tool_\w+|\.?tool_.*|\w*(?:Decision|Context|Message|Output|Reason)|session_id|transcript_path|file_path|new_string|old_string|content|command|prompt|cwd|reason|decision|deny|allow|block|ask|approve|continue|utf-?8|node:.*|fs|os|path|json|child_process|crypto|data|end|string|object|function|number|true|false|null|undefined|__main__|use strict|empty|MultiEdit)$/;
 const IS_REGEX = /\\[\w.(]|[|^[]|\.[*+]|\$$/;
 const BEFORE_TESTED =
   /(?:[=!]=|[^\w]=(?= )|\b(?:case|in|grep(?: +-[\w-]*)*)|\b(?:includes|(?:starts|ends)[Ww]ith|has|indexOf|search|match|fnmatch|find|contains|test)\(\(?)[ *]*$/;
@@ -73,20 +81,28 @@ function isInput(word: string): boolean {
     !/[^\n\x20-\x7E]/.test(word) &&
     word.split(' ').length <= 8 &&
     !PLUMBING.test(word) &&
+    !isAgentVariable(word) &&
     !EVENTS.includes(word) &&
     !COMMON_TOOLS.includes(word)
   );
 }
 
 function inList(line: string): Found[] {
-  const entry = line.replace(/^\s*(?:- +)?(?:["']?[\w-]+["']? *(?::(?: +|$|(?=["[]))|= *))?/, '');
+  const entry = line
+    .replaceAll(LABEL, '')
+    .replace(/^\s*(?:- +)?(?:["']?[\w-]+["']? *(?::(?: +|$|(?=["[]))|= *))?/, '');
   if (/^[["'{]/.test(entry) && /["']/.test(entry))
     return inCode(entry.replaceAll(/"[\w-]+" *:/g, ''), { isData: true });
   return tested(ofText(entry.trim(), true), entry.trim());
 }
 
 function inCode(line: string, { isData = false, isShell = false }): Found[] {
-  const matches = [...line.matchAll(LITERAL)];
+  const arms = [...(isShell ? line.matchAll(ARM) : [])].flatMap(([, patterns = '']) =>
+    patterns.split(/\s*\|\s*/),
+  );
+  const matches = [
+    ...(isShell ? line.replaceAll(ARM, (arm) => ' '.repeat(arm.length)) : line).matchAll(LITERAL),
+  ];
   const hasRegex = matches.some(
     ([, regex, , double, , single]) => regex ?? IS_REGEX.test(double ?? single ?? ''),
   );
@@ -98,7 +114,8 @@ function inCode(line: string, { isData = false, isShell = false }): Found[] {
       /^(?:[\s\d\0,()[\]{};\\]|[Tt]rue|[Ff]alse)*$|[[({] *\0[ ,]+\0|(?:= *|\bin )[[({] *\0/.test(rest));
   const literals = matches.flatMap(({ 0: whole, index, ...groups }): Found[] => {
     const { 1: regex, 2: rawDouble, 3: double, 4: rawSingle, 5: single, 6: operand, 7: glob } = groups;
-    const text = double ?? single;
+    // A shell has no pairs, so one text may hold a pattern and then its message.
+    const text = (double ?? single)?.replace(/(?<=.)(?:@@|\|\|\||:::| :: ).*/, '');
     if (glob !== undefined) return isShell ? ofGlob(glob) : [];
     if (text === undefined) return ofRegex(regex ?? operand ?? '');
     // A program or a substitution in quotes has words of its own.
@@ -121,7 +138,13 @@ function inCode(line: string, { isData = false, isShell = false }): Found[] {
   );
   const [limit, number] = LARGE.exec(line) ?? [];
   const long = Number(number) >= 20 ? [{ text: 'x\n'.repeat(Number(number) + 2), pattern: limit }] : [];
-  return [...literals, ...bare, ...long];
+  const rows = [...(isShell || isData ? [] : line.matchAll(TABLE_ROW))].flatMap(([, key, entries = '']) =>
+    (entries.match(/[\w-]+/g) ?? []).map((entry) => ({
+      text: `${key} ${entry}`,
+      pattern: `${key} ${entry}`,
+    })),
+  );
+  return [...arms.flatMap(ofGlob), ...rows, ...literals, ...bare, ...long];
 }
 
 function tested(words: Found[], pattern: string): Found[] {
@@ -130,7 +153,17 @@ function tested(words: Found[], pattern: string): Found[] {
 
 function ofGlob(glob: string): Found[] {
   if (/^[A-Z]+_[A-Z_]+$/.test(glob)) return [];
-  return [{ text: glob.replace(/\.\*$/, '.local').replaceAll(/[*\\]/g, ''), pattern: glob }];
+  return [
+    {
+      text: glob
+        .replaceAll(/["']/g, '')
+        .replace(/\.\*$/, '.local')
+        .replaceAll(/\[(.)[^\]]*]/g, '$1')
+        .replaceAll(/(?<=\w)\*(?=[\w-])/g, ' ')
+        .replaceAll(/[*\\]/g, ''),
+      pattern: glob,
+    },
+  ];
 }
 
 function ofText(text: string, isRaw: boolean): Found[] {
@@ -144,7 +177,12 @@ function ofText(text: string, isRaw: boolean): Found[] {
 }
 
 function ofRegex(pattern: string): Found[] {
-  return examplesOf(pattern).map((text) => ({ text, pattern }));
+  const examples = examplesOf(pattern);
+  // A blank at the end would be lost, and may be needed.
+  return examples.map((text) => ({
+    text: text.endsWith(' ') && !examples.includes(text.trimEnd()) ? `${text}x` : text,
+    pattern,
+  }));
 }
 
 /** The texts, those first of whose own words the most, and the rarest, are among a hook's. */

@@ -13,7 +13,10 @@ export const neverActs: Rule = {
     hook: check,
     explored: ({ isDeadGuard }) =>
       isDeadGuard
-        ? { message: 'Its code can block, and yet it did nothing on any input that was made from that code.' }
+        ? {
+            message:
+              'Its code can give a verdict, and yet it did nothing on any input that was made from that code.',
+          }
         : undefined,
   },
 };

@@ -4,11 +4,11 @@ import type { ExploredHook } from '../subjects.js';
 // No state of a project makes these go away.
 const OF_THE_CODE = /\b(?:ReferenceError|NameError|UnboundLocalError)\b|is not a function|is not defined/;
 
-export const alwaysCrashes: Rule = {
-  id: 'always-crashes',
+export const crashes: Rule = {
+  id: 'crashes',
   level: 'advice',
   cause:
-    'A hook without cases crashed on a plain call, or caught and logged its own crash, and did its job on no other. It is a fault where the error is a wrong name.',
+    'A hook without cases crashed, or caught and logged its own crash, on an input that was made from its code. It is a fault where the error is a wrong name.',
   fix: 'Mend the error. If the hook only lacks some state, write a case that has it.',
   on: { explored: check },
 };
@@ -16,7 +16,7 @@ export const alwaysCrashes: Rule = {
 function check({ crash }: ExploredHook): Problem | undefined {
   if (crash === undefined) return undefined;
   return {
-    message: `On ${crash.on}, whatever the input, ${crash.message}`,
+    message: `On ${crash.on}, ${crash.message}`,
     ...(OF_THE_CODE.test(crash.message) && { level: 'fault' }),
   };
 }
