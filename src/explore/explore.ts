@@ -62,10 +62,10 @@ export type Explore = (hook: Hook) => Promise<Exploration>;
 // A guard that blocks in the wrong way is searched as long as a sound one.
 const CAN_BLOCK =
   /\bexit[ (]+[12]\b|exitCode = [12]|return 2\b|\b(?:den(?:y|ied)|(?:block|reject)(?:ed)?|ask)(?:\\?["']|:)|decision|\b(?:allow|approve|proceed|ok|continue)\w*\W{1,5}false/i;
-// A guard that looks at files, git or a variable may be waiting for a state that was not guessed, and one that takes its
+// A guard that looks at files or git may be waiting for a state that was not guessed, and one that takes its
 // input apart for a form that was not.
 const MAY_NEED_MORE =
-  /split|shlex|urlparse|new URL|\bawk\b|\bcut -|(?:\[|\btest) +(?:! +)?-[fdesrx] |exists|is_?(?:file|dir)|readdir|listdir|\bl?stat\w*\(|\bgit["', ]+(?:-C|status|diff|branch|rev-parse|symbolic-ref|log)\b|transcript_path|(?:environ(?:\.get\(|\[)["']|getenv\(["']|process\.env\.|\$\{)(?!\w+_(?:PROJECT_DIR|PLUGIN_ROOT)\b)[A-Z]+_[A-Z_]+/;
+  /split|shlex|urlparse|new URL|\bawk\b|\bcut -|(?:\[|\btest) +(?:! +)?-[fdesrx] |exists|is_?(?:file|dir)|readdir|listdir|\bl?stat\w*\(|\bgit["', ]+(?:-C|status|diff|branch|rev-parse|symbolic-ref|log)\b|transcript_path/;
 const CALLS_AFTER = 12;
 
 export function withExplorer<T>(

@@ -213,7 +213,12 @@ export class Leads {
         words.filter(({ pattern, text }) => pattern !== undefined && !isLong(text)),
         ({ pattern = '' }) => pattern,
       ).map(({ text }) => text);
-      if (all.length < 2 || all.length > MOST.together) return [];
+      if (
+        all.some((one) => all.some((other) => other.endsWith(` ${one}`))) ||
+        all.length < 2 ||
+        all.length > MOST.together
+      )
+        return [];
       const [first = '', ...others] = all;
       const paths = withPath(kind, attempt, first).slice(0, 1);
       const made =

@@ -95,8 +95,8 @@ export function variantsOf(
 }
 
 /** The files that a hook names itself and did not find, without those that git or an interpreter looks for. */
-export function stateLackedIn({ lacked }: Trace, source: string): string[] {
-  const own = lacked.filter((path) => isState(path, source));
+export function stateLackedIn({ lacked, started }: Trace, source: string): string[] {
+  const own = lacked.filter((path) => isState(path, source) && !started.includes(path));
   return own.filter((path) => !own.some((other) => other !== path && isWithin(other, path)));
 }
 

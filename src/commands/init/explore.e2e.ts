@@ -135,7 +135,7 @@ call.run_in_background && no();`,
   [
     'a staged file that fits its pathspec',
     ['h.sh', 'Stop', undefined, `[ -n "$(git diff --cached --name-only -- '*.java')" ] && ${NO}\nexit 0`],
-    ['blocks-stop-staged', 'ignores-stop'],
+    ['blocks-stop-staged-java', 'ignores-stop'],
   ],
   [
     'the rules that a variable switches on',

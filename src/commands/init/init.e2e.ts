@@ -18,7 +18,7 @@ const BLOCK = '&& echo no >&2 && exit 2; exit 0';
 test.each([
   [
     'a glob',
-    'blocks-terradestroy',
+    'blocks-terra-destroy',
     hook('PreToolUse', `read -r c; [[ $c == *terra*destroy* ]] ${BLOCK}`, { matcher: 'Bash' }),
   ],
   [
