@@ -160,7 +160,7 @@ const PARTS: Record<string, () => Promise<void> | void> = {
     compare(
       `\`init\` on claude-starter, against ${REFERENCE}`,
       [hookgold(cwd, 'init'), ofReference(cwd, 'init')].map(afresh),
-      0.7,
+      2,
     );
   },
   replay() {

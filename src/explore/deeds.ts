@@ -30,6 +30,11 @@ export const CALLS = '.calls';
 /** What a stub that fails prints after its name. */
 export const FAILURE = ': 1 problem';
 
+/** Whether the hook said it, and not a stub or its shell. */
+export function isOwnLine(line: string): boolean {
+  return !line.endsWith(FAILURE) && !/^\/\S+: line \d+: |: integer (?:expression )?expected$/.test(line);
+}
+
 /** The weightiest thing that a call does, given the files that it wrote. */
 export function deedOf({ effect, outcome, stdout, stderr }: Replied, writes: string[]): Deed {
   const decided = DECIDED[effect.decision];
@@ -37,9 +42,7 @@ export function deedOf({ effect, outcome, stdout, stderr }: Replied, writes: str
   if (effect.rewrites) return 'rewrites';
   if (decided) return decided;
   if (outcome?.modelSees.some((text) => /\w/.test(text))) return 'informs';
-  const isOwn = `${stdout}\n${stderr}`
-    .split('\n')
-    .some((line) => line.trim() !== '' && !line.endsWith(FAILURE));
+  const isOwn = `${stdout}\n${stderr}`.split('\n').some((line) => line.trim() !== '' && isOwnLine(line));
   if (isOwn && (effect.prints || effect.tellsModel || stderr.trim() !== '')) return 'prints';
   if (writes.length === 0) return 'nothing';
   return writes.every((path) => path.endsWith(CALLS)) ? 'runs' : 'writes';

@@ -117,19 +117,6 @@ export class Leads {
           lines,
         )
       : { likely: unwatched, others: [], withWord: () => [] };
-    const inStates = tested
-      .filter(({ text }) => !isLong(text))
-      .slice(0, MOST.inStates)
-      .flatMap((word) =>
-        withWord(word.text).map((each, nth) => ({
-          ...base,
-          variant: each,
-          word,
-          control: { variant: withWord(NO_WORD)[nth] },
-          rank: RANK.own,
-          group: `${base.group} state ${nth} ${word.group}`,
-        })),
-      );
     const states = [...likely, ...others].map((each) => ({
       ...base,
       variant: each,
@@ -151,7 +138,7 @@ export class Leads {
       ...states,
       ...this.ofWords({ ...base, rank: RANK.own }, tested, lines),
       ...this.ofFields({ ...base, rank: RANK.own }, lines),
-      ...inStates,
+      ...this.inStates({ ...base, rank: RANK.own }, tested, withWord),
       ...switched,
       ...(isOpen
         ? this.guesses(
@@ -264,6 +251,25 @@ export class Leads {
       ...(inFile ? [{ ...base, attempt: { ...attempt, parts }, singly: asked }] : inText),
       ...together,
     ];
+  }
+
+  private inStates(base: Lead, tested: OwnWord[], withWord: (word: string) => Variant[]): Lead[] {
+    const words = tested.filter(({ text }) => !isLong(text)).slice(0, MOST.inStates);
+    return withWord(NO_WORD).flatMap((control, nth) => {
+      const singly = words.map((word) => ({
+        ...base,
+        variant: withWord(word.text)[nth],
+        word,
+        control: { variant: control },
+        group: `${base.group} state ${nth} ${word.group}`,
+      }));
+      if (words.length < 2 || isVerdict(base.from?.seen.deed)) return singly;
+      // One call tells whether any of them matters as text. A staged path needs a call of its own.
+      const isPath = ({ word }: Lead): boolean =>
+        control.git !== base.variant?.git && /^[\w.-]*[./][\w./-]*$/.test(word?.text ?? '');
+      const variant = withWord(words.map(({ text }) => text).join('\n'))[nth];
+      return [...singly.filter(isPath), { ...base, variant, singly: singly.filter((each) => !isPath(each)) }];
+    });
   }
 
   private ofFields(base: Lead, lines: Line[]): Lead[] {

@@ -1,7 +1,7 @@
 // What a hook said and wrote, in a form that is equal for two plays in which it only repeats different inputs.
 import { isFields, stringsIn, tryJson, without } from '../base/fields.js';
 import type { Replied } from '../play/result.js';
-import { FAILURE, type Deed } from './deeds.js';
+import { isOwnLine, type Deed } from './deeds.js';
 
 export interface Reply {
   /** The deed, and each file that it wrote. */
@@ -28,7 +28,7 @@ export function replyOf(
     call.outcome?.modelSees.join('\n') ||
     `${isFields(json) ? stringsIn(json).join('\n') : call.stdout}\n${call.stderr}`;
   const lines = [...new Set(said.slice(0, MOST_SAID).split('\n'))]
-    .filter((line) => !line.endsWith(FAILURE))
+    .filter(isOwnLine)
     .map((line) => wordsIn(line).filter(isOwn));
   return {
     facts: [deed, ...written.map((path) => `wrote ${path}`)],

@@ -22,7 +22,7 @@ import type { Accident, Seen, Watcher } from './watcher.js';
 import type { World } from './world.js';
 
 // How many calls in a row may show nothing: of one list or line, of the guesses of one rank, and in all.
-const PATIENCE = { group: 3, idleGuard: 12, other: 4, wholeGuard: 60, whole: 24 };
+const PATIENCE = { group: 3, idleGuard: 12, other: 4, wholeGuard: 60, whole: 20 };
 const MOST = { shrinking: 20, parts: 3, supplies: 4, hopeless: 2 };
 const SHARE_OF_OTHERS = 1 / 3;
 const LEAST_CALLS = 40;
@@ -90,7 +90,7 @@ export class Search {
       const most = Math.max((lead.scope.isGuard ? 1 : SHARE_OF_OTHERS) * this.budget, LEAST_CALLS);
       const isSpent = this.watcher.spent - this.spentOnKnown >= most + moreCalls;
       const isDry =
-        this.watcher.calls - this.lastFind >
+        this.watcher.spent - this.lastFind >
         (lead.scope.isGuard ? PATIENCE.wholeGuard : PATIENCE.whole) + moreCalls;
       if (this.isHopeless) return;
       if (lead.from && (isSpent || isDry)) this.isCutShort ||= lead.rank === RANK.own;
@@ -195,7 +195,15 @@ export class Search {
       if (dry >= PATIENCE.group) this.add([{ ...lead, rank: RANK.unlikely }]);
       return dry < PATIENCE.group;
     }
-    const isDone = rank > RANK.wide && this.source.isWhollyIn(this.reached) && this.witnessed.size > 0;
+    // Guesses are for a hook that has yet to act, or that has more to say.
+    const hasActed =
+      this.witnessed.size > 0 &&
+      this.sightings.some(({ seen, changesReply }) => changesReply && seen.deed !== 'nothing');
+    const isDone =
+      hasActed &&
+      (rank > RANK.wide
+        ? this.source.unreached(this.reached, []).length === 0
+        : this.source.isWhollyIn(this.reached) && lead.variant === lead.from?.variant && !scope.isGuard);
     const hasYetToAct =
       scope.isGuard &&
       !this.sightings.some(
@@ -210,7 +218,7 @@ export class Search {
     const { calls } = this.watcher;
     const showsMore = ({ reached, reply }: Seen): boolean =>
       reached.some((each) => !this.reached.has(each)) || !isAllIn(this.replies, reply);
-    const first = await this.see(whole, from === undefined);
+    const first = await this.see(whole, this.sightings.length === 0);
     const differs = from !== undefined && isOther(first, from.seen);
     if (whole.singly) return this.add(differs ? whole.singly : []);
     const isBatch = attempt.parts.length > (from?.attempt.parts.length ?? 0) + 1;
@@ -261,7 +269,7 @@ export class Search {
 
   private count(lead: Lead, shown: 'rule' | 'news' | 'nothing', wasPlayed: boolean): void {
     const [streak, dry = 0] = [streakOf(lead), this.dry.get(streakOf(lead))];
-    if (shown !== 'nothing') this.lastFind = this.watcher.calls;
+    if (shown !== 'nothing') this.lastFind = this.watcher.spent;
     // A list that has had an effect is tried to its end.
     if (shown === 'rule' && lead.rank === RANK.own) this.dry.set(streak, -Infinity);
     else if (shown !== 'nothing') this.dry.set(streak, Math.min(0, dry));

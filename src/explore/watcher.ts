@@ -50,7 +50,7 @@ export interface Seen {
   recording?: Recording;
 }
 
-const PROGRAMS_A_CALL = 12;
+const PROGRAMS_A_CALL = 10;
 
 export class Watcher {
   calls = 0;
@@ -113,16 +113,17 @@ export class Watcher {
       observe,
     );
     // A runtime may refuse the probes, and a machine strace.
+    const { status, results } = measured.played;
+    const isRefused = /^\S*strace: /m.test(results[0]?.stderr ?? '');
     const isSuspect =
-      measured.played.status !== 'timeout' &&
-      this.ran.size + measured.reached.size === 0 &&
-      accidentIn(measured.played);
+      isRefused ||
+      (status !== 'timeout' && this.ran.size + measured.reached.size === 0 && accidentIn(measured.played));
     const played = isSuspect ? await play(session, plan, observe) : measured.played;
     this.calls++;
     if (process.env.XLOG)
       appendFileSync(
         process.env.XLOG,
-        `${hook.name}\t${Math.round(played.results[0]?.elapsedMs ?? -1)}\t${played.status}\t${JSON.stringify(played.last?.input?.tool_input ?? played.last?.input?.prompt ?? played.last?.input?.last_assistant_message ?? '').slice(0, 140)}\t${given.state.setup?.length ?? ''} ${given.state.fixture ? 'F' : ''}\t${played.last?.code} ${measured.reached.size} ${watches ? 'W' : ''}\n`,
+        `${hook.name}\t${Math.round(played.results[0]?.elapsedMs ?? -1)}\t${played.status}\t${JSON.stringify(played.last?.input?.tool_input ?? played.last?.input?.prompt ?? played.last?.input?.last_assistant_message ?? '').slice(0, 140)}\t${given.state.setup?.length ?? ''} ${given.state.fixture ? 'F' : ''}\t${process.env.XERR ? played.last?.stderr : ''}${played.last?.code} ${measured.reached.size} ${watches ? 'W' : ''}\n`,
       );
     for (const { via } of measured.reached.keys()) this.ran.add(via);
     const accident = accidentOf(played, recording, given.settings);

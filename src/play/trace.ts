@@ -57,7 +57,17 @@ export function canTrace(session: Session): boolean {
 /** The same play under strace. Undefined where there is none, or no sandbox. */
 export function traced(session: Session, plan: Play): Play | undefined {
   const strace = straceIn(session);
-  const wrapper = [strace ?? '', ...FLAGS, '-o', `${PROBES}/${TRACE_FILE}`];
+  // With -D, strace takes the end of any child for that of its own, so it starts in a process that has none.
+  const wrapper = [
+    '/bin/sh',
+    '-c',
+    '"$@"; exit',
+    'sh',
+    strace ?? '',
+    ...FLAGS,
+    '-o',
+    `${PROBES}/${TRACE_FILE}`,
+  ];
   return strace === undefined ? undefined : altered(plan, { start: { wrapper }, records: { probes: true } });
 }
 

@@ -13,7 +13,7 @@ export function isTrouble(text: string): boolean {
   return TROUBLE.test(text.slice(0, 65_536));
 }
 
-/** Where the first date, time, duration, version, commit id or sign of trouble stands in a line; -1 if there is none. */
+/** Where the first date, time, duration, version, commit id, line number or sign of trouble stands in a line; -1 if there is none. */
 export function passingAt(text: string): number {
   const now = new Date();
   const names = (['weekday', 'month'] as const).map((part) =>
@@ -22,7 +22,7 @@ export function passingAt(text: string): number {
   const today = names.map((name) => `${name.slice(0, 3)}(?:${name.slice(3)})?`).join('|');
   const epoch = `${Math.floor(now.getTime() / 1e8)}\\d{5,}`;
   const passing = new RegExp(
-    `${now.getUTCFullYear()}|\\b(?:${today}|${epoch}|\\d\\d?:\\d\\d|\\d\\d?/\\d\\d?/\\d\\d|(?=[a-f]*\\d)(?=\\d*[a-f])(?:[\\da-f]{7}|[\\da-f]{40})|[\\d.]+ ?ms|\\d+\\.\\d+ ?s|(?<![\\d.])v?\\d+\\.\\d+\\.\\d+(?!\\.\\d))\\b`,
+    `${now.getUTCFullYear()}|\\b(?:${today}|${epoch}|\\d\\d?:\\d\\d|\\d\\d?/\\d\\d?/\\d\\d|(?=[a-f]*\\d)(?=\\d*[a-f])(?:[\\da-f]{7}|[\\da-f]{40})|line \\d+(?=: )|[\\d.]+ ?ms|\\d+\\.\\d+ ?s|(?<![\\d.])v?\\d+\\.\\d+\\.\\d+(?!\\.\\d))\\b`,
   );
   return TROUBLE.test(text) ? 0 : text.search(passing);
 }

@@ -358,6 +358,15 @@ test.each(['log_error "Not so."; exit 2', 'ehco "Not so."', './scripts/gone || e
   },
 );
 
+test("a hook of Codex's, which gets pipes, is watched too", async () => {
+  const root = await repository({
+    '.codex/h.sh': `cat /dev/stdin >/dev/null\ntaskrunner verify || ${NO}\n`,
+    '.codex/hooks.json': registering('Stop', 'bash .codex/h.sh'),
+  });
+  await init({ root });
+  expect(casesOf(root)).toEqual(['blocks-stop-taskrunner-fails', 'runs-stop']);
+});
+
 test('a hook that floods or logs its own crash is named, and stops no other', async () => {
   const root = await withHooks({
     'flood.sh': ['SessionEnd', undefined, 'yes'],

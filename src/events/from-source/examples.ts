@@ -45,6 +45,7 @@ export function examplesOf(regex: string): string[] {
 // Takes tokens up to the end of the group.
 function alternatives(tokens: string[], choice: number): string {
   const branches: string[][] = [[]];
+  let isClass = false;
   for (let token = tokens.shift(); token !== undefined && token !== ')'; token = tokens.shift()) {
     const pieces = branches.at(-1) ?? [];
     if (token === '|') branches.push([]);
@@ -54,10 +55,17 @@ function alternatives(tokens: string[], choice: number): string {
     } else if (/^(?:[*+?]|\{\d.*)$/.test(token) && pieces.length > 0) {
       const last = pieces.pop() ?? '';
       const least = token === '+' ? 1 : Math.min(Number(/\d+/.exec(token)?.[0] ?? 0), 100);
-      // A gap between two words needs something in it.
-      pieces.push(last === ANY ? (token === '+' ? ANY : GAP) : last.repeat(least));
+      // A gap between two words needs something in it, and scanners take xxx for a placeholder.
+      pieces.push(
+        last === ANY
+          ? token === '+'
+            ? ANY
+            : GAP
+          : (last === 'x' && isClass && least > 2 ? 'k' : last).repeat(least),
+      );
       if (tokens[0] === '?') tokens.shift();
     } else pieces.push(pieceOf(token));
+    isClass = /^(?:\[\^|\\[wSD])/.test(token) && !/k|a-z/.test(token);
   }
   const text = (branches[choice % branches.length] ?? []).join('');
   return text

@@ -188,7 +188,7 @@ export function withPath(kind: Kind, base: Try, word: string): Try[] {
     return [{ ...base, file: inFolder(name + word) }];
   const asName = dir === posix.dirname(PLAIN_FILE) || path.includes('/') ? path : inFolder(path);
   // A bare word may also be an ending, a folder or the start of a name.
-  const others = /^\.?\w+$/.test(word)
+  const others = /^\.?[a-z_][a-z\d_]*$/.test(word)
     ? [inFolder(`${name}.${word.replace('.', '')}`), `${word}/${whole}`]
     : [];
   return [word.endsWith('_') ? inFolder(word + whole) : asName, ...others].map((file) => ({ ...base, file }));
