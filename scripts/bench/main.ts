@@ -144,7 +144,7 @@ const PARTS: Record<string, () => Promise<void> | void> = {
     compare(
       `\`check\` on the starter hooks, against ${REFERENCE}`,
       [hookgold(cwd, 'check'), ofReference(cwd, 'check')],
-      0.6,
+      1.5,
     );
   },
   init() {

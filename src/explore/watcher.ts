@@ -1,5 +1,4 @@
 // Plays one draft, and says what the hook did in it.
-import { appendFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isWithin } from '../base/paths.js';
 import { accidentIn, isTrouble, withoutTimes } from '../cases/record/accidents.js';
@@ -120,11 +119,6 @@ export class Watcher {
       (status !== 'timeout' && this.ran.size + measured.reached.size === 0 && accidentIn(measured.played));
     const played = isSuspect ? await play(session, plan, observe) : measured.played;
     this.calls++;
-    if (process.env.XLOG)
-      appendFileSync(
-        process.env.XLOG,
-        `${hook.name}\t${Math.round(played.results[0]?.elapsedMs ?? -1)}\t${played.status}\t${JSON.stringify(played.last?.input?.tool_input ?? played.last?.input?.prompt ?? played.last?.input?.last_assistant_message ?? '').slice(0, 140)}\t${given.state.setup?.length ?? ''} ${given.state.fixture ? 'F' : ''}\t${process.env.XERR ? played.last?.stderr : ''}${played.last?.code} ${measured.reached.size} ${watches ? 'W' : ''}\n`,
-      );
     for (const { via } of measured.reached.keys()) this.ran.add(via);
     const accident = accidentOf(played, recording, given.settings);
     const writes = (played.effect.writes ?? [])

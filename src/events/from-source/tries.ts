@@ -149,7 +149,7 @@ export function withText(kind: Kind, base: Try, word: string): Try[] {
       ...base,
       parts: [command],
     }));
-  if (text !== '' && !word.includes(text))
+  if (text !== '' && !word.includes(text) && !(kind === 'command' && word.startsWith(`${program} `)))
     return [{ ...base, parts: kind === 'file-and-text' ? [...base.parts, word] : [`${text} ${word}`] }];
   const command = isLong(word) ? `echo ${word.replaceAll('\n', '')}${word.replaceAll('\n', '')}` : word;
   return [

@@ -21,6 +21,7 @@ test.each([
   ['  "npm publish"*|"yarn publish"*) decide ask "It needs a human" ;;', ['npm publish', 'yarn publish']],
   ['case $branch in main|release/*) exit 2;; esac', ['main', 'release/']],
   ["  'chmod\\s+777@@world-writable'", ['chmod 777']],
+  ['out = subprocess.run(["git", "diff", "--name-only"])', []],
   ['for skip in SKIP_DIRS:', []],
   ['echo "Use yarn instead" >&2', []],
   ['# if "secret" in text:', []],

@@ -29,6 +29,8 @@ const MESSAGE = /^\s*(?:echo|printf|print|console\.\w+|(?:sys|process)\.std\w+\.
 const SENTENCE = /^\W*[A-Z][A-Za-z]+ (?:.* )?[a-z]+ [a-z(]|^[A-Z]\w*[a-z]\w* [A-Z]+ [a-z]|[a-z][.:!] *$/;
 // One text that is written as several, each on a line of its own.
 const CONTINUED = /^(?: *r?(['"]).*\1(?: \+)? *(?:(?:#|\/\/).*)?\r?\n)+ *r?(['"]).*\2(?=[,)])/gm;
+const STARTS_A_PROGRAM =
+  /subprocess\.|\b(?:spawn|execFile)(?:Sync)?\(|(?:^|\(|[^=]=) *\[ *["'](?:git|gh|p?npm)["'],/;
 const LARGE = /(?:>=?|-g[te]|\b\w*(?:MAX|LIMIT)\w* *=) *(\d{2,4}|10000)\b/;
 const MOST = 800;
 
@@ -111,6 +113,7 @@ function inCode(line: string, { isData = false, isShell = false }): Found[] {
   const isListed =
     isData ||
     (!hasRegex &&
+      !STARTS_A_PROGRAM.test(line) &&
       /^(?:[\s\d\0,()[\]{};\\]|[Tt]rue|[Ff]alse)*$|[[({] *\0[ ,]+\0|(?:= *|\bin )[[({] *\0/.test(rest));
   const literals = matches.flatMap(({ 0: whole, index, ...groups }): Found[] => {
     const { 1: regex, 2: rawDouble, 3: double, 4: rawSingle, 5: single, 6: operand, 7: glob } = groups;
