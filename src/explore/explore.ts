@@ -17,14 +17,13 @@ import { agentFor, registrationsFor } from '../project/hook-agent.js';
 import type { Hook } from '../project/hook.js';
 import { chosenFrom, nameOf } from './choose.js';
 import type { Deed } from './deeds.js';
-import { RANK, type Sighting } from './leads.js';
+import type { Sighting } from './leads.js';
 import { lackedPackage } from './packages.js';
 import { withPrepared, type Prepare } from './prepared.js';
 import { isSameReply } from './replies.js';
 import { Search } from './search.js';
-import { earlierCalls, siblingsNaming, type Writer } from './siblings.js';
+import { queueEarlierCalls, type Writer } from './siblings.js';
 import { Source, hasRun, type Line, type Place } from './source.js';
-import { stateLackedIn } from './variants.js';
 import { Watcher } from './watcher.js';
 import { World } from './world.js';
 
@@ -66,6 +65,7 @@ const CAN_BLOCK =
 // input apart for a form that was not.
 const MAY_NEED_MORE =
   /split|shlex|urlparse|new URL|\bawk\b|\bcut -|(?:\[|\btest) +(?:! +)?-[fdesrx] |exists|is_?(?:file|dir)|readdir|listdir|\bl?stat\w*\(|\bgit["', ]+(?:-C|status|diff|branch|rev-parse|symbolic-ref|log)\b|transcript_path/;
+const LACKS_A_FILE = /ENOENT|No such file|not a git repository/;
 const CALLS_AFTER = 12;
 
 export function withExplorer<T>(
@@ -81,29 +81,7 @@ export function withExplorer<T>(
     return use(async (hook) => {
       const pass = await alone(hook);
       const { search } = pass;
-      const asked = new Set<string>();
-      for (const from of search.sightings.filter(({ variant }) => variant === undefined)) {
-        const lacked = from.trace ? stateLackedIn(from.trace, search.source.text) : [];
-        const wanted = lacked.filter((path) => asked.size < asked.add(path).size);
-        for (const sibling of siblingsNaming(session.project, hook, wanted))
-          for (const variant of earlierCalls(sibling, (await alone(sibling)).writers, wanted)) {
-            // What was found with a guess at the file is tried with the real one, too.
-            const guessed = search.sightings.filter((each) =>
-              Object.keys(each.variant?.files ?? {}).some(
-                (path, _, all) => all.length === 1 && wanted.includes(path),
-              ),
-            );
-            search.add(
-              [from, ...guessed.slice(0, 4)].map(({ scope, attempt, variant: own }) => ({
-                scope,
-                attempt,
-                variant: { ...own, ...variant, files: undefined, ...(own?.failing && { about: own.about }) },
-                from,
-                rank: RANK.first,
-              })),
-            );
-          }
-      }
+      await queueEarlierCalls(session.project, hook, search, async (other) => (await alone(other)).writers);
       await search.run(CALLS_AFTER);
       search.retryExemptions();
       await search.run(2 * CALLS_AFTER);
@@ -172,10 +150,17 @@ async function firstPass(
   return { search, watcher, writers, isGuard: scopes.some(({ isGuard }) => isGuard) };
 }
 
-// Only a call in the plain world counts, since a guessed state may be one that no project is in.
+// Only a call in the plain world counts, since a guessed state may be one that no project is in. So may an empty one.
 function crashIn(sightings: Sighting[]): ExploredHook['crash'] {
   const { scope, attempt, seen } =
-    sightings.find((each) => !each.variant && !each.attempt.fields && each.seen.accident?.isCrash) ?? {};
+    sightings.find(
+      (each) =>
+        !each.variant &&
+        !each.attempt.fields &&
+        each.seen.accident?.isCrash &&
+        !LACKS_A_FILE.test(each.seen.accident.stderr ?? '') &&
+        !sightings.some((other) => other.from === each && other.variant?.isLivedIn && !other.seen.accident),
+    ) ?? {};
   const about = [attempt?.file ?? [], attempt?.parts.filter((part) => !isLong(part)) ?? []].flat().join(' ');
   const on = attempt?.tool ?? scope?.trigger.event ?? '';
   return (
@@ -192,7 +177,8 @@ async function explorationOf(
   { search, watcher, isGuard }: FirstPass,
 ): Promise<Exploration> {
   const { world, source, sightings } = search;
-  const ran = (line: Line): boolean => hasRun(line, [...search.reached]);
+  const statements = [...search.reached];
+  const ran = (line: Line): boolean => hasRun(line, statements);
   const lacked = lackedPackage(root, hook, source.lines(), ran, search.accident?.stderr);
   // A program that is not there fails, and the hook may take that for its answer.
   const sound = sightings.filter(({ seen }) => !lacked?.startedOn.some((line) => hasRun(line, seen.reached)));

@@ -22,7 +22,7 @@ import type { Accident, Seen, Watcher } from './watcher.js';
 import type { World } from './world.js';
 
 // How many calls in a row may show nothing: of one list or line, of the guesses of one rank, and in all.
-const PATIENCE = { group: 3, idleGuard: 12, other: 4, wholeGuard: 60, whole: 20 };
+const PATIENCE = { group: 3, idleGuard: 12, other: 3, wholeGuard: 60, whole: 20 };
 const MOST = { shrinking: 20, parts: 3, supplies: 4, hopeless: 2 };
 const SHARE_OF_OTHERS = 1 / 3;
 const LEAST_CALLS = 40;
@@ -218,7 +218,13 @@ export class Search {
     const { calls } = this.watcher;
     const showsMore = ({ reached, reply }: Seen): boolean =>
       reached.some((each) => !this.reached.has(each)) || !isAllIn(this.replies, reply);
-    const first = await this.see(whole, this.sightings.length === 0);
+    // With many new files a play is all but sure to run new code, and would be made twice.
+    const hasMany =
+      Object.keys(whole.variant?.files ?? {}).length > Object.keys(from?.variant?.files ?? {}).length + 1;
+    const first = await this.see(
+      whole,
+      this.sightings.length === 0 || (hasMany && whole.rank === RANK.first),
+    );
     const differs = from !== undefined && isOther(first, from.seen);
     if (whole.singly) return this.add(differs ? whole.singly : []);
     const isBatch = attempt.parts.length > (from?.attempt.parts.length ?? 0) + 1;

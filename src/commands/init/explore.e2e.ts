@@ -385,7 +385,7 @@ test('a hook that floods or logs its own crash is named, and stops no other', as
   expect(findings).toMatchObject([{ id: 'crashes', level: 'fault', hook: 'logs' }]);
 });
 
-test('check without cases finds a discarded reply and a dead guard, and asks for cases once', async () => {
+test('check without cases finds a discarded reply, a crash and a dead guard, and asks for cases once', async () => {
   const root = await withHooks({
     'vain.sh': [
       'PreToolUse',
@@ -397,10 +397,17 @@ test('check without cases finds a discarded reply and a dead guard, and asks for
       'Bash',
       `c=${FIELD('command')}\n[ "$c" = null ] && exit 0\n[[ $c == *'rm -rf'* ]] && ${NO}\nexit 0`,
     ],
+    'git.sh': ['Stop', undefined, 'set -e\ngit status >/dev/null 2>&1'],
+    'key.py': [
+      'PostToolUse',
+      'Bash',
+      "import json, sys\ncall = json.load(sys.stdin)\nif 'pytest' in call['tool_input']['command']:\n    print(call['tool_response']['exit_code'])",
+    ],
     'waits.sh': ['PreToolUse', 'Bash', `[ -f "$CLAUDE_PROJECT_DIR/.frozen" ] && ${NO}\nexit 0`],
   });
   const { findings } = await check({ root });
   expect(findings.map(({ id, hook }) => `${id} ${hook}`).toSorted()).toEqual([
+    'crashes key',
     'never-acts dead',
     'reply-ignored vain',
     'untested-hook dead',

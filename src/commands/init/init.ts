@@ -12,8 +12,8 @@ import { distinct, type Finding } from '../../findings/finding.js';
 import { requireOptions, SESSION_OPTIONS } from '../../play/option-shapes.js';
 import type { SessionOptions } from '../../play/options.js';
 import { withSession, type OnProgress } from '../../play/session.js';
-import type { Hook } from '../../project/hook.js';
 import { requireHook, loadProject, allHooks } from '../../project/project.js';
+import { textOfHook } from '../../project/users.js';
 import { adopt } from './adopt.js';
 import { installPreCommit } from './pre-commit.js';
 
@@ -71,12 +71,11 @@ export async function initRoot(options: InitOptions, onProgress?: OnProgress): P
       ? []
       : await withSession(project, options, onProgress, async (session) => {
           await session.sandbox.probe();
-          // A guard's search is the longest, and would keep the run waiting if it began last.
-          const isGuard = ({ registrations }: Hook): number =>
-            Number(registrations.some(({ event }) => event === 'PreToolUse'));
+          // The hook with the most code takes longest, and would keep the run waiting if it began last.
+          const sizes = new Map(chosen.map((hook) => [hook, textOfHook(root, hook).length]));
           const all = await withExplorer(session, { budget: CALLS, watches: true }, (explore) =>
             session.each(
-              chosen.toSorted((a, b) => isGuard(b) - isGuard(a)),
+              chosen.toSorted((a, b) => (sizes.get(b) ?? 0) - (sizes.get(a) ?? 0)),
               async (hook) => adopt(session, hook, await explore(hook)),
             ),
           );
