@@ -30,7 +30,9 @@ export function chosenFrom({ sightings, known }: Pick<Search, 'sightings' | 'kno
       ...(isRule && !isStored && (isVerdict(seen.deed) || isGuard || words++ < MOST_OTHER_WORDS)
         ? [`word ${word.group} ${word.text}`]
         : []),
-      ...(known.length === 0 && !from ? [`plain ${scope.trigger.event}`] : []),
+      ...(known.length === 0 && !from
+        ? [`plain ${scope.trigger.event} ${attempt.tool?.startsWith('mcp__') ? attempt.tool : ''}`]
+        : []),
       // Where a command's failure is shown, so is its success.
       ...(known.length === 0 &&
       sound.some(

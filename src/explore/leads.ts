@@ -150,12 +150,12 @@ export class Leads {
     ];
   }
 
-  /** The first input on which a hook turns, once with each other file tool. */
+  /** The first input on which a hook turns, once with each other file tool, or each other tool of a server. */
   onOtherTools(from: Sighting, tools: (string | undefined)[]): Lead[] {
     const { scope, attempt, variant } = from;
-    const isOfFile = (tool: string | undefined): boolean =>
-      kindOf(scope.trigger.event, tool).startsWith('file');
-    const others = tools.filter((tool) => tool !== attempt.tool && isOfFile(tool) && isOfFile(attempt.tool));
+    const familyOf = (tool = ''): string =>
+      tool.startsWith('mcp__') ? 'mcp' : kindOf(scope.trigger.event, tool).startsWith('file') ? 'file' : tool;
+    const others = tools.filter((tool) => tool !== attempt.tool && familyOf(tool) === familyOf(attempt.tool));
     return others
       .filter((tool) => this.isNew(`${scope.trigger.event} ${tool}`))
       .map((tool) => ({ scope, attempt: { ...attempt, tool }, variant, from, rank: RANK.first }));

@@ -12,6 +12,7 @@ import { missOf } from '../play/route.js';
 import type { Trace } from '../play/trace.js';
 import { STATE_FOLDERS } from '../project/folders.js';
 import type { Hook } from '../project/hook.js';
+import { PLACES } from '../sandbox/spec.js';
 import { isVerdict, weightOf } from './deeds.js';
 import { Leads, leavesEarly, RANK, type Lead, type Scope, type Sighting } from './leads.js';
 import { isAllIn, isSameReply, type Reply } from './replies.js';
@@ -176,6 +177,9 @@ export class Search {
 
   private isCalled(lead: Pick<Lead, 'scope' | 'attempt'>): boolean {
     const { file } = lead.attempt;
+    // After a tool a hook may change the file, and without a sandbox this one would be the machine's own.
+    if (file?.startsWith('/') && !isWithin(file, PLACES.home) && lead.scope.trigger.event.startsWith('Post'))
+      return false;
     // A word that names a folder of the sandbox's is no file.
     if (
       file !== undefined &&

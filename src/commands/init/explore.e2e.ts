@@ -94,7 +94,12 @@ call.run_in_background && no();`,
       'mcp__db__(query|exec)',
       `[[ ${FIELD('tool_input.sql')} == *TRUNCATE* ]] && ${NO}\nexit 0`,
     ],
-    ['blocks-mcp-db-query-truncate', 'ignores-mcp-db-query'],
+    [
+      'blocks-mcp-db-exec-truncate',
+      'blocks-mcp-db-query-truncate',
+      'ignores-mcp-db-exec',
+      'ignores-mcp-db-query',
+    ],
   ],
   [
     'more than its first write',
@@ -365,6 +370,19 @@ test("a hook of Codex's, which gets pipes, is watched too", async () => {
   });
   await init({ root });
   expect(casesOf(root)).toEqual(['blocks-stop-taskrunner-fails', 'runs-stop']);
+});
+
+test('a hook that runs after a tool is never pointed at a file outside the project', async () => {
+  const source = `case ${FIELD('tool_input.file_path')} in /etc/*) ${NO} ;; esac`;
+  const root = await withHooks({
+    'h.sh': ['PostToolUse', 'Write', source],
+    'before.sh': ['PreToolUse', 'Write', source],
+  });
+  await init({ root });
+  expect([casesOf(root), casesOf(root, 'before')]).toEqual([
+    ['ignores-write'],
+    ['blocks-write-etc', 'ignores-write'],
+  ]);
 });
 
 test('a hook that floods or logs its own crash is named, and stops no other', async () => {

@@ -28,7 +28,8 @@ const AFTER_TESTED = /^ *(?:[=!]=|(?:not )?in\b|\*)/;
 const MESSAGE = /^\s*(?:echo|printf|print|console\.\w+|(?:sys|process)\.std\w+\.write|throw|raise)\b(?!.*\|)/;
 const SENTENCE = /^\W*[A-Z][A-Za-z]+ (?:.* )?[a-z]+ [a-z(]|^[A-Z]\w*[a-z]\w* [A-Z]+ [a-z]|[a-z][.:!] *$/;
 // One text that is written as several, each on a line of its own.
-const CONTINUED = /^(?: *r?(['"]).*\1(?: \+)? *(?:(?:#|\/\/).*)?\r?\n)+ *r?(['"]).*\2(?=[,)])/gm;
+const CONTINUED =
+  /^(?: *r?(['"])(?:\\.|(?!\1)[^\\\n])*\1(?: \+)? *(?:(?:#|\/\/).*)?\r?\n){1,30} *r?(['"]).*\2(?=[,)])/gm;
 const STARTS_A_PROGRAM =
   /subprocess\.|\b(?:spawn|execFile)(?:Sync)?\(|(?:^|\(|[^=]=) *\[ *["'](?:git|gh|p?npm)["'],/;
 const LARGE = /(?:>=?|-g[te]|\b\w*(?:MAX|LIMIT)\w* *=) *(\d{2,4}|10000)\b/;

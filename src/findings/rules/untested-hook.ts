@@ -9,7 +9,8 @@ import type { CheckedHook } from '../subjects.js';
 export const untestedHook: Rule = {
   id: 'untested-hook',
   level: 'advice',
-  cause: 'It is registered, and has no case, or none that one of its registrations would be called for.',
+  cause:
+    'It is registered, and has no case, or none that one of its registrations would be called for. `check` says it once, for all hooks to which `init` can give cases.',
   fix: 'Run `hookgold init`, or add a case.',
   on: { hook: check },
 };
