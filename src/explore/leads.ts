@@ -120,7 +120,7 @@ export class Leads {
     const states = [...likely, ...others].map((each) => ({
       ...base,
       variant: each,
-      rank: likely.includes(each) && this.isNew(JSON.stringify(each)) ? RANK.first : RANK.wide,
+      rank: !trace || (likely.includes(each) && this.isNew(JSON.stringify(each))) ? RANK.first : RANK.wide,
     }));
     // A guard that has given its verdict has little left to look at.
     const isOpen =

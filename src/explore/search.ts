@@ -34,7 +34,7 @@ export class Search {
   readonly known: { seen: Seen; text: string }[] = [];
   /** The statements that any call has run. */
   readonly reached = new Set<string>();
-  /** For each of its words, the first play with it. */
+  /** For each of its words, the first play with it that counted. */
   private readonly tried = new Map<OwnWord, Lead>();
   private readonly witnessed = new Set<OwnWord>();
   /** What kept the first play from counting, or else any other. */
@@ -250,13 +250,16 @@ export class Search {
       : seen;
     const isWitness = mayCount && isOther(seen, control);
     const changesReply = !isSameReply(seen.reply, control.reply);
-    if (word && !this.tried.has(word)) this.tried.set(word, lead);
+    if (word && !seen.accident && !this.tried.has(word)) this.tried.set(word, lead);
     if (isWitness) this.witnessed.add(word);
     // Only a guard has a use for each word that it lets pass.
     const isRule = isWitness && (scope.isGuard || changesReply);
     this.count(lead, isRule ? 'rule' : isNews ? 'news' : 'nothing', this.watcher.calls > calls);
     if (lead.attempt.parts.length > MOST.parts) return;
 
+    // What it lacked in an empty project is no news once it works in another.
+    if (lead.variant?.isLivedIn && !seen.accident && from?.seen.accident === this.accident)
+      this.accident = undefined;
     const trace = this.watcher.traceOf(seen);
     const lifts = lead.lifts && seen.deed !== undefined && weightOf(seen.deed) < weightOf(from?.seen.deed);
     const sighting = { ...lead, seen, trace, lifts, changesReply, word: isWitness ? word : undefined };

@@ -133,7 +133,7 @@ test('the world is the same on every machine', async () => {
     'echo $PWD $HOME $CLAUDE_PROJECT_DIR $(whoami) $(uname -n) $TZ $LC_ALL; find ~ /tmp -mindepth 1; ls /project/hooks/*';
   const root = oneCase(script, {
     exit_code: 0,
-    stdout_pattern: '/project /home/user /project user hookgold UTC C.UTF-8\nh.sh',
+    stdout_pattern: '/project /home/user /project user hookgold UTC C.UTF-8\n/home/user/.claude\nh.sh',
   });
   expect(
     (await runCases(root, [], { env: { TZ: 'Asia/Tokyo', PATH: '/usr/bin:/bin' } })).c.failures,

@@ -385,6 +385,13 @@ test('a hook that runs after a tool is never pointed at a file outside the proje
   ]);
 });
 
+test('a hook that is not watched gets its repository behind a first test too', async () => {
+  const source = `[[ ${FIELD('tool_input.command')} == *"git commit"* ]] || exit 0\ncase $(git branch --show-current) in main) ${NO} ;; esac`;
+  const root = await withHooks({ 'h.sh': ['PreToolUse', 'Bash', source] });
+  expect((await init({ root, sandbox: false })).notes).toEqual([expect.stringContaining('Without strace')]);
+  expect(casesOf(root)).toEqual(['blocks-git-commit-in-a-project', 'ignores-bash']);
+});
+
 test('a hook that floods or logs its own crash is named, and stops no other', async () => {
   const root = await withHooks({
     'flood.sh': ['SessionEnd', undefined, 'yes'],
