@@ -183,7 +183,12 @@ async function explorationOf(
   // A program that is not there fails, and the hook may take that for its answer.
   const sound = sightings.filter(({ seen }) => !lacked?.startedOn.some((line) => hasRun(line, seen.reached)));
   const isIdle = [...sound, ...search.known].every(({ seen }) => (seen.deed ?? 'nothing') === 'nothing');
-  const accident = lacked ?? search.accident;
+  // What it lacked in an empty project is no news once it works in another.
+  const isMended = sound.some(
+    ({ variant, seen, from }) =>
+      variant?.isLivedIn && !seen.accident && from?.seen.accident?.message === search.accident?.message,
+  );
+  const accident = lacked ?? (isMended ? undefined : search.accident);
   const behaviours: Behaviour[] = [];
   // That it does nothing without its package is not what it does.
   for (const sighting of lacked && isIdle ? [] : chosenFrom({ sightings: sound, known: search.known })) {

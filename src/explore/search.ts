@@ -257,9 +257,6 @@ export class Search {
     this.count(lead, isRule ? 'rule' : isNews ? 'news' : 'nothing', this.watcher.calls > calls);
     if (lead.attempt.parts.length > MOST.parts) return;
 
-    // What it lacked in an empty project is no news once it works in another.
-    if (lead.variant?.isLivedIn && !seen.accident && from?.seen.accident === this.accident)
-      this.accident = undefined;
     const trace = this.watcher.traceOf(seen);
     const lifts = lead.lifts && seen.deed !== undefined && weightOf(seen.deed) < weightOf(from?.seen.deed);
     const sighting = { ...lead, seen, trace, lifts, changesReply, word: isWitness ? word : undefined };
