@@ -195,9 +195,10 @@ export class Leads {
       });
     const [inText, inPath] = [each('text', withText), each('path', withPath)];
     // One condition may ask for several things at once.
-    const together = lines.flatMap(({ words }) => {
+    const together = lines.flatMap((line) => {
+      const { words } = line;
       const all = firstOfEach(
-        words.filter(({ pattern, text }) => pattern !== undefined && !isLong(text)),
+        testedOn([line]).filter(({ text }) => !isLong(text)),
         ({ pattern = '' }) => pattern,
       ).map(({ text }) => text);
       if (

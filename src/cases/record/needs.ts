@@ -118,20 +118,18 @@ export async function withIncludes(session: Session, hook: Hook, draft: Draft): 
     ]);
   };
   const named = mentionedFiles(root, hook);
-  for (
-    let round = 0, size = -1;
-    !hook.settings.include && canTrace(session) && round < MOST.rounds && size < named.length;
-    round++
-  ) {
-    const { trace = '' } = await withPlayOf(hook, including(named), (plan) =>
-      play(session, traced(session, plan) ?? plan),
-    );
-    size = named.length;
-    named.push(
-      ...lookedFor(root, hook, parseTrace(trace), committedIn(root), namesIn(textOfHook(root, hook))).filter(
+  if (!hook.settings.include && canTrace(session)) {
+    const [committed, names] = [committedIn(root), namesIn(textOfHook(root, hook))];
+    for (let round = 0; round < MOST.rounds; round++) {
+      const { trace = '' } = await withPlayOf(hook, including(named), (plan) =>
+        play(session, traced(session, plan) ?? plan),
+      );
+      const more = lookedFor(root, hook, parseTrace(trace), committed, names).filter(
         (path) => !named.includes(path),
-      ),
-    );
+      );
+      if (more.length === 0) break;
+      named.push(...more);
+    }
   }
   if (named.length === 0) return draft;
   const wanted = await verdictWith(named);
