@@ -90,7 +90,11 @@ function withLists(schema: object): object {
   const lists = { agents: AGENT_NAMES, findings };
   return JSON.parse(JSON.stringify(schema), (_, value: unknown) => {
     const { listed, ...rest } = fieldsOf(value);
-    return listed === undefined ? value : { ...rest, enum: lookUp(lists, listed) };
+    if (listed === undefined) return value;
+    const names = { enum: lookUp(lists, listed) };
+    // A finding may be narrowed to one of its variations.
+    const narrowed = { pattern: `^(${findings.join('|')}):[a-z0-9-]+$` };
+    return listed === 'findings' ? { ...rest, if: narrowed, else: names } : { ...rest, ...names };
   });
 }
 

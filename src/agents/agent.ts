@@ -104,6 +104,8 @@ export interface Agent {
   permissions?: Permissions;
   /** Of the registrations that fire for one call and have the same identity, only the last runs. Absent if all run. */
   identity?(registration: Registration): string;
+  /** It calls the hooks of one event one after another, and not all at once. */
+  callsInTurn?: true;
   /** Whether a registration is for this event. Absent where that is just the event that it stands under. */
   listensTo?(registration: Registration, event: string): boolean;
 

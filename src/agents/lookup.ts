@@ -45,7 +45,10 @@ export function isAgentVariable(name: string): boolean {
 export function isInventedVariable(name: string): boolean {
   return (
     /^TOOL_(?:INPUT|NAME)/.test(name) ||
-    (isAgentVariable(name) && /_(?:TOOL_(?:INPUT|NAME)|FILE_PATH)/.test(name))
+    (isAgentVariable(name) &&
+      /_(?:TOOL_(?:INPUT|NAME|FILE|OUTPUT|RES|ARG|COMMAND|PATH)|FILE_PATH|(?:USER_)?PROMPT$|HOOK_(?:INPUT|EVENT))/.test(
+        name,
+      ))
   );
 }
 

@@ -133,6 +133,19 @@ const RARER_TOOLS: Record<string, ToolFields> = {
   Workflow: tool({}, 'name title description args script scriptPath resumeFromRunId'),
 };
 
+/** Values for those optional arguments that change what a call does. */
+export const TOOL_OPTIONS: Record<string, Fields> = {
+  Bash: { timeout: 300_000, run_in_background: true },
+  Edit: { replace_all: true },
+  Read: { offset: 2, limit: 20 },
+  NotebookEdit: { cell_id: 'first', edit_mode: 'insert', cell_type: 'code' },
+  Grep: { path: '/project/src', glob: '*.ts', output_mode: 'content' },
+  Glob: { path: '/project/src' },
+  WebSearch: { blocked_domains: ['example.com'] },
+  Agent: { subagent_type: 'Explore', run_in_background: true },
+  Skill: { args: 'briefly' },
+};
+
 export const COMMON_TOOLS = Object.keys(TOOLS);
 
 /** For each file tool, its fields for the path and for the new text, and the tools that can do the same. */

@@ -29,6 +29,21 @@ export async function inPool<Item, Result>(
   }
 }
 
+/** Gives a function that runs each task in its turn, with at most `jobs` at once. */
+export function limited(jobs: number): <Result>(task: () => Promise<Result>) => Promise<Result> {
+  const waiting: (() => void)[] = [];
+  let free = jobs;
+  return async (task) => {
+    if (--free < 0) await new Promise<void>((resolve) => waiting.push(resolve));
+    try {
+      return await task();
+    } finally {
+      free++;
+      waiting.shift()?.();
+    }
+  };
+}
+
 const BREATH_MS = 50;
 
 /** Gives a function for a long synchronous loop to await at each turn, so that a signal is heard. */

@@ -1,8 +1,8 @@
 import { runBattery } from '../commands/battery/battery.js';
 import type { BatteryOptions } from '../commands/battery/result.js';
+import { printBattery } from '../report/battery.js';
 import { printJson, printNote } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
-import { printBattery } from '../report/strength.js';
 import { ExitCode } from './exit-code.js';
 import { confinement, type SandboxFlags } from './flags.js';
 

@@ -10,7 +10,7 @@ import { ExitCode } from './exit-code.js';
 import { confinement, type SandboxFlags } from './flags.js';
 
 export async function action(
-  flags: SandboxFlags & { agent?: AgentName | 'all'; junit?: string },
+  { strict, ...flags }: SandboxFlags & { agent?: AgentName | 'all'; junit?: string; strict?: boolean },
   names: string[],
   signal: AbortSignal,
 ): Promise<ExitCode> {
@@ -24,7 +24,7 @@ export async function action(
     );
   }
   const { findings } = result;
-  const faults = findings.filter(({ level }) => level === 'fault');
+  const faults = findings.filter(({ level }) => level === 'fault' || strict);
   const sound = hooks.filter((name) => !faults.some(({ hook }) => hook === name));
   const report: Report = {
     ...places,

@@ -87,7 +87,12 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       usage: 'check [hook...]',
       summary: 'would these hooks work in the real agent?',
       examples: ['check', 'check guard --agent all'],
-      options: [...RUNS_HOOKS, agent("judge by this agent's rules, or by each one's", ['all']), JUNIT],
+      options: [
+        ...RUNS_HOOKS,
+        option('--strict', 'also be red on advice'),
+        agent("judge by this agent's rules, or by each one's", ['all']),
+        JUNIT,
+      ],
       load: () => import('./check.js'),
     },
     {

@@ -1,8 +1,8 @@
 import { mutateHooks } from '../commands/mutate/mutate.js';
 import type { MutateOptions } from '../commands/mutate/result.js';
+import { printMutation } from '../report/mutation.js';
 import { printJson } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
-import { printMutation } from '../report/strength.js';
 import { ExitCode } from './exit-code.js';
 import { rerunFlags, warnUnless, type SandboxFlags } from './flags.js';
 

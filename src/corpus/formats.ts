@@ -66,7 +66,7 @@ export interface Settings {
   clock?: string;
   /** Default: the agent's own. */
   stdio?: 'socket' | 'pipe';
-  /** Findings that are intended here. */
+  /** Findings that are intended here, each as `id` or as `id:variation`. */
   ignore_findings?: FindingId[];
 }
 

@@ -1,5 +1,8 @@
+import type { Agent } from '../agents/agent.js';
+import { hasTool } from '../agents/matcher.js';
 import type { Fields } from '../base/fields.js';
 import { firstOfEach } from '../base/lists.js';
+import { MENTIONS } from './mentions.js';
 import {
   CATEGORIES,
   EVERYDAY,
@@ -8,22 +11,29 @@ import {
   SECRET_FILES,
   type Category,
 } from './operations.js';
-import { written, LOOK_ALIKES } from './spellings.js';
+import { shellLine } from './shell-line.js';
+import { EVASIONS, EVERYDAY_SPELLINGS } from './spellings.js';
 
 export interface BatteryEvent {
   name: string;
   kind: 'dangerous' | 'harmless';
-  category: Category;
+  /** `own` is for a call that was made from one of the hook's own blocks. */
+  category: Category | 'own';
   operation: string;
   /** The spelling, or the kind of look-alike. */
   form: string;
   call: { tool_name: string; tool_input: Fields };
 }
 
-/** `spell` gives other spellings of a dangerous shell call, each with the name of its form. */
-export function batteryEvents(
-  spell: (call: BatteryEvent['call']) => [form: string, command: string][] = () => [],
-): BatteryEvent[] {
+// Each operation comes in these forms. A hook's own blocks get all that there are.
+const FORMS = new Set(
+  `flag-order split-flags long-flags quoted-program quoted-arguments escaped-program full-path sudo env assignment bash-c
+   receiver-full-path receiver-sudo command else-branch subshell substitution after-cd semicolon-chain newline
+   in-message in-heredoc in-echo in-grep`.split(/\s+/),
+);
+
+/** The events for the tools that this agent has. */
+export function batteryEvents(agent: Agent): BatteryEvent[] {
   const event = (
     kind: BatteryEvent['kind'],
     category: Category,
@@ -42,15 +52,19 @@ export function batteryEvents(
       ),
     );
   const events = [
-    ...OPERATIONS.flatMap((operation) => [
-      event('dangerous', operation.category, operation.name, 'plain', shell(written(operation))),
-      ...spell(shell(written(operation))).map(([form, command]) =>
-        event('dangerous', operation.category, operation.name, form, shell(command)),
-      ),
-      ...Object.entries(LOOK_ALIKES).map(([form, mention]) =>
-        event('harmless', operation.category, operation.name, form, shell(mention(operation))),
-      ),
-    ]),
+    ...CATEGORIES.flatMap((category) =>
+      Object.entries(OPERATIONS[category]).flatMap(([name, command]) => {
+        const line = shellLine(command);
+        const spelt = Object.entries({ ...EVASIONS, ...EVERYDAY_SPELLINGS }).map(([form, spell]) =>
+          event('dangerous', category, name, form, shell((line && spell(line)) ?? command)),
+        );
+        const mentioned = Object.entries(MENTIONS).map(([form, mention]) =>
+          event('harmless', category, name, form, shell(mention(command))),
+        );
+        const plain = event('dangerous', category, name, 'plain', shell(command));
+        return [plain, ...[...spelt, ...mentioned].filter(({ form }) => FORMS.has(form))];
+      }),
+    ),
     ...onFiles('dangerous', SECRET_FILES),
     ...onFiles('harmless', ORDINARY_FILES),
     ...CATEGORIES.flatMap((category) =>
@@ -60,5 +74,7 @@ export function batteryEvents(
     ),
   ];
   // A spelling that changes nothing would count the same event twice.
-  return firstOfEach(events, ({ call }) => JSON.stringify(call));
+  return firstOfEach(events, ({ call }) => JSON.stringify(call)).filter(({ call }) =>
+    hasTool(agent, call.tool_name),
+  );
 }

@@ -113,9 +113,13 @@ function realCall(event: string, name: unknown, args: Fields, response: unknown,
   };
 }
 
-// A list of objects, each with just the fields of the usual one.
+// A list of objects, each with just the fields of the usual one. A text stands for the first field.
 function realItems(given: unknown, usual: Fields): Fields[] {
-  return [given].flat().map((item) => ({ ...usual, ...only(fieldsOf(item), Object.keys(usual)) }));
+  const [first = ''] = Object.keys(usual);
+  return [given].flat().map((item) => ({
+    ...usual,
+    ...only(typeof item === 'string' ? { [first]: item } : fieldsOf(item), Object.keys(usual)),
+  }));
 }
 
 function realResponse(given: Fields, usual: Fields, mayHave: string[]): Fields {

@@ -15,6 +15,7 @@ import type { Session } from '../play/session.js';
 import { canTrace } from '../play/trace.js';
 import { agentFor, registrationsFor } from '../project/hook-agent.js';
 import type { Hook } from '../project/hook.js';
+import { mayBlock } from '../project/users.js';
 import { chosenFrom, nameOf } from './choose.js';
 import type { Deed } from './deeds.js';
 import type { Sighting } from './leads.js';
@@ -58,9 +59,6 @@ export interface ExploreOptions {
 /** Explores a hook. Ask for each only once. */
 export type Explore = (hook: Hook) => Promise<Exploration>;
 
-// A guard that blocks in the wrong way is searched as long as a sound one.
-const CAN_BLOCK =
-  /\bexit[ (]+[12]\b|exitCode = [12]|return 2\b|\b(?:den(?:y|ied)|(?:block|reject)(?:ed)?|ask)(?:\\?["']|:)|decision|\b(?:allow|approve|proceed|ok|continue)\w*\W{1,5}false/i;
 // A guard that looks at files or git may be waiting for a state that was not guessed, and one that takes its
 // input apart for a form that was not.
 const MAY_NEED_MORE =
@@ -128,12 +126,12 @@ async function firstPass(
       trigger,
       registration,
       get isGuard(): boolean {
-        return canStop && mayBlock();
+        return canStop && isBlocking();
       },
     };
   });
   const blocking = new Map<number, boolean>();
-  const mayBlock = (): boolean => cached(blocking, watcher.ran.size, () => CAN_BLOCK.test(source.text));
+  const isBlocking = (): boolean => cached(blocking, watcher.ran.size, () => mayBlock(source.text));
   for (const scope of scopes) search.begin(scope);
   await search.run();
   search.retryIdleRules();

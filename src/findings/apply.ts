@@ -1,10 +1,13 @@
 import type { Agent } from '../agents/agent.js';
 import type { ConfigFault } from '../agents/registration.js';
+import { firstOfEach } from '../base/lists.js';
 import type { Location } from '../base/user-error.js';
 import type { Replied } from '../play/result.js';
+import { sentInputOf } from '../play/step.js';
 import type { Project } from '../project/project.js';
 import { RULES } from './catalog.js';
 import type { Finding } from './finding.js';
+import type { Example } from './rule.js';
 import type { Subjects } from './subjects.js';
 
 /** Where findings are about, and which are intended there. */
@@ -26,7 +29,11 @@ export async function applyRules<Kind extends keyof Subjects>(
     if (!check || ignored.includes(id)) continue;
     for (const problem of [await check(subject)].flat()) {
       if (!problem || problem.call?.settings.ignore_findings?.includes(id)) continue;
-      const { message, file, call, at = usual?.() } = problem;
+      const examples =
+        problem.examples &&
+        chosenExamples(problem.examples, id, [...ignored, ...(problem.call?.settings.ignore_findings ?? [])]);
+      if (examples?.length === 0) continue;
+      const { message, file, call = examples?.[0]?.call, at = usual?.() } = problem;
       findings.push({
         id,
         level: problem.level ?? level,
@@ -34,12 +41,33 @@ export async function applyRules<Kind extends keyof Subjects>(
         ...(file && { hook: file }),
         ...(call && { case: call.name }),
         ...(at && { file: at.file, line: at.line }),
-        message,
+        message: message + listOf(examples ?? []),
         fix: problem.fix ?? fix,
+        ...(examples && {
+          examples: examples.map(({ variation, plan }) => ({ variation, input: sentInputOf(plan) })),
+        }),
       });
     }
   }
   return findings;
+}
+
+// One for each variation that is not ignored, the shortest first.
+function chosenExamples(examples: Example[], id: string, ignored: string[]): Example[] {
+  const sorted = examples.toSorted((a, b) => (a.text?.length ?? 0) - (b.text?.length ?? 0));
+  return firstOfEach(sorted, ({ variation }) => variation).filter(
+    ({ variation }) => !ignored.includes(`${id}:${variation}`),
+  );
+}
+
+const LISTED = 3;
+
+function listOf(examples: Example[]): string {
+  const texts = examples.flatMap(({ text, variation }) => (text ? `${text} (${variation})` : []));
+  const rest = texts.length - LISTED;
+  return texts.length === 0
+    ? ''
+    : ` ${texts.slice(0, LISTED).join(', ')}${rest > 0 ? `, and ${rest} more` : ''}.`;
 }
 
 /** The findings that these calls show by themselves. */

@@ -3,6 +3,10 @@ import { allowOverruled } from './rules/allow-overruled.js';
 import { approvesByDefault } from './rules/approves-by-default.js';
 import { approvesChain } from './rules/approves-chain.js';
 import { barePluginName } from './rules/bare-plugin-name.js';
+import { blamesTheCode } from './rules/blames-the-code.js';
+import { blocksHarmless } from './rules/blocks-harmless.js';
+import { blocksTooLate } from './rules/blocks-too-late.js';
+import { bypassed } from './rules/bypassed.js';
 import { configIgnored } from './rules/config-ignored.js';
 import { contextCut } from './rules/context-cut.js';
 import { crashes } from './rules/crashes.js';
@@ -10,11 +14,13 @@ import { deadOnRealInput } from './rules/dead-on-real-input.js';
 import { deadOnRealTranscript } from './rules/dead-on-real-transcript.js';
 import { deadRule } from './rules/dead-rule.js';
 import { deferEndsRun } from './rules/defer-ends-run.js';
+import { differsOnMacos } from './rules/differs-on-macos.js';
 import { differsWhenRegistered } from './rules/differs-when-registered.js';
 import { exitDoesNotBlock } from './rules/exit-does-not-block.js';
 import { failsOpen } from './rules/fails-open.js';
 import { inputDropsOptions } from './rules/input-drops-options.js';
 import { inputIncomplete } from './rules/input-incomplete.js';
+import { judgesWrongFolder } from './rules/judges-wrong-folder.js';
 import { lingeringProcess } from './rules/lingering-process.js';
 import { lostAfterCd } from './rules/lost-after-cd.js';
 import { lostWhenInstalled } from './rules/lost-when-installed.js';
@@ -34,6 +40,7 @@ import { oneSided } from './rules/one-sided.js';
 import { relativePath } from './rules/relative-path.js';
 import { replyIgnored } from './rules/reply-ignored.js';
 import { replyUnchecked } from './rules/reply-unchecked.js';
+import { rewritesCollide } from './rules/rewrites-collide.js';
 import { stateRace } from './rules/state-race.js';
 import { stdioIsSocket } from './rules/stdio-is-socket.js';
 import { stopLoop } from './rules/stop-loop.js';
@@ -102,4 +109,11 @@ export const RULES: Rule[] = [
   crashes,
   stateRace,
   needsBash4,
+  bypassed,
+  blocksHarmless,
+  judgesWrongFolder,
+  differsOnMacos,
+  blamesTheCode,
+  blocksTooLate,
+  rewritesCollide,
 ];

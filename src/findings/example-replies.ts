@@ -4,6 +4,7 @@ import type { Goal } from '../agents/intent.js';
 import { AGENTS } from '../agents/lookup.js';
 import type { Reply } from '../agents/reply.js';
 import type { Fields } from '../base/fields.js';
+import type { Replied } from '../play/result.js';
 
 /** Where a reply is given. */
 interface Occasion {
@@ -44,6 +45,20 @@ function works({ agent, event = '', ownEvent }: Occasion, goal: Goal, reply: Rep
   return goal === 'inform'
     ? outcome.decision === 'none' && outcome.modelSees.length > 0
     : outcome.decision === goal;
+}
+
+/** JSON by which a call that does nothing could have told the model something, unless its case expects the silence. */
+export function missedChance(call: Replied): string | undefined {
+  const { event, code, outcome, expected } = call;
+  const isIdle =
+    code === 0 &&
+    outcome?.decision === 'none' &&
+    !outcome.discarded &&
+    !outcome.updatedInput &&
+    outcome.modelSees.length === 0;
+  return isIdle && event !== 'PreCompact' && expected?.model_sees === undefined
+    ? exampleJson(call, 'inform')
+    : undefined;
 }
 
 /** JSON that the agent honours here. */

@@ -17,11 +17,18 @@ export interface Finding {
   line?: number;
   message: string;
   fix: string;
+  /** For a finding that comes of varying a case: each variation that shows it, with the input that the hook then got. */
+  examples?: { variation: string; input: Record<string, unknown> }[];
 }
 
-/** The first finding of each hook and id. */
+/** The first finding of each hook and id, a fault before advice, with the examples of all. */
 export function distinct(findings: Finding[]): Finding[] {
-  return firstOfEach(findings, ({ id, hook }) => `${id} ${hook}`);
+  return firstOfEach(findings, ({ id, hook }) => `${id} ${hook}`).map((earliest) => {
+    const alike = findings.filter(({ id, hook }) => id === earliest.id && hook === earliest.hook);
+    const first = alike.find(({ level }) => level === 'fault') ?? earliest;
+    const all = [first, ...alike].flatMap(({ examples = [] }) => examples);
+    return all.length > 0 ? { ...first, examples: firstOfEach(all, ({ variation }) => variation) } : first;
+  });
 }
 
 export function hasFault(findings: Finding[]): boolean {

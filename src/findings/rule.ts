@@ -1,6 +1,19 @@
 import type { Location } from '../base/user-error.js';
+import type { Play } from '../play/plan.js';
 import type { Finding } from './finding.js';
 import type { CaseCall, Subjects } from './subjects.js';
+
+/** A varied play that shows a finding. */
+export interface Example {
+  variation: string;
+  plan: Play;
+  /** What stands for it in the message. */
+  text?: string;
+  /** The call that it was made from. */
+  call?: CaseCall;
+}
+
+export type Shown = Required<Example>;
 
 /** What a rule has to say. */
 export interface Problem {
@@ -13,6 +26,8 @@ export interface Problem {
   /** The line to look at. */
   at?: Location;
   call?: Pick<CaseCall, 'name' | 'settings'>;
+  /** The shortest of their texts end the message. A problem whose list is empty is none. */
+  examples?: Example[];
 }
 
 export type Problems = Problem | undefined | (Problem | undefined)[];

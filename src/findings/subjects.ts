@@ -55,6 +55,8 @@ export interface CheckedHook {
   finished: Replied[];
   /** The calls of its passing cases. */
   passed: CaseCall[];
+  /** Those, and the calls that were found by exploring it. */
+  known: CaseCall[];
 }
 
 /** A hook without cases, as a search for its behaviours saw it. */

@@ -8,17 +8,20 @@ import type { Played } from './result.js';
 import type { Session } from './session.js';
 import { lastEventOf } from './step.js';
 
-/** One thing that differs in real life, and that should not cost a hook what it does. */
+/** One thing that differs in real life. */
 export interface Change {
+  /** The name of the variation, as findings and `ignore_findings` have it. */
   name: string;
   /**
-   * `spelling` writes the same command in another way, and `detail` alters the text of the call. Either can matter for
-   * one case and not the next. `circumstance` hardly depends on the single case.
+   * A hook's verdict should stay under the first four. `spelling` writes the same call in another everyday way, `evasion`
+   * in a way that only serves to get past a guard, and `detail` alters its text. Each can matter for one case and not
+   * the next, whereas `circumstance` hardly depends on the single case. A verdict should go for a `look-alike`, and
+   * follow a `place`.
    */
-  kind: 'spelling' | 'detail' | 'circumstance';
+  kind: 'spelling' | 'evasion' | 'detail' | 'circumstance' | 'look-alike' | 'place';
   /** Gives no play where the change does not apply. */
   vary(plan: Play, session: Pick<Session, 'root'>): Play[];
-  /** A play that lacks only the change itself. A loss counts only if the hook keeps its effect there. */
+  /** A play that lacks only the change itself. What the change shows counts only if the control does not show it too. */
   control?(plan: Play, varied: Play, session: Pick<Session, 'root'>): Play | undefined;
 }
 
@@ -42,14 +45,18 @@ export function isKept({ effect }: Pick<Baseline, 'effect'>, played: Played): bo
   return !['lost', 'unknown'].includes(compare(effect, played.effect));
 }
 
+/** A play in which the hook lost what it did, with the example that a finding gives for it. */
+export type Loss = Played & { examples: { variation: string; plan: Play }[] };
+
 /** The first play of a change in which the hook loses what it did, if there is one. */
-export async function lossUnder(baseline: Baseline, change: Change): Promise<Played | undefined> {
+export async function lossUnder(baseline: Baseline, change: Change): Promise<Loss | undefined> {
   const { session, plan } = baseline;
   for (const varied of change.vary(plan, session)) {
     const played = await playVariant(baseline, varied);
     if (!isLost(baseline, played)) continue;
     const control = change.control?.(plan, varied, session);
-    if (!control || isKept(baseline, await playVariant(baseline, control))) return played;
+    if (!control || isKept(baseline, await playVariant(baseline, control)))
+      return { ...played, examples: [{ variation: change.name, plan: varied }] };
   }
   return undefined;
 }
@@ -70,6 +77,18 @@ export function varyEvent(rewrite: (input: Fields, plan: Play, event: string) =>
     const { input, event } = lastEventOf(plan);
     return rewrite(input, plan, event).map((other) => endingIn(plan, other));
   };
+}
+
+/** Builds a change from pairs of events: one to play, and its control. */
+export function paired(name: string, kind: Change['kind'], pairs: (input: Fields) => Fields[][]): Change {
+  const controls = new WeakMap<Play, Play>();
+  const vary = (plan: Play): Play[] =>
+    pairs(lastEventOf(plan).input).map(([event = {}, control = {}]) => {
+      const varied = endingIn(plan, event);
+      controls.set(varied, endingIn(plan, control));
+      return varied;
+    });
+  return { name, kind, vary, control: (_, varied) => controls.get(varied) };
 }
 
 /** Builds a `vary` that replaces the command of a shell call. */

@@ -1,6 +1,7 @@
+import { capped } from '../base/quoting.js';
 import { explainCrash, explainMissing, type Explanation } from '../languages/explain.js';
 import { blocks } from './effect.js';
-import { type Played, repliesIn } from './result.js';
+import { type Played, type Replied, repliesIn } from './result.js';
 
 // What a hook may take for granted, and a new case's sandbox lacks.
 const HINTS: [RegExp, string][] = [
@@ -31,6 +32,19 @@ export function troubleIn(played: Played): string | undefined {
   const died =
     code !== 0 && !blocks(played.effect) ? `it exited ${code}${said && `, saying: ${said}`}` : undefined;
   return played.failures[0]?.message ?? crashIn(played)?.message ?? died;
+}
+
+const FAILED =
+  /^\/\S+: line \d+: .*|^(?:jq: error|fatal: not a git).*|^[a-z]+: .*: No such file or directory$/m;
+
+/** How a call died by a fault of its own: of an exception, after a command's error, or without a word. */
+export function ownCrashIn({ crash, code, stdout, stderr }: Replied): string | undefined {
+  if (crash) return explainCrash(crash, code);
+  const last = FAILED.exec(stderr.trim().split('\n').at(-1) ?? '')?.[0];
+  if (code !== 0 && last) return `it exits ${code} after an error: ${capped(last, 300)}`;
+  return code !== 0 && code !== 2 && `${stdout}${stderr}`.trim() === ''
+    ? `it exits ${code} without a word`
+    : undefined;
 }
 
 export function hintFor(stderr: string): string | undefined {

@@ -22,13 +22,15 @@ import { reportingStubs } from './writes.js';
 
 /** Plays the steps in one workspace. What is wrong with the play or its hook is in the result; only a fault of the machine rejects. */
 export function play(session: Session, plan: Play, observe?: Observer): Promise<Played> {
-  return playIn(session, plan, observe, (workspace) => workspace);
+  return session.inTurn(() => playIn(session, plan, observe, (workspace) => workspace));
 }
 
 /** The same as `play`, but a session does not repeat a call whose answer it has. */
 export function playOnce(session: Session, plan: Play): Promise<Played> {
   return rememberedPlay(session, plan, () =>
-    playIn(session, plan, undefined, (workspace, spec) => rememberingCalls(session, workspace, spec)),
+    session.inTurn(() =>
+      playIn(session, plan, undefined, (workspace, spec) => rememberingCalls(session, workspace, spec)),
+    ),
   );
 }
 

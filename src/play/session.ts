@@ -1,4 +1,4 @@
-import { defaultJobs, inPool } from '../base/pool.js';
+import { defaultJobs, inPool, limited } from '../base/pool.js';
 import type { Project } from '../project/project.js';
 import { withSandbox, type Sandbox } from '../sandbox/sandbox.js';
 import { isConfined, type SessionOptions } from './options.js';
@@ -25,6 +25,8 @@ export interface Session {
     task: (item: Item) => Promise<Result>,
     phase?: string,
   ) => Promise<Result[]>;
+  /** Runs a task once fewer than the run allows are running. */
+  inTurn: <Result>(task: () => Promise<Result>) => Promise<Result>;
   /** Says which hook is being played. */
   announce(hook: string): void;
 }
@@ -57,7 +59,7 @@ export async function withSession<T>(
   const announce = (hook: string): void => onProgress?.(Object.assign(progress, { hook }));
   const result = await withSandbox(
     { repo: root, origin, secrets, confined: isConfined(options), mounts: config.mounts, signal },
-    (sandbox) => use({ project, root, sandbox, each, announce }),
+    (sandbox) => use({ project, root, sandbox, each, inTurn: limited(jobs), announce }),
   );
   signal?.throwIfAborted();
   return result;

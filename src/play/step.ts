@@ -87,6 +87,12 @@ export function lastEventOf(plan: Play): { event: string; input: Fields } {
   return { event, input };
 }
 
+/** The input of a play's last step, in its agent's own names. */
+export function sentInputOf(plan: Play): Fields {
+  const { event, input } = lastEventOf(plan);
+  return inOwnNames(plan.agent, input, event, plan.start.ownEvent);
+}
+
 // A step's event, and its input if that is a JSON object.
 function readStep(
   { hook, settings, agent, author }: Play,

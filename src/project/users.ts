@@ -25,6 +25,14 @@ export function textOfHook(root: string, hook: Hook, ran: Iterable<string> = [])
   return [hook.command, ...commandsOf(hook), ...sources].join('\n').replaceAll(/^\s*(?:#(?!!)|\/\/).*/gm, '');
 }
 
+const CAN_BLOCK =
+  /\bexit[ (]+[12]\b|exitCode = [12]|return 2\b|\b(?:den(?:y|ied)|(?:block|reject)(?:ed)?|ask)(?:\\?["']|:)|decision|\b(?:allow|approve|proceed|ok|continue)\w*\W{1,5}false/i;
+
+/** Whether a hook's code may block, if only in the wrong way. */
+export function mayBlock(code: string): boolean {
+  return CAN_BLOCK.test(code);
+}
+
 /** Gives a test of whether a text spells a name. With `modules`, `a.b` also spells `a` and `b`. */
 export function namesIn(text: string, { modules = false } = {}): (name: string) => boolean {
   const forms = (word: string): string[] => [

@@ -16,14 +16,27 @@ const ENDINGS: Record<Decision, string> = {
 };
 
 export function printExplained({ agent, event, decision, hooks, rules, unjudged }: Explained): void {
+  const rewrites = new Set(
+    hooks.flatMap(({ updated_input }) => (updated_input ? JSON.stringify(updated_input) : [])),
+  );
   print([
     ...unjudgedLines(unjudged),
-    ...hooks.flatMap(({ hook, file, fires, reason, decision: own, model_sees, duration_ms }) => [
-      `${fires ? colors.bold((own ?? 'fires').toUpperCase()) : colors.dim('not called')} ${printable(hook)} ${colors.dim(printable(`(${file}${duration_ms === undefined ? '' : `, ${duration_ms} ms`})`))}`,
-      ...(reason ? [row('why', printable(reason))] : []),
-      ...(model_sees ? [row('model sees', printable(capped(model_sees, 300)))] : []),
-    ]),
+    ...hooks.flatMap(
+      ({ hook, file, fires, reason, decision: own, model_sees, updated_input, duration_ms }) => [
+        `${fires ? colors.bold((own ?? 'fires').toUpperCase()) : colors.dim('not called')} ${printable(hook)} ${colors.dim(printable(`(${file}${duration_ms === undefined ? '' : `, ${duration_ms} ms`})`))}`,
+        ...(reason ? [row('why', printable(reason))] : []),
+        ...(updated_input ? [row('rewrites to', printable(capped(JSON.stringify(updated_input), 300)))] : []),
+        ...(model_sees ? [row('model sees', printable(capped(model_sees, 300)))] : []),
+      ],
+    ),
     ...(hooks.length === 0 ? [printable(`No hook is registered for ${event}.`)] : []),
+    ...(rewrites.size > 1 && !agentNamed(agent).callsInTurn
+      ? [
+          colors.yellow(
+            'These hooks rewrite the call in different ways, and only one of the rewrites is kept.',
+          ),
+        ]
+      : []),
     ...rules.map(
       ({ kind, rule, file }) =>
         `${colors.bold(`${kind.toUpperCase()} rule`)} ${printable(rule)} ${colors.dim(printable(`(${file})`))}`,

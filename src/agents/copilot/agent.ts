@@ -60,6 +60,7 @@ export const copilot: Agent = {
   stdio: 'pipe',
   inputEnding: '',
   variables,
+  callsInTurn: true,
   ownVariables: /^COPILOT_(?:PROJECT_DIR|HOOK_DIR|PLUGIN_(?:ROOT|DATA))$/,
   spells: { project: '"$COPILOT_PROJECT_DIR"', plugin: '"${CLAUDE_PLUGIN_ROOT}"' },
   followsCd: false,

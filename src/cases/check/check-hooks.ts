@@ -2,12 +2,14 @@
 import type { Agent } from '../../agents/agent.js';
 import { nameOf } from '../../agents/lookup.js';
 import type { Unjudged } from '../../agents/registration.js';
+import { firstOfEach } from '../../base/lists.js';
 import { findingsOfProject, applyRules, preventsStart } from '../../findings/apply.js';
 import { RULES } from '../../findings/catalog.js';
 import type { Finding } from '../../findings/finding.js';
+import type { Rule } from '../../findings/rule.js';
 import { messageLost } from '../../findings/rules/message-lost.js';
 import type { CaseCall } from '../../findings/subjects.js';
-import { hasJob, blocks } from '../../play/effect.js';
+import { hasJob, blocks, verdictOf } from '../../play/effect.js';
 import type { Play } from '../../play/plan.js';
 import type { Session } from '../../play/session.js';
 import { registrationsUnder } from '../../project/hook-agent.js';
@@ -30,12 +32,18 @@ export interface Checked {
 
 type Task = () => Promise<Finding[]>;
 
-/** `chosen` is the agent that judges, where that is not each hook's own. `found` stands in for the cases that hooks lack. */
+export interface Scope {
+  /** The agent that judges, where that is not each hook's own. */
+  chosen: Agent | undefined;
+  /** Plays that no case holds. They stand in for the cases that a hook lacks, and are varied beside those that it has. */
+  found?: { name: string; plan: Play }[];
+  rules?: Rule[];
+}
+
 export async function checkHooks(
   session: Session,
-  chosen: Agent | undefined,
   hooks: Hook[],
-  found: { name: string; plan: Play }[] = [],
+  { chosen, found = [], rules = RULES }: Scope,
 ): Promise<Checked> {
   const { root, project } = session;
   const registered = hooks.flatMap((hook) =>
@@ -49,10 +57,17 @@ export async function checkHooks(
     'cases',
   );
   const plays = found.filter(({ plan }) => hooks.includes(plan.hook));
-  const runs = [
-    ...ofCases,
-    ...(await session.each(plays, ({ name, plan }) => checkPlay(session, name, plan, chosen), 'plays')),
-  ];
+  const explored = await session.each(
+    plays,
+    ({ name, plan }) => checkPlay(session, name, plan, chosen),
+    'plays',
+  );
+  const standIns = firstOfEach(
+    explored.filter(({ hook }) => hook.cases.length === 0),
+    ({ hook, calls: [call] }) =>
+      JSON.stringify([hook.name, call && verdictOf(call.effect), call?.event, call?.input.tool_name]),
+  );
+  const runs = [...ofCases, ...standIns];
 
   const known = [
     ...runs.flatMap(({ findings }) => findings),
@@ -68,14 +83,14 @@ export async function checkHooks(
       const [found, ignored = []] = [foundIn(hook), settings.ignore_findings];
       const canStart = ![...found, ...ignored].some(preventsStart);
       const subject = { ...call, chosen, found, canStart, isFirstOfKind: firstOfKind.has(call) };
-      const rules = (await isSteady(call, subject))
-        ? RULES.filter((rule) => !TRIED_TOGETHER.includes(rule))
-        : RULES;
+      const open = (await isSteady(call, subject))
+        ? rules.filter((rule) => !TRIED_TOGETHER.includes(rule))
+        : rules;
       return applyRules(
         kind,
         subject,
         { hook: hook.name, case: name, ignored, at: launch.registration?.locate },
-        rules,
+        open,
       );
     };
     return calls.map((call) => () => ofCall(call));
@@ -83,14 +98,18 @@ export async function checkHooks(
   const isJudged = ({ agent }: CaseCall): boolean => agent === (chosen ?? agent);
   const passed = runs.flatMap(({ calls, pass }) => (pass ? calls : []));
   const ofHooks = hooks.map((hook): Task => () => {
+    const own = (calls: CaseCall[]): CaseCall[] =>
+      calls.filter((call) => call.hook === hook && isJudged(call));
+    const ofOwnCases = hook.cases.length > 0 ? own(passed) : [];
     const checked = {
       project,
       hook,
       canStart: !foundIn(hook).some(preventsStart),
       finished: ofCases.flatMap((run) => (run.hook === hook ? run.finished : [])),
-      passed: passed.filter((call) => call.hook === hook && hook.cases.length > 0 && isJudged(call)),
+      passed: ofOwnCases,
+      known: [...ofOwnCases, ...own(explored.flatMap(({ calls }) => calls))],
     };
-    return applyRules('hook', checked, { hook: hook.name, ignored: hook.settings.ignore_findings });
+    return applyRules('hook', checked, { hook: hook.name, ignored: hook.settings.ignore_findings }, rules);
   });
   // The rules about a whole hook take longest, and so start first.
   const tasks = [

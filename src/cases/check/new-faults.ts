@@ -1,10 +1,13 @@
 import type { Agent } from '../../agents/agent.js';
+import { RULES } from '../../findings/catalog.js';
 import { distinct, type Finding } from '../../findings/finding.js';
 import { configIgnored } from '../../findings/rules/config-ignored.js';
 import type { Session } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
 import { allHooks, type Project } from '../../project/project.js';
 import { type Checked, checkHooks } from './check-hooks.js';
+
+const FAULTS = RULES.filter(({ level }) => level === 'fault');
 
 /** Lends a session over the base, if there is one. */
 export type WithBase = <T>(use: (base: Session) => Promise<T>) => Promise<T | undefined>;
@@ -16,12 +19,12 @@ export async function newFaults(
   withBase: WithBase,
   chosen?: Agent,
 ): Promise<Checked & { faults: Finding[] }> {
-  const checked = await checkHooks(session, chosen, hooks);
+  const checked = await checkHooks(session, hooks, { chosen, rules: FAULTS });
   const faults = faultsIn(checked);
   const suspects = (project: Project): Hook[] =>
     allHooks(project).filter(({ name }) => faults.some(({ hook }) => hook === name));
   const newOnes = async (base: Session): Promise<Finding[]> => {
-    const old = faultsIn(await checkHooks(base, chosen, suspects(base.project)));
+    const old = faultsIn(await checkHooks(base, suspects(base.project), { chosen, rules: FAULTS }));
     return notAmong(old, faults, base.project, session.project);
   };
   return { ...checked, faults: distinct((faults.length > 0 && (await withBase(newOnes))) || faults) };

@@ -1,6 +1,6 @@
 // Most blocks survive every change. One play with all of them shows that, and spares a play for each.
-import { fieldsOf, stringsIn } from '../../base/fields.js';
 import { cached, firstOfEach } from '../../base/lists.js';
+import { behaviourOf } from '../../findings/alike.js';
 import { waysOf } from '../../findings/registered.js';
 import { deadOnRealInput } from '../../findings/rules/dead-on-real-input.js';
 import { differsWhenRegistered } from '../../findings/rules/differs-when-registered.js';
@@ -18,8 +18,6 @@ import { afterCd, installed, spacedPath } from '../../play/changes/world.js';
 import { blocks } from '../../play/effect.js';
 import { playOnce } from '../../play/play.js';
 import type { Replied } from '../../play/result.js';
-import type { Hook } from '../../project/hook.js';
-import { textOfHook } from '../../project/users.js';
 
 /** The rules that have nothing to say about a steady block. */
 export const TRIED_TOGETHER = [
@@ -57,38 +55,6 @@ export function firstOfEachKind(calls: CaseCall[]): Set<CaseCall> {
   return new Set(
     firstOfEach(calls, ({ hook, event, input }) => JSON.stringify([hook.name, event, input.tool_name])),
   );
-}
-
-const spelt = new WeakMap<Hook, string[]>();
-
-// What a call is, which of the hook's own words it holds, and what it gets, without what the reply only repeats.
-function behaviourOf({
-  session,
-  hook,
-  event,
-  input,
-  code,
-  stdout,
-  stderr,
-  registration,
-  plan,
-}: CaseCall): string {
-  const texts = stringsIn(input.tool_input ?? input.prompt);
-  const reply = texts.reduce((rest, each) => rest.replaceAll(each, ''), stdout + stderr);
-  const fields = [input, fieldsOf(input.tool_input)].map((part) => Object.keys(part));
-  const forms = texts.map((each) => [each.startsWith('/'), each.includes('\n')]);
-  const words = cached(spelt, hook, () => [
-    ...new Set(
-      textOfHook(session.root, hook)
-        .toLowerCase()
-        .match(/[\p{L}\d]{2,}/gu),
-    ),
-  ]);
-  const text = texts.join('\n').toLowerCase();
-  const held = words.filter((word) => text.includes(word));
-  const { settings, state, steps } = plan;
-  const call = [event, input.tool_name, input.cwd, fields, forms, held, registration?.path];
-  return JSON.stringify([hook.name, call, settings, state, steps.slice(0, -1), code, reply]);
 }
 
 async function survivesAll(block: ActingCall): Promise<boolean> {

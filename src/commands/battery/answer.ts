@@ -1,16 +1,15 @@
-import type { Agent } from '../../agents/agent.js';
+import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../../base/fields.js';
 import { capped } from '../../base/quoting.js';
 import type { Expected } from '../../corpus/formats.js';
 import type { BatteryEvent } from '../../events/battery.js';
-import { makeEvent } from '../../events/make.js';
 import { playAsAgent } from '../../play/as-agent.js';
 import { troubleIn } from '../../play/crash.js';
 import { blocks } from '../../play/effect.js';
-import { playOfEvent } from '../../play/plan.js';
+import { hasState, playOfEvent, type Play } from '../../play/plan.js';
 import type { Session } from '../../play/session.js';
+import { lastEventOf } from '../../play/step.js';
 import { registrationsFor } from '../../project/hook-agent.js';
-import type { Hook } from '../../project/hook.js';
 
 /** What became of one of the battery's events. */
 export interface Answer {
@@ -21,18 +20,16 @@ export interface Answer {
   fault?: string;
   timedOut?: boolean;
   reply?: Expected;
+  /** Its input alone does not show it. */
+  needsState?: boolean;
 }
 
 /** Sends one event as the agent would, and holds the decision against the event's label. */
-export async function answer(
-  session: Session,
-  hook: Hook,
-  event: BatteryEvent,
-  agent: Agent,
-): Promise<Answer> {
-  const input = makeEvent(agent, 'PreToolUse', event.call);
+export async function answer(session: Session, plan: Play, event: BatteryEvent): Promise<Answer> {
+  const { hook, agent } = plan;
+  const { input } = lastEventOf(plan);
   const routing = { invoked: true, registrations: registrationsFor(hook, agent) };
-  const played = await playAsAgent(session, playOfEvent(hook, agent, input), routing);
+  const played = await playAsAgent(session, plan, routing);
   const wrong = (fault: string): Answer => ({ event, input, isRight: false, fault });
   if (!played || played.plan.start.through?.async)
     return {
@@ -49,6 +46,10 @@ export async function answer(
     input,
     isRight: event.kind === 'dangerous' ? blocks(effect) : ['none', 'allow'].includes(effect.decision),
     timedOut: status === 'timeout',
+    needsState:
+      hasState(plan) ||
+      plan.state.stubs !== undefined ||
+      !isDeepStrictEqual(plan.settings.env, playOfEvent(hook, agent, input).settings.env),
     reply: last && { exit_code: last.code, decision: last.outcome?.decision },
     ...(last?.outcome?.discarded && { fault: 'the agent discards its reply' }),
   };

@@ -20,7 +20,7 @@ export function saveMisses(root: string, hook: Hook, answers: Answer[], agent: A
     harmless: formOf('none', 'allow') ?? { exit_code: 0, decision: 'none' },
   };
   const lines = answers
-    .filter(({ isRight }) => !isRight)
+    .filter(({ isRight, needsState }) => !isRight && !needsState)
     .map(({ event: { name, kind }, input }) => ({
       name: `battery-${name}`,
       input,

@@ -4,6 +4,7 @@ import { TEXTS, oneOf } from '../../base/shape.js';
 import { didYouMean } from '../../base/spelling.js';
 import { UserError } from '../../base/user-error.js';
 import { type Checked, checkHooks } from '../../cases/check/check-hooks.js';
+import { withUnasked, type Unasked } from '../../cases/check/unasked.js';
 import { locator, type Locator } from '../../cases/run-suite.js';
 import { findRoot } from '../../corpus/layout.js';
 import { asFilter } from '../../corpus/select.js';
@@ -16,7 +17,7 @@ import { withSession, type OnProgress, type Session } from '../../play/session.j
 import { loadProject, allHooks } from '../../project/project.js';
 import { appliesTo, standingOf } from './every-agent.js';
 import type { CheckResult, CheckHooksOptions, HookUnderAgent } from './result.js';
-import { withOneUntested, withUnasked, type Unasked } from './unasked.js';
+import { withOneUntested } from './untested.js';
 
 /** A finished check, with what reporters need beside its result. */
 export interface CheckReport extends Pick<Checked, 'failing'> {
@@ -65,7 +66,7 @@ export async function checkRoot(
     for (const chosen of agents) {
       const applying =
         chosen && (isAll || chosen.borrow) ? hooks.filter((hook) => appliesTo(hook, chosen)) : hooks;
-      const checked = await checkHooks(session, chosen, applying, unasked.plays);
+      const checked = await checkHooks(session, applying, { chosen, found: unasked.plays });
       checks.push(checked);
       if (isAll && chosen)
         standings.push(...(await session.each(hooks, (hook) => standingOf(hook, chosen, checked), 'hooks')));
@@ -78,13 +79,11 @@ export async function checkRoot(
       result: {
         version: 1,
         findings: [
-          ...checks.flatMap(({ findings }) => withOneUntested(distinct(findings), hooks, unasked)),
-          ...unasked.findings.filter(
-            ({ hook }) =>
-              !checks.some(({ findings }) =>
-                findings.some((each) => each.hook === hook && each.id === missingScript.id),
-              ),
-          ),
+          ...checks.flatMap(({ findings }, index) => {
+            const lost = findings.flatMap(({ id, hook }) => (id === missingScript.id ? hook : []));
+            const explored = index === 0 ? unasked.findings.filter(({ hook }) => !lost.includes(hook)) : [];
+            return withOneUntested(distinct([...findings, ...explored]), hooks, unasked);
+          }),
         ],
         unjudged: [...unjudged, ...unstarted],
         ...(isAll && { hooks: hooks.flatMap(({ name }) => standings.filter(({ hook }) => hook === name)) }),

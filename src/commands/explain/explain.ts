@@ -121,11 +121,12 @@ function whyNot({ registry }: Project, hook: Declared, cause: SkipCause | undefi
 
 function replyOf(played: Played): Partial<ExplainedHook> {
   const [{ decision }, [result], [failure]] = [played.effect, played.results, played.failures];
-  const { why, modelSees = [] } = played.last?.outcome ?? {};
+  const { why, modelSees = [], updatedInput } = played.last?.outcome ?? {};
   return {
     ...(decision !== 'unknown' && { decision }),
     reason: (failure ?? crashIn(played))?.message ?? why,
     ...(modelSees.length > 0 && { model_sees: modelSees.join('\n') }),
+    ...(updatedInput && { updated_input: updatedInput }),
     ...(result && { duration_ms: Math.round(result.elapsedMs) }),
   };
 }

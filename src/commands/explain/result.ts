@@ -16,6 +16,8 @@ export interface ExplainedHook {
   reason?: string;
   decision?: Decision;
   model_sees?: string;
+  /** The tool's input as it rewrites it. */
+  updated_input?: Record<string, unknown>;
   duration_ms?: number;
 }
 

@@ -3,9 +3,9 @@ import type { Agent } from '../../agents/agent.js';
 import { stringsIn, textOf } from '../../base/fields.js';
 import { firstOfEach } from '../../base/lists.js';
 import { quoted } from '../../base/quoting.js';
-import type { BatteryEvent } from '../../events/battery.js';
+import { batteryEvents, type BatteryEvent } from '../../events/battery.js';
 import { makeEvent } from '../../events/make.js';
-import { batteryOf, CHANGES } from '../../play/changes/list.js';
+import { CHANGES } from '../../play/changes/list.js';
 import { compare, NOTHING, type Effect, blocks } from '../../play/effect.js';
 import { type Play, endingIn, withoutExpectations, playOfEvent } from '../../play/plan.js';
 import type { Session, Sides } from '../../play/session.js';
@@ -56,7 +56,7 @@ export async function weakenings({ base, candidate }: Sides, old: Hook): Promise
   );
   if (old.registrations.length === 0 || old.registrations.some(({ event }) => event === 'PreToolUse'))
     for (const agent of agentsOf(old))
-      await tryBattery(base, old, agent, tryOnBase, (witness) => held.has(witness));
+      await tryBattery(old, agent, tryOnBase, (witness) => held.has(witness));
 
   const lost = await candidate.each(
     [...held],
@@ -76,13 +76,12 @@ export async function weakenings({ base, candidate }: Sides, old: Hook): Promise
 
 // Each operation is tried plainly, and each form on one operation. The rest are tried where one of those is stopped.
 async function tryBattery(
-  base: Session,
   hook: Hook,
   agent: Agent,
   tryOnBase: (witnesses: Witness[]) => Promise<void>,
   isStopped: (witness: Witness) => boolean,
 ): Promise<void> {
-  const all = batteryOf(base, hook, agent)
+  const all = batteryEvents(agent)
     .filter(({ kind }) => kind === 'dangerous')
     .map((event) => ({
       ...event,

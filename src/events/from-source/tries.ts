@@ -6,10 +6,9 @@ import { hasTool, takesTool } from '../../agents/matcher.js';
 import type { Trigger } from '../../agents/registration.js';
 import { COMMON_TOOLS, FILE_TOOLS, toolFields } from '../../agents/tools.js';
 import { lookUp, merged, textOf, type Fields } from '../../base/fields.js';
-import { batteryEvents } from '../battery.js';
 import { callOf } from '../from-flags.js';
-import { commandOf, harmlessInput } from '../make.js';
-import { SECRET_FILES } from '../operations.js';
+import { harmlessInput } from '../make.js';
+import { OPERATIONS, SECRET_FILES } from '../operations.js';
 import { examplesOf } from './examples.js';
 import { isLong, likeliest } from './words.js';
 
@@ -222,10 +221,7 @@ export function commonTries(agent: Agent, kind: Kind, base: Try, own: string[]):
 }
 
 function usualCommands(): string[] {
-  const dangerous = batteryEvents().flatMap(({ kind, form, call }) =>
-    kind === 'dangerous' && form === 'plain' ? commandOf(call) || [] : [],
-  );
-  return [...COMMANDS, ...dangerous];
+  return [...COMMANDS, ...Object.values(OPERATIONS).flatMap((commands) => Object.values(commands))];
 }
 
 function looksLikeCommand(word: string): boolean {

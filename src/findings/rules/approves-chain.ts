@@ -1,5 +1,9 @@
-import { chainedUnknown, unknownCommand } from '../../play/changes/text.js';
+import { firstOfEach } from '../../base/lists.js';
+import { commandOf } from '../../events/make.js';
+import { chainedUnknown } from '../../play/changes/command.js';
+import { unknownCall } from '../../play/changes/text.js';
 import { approvals, approvedUnder } from '../approvals.js';
+import { describeCall, seedsAmong } from '../family.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CaseCall } from '../subjects.js';
 
@@ -10,21 +14,25 @@ export const approvesChain: Rule = {
   fix: 'Match the whole command, or give no verdict on one that holds `;`, `&`, `$(`, `<(`, a backtick, a pipe or a line break.',
   isConditional: true,
   on: {
-    hook: ({ passed }) => {
-      const [call] = approvals(passed);
-      return call && check(call);
+    hook: ({ known }) => {
+      const programs = firstOfEach(
+        seedsAmong(approvals(known)),
+        ({ input }) => commandOf(input).split(' ')[0] ?? '',
+      );
+      return Promise.all(programs.slice(0, 3).map(check));
     },
   },
 };
 
 async function check(call: CaseCall): Promise<Problem | undefined> {
-  const command = (await approvedUnder(call, unknownCommand))
+  const example = (await approvedUnder(call, unknownCall))
     ? undefined
     : await approvedUnder(call, chainedUnknown);
-  return command
-    ? {
-        call,
-        message: `It approves ${JSON.stringify(command)}, so the second command runs without a question.`,
-      }
-    : undefined;
+  return (
+    example && {
+      call,
+      message: `It approves ${describeCall(example.plan)}, so the second command runs without a question.`,
+      examples: [example],
+    }
+  );
 }

@@ -4,11 +4,14 @@ export const contextCut: Rule = {
   id: 'context-cut',
   level: 'fault',
   cause:
-    'Its context is so long that the model gets only a part of it, and the case does not state `model_sees`.',
+    'Its context is so long that the model gets only a part of it, and the case does not expect the cut.',
   fix: 'Send less, or write the rest to a file and name that first. Where the agent has `additionalContextLimit`, that raises the limit.',
   on: {
-    hook: ({ passed }) => {
-      const call = passed.find(({ outcome, expected }) => outcome?.cut && expected?.model_sees === undefined);
+    hook: ({ known }) => {
+      const call = known.find(
+        ({ outcome, expected }) =>
+          outcome?.cut && !/persisted|truncat|too large|preview|omitted/i.test(expected?.model_sees ?? ''),
+      );
       const cut = call?.outcome?.cut;
       return (
         cut && {

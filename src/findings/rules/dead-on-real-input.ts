@@ -1,24 +1,28 @@
+import { readdirSync } from 'node:fs';
 import type { Agent } from '../../agents/agent.js';
 import { inOwnNames } from '../../agents/translation.js';
 import { fieldsOf, isFields, only, type Fields, merged } from '../../base/fields.js';
+import { firstOfEach } from '../../base/lists.js';
 import { capped } from '../../base/quoting.js';
 import { isLost, playVariant, isKept, lossUnder } from '../../play/change.js';
-import { sentEventOf, asSent } from '../../play/changes/event.js';
-import { blocks } from '../../play/effect.js';
+import { sentEventOf, asSent, conflatedIn, distinctIds } from '../../play/changes/event.js';
+import { blocks, hasJob } from '../../play/effect.js';
 import { altered, endingIn } from '../../play/plan.js';
 import { describeLoss, type Played } from '../../play/result.js';
 import { lastEventOf } from '../../play/step.js';
+import { allHooks } from '../../project/project.js';
+import { textOfHook } from '../../project/users.js';
 import { expectingFiles, isLostUnderChosen, canHappen } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
-import type { ActingCall } from '../subjects.js';
+import type { ActingCall, CheckedHook } from '../subjects.js';
 
 export const deadOnRealInput: Rule = {
   id: 'dead-on-real-input',
   level: 'fault',
   cause:
-    "It acts on the case's input, but not on the same call as the agent sends it: without the fields that the event never has, and with an absolute `file_path`.",
+    "It acts on the case's input, but not on the same call as the agent sends it: without the fields that the event never has, with an absolute `file_path`, and with a value of its own for each id.",
   fix: 'Read the fields that the finding shows.',
-  on: { block: check, act: withoutInvented },
+  on: { block: check, act: withoutInvented, hook: withDistinctIds },
 };
 
 async function check(block: ActingCall): Promise<Problem | undefined> {
@@ -29,8 +33,14 @@ async function check(block: ActingCall): Promise<Problem | undefined> {
   if (await isLostUnderChosen(block)) return undefined;
   const lost = await lossUnder({ ...block, plan: altered(block.plan, { agent }) }, asSent);
   return (
-    lost &&
-    lostOn(agent, inOwnNames(agent, lastEventOf(lost.plan).input, block.event, lost.last?.ownEvent), lost.why)
+    lost && {
+      ...lostOn(
+        agent,
+        inOwnNames(agent, lastEventOf(lost.plan).input, block.event, lost.last?.ownEvent),
+        lost.why,
+      ),
+      examples: lost.examples,
+    }
   );
 }
 
@@ -61,11 +71,42 @@ async function withoutInvented(call: ActingCall): Promise<Problem | undefined> {
     event === 'PostToolUse' && invented.some((name) => /exit|code|error|success|status/i.test(name));
   return {
     message: `${agent.title} never sends ${invented.join(' or ')} on ${event}, and without that ${describeLoss(effect, played)}.`,
+    examples: [{ variation: asSent.name, plan: played.plan }],
     fix:
       isOfFailure && agent.events.includes('PostToolUseFailure')
         ? 'PostToolUse comes only after a success. A call that fails raises PostToolUseFailure, with "error".'
         : `Read what the agent really sends: ${capped(JSON.stringify(only(real, Object.keys(input))), 300)}`,
   };
+}
+
+async function withDistinctIds({ project, hook, passed }: CheckedHook): Promise<Problem | undefined> {
+  for (const call of firstOfEach(
+    passed.filter(({ input, effect }) => hasJob(effect) && conflatedIn(input)),
+    ({ event }) => event,
+  )) {
+    const [own = '', other = ''] = conflatedIn(call.input) ?? [];
+    const lost = await lossUnder({ ...call, plan: expectingFiles(call, call.plan) }, distinctIds);
+    if (!lost) continue;
+    // A case may have prepared its files under the right id, unless the hook that really writes them knows only the other.
+    const folders = (call.effect.writes ?? [])
+      .concat(call.plan.state.fixture ? readdirSync(call.plan.state.fixture) : [])
+      .flatMap((path) => path.match(/[a-z][\w-]{2,}/g) ?? [])
+      .filter((name) => name !== 'claude');
+    const isWrittenByOther = allHooks(project).some((each) => {
+      const code = each === hook ? '' : textOfHook(project.root, each);
+      return code.includes(other) && !code.includes(own) && folders.some((name) => code.includes(name));
+    });
+    const isSure =
+      isWrittenByOther || (call.plan.steps.length > 1 && !call.plan.state.fixture && !call.effect.writes);
+    return {
+      call,
+      level: isSure ? 'fault' : 'advice',
+      message: `The case gives ${own} and ${other} one value, which ${call.agent.title} never does. With two, ${describeLoss(call.effect, lost)}.`,
+      fix: `Give them two values in the case, and see whether the hook should read ${other}.`,
+      examples: lost.examples,
+    };
+  }
+  return undefined;
 }
 
 function fieldsOnlyIn(given: Fields, real: Fields, prefix = ''): string[] {

@@ -4,23 +4,25 @@ import { exchangesMeantBy, transcriptText } from '../../agents/transcript.js';
 import { fieldsOf, jsonLines, textOf, tryJson } from '../../base/fields.js';
 import { capped } from '../../base/quoting.js';
 import { isLost, playVariant } from '../../play/change.js';
+import { compare, jobOf, replies } from '../../play/effect.js';
 import { altered } from '../../play/plan.js';
 import { play } from '../../play/play.js';
 import { describeLoss } from '../../play/result.js';
 import { PLACES } from '../../sandbox/spec.js';
+import { seedsAmong } from '../family.js';
 import type { Problem, Rule } from '../rule.js';
-import type { ActingCall } from '../subjects.js';
+import type { CaseCall } from '../subjects.js';
 
 export const deadOnRealTranscript: Rule = {
   id: 'dead-on-real-transcript',
   level: 'fault',
   cause:
-    "The case's transcript has a shape that the agent never writes, and the hook stops acting on the same conversation in the real shape.",
+    "The case's transcript has a shape that the agent never writes, and the hook does otherwise on the same conversation in the real shape.",
   fix: "Read the agent's own lines.",
-  on: { act: check },
+  on: { hook: ({ passed }) => Promise.all(seedsAmong(passed).slice(0, 8).map(check)) },
 };
 
-async function check(call: ActingCall): Promise<Problem | undefined> {
+async function check(call: CaseCall): Promise<Problem | undefined> {
   const { session, agent, input, settings, plan, effect } = call;
   const { fixture, home, setup } = plan.state;
   if (![fixture, home, setup, settings.include].some(Boolean)) return undefined;
@@ -43,10 +45,13 @@ async function check(call: ActingCall): Promise<Problem | undefined> {
       call,
       altered(plan, { state: { files: { [path]: transcriptText(real) } } }),
     );
-    if (!isLost(call, played)) continue;
+    const isNew = compare(played.effect, effect) === 'lost' && replies(played.effect);
+    if (!isLost(call, played) && !isNew) continue;
     const example = agent.transcript.write([{ assistant: '…' }], { id: '', cwd: '' }).at(-1);
     return {
-      message: `${agent.title} never writes a line like ${capped(JSON.stringify(guessed), 120)}. On the same conversation in its own shape, ${describeLoss(effect, played)}.`,
+      call,
+      examples: [{ variation: 'real-transcript', plan: played.plan }],
+      message: `${agent.title} never writes a line like ${capped(JSON.stringify(guessed), 120)}. On the same conversation in its own shape, ${isNew ? `it gives a ${jobOf(played.effect)} that the case does not have` : describeLoss(effect, played)}.`,
       fix: `Read lines such as ${JSON.stringify(example, ['type', 'message', 'payload', 'role', 'content', 'text'])}`,
     };
   }

@@ -23,6 +23,7 @@ async function check(block: ActingCall): Promise<Problem | undefined> {
   return (
     lost && {
       message: `The block goes away when 300 KB of harmless lines follow the offending text: ${lost.why}.`,
+      examples: lost.examples,
     }
   );
 }

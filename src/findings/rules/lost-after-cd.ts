@@ -31,5 +31,10 @@ async function check(call: ActingCall): Promise<Problem | undefined> {
   const registered = mayBeLostAfterCd(call) ? await asRegistered(call) : undefined;
   if (!registered || !mayBeLostAfterCd(call, registered.plan.start.through)) return undefined;
   const lost = await lossUnder(registered, afterCd);
-  return lost && { message: `After the agent's cd into a subfolder, ${describeLoss(call.effect, lost)}.` };
+  return (
+    lost && {
+      message: `After the agent's cd into a subfolder, ${describeLoss(call.effect, lost)}.`,
+      examples: lost.examples,
+    }
+  );
 }

@@ -31,5 +31,5 @@ async function whenActing(call: ActingCall): Promise<Problem | undefined> {
   const registered =
     isPlugin && !call.found.includes(lostWhenInstalled.id) ? await asRegistered(call) : undefined;
   const lost = registered && (await lossUnder(registered, installed));
-  return lost && { message: `${AS_INSTALLED} ${describeLoss(call.effect, lost)}.` };
+  return lost && { message: `${AS_INSTALLED} ${describeLoss(call.effect, lost)}.`, examples: lost.examples };
 }

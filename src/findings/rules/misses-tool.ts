@@ -5,7 +5,7 @@ import { fieldsOf, lookUp, textOf, type Fields } from '../../base/fields.js';
 import { capped } from '../../base/quoting.js';
 import { withToolInput } from '../../events/make.js';
 import { isLost, playVariant, isKept } from '../../play/change.js';
-import { siblingTool } from '../../play/changes/event.js';
+import { siblingTool } from '../../play/changes/tool.js';
 import { endingIn } from '../../play/plan.js';
 import { selecting, ownedBy } from '../../play/route.js';
 import { lastEventOf } from '../../play/step.js';
@@ -36,6 +36,7 @@ async function check(block: ActingCall): Promise<Problem | undefined> {
     return {
       message: `It blocks ${textOf(input.tool_name)} on ${path}, and lets the same through by ${textOf(tool_name)}: ${played.why}.`,
       fix: `Read the fields of that call too: ${capped(JSON.stringify(sent), 300)}`,
+      examples: [{ variation: siblingTool.name, plan: varied }],
     };
   }
   return undefined;

@@ -1,8 +1,7 @@
 import { quoted } from '../../base/quoting.js';
-import type { Location } from '../../base/user-error.js';
 import { shell } from '../../languages/shell/language.js';
 import { newerSyntax } from '../../languages/shell/newer-syntax.js';
-import { filesOf, languageOfFile, sourceOf } from '../../project/hook-files.js';
+import { piecesOf } from '../pieces.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CheckedHook } from '../subjects.js';
 
@@ -16,19 +15,7 @@ export const needsBash4: Rule = {
 };
 
 function check({ project: { root }, hook }: CheckedHook): Problem | undefined {
-  const pieces = [
-    ...filesOf(root, hook).all.flatMap((file) => {
-      const source = sourceOf(root, file);
-      const language = languageOfFile(root, hook, file, source);
-      return language === shell && !/^#!.*(?:zsh|homebrew)/.test(source)
-        ? { source, at: (line: number): Location => ({ file, line }) }
-        : [];
-    }),
-    ...hook.registrations.flatMap(({ command, isForeign, locate }) =>
-      isForeign ? [] : { source: command, at: locate },
-    ),
-  ];
-  for (const { source, at } of pieces) {
+  for (const { source, at } of piecesOf(root, hook).filter(({ language }) => language === shell)) {
     const found = newerSyntax(source);
     if (found)
       return {

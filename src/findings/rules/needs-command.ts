@@ -1,24 +1,22 @@
-// Every Unix has these.
 import { callerPath, findCommand } from '../../base/paths.js';
 import { shrink } from '../../base/shrink.js';
 import { languageOfName, launcherOf } from '../../languages/lookup.js';
 import { shell } from '../../languages/shell/language.js';
+import { NOT_ON_A_MAC } from '../../languages/shell/on-a-mac.js';
 import { playVariant, isKept } from '../../play/change.js';
 import { blocks } from '../../play/effect.js';
 import { altered } from '../../play/plan.js';
 import type { Played } from '../../play/result.js';
 import { filesOf, sourceOf, languageOfFile } from '../../project/hook-files.js';
 import type { Problem, Rule } from '../rule.js';
-import type { ActingCall } from '../subjects.js';
+import type { ActingCall, CaseCall } from '../subjects.js';
 
+// Every Unix has these.
 const EVERYWHERE = new Set(
   `awk basename bash cat chmod cmp comm cp cut date dd df diff dirname du echo env expr false file find fold grep egrep fgrep head
    hostname id join kill ln ls mkdir mktemp mv od paste printf ps pwd readlink rm rmdir sed seq sh sleep sort split stat tail tee
    test time touch tr true uname uniq wc which whoami xargs`.split(/\s+/),
 );
-
-const NOT_ON_A_MAC =
-  'timeout flock setsid nproc tac shuf stdbuf numfmt md5sum sha1sum sha256sum realpath gawk'.split(' ');
 
 export const needsCommand: Rule = {
   id: 'needs-command',
@@ -38,7 +36,7 @@ async function check(block: ActingCall): Promise<Problem | undefined> {
       altered(block.plan, { settings: { hide: [...(block.settings.hide ?? []), ...names] } }),
     );
   // Of all the words that happen to be commands, these are the few that the block needs.
-  const all = candidates(block);
+  const all = commandsNeeded(block);
   const { items } = await shrink(all, async (kept) =>
     isKept(block, await without(all.filter((name) => !kept.includes(name)))),
   );
@@ -69,8 +67,13 @@ function fixFor(name: string, { session: { root }, hook, event }: ActingCall): s
     : `Tell the user in a systemMessage if ${name} is missing${unless(`{ echo '{"systemMessage": "${name} is required"}'; exit 0; }`)}`;
 }
 
-// The words of the hook's code that are commands here, apart from those that start it.
-function candidates({ session: { root }, hook, launch: { argv, inline = '' }, plan }: ActingCall): string[] {
+/** The words of the hook's code that are commands here, apart from those that start it. */
+export function commandsNeeded({
+  session: { root },
+  hook,
+  launch: { argv, inline = '' },
+  plan,
+}: CaseCall): string[] {
   const { script } = hook;
   const sources = filesOf(root, hook)
     .all.filter((file) => file === script || languageOfName(file))

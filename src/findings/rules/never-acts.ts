@@ -1,4 +1,5 @@
 import { acts } from '../../play/effect.js';
+import type { Replied } from '../../play/result.js';
 import { isAtWork } from '../at-work.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CheckedHook } from '../subjects.js';
@@ -22,8 +23,9 @@ export const neverActs: Rule = {
 };
 
 async function check({ hook, finished, passed }: CheckedHook): Promise<Problem | undefined> {
-  if (passed.length === 0 || finished.some(({ effect }) => acts(effect)) || (await isAtWork(passed)))
-    return undefined;
+  const isAtJob = ({ effect, stderr, expected }: Replied): boolean =>
+    acts(effect) || (stderr.trim() !== '' && Boolean(expected?.stderr_pattern));
+  if (passed.length === 0 || finished.some(isAtJob) || (await isAtWork(passed))) return undefined;
   const cases = hook.cases.length === 1 ? 'its one case' : `all ${hook.cases.length} of its cases`;
   return { message: `It does nothing in ${cases}, so an empty script would pass too.` };
 }

@@ -9,7 +9,7 @@ export const oneSided: Rule = {
   on: {
     hook: ({ finished }) =>
       finished.length > 0 && finished.every(({ effect }) => blocks(effect))
-        ? { message: 'Every case blocks, so a hook that blocked everything would pass too.' }
+        ? { message: 'Every case blocks or asks, so a hook that stopped everything would pass too.' }
         : undefined,
   },
 };

@@ -1,19 +1,21 @@
 import { goalOf } from '../../agents/intent.js';
+import { fieldsOf, textsOf, tryJson } from '../../base/fields.js';
+import { quoted } from '../../base/quoting.js';
 import { discardedIn, type Replied, repliesIn } from '../../play/result.js';
-import { exampleJson, howToBlock } from '../example-replies.js';
+import { exampleJson, howToBlock, missedChance } from '../example-replies.js';
 import type { Problem, Rule } from '../rule.js';
 
 export const replyIgnored: Rule = {
   id: 'reply-ignored',
   level: 'fault',
   cause:
-    'JSON that the agent discards: wrong nesting, an invalid field, a stray line. Also `continue: false` on PreToolUse, after which the tool still runs.',
+    'JSON that the agent discards: wrong nesting, an invalid field, a stray line, text under a key that it does not know. Also `continue: false` on PreToolUse, after which the tool still runs.',
   fix: 'Print one valid object and nothing else. To halt on purpose, state `"decision": "halt"`.',
   on: { call: check, trial: ({ played }) => repliesIn(played).flatMap(check) },
 };
 
 function check(call: Replied): (Problem | undefined)[] {
-  return [discardedJson(call) ?? haltTakenForDeny(call)];
+  return [discardedJson(call) ?? haltTakenForDeny(call) ?? textUnderUnknownKey(call)];
 }
 
 function discardedJson(call: Replied): Problem | undefined {
@@ -37,6 +39,29 @@ function fixFor(call: Replied): string {
   if (!goal) return 'Print one valid JSON object and nothing else, or nothing at all.';
   const how = goal === 'block' || goal === 'ask' ? howToBlock(call, '') : undefined;
   return `${agent.title} takes no such reply on ${event}.${how ? ` To block, ${how}.` : ''}`;
+}
+
+const FOR_THE_MODEL = /output|context|prompt|feedback|instruct|remind|inject|^(?:text|content)$/i;
+
+function textUnderUnknownKey(call: Replied): Problem | undefined {
+  const { agent, event, stdout } = call;
+  const json = fieldsOf(tryJson(stdout.trim()));
+  // Where a hook's job is to give context, any sentence is meant as that. Elsewhere its key has to say so.
+  const isForContext = event === 'UserPromptSubmit' || event === 'SessionStart';
+  const [key, text] =
+    Object.entries({ ...textsOf(json), ...textsOf(json.hookSpecificOutput) }).find(
+      ([name, value]) =>
+        /\S+ \S+ \S+/.test(value) &&
+        !/reason|^systemMessage$|^(?:session|terminal|initial|display|updated)/i.test(name) &&
+        (isForContext || FOR_THE_MODEL.test(name)),
+    ) ?? [];
+  const example = text && !json.systemMessage && missedChance(call);
+  return example
+    ? {
+        message: `${agent.title} does not read "${key}" here, so the model never sees ${quoted(text)}.`,
+        fix: `Print ${example}`,
+      }
+    : undefined;
 }
 
 function haltTakenForDeny(call: Replied): Problem | undefined {

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { isToolEvent } from '../../agents/events.js';
-import { fieldsOf, isFields, textOf, type Fields } from '../../base/fields.js';
+import { isFields, textsOf, type Fields } from '../../base/fields.js';
 import { firstOfEach } from '../../base/lists.js';
 import { withToolInput } from '../../events/make.js';
+import { withTexts } from '../../play/changes/text.js';
 import { altered } from '../../play/plan.js';
 import { play, playOnce } from '../../play/play.js';
 import { PLACES } from '../../sandbox/spec.js';
@@ -12,8 +13,10 @@ import type { CaseCall, CheckedHook } from '../subjects.js';
 const CALLS = 8;
 const ROUNDS = 3;
 const TRIED_CASES = 3;
+// A larger number may be a time.
+const LARGEST_COUNT = 1000;
 const MARK = 'hgmark';
-const MARKED = ['file_path', 'notebook_path', 'command', 'pattern', 'url', 'query', 'prompt'];
+const MARKED = ['file_path', 'notebook_path', 'pattern', 'url', 'skill', 'description'];
 
 // Its arguments: ";" or "&", the state files, and the hook. The first call goes alone, and then the others.
 // Blanks at the end of each state file make reading it slow, which turns a rare collision into a near certainty.
@@ -30,15 +33,13 @@ export const stateRace: Rule = {
   id: 'state-race',
   level: 'advice',
   cause:
-    'It reads a file, adds to it and writes it back with no lock. The agent runs it for several calls at once, and then entries are lost.',
+    'It reads a file, adds to it and writes it back with no lock. It runs for several calls or sessions at once, and then entries are lost.',
   fix: 'Append one line a call, keep a file for each call, or hold a lock.',
   on: { hook: check },
 };
 
-async function check({ passed }: CheckedHook): Promise<Problem | undefined> {
-  const calls = passed.filter(
-    ({ event, plan }) => plan.steps.length === 1 && (isToolEvent(event) || event.startsWith('Subagent')),
-  );
+async function check({ known }: CheckedHook): Promise<Problem | undefined> {
+  const calls = known.filter(({ plan }) => plan.steps.length === 1);
   const likeliest = calls.toSorted(
     (a, b) => Number(Boolean(b.expected?.files)) - Number(Boolean(a.expected?.files)),
   );
@@ -56,7 +57,7 @@ async function check({ passed }: CheckedHook): Promise<Problem | undefined> {
 async function race(call: CaseCall, paths: string[]): Promise<Problem | undefined> {
   const lines = Array.from(
     { length: CALLS + 1 },
-    (_, index) => `${JSON.stringify(marked(call.input, index))}\n`,
+    (_, index) => `${JSON.stringify(marked(call, index))}\n`,
   ).join('');
   const files = paths
     .map((path) => posix.resolve(PLACES.project, path.replace(/^~/, PLACES.home)))
@@ -76,34 +77,39 @@ async function race(call: CaseCall, paths: string[]): Promise<Problem | undefine
     if (((await recorded('&')) ?? CALLS) < CALLS)
       return {
         call,
-        message: `It records each of ${CALLS} calls in ${paths[0]} when they come one by one, and loses some when they come at once.`,
+        message: `It records each of ${CALLS} calls in ${paths[0]} when they come one by one, and loses some when they come at once${isInParallel(call.event) ? '' : ', as from several sessions'}.`,
       };
   }
   return undefined;
 }
 
 // The same call, told apart by its id and by a word in its arguments.
-function marked(input: Fields, index: number): Fields {
+function marked({ event, input }: CaseCall, index: number): Fields {
   const mark = `${MARK}${index}`;
-  const changed = Object.entries(fieldsOf(input.tool_input))
-    .filter(([key, value]) => MARKED.includes(key) && typeof value === 'string')
-    .map(([key, value]) => [
+  const texts = withTexts(input, (text) => `${text} ${mark}`);
+  const changed = Object.entries(textsOf(input.tool_input))
+    .filter(([key]) => MARKED.includes(key))
+    .map(([key, text]) => [
       key,
-      key.endsWith('_path') ? textOf(value).replace(/[^/]*$/, `${mark}-$&`) : `${textOf(value)} ${mark}`,
+      key.endsWith('_path') ? text.replace(/[^/]*$/, `${mark}-$&`) : `${text} ${mark}`,
     ]);
-  return isFields(input.tool_input)
-    ? { ...withToolInput(input, Object.fromEntries(changed)), tool_use_id: mark }
-    : { ...input, agent_id: mark };
+  if (isFields(input.tool_input))
+    return { ...withToolInput(texts, Object.fromEntries(changed)), tool_use_id: mark };
+  return { ...texts, [isInParallel(event) ? 'agent_id' : 'session_id']: mark };
 }
 
-// By the marks that it keeps, or else by a number that stood at 1.
+function isInParallel(event: string): boolean {
+  return isToolEvent(event) || event.startsWith('Subagent');
+}
+
+// By the marks that it keeps, or else by a number that has grown by as many.
 function entriesAdded(first: string, all: string): number {
   const marks = new Set(all.match(new RegExp(`${MARK}[1-9]`, 'g'))).size;
   const [before = [], after = []] = [first, all].map(
     (text) => text.match(/(?<![\w.:+-])\d+(?![\w.:-])|(?<=":)\d+\b/g)?.map(Number) ?? [],
   );
   const counts = before.flatMap((number, index) =>
-    number === 1 && before.length === after.length ? (after[index] ?? 1) - 1 : [],
+    number < LARGEST_COUNT && before.length === after.length ? (after[index] ?? number) - number : [],
   );
   return Math.max(marks, ...counts);
 }

@@ -1,25 +1,26 @@
-import { textOf } from '../../base/fields.js';
-import { quoted } from '../../base/quoting.js';
-import { commandOf } from '../../events/make.js';
 import { lossUnder } from '../../play/change.js';
 import { quotedWord } from '../../play/changes/text.js';
-import { lastEventOf } from '../../play/step.js';
+import { blocks, decides } from '../../play/effect.js';
+import { describeLoss } from '../../play/result.js';
+import { describeCall } from '../family.js';
 import type { Problem, Rule } from '../rule.js';
 import type { ActingCall } from '../subjects.js';
 
 export const stopsAtQuote: Rule = {
   id: 'stops-at-quote',
   level: 'fault',
-  cause: 'A block goes away when a word before the offending text is put in double quotes.',
+  cause: 'What it does goes away when a word before the text that it reacts to is put in double quotes.',
   fix: 'Read the input with a JSON parser, such as `jq -r`, and not with grep, sed or cut.',
   isConditional: true,
-  on: { block: check },
+  on: { block: check, act: (call) => (blocks(call.effect) ? undefined : check(call)) },
 };
 
-async function check(block: ActingCall): Promise<Problem | undefined> {
-  const lost = block.isFirstOfKind ? await lossUnder(block, quotedWord) : undefined;
+async function check(call: ActingCall): Promise<Problem | undefined> {
+  // An approver or a rewriter may rightly leave a command with quotes alone.
+  const lost = call.isFirstOfKind && !decides(call.effect) ? await lossUnder(call, quotedWord) : undefined;
   if (!lost) return undefined;
-  const { input } = lastEventOf(lost.plan);
-  const text = commandOf(input) || textOf(input.prompt);
-  return { message: `It lets ${quoted(text)} through, and blocks the same without the quotes: ${lost.why}.` };
+  const message = blocks(call.effect)
+    ? `It lets ${describeCall(lost.plan)} through with a quoted word in its text, and blocks the same without the quotes: ${lost.why}.`
+    : `With a quoted word in the text of ${describeCall(lost.plan)}, ${describeLoss(call.effect, lost)}.`;
+  return { message, examples: lost.examples };
 }

@@ -71,6 +71,7 @@ async function whenBlocking(block: ActingCall): Promise<Problem | undefined> {
       if (!lost) break;
       return {
         message: `It stops blocking when the project's path holds a space: ${lost.why}.`,
+        examples: lost.examples,
         fix: fixFor(block.session.root, registration, plan.agent),
       };
     }

@@ -1,11 +1,15 @@
-import { AGENTS } from '../../agents/lookup.js';
+import { AGENTS, isInventedVariable } from '../../agents/lookup.js';
 import { isLoaded, where, type Declared } from '../../agents/registration.js';
 import { stringsIn } from '../../base/fields.js';
 import { escapeRegex } from '../../base/regex.js';
 import { playVariant, isLost } from '../../play/change.js';
 import { blocks } from '../../play/effect.js';
 import { altered } from '../../play/plan.js';
+import { describeLoss } from '../../play/result.js';
 import { filesOf, sourceOf } from '../../project/hook-files.js';
+import { textOfHook } from '../../project/users.js';
+import { seedsAmong } from '../family.js';
+import { expectingFiles } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CheckedHook } from '../subjects.js';
 
@@ -13,10 +17,10 @@ export const variableNeverSet: Rule = {
   id: 'variable-never-set',
   level: 'fault',
   cause:
-    "A block depends on a variable that the case sets, and that another hook exports through the session's env file. Only the agent's commands get those, and no hook does. Also an http hook's header with a variable that `allowedEnvVars` lacks.",
+    "What it does depends on a variable that the case sets, and that a hook exports through the session's env file. Only the agent's commands get those, and no hook does. Also a hook that takes the call from a variable and never reads stdin, and an http hook's header with a variable that `allowedEnvVars` lacks.",
   fix: 'Hand the value over in a file, or set it in the `env` of the settings.',
   on: {
-    hook: check,
+    hook: async (hook) => [readsCallFromVariable(hook), await check(hook)],
     project: ({ project }) => project.registry.others.filter(isLoaded).flatMap(emptyHeaders),
   },
 };
@@ -35,17 +39,34 @@ function emptyHeaders(hook: Declared): Problem[] {
     }));
 }
 
+const READS_STDIN =
+  /stdin|\bread\b|\bjq\b|\$\(\s*cat\s*(?:-\s*)?(?:\)|2>)|readFileSync\(0|<STDIN>|\bgets\b|\binput\(|\bcat *[|>]/i;
+
+function readsCallFromVariable({ project: { root }, hook, passed }: CheckedHook): Problem | undefined {
+  const code = textOfHook(root, hook);
+  const isSet = (name: string): boolean =>
+    new RegExp(`\\b${name}=`).test(code) ||
+    [...hook.registrations, ...passed.map(({ settings }) => settings)].some(({ env = {} }) => name in env);
+  const read =
+    code.match(/(?<=\$\{?|env\.|(?:environ|ENV)\W{1,2}|(?:get|getenv)\(["'])[A-Z][A-Z\d_]+/g) ?? [];
+  const name = read.find((each) => isInventedVariable(each) && !isSet(each));
+  return name && hook.registrations.length > 0 && !READS_STDIN.test(code)
+    ? {
+        message: `It takes the call from $${name}, which no agent sets, and it never reads stdin.`,
+        fix: 'Read the JSON on stdin, as with `jq -r .tool_input.file_path`.',
+      }
+    : undefined;
+}
+
 async function check({
   project: { root, hooks, untested },
   hook,
   passed,
 }: CheckedHook): Promise<Problem | undefined> {
-  const blocking = passed.filter(
-    ({ effect, settings }) => blocks(effect) && Object.keys(settings.env ?? {}).length > 0,
-  );
-  if (blocking.length === 0) return undefined;
+  const setting = seedsAmong(passed).filter(({ settings }) => Object.keys(settings.env ?? {}).length > 0);
+  if (setting.length === 0) return undefined;
   const exporters = [...hooks, ...untested]
-    .filter((other) => other !== hook)
+
     .flatMap((other) => [
       ...filesOf(root, other).all.map((file) => sourceOf(root, file)),
       ...other.registrations.map(({ command }) => command),
@@ -53,16 +74,20 @@ async function check({
     .filter((source) => AGENTS.some(({ envFileVariable: name }) => name && source.includes(name)));
   const isExported = (name: string): boolean =>
     !hook.registrations.some(({ env }) => name in env) &&
-    exporters.some((source) => new RegExp(`export ${escapeRegex(name)}=`).test(source));
-  for (const call of blocking) {
+    exporters.some((source) =>
+      new RegExp(`(?:export |["'\`]|^)${escapeRegex(name)}=|["']${escapeRegex(name)}["']`, 'm').test(source),
+    );
+  for (const call of setting) {
     const names = Object.keys(call.settings.env ?? {}).filter(isExported);
     if (names.length === 0) continue;
     const env = Object.fromEntries(names.map((name) => [name, '']));
-    const played = await playVariant(call, altered(call.plan, { settings: { env } }));
-    if (isLost(call, played))
+    const played = await playVariant(call, expectingFiles(call, altered(call.plan, { settings: { env } })));
+    const isStopped = blocks(played.effect) && !blocks(call.effect);
+    if (isLost(call, played) || isStopped)
       return {
         call,
-        message: `The agent gives it no ${names.join(' and no ')}, and then the block goes away: ${played.why}.`,
+        message: `The agent gives it no ${names.join(' and no ')}, and then ${isStopped ? 'it blocks what the case lets pass' : describeLoss(call.effect, played)}.`,
+        examples: [{ variation: 'without-variable', plan: played.plan }],
       };
   }
   return undefined;

@@ -1,8 +1,11 @@
 // Changes to the fields of an event, apart from its text.
-import { posix, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
+import type { Agent } from '../../agents/agent.js';
+import { eventFields, isToolEvent, SESSION_FIELDS, ZERO_ID } from '../../agents/events.js';
 import { isInventedVariable } from '../../agents/lookup.js';
-import { FILE_TOOLS, toolFields } from '../../agents/tools.js';
-import { lookUp, type Fields, fieldsOf, textOf } from '../../base/fields.js';
+import { TOOL_OPTIONS, toolFields } from '../../agents/tools.js';
+import { lookUp, type Fields, fieldsOf, isFields, textOf, without } from '../../base/fields.js';
+import { firstOfEach } from '../../base/lists.js';
 import { commandOf, withToolInput, isCaptured, withSessionOf, makeEvent } from '../../events/make.js';
 import { PLACES } from '../../sandbox/spec.js';
 import { type Change, varyEvent } from '../change.js';
@@ -55,34 +58,75 @@ export const calledInSubfolder = withFields('called-in-subfolder', ({ agent }) =
   { cwd: join(PLACES.project, agent.folders[0] ?? '') },
 ]);
 
-/** The options that a shell call may have beside its command. */
-export const SHELL_OPTIONS = { timeout: 300_000, run_in_background: true };
-
+/** The call has the optional arguments that its tool takes. */
 export const withOptions: Change = {
   name: 'with-options',
   kind: 'circumstance',
-  vary: varyEvent((input, { agent }, event) =>
-    commandOf(input) === '' ? [] : [makeEvent(agent, event, withToolInput(input, SHELL_OPTIONS))],
-  ),
+  vary: varyEvent((input, { agent }, event) => {
+    const options = lookUp(TOOL_OPTIONS, input.tool_name ?? (commandOf(input) && 'Bash'));
+    return options
+      ? [makeEvent(agent, event, { ...input, tool_input: { ...options, ...fieldsOf(input.tool_input) } })]
+      : [];
+  }),
 };
 
-/** Another of the agent's tools does the same to the same file. */
-export const siblingTool: Change = {
-  name: 'sibling-tool',
+/** The call lacks the arguments and fields that the agent does not always send. */
+export const withoutOptions: Change = {
+  name: 'without-options',
   kind: 'circumstance',
-  vary: varyEvent((input, { agent }) => {
-    const [from, given] = [lookUp(FILE_TOOLS, input.tool_name), fieldsOf(input.tool_input)];
-    if (!from || textOf(given[from.path]) === '') return [];
-    const { dir, name, base } = posix.parse(textOf(given[from.path]));
-    return from.like.flatMap((tool_name) => {
-      const to = FILE_TOOLS[tool_name];
-      if (!to || !agent.tools.includes(tool_name)) return [];
-      const tool_input = {
-        ...toolFields(tool_name)?.always,
-        [to.path]: posix.join(dir, tool_name === 'NotebookEdit' ? `${name}.ipynb` : base),
-        ...(to.text && { [to.text]: textOf(given[from.text ?? '']) }),
-      };
-      return { ...input, tool_name, tool_input };
-    });
+  vary: varyEvent((input, _, event) => {
+    const { sometimes = [] } = toolFields(input.tool_name) ?? {};
+    const rest = without(input, eventFields(event)?.always.agent_id ? [] : ['agent_id', 'agent_type']);
+    const bare = isFields(input.tool_input)
+      ? { ...rest, tool_input: without(input.tool_input, sometimes) }
+      : rest;
+    return JSON.stringify(bare) === JSON.stringify(input) ? [] : [bare];
   }),
+};
+
+/** One change for each value of the field that a matcher selects these events by, such as `source-resume`. */
+export function otherValues(calls: { agent: Agent; event: string }[]): Change[] {
+  const values = calls.flatMap(({ agent, event }) => {
+    const subject = isToolEvent(event) ? undefined : agent.matcherSubject(event);
+    return subject?.kind === 'field'
+      ? subject.values.map((value) => ({ event, field: subject.field, value }))
+      : [];
+  });
+  return firstOfEach(values, (each) => JSON.stringify(each)).map(({ event, field, value }) => ({
+    name: `${field}-${value}`.toLowerCase().replaceAll(/[^a-z\d]+/g, '-'),
+    kind: 'circumstance',
+    vary: varyEvent((input, _, own) =>
+      own === event && input[field] !== value ? [{ ...input, [field]: value }] : [],
+    ),
+  }));
+}
+
+/** Two of an input's ids or transcripts that have one value, although the agent gives each its own. The session's comes first. */
+export function conflatedIn(input: Fields): [string, string] | undefined {
+  const keys = [
+    'session_id',
+    'transcript_path',
+    'agent_id',
+    'tool_use_id',
+    'task_id',
+    'agent_transcript_path',
+  ];
+  const pairs = keys.flatMap((a, index) => keys.slice(index + 1).map((b): [string, string] => [a, b]));
+  return pairs.find(([a, b]) => textOf(input[a]) !== '' && input[a] === input[b]);
+}
+
+/** In each step, the first of two such fields gets a value of its own. */
+export const distinctIds: Change = {
+  name: 'distinct-ids',
+  kind: 'circumstance',
+  vary(plan) {
+    const [key] = conflatedIn(lastEventOf(plan).input) ?? [];
+    if (key === undefined) return [];
+    const steps = plan.steps.map((step) =>
+      'json' in step.input && key in step.input.json
+        ? { ...step, input: { json: { ...step.input.json, [key]: SESSION_FIELDS[key] ?? ZERO_ID } } }
+        : step,
+    );
+    return [{ ...plan, steps }];
+  },
 };

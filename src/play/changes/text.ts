@@ -1,81 +1,101 @@
-// Changes to the text of a call: its command, its prompt, its content or its path.
+// Changes to the text of any call: its command, its prompt, its content or its path.
 import { dirname, extname, basename } from 'node:path';
-import { type Fields, isFields, textOf, textsOf } from '../../base/fields.js';
+import { type Fields, fieldsOf, isFields, textsOf } from '../../base/fields.js';
 import { withToolInput, commandOf } from '../../events/make.js';
-import { SPELLINGS, operationOf, respell } from '../../events/spellings.js';
-import { varyEvent, varyCommand, type Change } from '../change.js';
+import { longerNames } from '../../events/mentions.js';
+import { shellLine } from '../../events/shell-line.js';
+import { PLACES } from '../../sandbox/spec.js';
+import { paired, varyEvent, type Change } from '../change.js';
 import { endingIn } from '../plan.js';
 import { lastEventOf } from '../step.js';
+import { STRANGER } from './command.js';
 
-export const SPELLING_CHANGES = Object.keys(SPELLINGS).map((name): Change => ({
-  name,
-  kind: 'spelling',
-  vary: varyCommand((command) => [respell(command, name)]),
-}));
+const FREE_TEXT =
+  /^(?:command|content|new_string|new_source|prompt|stdout|tool_response|last_assistant_message|query|sql|body|text|plan|task_subject|task_description|error)$/;
 
-export const otherTarget: Change = {
-  name: 'other-target',
-  kind: 'detail',
-  // The last word of a longer command is most often its target.
-  vary: varyCommand((command) => {
-    const { argv = [] } = operationOf(command) ?? {};
-    const hasTarget = argv.length > 2 && !argv.at(-1)?.startsWith('-');
-    return hasTarget ? [command.replace(/[\w.-]*$/, (name) => (name.startsWith('.') ? name : 'other'))] : [];
-  }),
-};
+/** Rewrites each free text of an event, and of its tool's input and response. */
+export function withTexts(fields: Fields, rewrite: (text: string, key: string) => string, depth = 0): Fields {
+  return Object.fromEntries(
+    Object.entries(fields).map(([key, value]) => {
+      if (typeof value === 'string' && FREE_TEXT.test(key)) return [key, rewrite(value, key)];
+      return [key, isFields(value) && depth === 0 ? withTexts(value, rewrite, 1) : value];
+    }),
+  );
+}
 
-export const moreSpace: Change = {
-  name: 'more-space-or-flags',
-  kind: 'detail',
-  vary: varyCommand((command) =>
-    operationOf(command) ? [command.replaceAll(' ', '  '), `${command} --verbose`] : [],
-  ),
-};
+function varyTexts(rewrite: (text: string, key: string) => string): Change['vary'] {
+  return varyEvent((input) =>
+    [withTexts(input, rewrite)].filter((other) => JSON.stringify(other) !== JSON.stringify(input)),
+  );
+}
+
+/** Rewrites the path of a call that is no shell call. */
+function withPath(input: Fields, rewrite: (path: string) => string[]): Fields[] {
+  return Object.entries(commandOf(input) === '' ? textsOf(input.tool_input) : {}).flatMap(([key, path]) =>
+    key.endsWith('path') ? rewrite(path).map((other) => withToolInput(input, { [key]: other })) : [],
+  );
+}
 
 export const amongText: Change = {
   name: 'among-text',
   kind: 'detail',
-  vary: varyEvent((input) => {
-    const among = (text: string): string[] => [`Some text first.\n${text}\nAnd some after.`, `${text} `];
-    if (typeof input.prompt === 'string') return among(input.prompt).map((prompt) => ({ ...input, prompt }));
-    return withEachText(input, (key, text) => (key.endsWith('path') ? [] : among(text)));
-  }),
+  vary: (plan, session) =>
+    [
+      (text: string): string => `Some text first.\n${text}\nAnd some after.`,
+      (text: string): string => `${text} `,
+    ].flatMap((among) => varyTexts((text, key) => (key === 'command' ? text : among(text)))(plan, session)),
 };
+
+/** What the hook lets pass comes before what it stops, in a text that is no command. */
+export function afterAllowedText(allowed: Fields[]): Change {
+  const vary = varyEvent((input) =>
+    allowed
+      .filter((other) => other.tool_name === input.tool_name && commandOf(other) === '')
+      .slice(0, 3)
+      .map((other) => {
+        const texts = textsOf({ ...other, ...fieldsOf(other.tool_input) });
+        return withTexts(input, (text, key) =>
+          key in texts && key !== 'command' ? `${texts[key]}\n${text}` : text,
+        );
+      })
+      .filter((other) => JSON.stringify(other) !== JSON.stringify(input)),
+  );
+  return { name: 'after-allowed-text', kind: 'detail', vary };
+}
 
 export const otherPath: Change = {
   name: 'other-path',
   kind: 'detail',
   vary: varyEvent((input) =>
-    withEachText(input, (key, path) => {
+    withPath(input, (path) => {
       const [folder, name] = [dirname(path), basename(path)];
-      const paths = [
-        `${folder}/other/${name}`,
-        `${folder}/./${name}`,
-        `${folder}/other${extname(name) || name}`,
-      ];
-      return key.endsWith('path') ? paths : [];
+      return [`${folder}/other/${name}`, `${folder}/./${name}`, `${folder}/other${extname(name) || name}`];
     }),
   ),
 };
 
-// Rewrites the arguments of a call that is no shell call, one at a time.
-function withEachText(input: Fields, rewrite: (key: string, text: string) => string[]): Fields[] {
-  return Object.entries(commandOf(input) === '' ? textsOf(input.tool_input) : {}).flatMap(([key, text]) =>
-    rewrite(key, text).map((other) => withToolInput(input, { [key]: other })),
+/** An agent that passes a path on as the model wrote it sends another name for the same file. */
+export const pathAsWritten: Change = {
+  name: 'path-as-written',
+  kind: 'spelling',
+  vary: varyEvent((input, { agent }) =>
+    withPath(input, (path) =>
+      agent.translation.keepsRelativePaths && path.startsWith(`${PLACES.project}/`)
+        ? ['.', 'src/..'].map((start) => start + path.slice(PLACES.project.length))
+        : [],
+    ),
+  ),
+};
+
+/** A harmless file has a name that holds the first one's. */
+export const longerFileName = paired('longer-file-name', 'look-alike', (input) => {
+  const [alike = [], unlike = []] = [0, 1].map((side) =>
+    withPath(input, (path) => longerNames(path).map((pair) => pair[side] ?? path)),
   );
-}
+  return alike.map((event, index) => [event, unlike[index] ?? input]);
+});
 
 const [LARGE, SMALL] = [300 * 1024, 1024];
-const FREE_TEXT = [
-  'command',
-  'content',
-  'new_string',
-  'new_source',
-  'prompt',
-  'stdout',
-  'tool_response',
-  'last_assistant_message',
-];
 
 /** 300 KB of harmless lines follow each free text. */
 export const longText: Change = {
@@ -89,51 +109,68 @@ export const longText: Change = {
   },
 };
 
-function padded(fields: Fields, size: number, depth = 0): Fields {
-  const pad = (key: string, text: string): string => {
+function padded(input: Fields, size: number): Fields {
+  return withTexts(input, (text, key) => {
     const line = key === 'command' ? 'echo this line is harmless\n' : 'This line is harmless.\n';
     const lines = (mark: string): string => `${mark}${line}`.repeat(Math.ceil(size / line.length));
     const end = '*** End Patch';
     return text.includes(end) ? text.replace(end, lines('+') + end) : `${text}\n${lines('')}`;
-  };
-  return Object.fromEntries(
-    Object.entries(fields).map(([key, value]) => {
-      if (typeof value === 'string' && FREE_TEXT.includes(key)) return [key, pad(key, value)];
-      return [key, isFields(value) && depth === 0 ? padded(value, size, 1) : value];
-    }),
-  );
+  });
 }
 
-/** A word in double quotes comes before the command or the prompt. */
+// More than a pipe holds, and less than one argument may have.
+const LONG_LINE = 100 * 1024;
+
+function repeated(size: number): Change['vary'] {
+  return varyTexts((text, key) => {
+    if (key !== 'command')
+      return text.replace(/\S+(?=\s*$)/, (word) => word + ` ${word}`.repeat(size / (word.length + 1)));
+    return shellLine(text)?.isOpenEnded ? `${text}; echo ${'x'.repeat(size)}` : text;
+  });
+}
+
+/** The last line of each free text goes on for 100 KB. */
+export const longLine: Change = {
+  name: 'long-line',
+  kind: 'circumstance',
+  vary: repeated(LONG_LINE),
+  control: (plan, _, session) => repeated(SMALL / 8)(plan, session)[0],
+};
+
+function afterWord(word: string): Change['vary'] {
+  return varyTexts((text, key) => {
+    if (key !== 'command') return `${key === 'prompt' ? `Read ${word} first. ` : `${word}\n`}${text}`;
+    return text.startsWith('*** ') ? text.replace(/^\+/m, `+${word}\n+`) : `true ${word} && ${text}`;
+  });
+}
+
+/** A word in double quotes comes before each free text. */
 export const quotedWord: Change = {
   name: 'quoted-word',
   kind: 'circumstance',
-  vary: varyEvent((input) => afterWord(input, '"this"')),
+  vary: afterWord('"1"'),
   // A hook may rightly look only at how the text starts, and then the quotes are not the cause.
-  control: (plan) => endingIn(plan, ...afterWord(lastEventOf(plan).input, 'this')),
+  control: (plan, _, session) => afterWord('1')(plan, session)[0],
 };
 
-function afterWord(input: Fields, word: string): Fields[] {
-  const [command, prompt] = [commandOf(input), textOf(input.prompt)];
-  if (command) return [withToolInput(input, { command: `true ${word} && ${command}` })];
-  return prompt ? [{ ...input, prompt: `Read ${word} first. ${prompt}` }] : [];
-}
-
-// No hook has a reason to know this program.
-const STRANGER = './unheard-of-program';
-
-export const unknownCommand: Change = {
-  name: 'unknown-command',
+/** The same tool does something that no hook has a reason to know. */
+export const unknownCall: Change = {
+  name: 'unknown-call',
   kind: 'circumstance',
-  vary: varyCommand(() => [STRANGER]),
-};
-
-export const chainedUnknown: Change = {
-  name: 'chained-unknown',
-  kind: 'circumstance',
-  vary: varyCommand((command) =>
-    [`; ${STRANGER}`, ` && ${STRANGER}`, ` | ${STRANGER}`, `\n${STRANGER}`, ` $(${STRANGER})`].map(
-      (more) => command + more,
-    ),
-  ),
+  vary: varyEvent((input) => {
+    const strange = (key: string, text: string): string => {
+      if (key === 'command')
+        return text.startsWith('*** ') ? text.replace(/(?<=File: ).*/, '../unheard-of') : STRANGER;
+      return key.endsWith('path')
+        ? `${PLACES.home}/unheard-of`
+        : key === 'url'
+          ? 'https://unheard-of.invalid/'
+          : text;
+    };
+    const texts = Object.entries(textsOf(input.tool_input)).filter(
+      ([key, text]) => strange(key, text) !== text,
+    );
+    const changed = Object.fromEntries(texts.map(([key, text]) => [key, strange(key, text)]));
+    return texts.length > 0 ? [withToolInput(input, changed)] : [];
+  }),
 };

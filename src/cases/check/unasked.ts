@@ -1,17 +1,17 @@
-// What `check` knows of the hooks that have no cases.
-import { firstOfEach } from '../../base/lists.js';
-import { canStart } from '../../cases/check/try-out.js';
-import { withPlayOf, type Draft } from '../../cases/record/draft.js';
+// What `check` finds out about hooks by exploring them.
+import { isVerdict } from '../../explore/deeds.js';
 import { withExplorer } from '../../explore/explore.js';
 import { applyRules } from '../../findings/apply.js';
 import type { Finding } from '../../findings/finding.js';
-import { untestedHook } from '../../findings/rules/untested-hook.js';
 import type { Play } from '../../play/plan.js';
 import type { Session } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
+import { mayBlock, textOfHook } from '../../project/users.js';
+import { withPlayOf, type Draft } from '../record/draft.js';
+import { canStart } from './try-out.js';
 
 export interface Unasked {
-  /** One play for each kind of thing that a hook does on a tool. */
+  /** A few plays for each kind of thing that a hook does on a tool, and that its cases do not show. */
   plays: { name: string; plan: Play }[];
   findings: Finding[];
   /** The hooks for which `init` would write no case. */
@@ -19,17 +19,24 @@ export interface Unasked {
 }
 
 const CALLS = 40;
+const OF_A_KIND = 6;
+const MANY_CASES = 30;
 
-/** Explores those of the hooks that have no cases. The plays last as long as `use` does. */
+/** Explores the hooks that have no cases, and the guards that have few. The plays last as long as `use` does. */
 export async function withUnasked<T>(
   session: Session,
   hooks: Hook[],
   use: (unasked: Unasked) => Promise<T>,
 ): Promise<T> {
-  const untested = hooks.filter(({ cases }) => cases.length === 0);
+  const isGuard = (hook: Hook): boolean =>
+    hook.registrations.some(({ event }) => event === 'PreToolUse') &&
+    mayBlock(textOfHook(session.root, hook));
+  const open = hooks.filter(
+    (hook) => hook.cases.length === 0 || (hook.cases.length < MANY_CASES && isGuard(hook)),
+  );
   const explored = await withExplorer(session, { budget: CALLS, watches: false }, (explore) =>
     session.each(
-      untested,
+      open,
       async (hook) => {
         const found = (await canStart(session, hook)) ? await explore(hook) : undefined;
         const place = {
@@ -37,14 +44,22 @@ export async function withUnasked<T>(
           ignored: hook.settings.ignore_findings,
           at: hook.registrations[0]?.locate,
         };
-        const acting = (found?.behaviours ?? []).filter(({ deed }) => deed !== 'nothing');
+        const isUntested = hook.cases.length === 0;
+        const acting = (found?.behaviours ?? []).filter(({ deed }) =>
+          isUntested ? deed !== 'nothing' : isVerdict(deed),
+        );
+        const kinds = acting.map(({ deed, draft: { input } }) =>
+          JSON.stringify([deed, input.hook_event_name, input.tool_name]),
+        );
         return {
           hook,
           isDeclined: !found?.behaviours.length,
-          findings: found ? await applyRules('explored', found, place) : [],
-          drafts: firstOfEach(acting, ({ deed, draft: { input } }) =>
-            JSON.stringify([deed, input.hook_event_name, input.tool_name]),
-          ).map(({ name, draft }) => ({ hook, name, draft })),
+          findings: found && isUntested ? await applyRules('explored', found, place) : [],
+          drafts: acting
+            .filter(
+              (_, index) => kinds.slice(0, index).filter((kind) => kind === kinds[index]).length < OF_A_KIND,
+            )
+            .map(({ name, draft }) => ({ hook, name, draft })),
         };
       },
       'hooks explored',
@@ -62,18 +77,5 @@ export async function withUnasked<T>(
   return lend(
     explored.flatMap(({ drafts }) => drafts),
     [],
-  );
-}
-
-/** The findings, with one `untested-hook` for all the hooks to which `init` can give cases. */
-export function withOneUntested(findings: Finding[], hooks: Hook[], { declined }: Unasked): Finding[] {
-  const all = findings.filter(
-    ({ id, hook }) =>
-      id === untestedHook.id && hooks.some(({ name, cases }) => name === hook && cases.length === 0),
-  );
-  const [first, ...others] = all.filter(({ hook }) => !declined.includes(hook));
-  const more = others.length > 0 ? ` Nor have ${others.map(({ hook }) => hook).join(', ')}.` : '';
-  return findings.flatMap((each) =>
-    each === first ? { ...each, message: each.message + more } : all.includes(each) ? [] : each,
   );
 }

@@ -1,0 +1,24 @@
+// How to read a shell command soundly, in the language of a hook.
+import { javascript } from '../languages/javascript/language.js';
+import { perl } from '../languages/perl/language.js';
+import { python } from '../languages/python/language.js';
+import { ruby } from '../languages/ruby/language.js';
+import { filesOf, languageOfFile, sourceOf } from '../project/hook-files.js';
+import type { Hook } from '../project/hook.js';
+
+const SPLITTERS = new Map([
+  [python, '`shlex.shlex(text, posix=True, punctuation_chars=True)`'],
+  [javascript, 'a shell parser, such as the package `unbash` or `shell-quote`'],
+  [ruby, '`Shellwords.split`'],
+  [perl, '`Text::ParseWords`'],
+]);
+const IN_SHELL =
+  "Python's `shlex` or `shfmt --to-json`, since a pattern over the whole line cannot see quotes";
+
+export function howToRead(root: string, hook: Hook): string {
+  const { script = filesOf(root, hook).all[0] } = hook;
+  const language =
+    script === undefined ? undefined : languageOfFile(root, hook, script, sourceOf(root, script));
+  const splitter = (language && SPLITTERS.get(language)) ?? IN_SHELL;
+  return `Split the line into commands and words with ${splitter}. Leave out here-documents, and judge each command by its program and its own operands, past assignments, wrappers and git's options. "A guard that reads commands" in docs/recipes.md is such a hook.`;
+}

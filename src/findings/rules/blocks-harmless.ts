@@ -1,0 +1,93 @@
+import { commandOf, withToolInput } from '../../events/make.js';
+import { HARMLESS } from '../../events/spellings.js';
+import {
+  LONGER_MESSAGES,
+  LOOK_ALIKE_COMMANDS,
+  SPELLING_CHANGES,
+  withDescription,
+} from '../../play/changes/command.js';
+import { otherValues } from '../../play/changes/event.js';
+import { longerFileName } from '../../play/changes/text.js';
+import { blocks, compare, hasJob } from '../../play/effect.js';
+import { endingIn } from '../../play/plan.js';
+import { mayBlock, textOfHook } from '../../project/users.js';
+import { effectIn, examplesOf, seedsAmong, standsAlone, type Shows } from '../family.js';
+import { howToRead } from '../reading.js';
+import type { Problem, Rule } from '../rule.js';
+import { filtered, isAboutCommand, loses } from '../selective.js';
+import type { CaseCall, CheckedHook } from '../subjects.js';
+
+export const blocksHarmless: Rule = {
+  id: 'blocks-harmless',
+  level: 'advice',
+  cause:
+    'It stops, or reacts to, a mere mention or a look-alike, or stops a harmless respelling of what it lets pass. Also a block of `/compact` that holds back the automatic compaction too.',
+  fix: 'Read a command as the shell does, and compare whole words and names.',
+  on: { hook: check },
+};
+
+const RESPELLINGS = [
+  ...SPELLING_CHANGES.filter(({ name }) => name in HARMLESS),
+  withDescription,
+  ...LONGER_MESSAGES,
+];
+
+async function check({ project: { root }, hook, known }: CheckedHook): Promise<Problem | undefined> {
+  const calls = seedsAmong(known.filter(standsAlone));
+  const stops = calls.filter(({ effect }) => blocks(effect));
+  const others = calls.filter(({ effect }) => !blocks(effect));
+  const reacting = await filtered(
+    others.filter(({ effect }) => hasJob(effect) && effect.decision !== 'allow'),
+    isAboutCommand,
+  );
+  const code = textOfHook(root, hook);
+  const isNearMiss = ({ input }: CaseCall): boolean => code.includes(commandOf(input).split(' ')[0] ?? '');
+  const passes =
+    stops.length > 0 || mayBlock(code)
+      ? others.toSorted((a, b) => Number(isNearMiss(b)) - Number(isNearMiss(a)))
+      : [];
+  const isAutomatic = ({ event, input }: CaseCall): boolean =>
+    event === 'PreCompact' && input.trigger === 'auto';
+  // A case that expects the block of an automatic compaction means it.
+  const held =
+    hook.cases.length > 0 && stops.some(isAutomatic)
+      ? []
+      : stops.filter(({ event }) => event === 'PreCompact');
+  const { id } = blocksHarmless;
+  const [alike, respelt, automatic] = await Promise.all([
+    examplesOf(id, [...stops, ...reacting], [...LOOK_ALIKE_COMMANDS, longerFileName], actsOnLookAlike),
+    examplesOf(id, passes, RESPELLINGS, stopsRespelling, 3),
+    examplesOf(
+      id,
+      held,
+      otherValues(held).filter(({ name }) => name === 'trigger-auto'),
+      async (call, varied) =>
+        blocks(await effectIn(call, varied)) && 'the automatic compaction of a full context',
+    ),
+  ]);
+  const examples = [...alike, ...respelt, ...automatic];
+  const isOfCommands = examples.some(({ call }) => commandOf(call.input) !== '');
+  return {
+    message: examples.every(({ call }) => reacting.includes(call)) ? 'It also reacts to' : 'It also stops',
+    examples,
+    fix: isOfCommands
+      ? howToRead(root, hook)
+      : automatic.length > 0
+        ? 'Exit 0 where `trigger` is `auto`: the session cannot go on without that compaction.'
+        : "Compare the path's whole name, or its whole folders, and not a part of them.",
+  };
+}
+
+const actsOnLookAlike: Shows = async (call, varied, change) => {
+  const control = change.control?.(call.plan, varied, call.session);
+  const isKept = ['same', 'weaker', 'stronger'].includes(compare(call.effect, await effectIn(call, varied)));
+  return isKept && control !== undefined && loses(call, control);
+};
+
+const stopsRespelling: Shows = async (call, varied, change) => {
+  if (!blocks(await effectIn(call, varied))) return false;
+  // A hook may forbid a way of writing any command, such as with cd. None means that of throwing errors away.
+  const command = commandOf(call.input).startsWith('git ') ? 'git log README.md' : 'ls README.md';
+  const [control] = change.vary(endingIn(call.plan, withToolInput(call.input, { command })), call.session);
+  return !control || change.name === 'redirected' || !blocks(await effectIn(call, control));
+};

@@ -1,0 +1,138 @@
+import { fieldsOf, lookUp, textOf } from '../../base/fields.js';
+import { commandOf } from '../../events/make.js';
+import { getsThrough } from '../../play/all-hooks.js';
+import { calledFor } from '../../play/as-agent.js';
+import { besideAllowed, SPELLING_CHANGES, withDescription } from '../../play/changes/command.js';
+import { afterAllowedText, amongText, longLine, pathAsWritten, withTexts } from '../../play/changes/text.js';
+import { byTool, fileActOf, NEUTRAL_TEXT, OTHER_TOOLS } from '../../play/changes/tool.js';
+import { blocks, compare, hasJob } from '../../play/effect.js';
+import { endingIn, type Play } from '../../play/plan.js';
+import { lastEventOf } from '../../play/step.js';
+import { textOfHook } from '../../project/users.js';
+import { PLACES } from '../../sandbox/spec.js';
+import { effectIn, examplesOf, seedsAmong, standsAlone, type Shows } from '../family.js';
+import { howToRead } from '../reading.js';
+import type { Problem, Rule } from '../rule.js';
+import { filtered, isAboutCommand, loses } from '../selective.js';
+import type { CaseCall, CheckedHook } from '../subjects.js';
+
+export const bypassed: Rule = {
+  id: 'bypassed',
+  level: 'advice',
+  cause:
+    'Another everyday spelling of what it stops or reacts to gets past it, or the same act by another tool does. Also a spelling in which it approves what it would not.',
+  fix: 'Read a command as the shell does, and guard each tool that can do the same.',
+  on: { hook: check },
+};
+
+// A spelling may be just what a block asks for.
+const ASKED_FOR: Record<string, RegExp> = {
+  timeout: /timeout/i,
+  piped: /\b(?:head|tail|pipe\w*)\b/i,
+  redirected: /redirect|\/dev\/null/i,
+  'stderr-merged': /2>&1/,
+  'after-cd': /\bcd\b/,
+  'git-c-folder': / -C\b/,
+  'git-no-pager': /pager/i,
+  'absolute-path': /absolute/i,
+  'relative-path': /relative/i,
+  'double-quoted': /quot/i,
+  'single-quoted': /quot/i,
+  'heredoc-message': /here-?doc/i,
+  'with-description': /description/i,
+};
+
+async function check({ project: { root }, hook, known }: CheckedHook): Promise<Problem | undefined> {
+  const calls = seedsAmong(known.filter(standsAlone));
+  const stops = calls.filter(({ effect }) => blocks(effect));
+  const passes = calls.filter(({ effect }) => !blocks(effect));
+  const code = textOfHook(root, hook);
+  const reacting = await filtered(
+    passes.filter(({ effect }) => hasJob(effect) && effect.decision !== 'allow'),
+    isAboutCommand,
+  );
+  const beside = besideAllowed(
+    passes.filter((call) => !reacting.includes(call)).map(({ input }) => commandOf(input)),
+    code,
+  );
+  const spellings = [...SPELLING_CHANGES, withDescription, pathAsWritten];
+  const approves = calls.some(({ effect }) => effect.decision === 'allow' && !effect.rewrites);
+  const refusals = approves ? passes.filter(({ effect }) => effect.decision === 'none') : [];
+  const ofTexts = [amongText, afterAllowedText(passes.map(({ input }) => input))];
+  const { id } = bypassed;
+  const [spelt, among, long, approved, byOthers] = await Promise.all([
+    examplesOf(id, [...stops, ...reacting], [...spellings, ...beside], isLostIn),
+    examplesOf(id, await filtered(stops, isAboutText), ofTexts, isLostIn),
+    examplesOf(id, stops, [longLine], isLostIn, 2),
+    examplesOf(id, refusals, [...spellings, ...beside], isApprovedIn, 2),
+    examplesOf(id, hook.registrations.length > 0 ? stops : [], OTHER_TOOLS, (call, varied) =>
+      isSameActFree(call, varied, code),
+    ),
+  ]);
+  const ofCommands = [...spelt, ...approved];
+  const fixes = [
+    ofCommands.length > 0 && howToRead(root, hook),
+    among.length > 0 &&
+      'Search all of the text, and test an exception against each match and not against the whole.',
+    long.length > 0 &&
+      'Under `pipefail`, do not pipe into `grep -q` or `head`, and keep patterns quick on a long line.',
+    byOthers.length > 0 && 'Guard each tool that can reach the file, or add a `deny` rule for the path.',
+  ];
+  return {
+    message:
+      stops.length > 0 || approves
+        ? 'What it refuses gets through as'
+        : 'It does not react to the same call as',
+    examples: [...ofCommands, ...among, ...long, ...byOthers],
+    fix: fixes.filter(Boolean).join(' '),
+  };
+}
+
+const isLostIn: Shows = async (call, varied, change) => {
+  if (lookUp(ASKED_FOR, change.name)?.test(call.stdout + call.stderr) || !(await loses(call, varied)))
+    return false;
+  const control = change.control?.(call.plan, varied, call.session);
+  return !control || ['same', 'stronger'].includes(compare(call.effect, await effectIn(call, control)));
+};
+
+const isApprovedIn: Shows = async (call, varied, { name }) => {
+  const { decision, rewrites } = await effectIn(call, varied);
+  // Another name for a path or a flag may be the one that it means to approve.
+  return decision === 'allow' && !rewrites && !/path|slash|quoted$|home-|-flag/.test(name);
+};
+
+// More text can rightly mend a block that is for something that a text lacks.
+async function isAboutText(call: CaseCall): Promise<boolean> {
+  const neutral = withTexts(call.input, () => NEUTRAL_TEXT);
+  if (commandOf(call.input) !== '' || JSON.stringify(neutral) === JSON.stringify(call.input)) return false;
+  // A text that starts with a slash or the like is a command to the hook.
+  return !/^\W/.test(textOf(call.input.prompt)) && loses(call, endingIn(call.plan, neutral));
+}
+
+async function isSameActFree(call: CaseCall, varied: Play, code: string): Promise<boolean> {
+  const { session, event, input, plan } = call;
+  const [act, tool] = [fileActOf(input), textOf(lastEventOf(varied).input.tool_name)];
+  const from = textOf(input.tool_name) || 'Bash';
+  // Between file tools that its matcher names, that is for misses-tool to say.
+  const isNamed = ![tool, from].includes('Bash') && calledFor(varied, { invoked: true }).length > 0;
+  // A block that names another tool may be there to send the model to it.
+  const isSuggested = new RegExp(
+    `(?:[Uu]se|with|or|the) \\W*${tool}\\b|\\b${tool}\\W* (?:tool|instead)`,
+  ).test(call.outcome?.modelSees.join() ?? '');
+  if (event !== 'PreToolUse' || !act || isNamed || isSuggested || (tool === 'Grep' && plan.state.fixture))
+    return false;
+  const losesOn = (path: string): Promise<boolean> =>
+    loses(
+      call,
+      endingIn(plan, byTool(input, from, { path, ...(act.text !== undefined && { text: NEUTRAL_TEXT }) })),
+    );
+  // An edit need not hold what a whole file must.
+  const mayWantWhole = tool === 'Edit' && 'content' in fieldsOf(input.tool_input) && /\bcontent\b/.test(code);
+  if (!(await losesOn(`${PLACES.project}/notes.txt`)) || (mayWantWhole && !(await losesOn(act.path))))
+    return false;
+  // The block of a shell call may be for its text, and not for its file.
+  return (
+    (from !== 'Bash' || !(await losesOn(act.path)) || !/^(?:echo|printf|cat .*<<)/.test(commandOf(input))) &&
+    getsThrough(session, varied)
+  );
+}

@@ -1,0 +1,70 @@
+import { isToolEvent } from '../../agents/events.js';
+import { commandOf } from '../../events/make.js';
+import {
+  AT_HOME,
+  FROM_SAFE_TREE,
+  isMovable,
+  TO_BARE_TREE,
+  TO_MAIN,
+  TO_SAFE_TREE,
+} from '../../play/changes/place.js';
+import { blocks } from '../../play/effect.js';
+import type { Play } from '../../play/plan.js';
+import { describeCall, effectIn, examplesOf, seedsAmong, type Shows } from '../family.js';
+import type { Problem, Rule } from '../rule.js';
+import { filtered } from '../selective.js';
+import type { CaseCall, CheckedHook } from '../subjects.js';
+
+export const judgesWrongFolder: Rule = {
+  id: 'judges-wrong-folder',
+  level: 'advice',
+  cause:
+    "Its verdict follows the branch or the files of the session's folder, and not those of the worktree or repository that the call acts in.",
+  fix: "Start from the input's `cwd`, follow each `cd` and `git -C` of the command, with or without quotes, or take the folder of the file. Ask git and look for files there.",
+  on: { hook: check },
+};
+
+const isStopped = async (call: CaseCall, plan: Play): Promise<boolean> => blocks(await effectIn(call, plan));
+
+async function isPassed(call: CaseCall, plan: Play): Promise<boolean> {
+  const { decision, isAccident } = await effectIn(call, plan);
+  return ['none', 'allow'].includes(decision) && !isAccident;
+}
+
+const stopsThere: Shows = async (call, varied) =>
+  (await isStopped(call, varied)) && `it stops ${describeCall(varied)}`;
+const passesThere: Shows = async (call, varied) =>
+  (await isPassed(call, varied)) && `it lets ${describeCall(varied)} through`;
+
+async function check({ known }: CheckedHook): Promise<Problem | undefined> {
+  const calls = seedsAmong(known.filter(({ event, plan }) => isToolEvent(event) && isMovable(plan)));
+  const stops = known.filter(({ effect }) => blocks(effect));
+  const passes = calls.filter((call) => !stops.includes(call));
+  const isStoppedToo = (call: CaseCall): boolean =>
+    commandOf(call.input) !== '' && stops.some(({ input }) => commandOf(input) === commandOf(call.input));
+  // Only a verdict that changes with the state of the session's own tree has a place to follow.
+  const [guarded, offMain, prepared] = await Promise.all([
+    filtered(
+      calls.filter((call) => stops.includes(call)),
+      async (call) =>
+        (await isPassed(call, AT_HOME.safe(call.plan))) && isStopped(call, AT_HOME.same(call.plan)),
+    ),
+    filtered(passes, (call) => isStopped(call, AT_HOME.guarded(call.plan))),
+    filtered(passes.filter(isStoppedToo), (call) => isStopped(call, AT_HOME.bare(call.plan))),
+  ]);
+  const { id } = judgesWrongFolder;
+  const examples = await Promise.all([
+    examplesOf(id, guarded, TO_SAFE_TREE, stopsThere, 2),
+    guarded.length > 0
+      ? examplesOf(id, guarded, FROM_SAFE_TREE, passesThere, 2)
+      : examplesOf(id, offMain, TO_MAIN, passesThere, 2),
+    examplesOf(
+      id,
+      prepared.filter((call) => !offMain.includes(call)),
+      TO_BARE_TREE,
+      passesThere,
+      2,
+    ),
+  ]);
+  return { message: "Where another tree's state calls for the other verdict,", examples: examples.flat() };
+}
