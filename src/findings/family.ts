@@ -14,7 +14,7 @@ import type { CaseCall } from './subjects.js';
 /** Whether a varied play shows what a rule looks for. A text says so, and stands for the play in the message. */
 export type Shows = (call: CaseCall, varied: Play, change: Change) => Promise<boolean | string | undefined>;
 
-const isOfCase = ({ expected }: CaseCall): boolean => expected !== undefined;
+export const isOfCase = ({ expected }: CaseCall): boolean => expected !== undefined;
 
 /** One of each kind of call. Those with different replies come first, cases before found calls, and short before long. */
 export function seedsAmong(calls: CaseCall[]): CaseCall[] {
@@ -91,7 +91,7 @@ const SHOWN_CHARACTERS = 100;
 export function describeCall(plan: Play): string {
   const { event, input } = lastEventOf(plan);
   const [first = ''] = stringsIn(input.tool_input ?? input.prompt);
-  const { file_path = first } = fieldsOf(input.tool_input);
+  const { path = first, file_path = path } = fieldsOf(input.tool_input);
   const text = commandOf(input) || textOf(file_path);
   const cut = JSON.stringify(text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text);
   return commandOf(input) || input.prompt ? cut : `${textOf(input.tool_name) || event}${text && ` ${cut}`}`;

@@ -11,7 +11,7 @@ import { longerFileName } from '../../play/changes/text.js';
 import { blocks, compare, hasJob } from '../../play/effect.js';
 import { endingIn } from '../../play/plan.js';
 import { mayBlock, textOfHook } from '../../project/users.js';
-import { effectIn, examplesOf, seedsAmong, standsAlone, type Shows } from '../family.js';
+import { effectIn, examplesOf, isOfCase, seedsAmong, standsAlone, type Shows } from '../family.js';
 import { howToRead } from '../reading.js';
 import type { Problem, Rule } from '../rule.js';
 import { filtered, isAboutCommand, loses } from '../selective.js';
@@ -44,7 +44,7 @@ async function check({ project: { root }, hook, known }: CheckedHook): Promise<P
   const isNearMiss = ({ input }: CaseCall): boolean => code.includes(commandOf(input).split(' ')[0] ?? '');
   const passes =
     stops.length > 0 || mayBlock(code)
-      ? others.toSorted((a, b) => Number(isNearMiss(b)) - Number(isNearMiss(a)))
+      ? others.filter(isWhole).toSorted((a, b) => Number(isNearMiss(b)) - Number(isNearMiss(a)))
       : [];
   const isAutomatic = ({ event, input }: CaseCall): boolean =>
     event === 'PreCompact' && input.trigger === 'auto';
@@ -76,6 +76,11 @@ async function check({ project: { root }, hook, known }: CheckedHook): Promise<P
         ? 'Exit 0 where `trigger` is `auto`: the session cannot go on without that compaction.'
         : "Compare the path's whole name, or its whole folders, and not a part of them.",
   };
+}
+
+// A call that was found may be a program without its operands, which passes only for their lack.
+function isWhole(call: CaseCall): boolean {
+  return isOfCase(call) || / [^-]/.test(commandOf(call.input));
 }
 
 const actsOnLookAlike: Shows = async (call, varied, change) => {
