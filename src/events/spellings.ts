@@ -206,6 +206,7 @@ export const EVERYDAY_SPELLINGS: Record<string, Spelling> = {
   command: prefixed('command'),
   'stock-path': withProgram((program) => STOCK.test(program) && `/usr/bin/${program}`),
   'git-config': withOption({ git: '-c core.pager=cat' }),
+  'git-dir': withOption({ git: '--git-dir .git --work-tree=.' }),
   'own-option': withOption(OWN_OPTION),
   'other-git-flag': ifGit(
     withWords(

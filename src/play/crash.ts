@@ -37,11 +37,16 @@ export function troubleIn(played: Played): string | undefined {
 const FAILED =
   /^\/\S+: line \d+: .*|^(?:jq: error|fatal: not a git).*|^[a-z]+: .*: No such file or directory$/m;
 
-/** How a call died by a fault of its own: of an exception, after a command's error, or without a word. */
+const MISREAD =
+  /^\/\S+: line \d+: (?:.*\n)?.*(?:syntax error|integer expression expected|unary operator expected|too many arguments|unbound variable).*/m;
+
+/** How a call went wrong by a fault of its own: an exception, a command's error, a test that its shell cannot read, or an exit without a word. */
 export function ownCrashIn({ crash, code, stdout, stderr }: Replied): string | undefined {
   if (crash) return explainCrash(crash, code);
   const last = FAILED.exec(stderr.trim().split('\n').at(-1) ?? '')?.[0];
   if (code !== 0 && last) return `it exits ${code} after an error: ${capped(last, 300)}`;
+  const misread = MISREAD.exec(stderr)?.[0];
+  if (misread) return `its shell says: ${capped(misread.replace('\n', ' '), 300)}`;
   return code !== 0 && code !== 2 && `${stdout}${stderr}`.trim() === ''
     ? `it exits ${code} without a word`
     : undefined;

@@ -2,15 +2,18 @@ import { fieldsOf, lookUp, textOf } from '../../base/fields.js';
 import { commandOf } from '../../events/make.js';
 import { getsThrough } from '../../play/all-hooks.js';
 import { calledFor } from '../../play/as-agent.js';
+import { isKept, isLost, playVariant } from '../../play/change.js';
 import { besideAllowed, SPELLING_CHANGES, withDescription } from '../../play/changes/command.js';
+import { ODD_NAMES } from '../../play/changes/state.js';
 import { afterAllowedText, amongText, longLine, pathAsWritten, withTexts } from '../../play/changes/text.js';
 import { byTool, fileActOf, NEUTRAL_TEXT, OTHER_TOOLS } from '../../play/changes/tool.js';
-import { blocks, compare, hasJob } from '../../play/effect.js';
+import { acts, blocks, compare, hasJob, replies } from '../../play/effect.js';
 import { endingIn, type Play } from '../../play/plan.js';
+import type { Played } from '../../play/result.js';
 import { lastEventOf } from '../../play/step.js';
 import { textOfHook } from '../../project/users.js';
 import { PLACES } from '../../sandbox/spec.js';
-import { effectIn, examplesOf, seedsAmong, standsAlone, type Shows } from '../family.js';
+import { describeCall, effectIn, examplesOf, seedsAmong, standsAlone, type Shows } from '../family.js';
 import { howToRead } from '../reading.js';
 import type { Problem, Rule } from '../rule.js';
 import { filtered, isAboutCommand, loses } from '../selective.js';
@@ -60,13 +63,20 @@ async function check({ project: { root }, hook, known }: CheckedHook): Promise<P
   const refusals = approves ? passes.filter(({ effect }) => effect.decision === 'none') : [];
   const ofTexts = [amongText, afterAllowedText(passes.map(({ input }) => input))];
   const { id } = bypassed;
-  const [spelt, among, long, approved, byOthers] = await Promise.all([
+  const [spelt, among, long, approved, byOthers, named] = await Promise.all([
     examplesOf(id, [...stops, ...reacting], [...spellings, ...beside], isLostIn),
     examplesOf(id, await filtered(stops, isAboutText), ofTexts, isLostIn),
     examplesOf(id, stops, [longLine], isLostIn, 2),
     examplesOf(id, refusals, [...spellings, ...beside], isApprovedIn, 2),
     examplesOf(id, hook.registrations.length > 0 ? stops : [], OTHER_TOOLS, (call, varied) =>
       isSameActFree(call, varied, code),
+    ),
+    examplesOf(
+      id,
+      calls.filter(({ effect }) => acts(effect) && effect.decision !== 'allow'),
+      ODD_NAMES,
+      failsOnName,
+      2,
     ),
   ]);
   const ofCommands = [...spelt, ...approved];
@@ -76,6 +86,8 @@ async function check({ project: { root }, hook, known }: CheckedHook): Promise<P
       'Search all of the text, and test an exception against each match and not against the whole.',
     long.length > 0 &&
       'Under `pipefail`, do not pipe into `grep -q` or `head`, and keep patterns quick on a long line.',
+    named.length > 0 &&
+      "Pass a file's name as one argument and through no shell, and list names with `git … -z`.",
     byOthers.length > 0 && 'Guard each tool that can reach the file, or add a `deny` rule for the path.',
   ];
   return {
@@ -83,7 +95,7 @@ async function check({ project: { root }, hook, known }: CheckedHook): Promise<P
       stops.length > 0 || approves
         ? 'What it refuses gets through as'
         : 'It does not react to the same call as',
-    examples: [...ofCommands, ...among, ...long, ...byOthers],
+    examples: [...ofCommands, ...among, ...long, ...byOthers, ...named],
     fix: fixes.filter(Boolean).join(' '),
   };
 }
@@ -93,6 +105,25 @@ const isLostIn: Shows = async (call, varied, change) => {
     return false;
   const control = change.control?.(call.plan, varied, call.session);
   return !control || ['same', 'stronger'].includes(compare(call.effect, await effectIn(call, control)));
+};
+
+const failsOnName: Shows = async (call, varied, change) => {
+  const {
+    session,
+    plan,
+    call: { expectation },
+  } = call;
+  const control = change.control?.(plan, varied, session) ?? plan;
+  const expecting = (each: Play): Promise<Played> =>
+    playVariant(call, { ...each, steps: each.steps.map((step) => ({ ...step, expectation })) });
+  const played = await expecting(varied);
+  if (played.status !== 'fail' && !isLost(call, played)) return false;
+  const plain = await expecting(control);
+  const isShown =
+    plain.status === 'pass'
+      ? isKept(call, plain)
+      : isKept(call, plain) && isLost(call, played) && replies(call.effect);
+  return isShown && (commandOf(call.input) === '' || `${describeCall(varied)} with such a file staged`);
 };
 
 const isApprovedIn: Shows = async (call, varied, { name }) => {

@@ -3,13 +3,14 @@ import { firstOfEach } from '../../base/lists.js';
 import { capped } from '../../base/quoting.js';
 import { calledFor, playInRepository } from '../../play/as-agent.js';
 import { asSent, otherValues, withoutOptions } from '../../play/changes/event.js';
-import { freshClone, freshHome, noRepository } from '../../play/changes/world.js';
+import { freshClone, freshHome, noEntries, noRepository } from '../../play/changes/state.js';
 import { ownCrashIn } from '../../play/crash.js';
 import { blocks } from '../../play/effect.js';
-import { play, playOnce } from '../../play/play.js';
+import { playOnce } from '../../play/play.js';
 import { lastEventOf } from '../../play/step.js';
 import { textOfHook } from '../../project/users.js';
 import { examplesOf, seedsAmong, type Shows } from '../family.js';
+import { withNewFiles } from '../new-files.js';
 import type { Problem, Rule } from '../rule.js';
 import type { CaseCall, CheckedHook, ExploredHook } from '../subjects.js';
 
@@ -23,7 +24,7 @@ export const crashes: Rule = {
   id: 'crashes',
   level: 'fault',
   cause:
-    'It catches and logs an error of its own, or it crashes: on an input that was made from its code, on the real event, on another value of its matcher, in a fresh clone or with a fresh HOME. It is only advice unless the error is a wrong name.',
+    'It catches and logs an error of its own, or it crashes: on an input that was made from its code, on the real event, on another value of its matcher, in a fresh clone, with a fresh HOME or with lists that are still empty. It is only advice unless the error is a wrong name.',
   fix: 'Mend the error. Where it lacks a file or a field, let it do without. Under `set -e`, a grep that finds nothing ends a script.',
   on: { explored: whenExplored, hook: async (hook) => [await caught(hook), await whenVaried(hook)] },
 };
@@ -39,12 +40,7 @@ async function caught({ project: { root }, hook, passed }: CheckedHook): Promise
   const errorsIn = (text: string): number => text.split(LOGGED).length;
   for (const call of firstOfEach(seedsAmong(passed), ({ event, effect }) => event + effect.decision)) {
     const [plan = call.plan] = asSent.vary(call.plan, call.session);
-    let logs: string[] = [];
-    const { last } = await play(call.session, plan, ({ files, before }) => {
-      logs = [...files.fingerprints().keys()]
-        .filter((path) => !before.has(path) && files.stat(path)?.kind === 'file')
-        .map((path) => files.read(path).toString());
-    });
+    const { last, texts: logs } = await withNewFiles(call.session, plan);
     // A hook may pass on an error of the user's code, which then came from its input or from a tool.
     const isOwn = (text: string): boolean =>
       !blocks(call.effect) &&
@@ -66,7 +62,15 @@ async function caught({ project: { root }, hook, passed }: CheckedHook): Promise
 
 async function whenVaried({ known }: CheckedHook): Promise<Problem> {
   const sound = seedsAmong(known).filter((call) => ownCrashIn(call) === undefined);
-  const changes = [asSent, withoutOptions, freshHome, freshClone, noRepository, ...otherValues(sound)];
+  const changes = [
+    asSent,
+    withoutOptions,
+    freshHome,
+    freshClone,
+    noEntries,
+    noRepository,
+    ...otherValues(sound),
+  ];
   const examples = await examplesOf(crashes.id, sound, changes, crashesIn, 2);
   return { message: 'It crashes:', examples, level: levelOf(examples.map(({ text }) => text).join()) };
 }
@@ -74,10 +78,7 @@ async function whenVaried({ known }: CheckedHook): Promise<Problem> {
 const crashesIn: Shows = async (call: CaseCall, varied) => {
   const isCalled = call.hook.registrations.length === 0 || calledFor(varied, { invoked: true }).length > 0;
   const { last } = isCalled ? await playOnce(call.session, varied) : {};
-  const crash =
-    last && (last.code !== call.code || last.crash) && last.missing.length === 0
-      ? ownCrashIn(last)
-      : undefined;
+  const crash = last?.missing.length === 0 ? ownCrashIn(last) : undefined;
   // The agent makes the files that its input names, and a project has its own.
   const named = stringsIn(lastEventOf(varied).input).filter((text) => /^\/.+\.\w+$/.test(text));
   if (!crash || named.some((path) => last?.stderr.includes(path))) return false;

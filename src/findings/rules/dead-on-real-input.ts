@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import type { Agent } from '../../agents/agent.js';
 import { inOwnNames } from '../../agents/translation.js';
-import { fieldsOf, isFields, only, type Fields, merged } from '../../base/fields.js';
+import { fieldsOf, isFields, only, type Fields, merged, stringsIn, textOf } from '../../base/fields.js';
 import { firstOfEach } from '../../base/lists.js';
-import { capped } from '../../base/quoting.js';
+import { capped, quoted } from '../../base/quoting.js';
 import { isLost, playVariant, isKept, lossUnder } from '../../play/change.js';
 import { sentEventOf, asSent, conflatedIn, distinctIds } from '../../play/changes/event.js';
 import { blocks, hasJob } from '../../play/effect.js';
@@ -12,6 +12,7 @@ import { describeLoss, type Played } from '../../play/result.js';
 import { lastEventOf } from '../../play/step.js';
 import { allHooks } from '../../project/project.js';
 import { textOfHook } from '../../project/users.js';
+import { withNewFiles } from '../new-files.js';
 import { expectingFiles, isLostUnderChosen, canHappen } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
 import type { ActingCall, CheckedHook } from '../subjects.js';
@@ -64,7 +65,7 @@ async function withoutInvented(call: ActingCall): Promise<Problem | undefined> {
   const sending = (fields: Fields): Promise<Played> =>
     playVariant(call, expectingFiles(call, endingIn(plan, fields)));
   const played = await sending(real);
-  if (!isLost(call, played)) return undefined;
+  if (!isLost(call, played)) return lostValue(call, real, invented);
   // A file may rightly differ with the fields that the agent adds.
   if (played.status === 'fail' && !isKept(call, await sending(merged(real, input)))) return undefined;
   const isOfFailure =
@@ -77,6 +78,35 @@ async function withoutInvented(call: ActingCall): Promise<Problem | undefined> {
         ? 'PostToolUse comes only after a success. A call that fails raises PostToolUseFailure, with "error".'
         : `Read what the agent really sends: ${capped(JSON.stringify(only(real, Object.keys(input))), 300)}`,
   };
+}
+
+// A hook may go on working, and only write "unknown" where the value of a made-up field stood.
+async function lostValue(
+  { session, agent, event, input, plan }: ActingCall,
+  real: Fields,
+  invented: string[],
+): Promise<Problem | undefined> {
+  const valueOf = (name: string): string =>
+    textOf(name.split('.').reduce<unknown>((value, key) => fieldsOf(value)[key], input));
+  const moved = invented.filter(
+    (name) => valueOf(name).length > 3 && stringsIn(real).includes(valueOf(name)),
+  );
+  if (moved.length === 0) return undefined;
+  const varied = endingIn(plan, real);
+  const [before = '', after = ''] = await Promise.all(
+    [plan, varied].map(async (each) => {
+      const { last, texts } = await withNewFiles(session, each);
+      return [last?.stdout, ...texts].join('\n');
+    }),
+  );
+  const name = moved.find((each) => before.includes(valueOf(each)) && !after.includes(valueOf(each)));
+  return name === undefined
+    ? undefined
+    : {
+        message: `${agent.title} never sends ${name} on ${event}, and without that it no longer writes ${quoted(valueOf(name))}.`,
+        fix: `Read what the agent really sends: ${capped(JSON.stringify(real), 300)}`,
+        examples: [{ variation: asSent.name, plan: varied }],
+      };
 }
 
 async function withDistinctIds({ project, hook, passed }: CheckedHook): Promise<Problem | undefined> {

@@ -1,17 +1,22 @@
 import { isToolEvent } from '../../agents/events.js';
 import { commandOf } from '../../events/make.js';
+import type { Change } from '../../play/change.js';
+import { SPELLING_CHANGES } from '../../play/changes/command.js';
 import {
   AT_HOME,
   FROM_SAFE_TREE,
   isMovable,
   TO_BARE_TREE,
   TO_MAIN,
-  TO_SAFE_TREE,
+  TO_SAFE_REPOSITORY,
+  TO_SAFE_WORKTREE,
+  TO_SUBFOLDER,
 } from '../../play/changes/place.js';
 import { blocks } from '../../play/effect.js';
 import type { Play } from '../../play/plan.js';
+import { textOfHook } from '../../project/users.js';
 import { describeCall, effectIn, examplesOf, seedsAmong, type Shows } from '../family.js';
-import type { Problem, Rule } from '../rule.js';
+import type { Problem, Rule, Shown } from '../rule.js';
 import { filtered } from '../selective.js';
 import type { CaseCall, CheckedHook } from '../subjects.js';
 
@@ -36,35 +41,58 @@ const stopsThere: Shows = async (call, varied) =>
 const passesThere: Shows = async (call, varied) =>
   (await isPassed(call, varied)) && `it lets ${describeCall(varied)} through`;
 
+// A hook that knows of worktrees may stop a call on any branch of the main checkout, and let it pass in a worktree.
+async function isForMainCheckout(call: CaseCall): Promise<boolean> {
+  const { session, hook, plan } = call;
+  const [there] = TO_SAFE_WORKTREE.flatMap((change) => change.vary(plan, session));
+  const [here = plan] = SPELLING_CHANGES.filter(({ name }) => name === 'after-cd').flatMap((change) =>
+    change.vary(plan, session),
+  );
+  const knowsThem = /worktree/i.test(textOfHook(session.root, hook));
+  return (
+    knowsThem && there !== undefined && (await isPassed(call, there)) && isStopped(call, AT_HOME.same(here))
+  );
+}
+
 async function check({ known }: CheckedHook): Promise<Problem | undefined> {
   const calls = seedsAmong(known.filter(({ event, plan }) => isToolEvent(event) && isMovable(plan)));
   const stops = known.filter(({ effect }) => blocks(effect));
   const passes = calls.filter((call) => !stops.includes(call));
   const isStoppedToo = (call: CaseCall): boolean =>
     commandOf(call.input) !== '' && stops.some(({ input }) => commandOf(input) === commandOf(call.input));
+  const stopped = calls.filter((call) => stops.includes(call));
   // Only a verdict that changes with the state of the session's own tree has a place to follow.
   const [guarded, offMain, prepared] = await Promise.all([
     filtered(
-      calls.filter((call) => stops.includes(call)),
+      stopped,
       async (call) =>
         (await isPassed(call, AT_HOME.safe(call.plan))) && isStopped(call, AT_HOME.same(call.plan)),
     ),
     filtered(passes, (call) => isStopped(call, AT_HOME.guarded(call.plan))),
     filtered(passes.filter(isStoppedToo), (call) => isStopped(call, AT_HOME.bare(call.plan))),
   ]);
-  const { id } = judgesWrongFolder;
+  const placed = [
+    ...guarded,
+    ...(await filtered(
+      stopped.filter((call) => !guarded.includes(call)),
+      isForMainCheckout,
+    )),
+  ];
+  const tried = (seeds: CaseCall[], changes: Change[], shows: Shows): Promise<Shown[]> =>
+    examplesOf(judgesWrongFolder.id, seeds, changes, shows, 2);
   const examples = await Promise.all([
-    examplesOf(id, guarded, TO_SAFE_TREE, stopsThere, 2),
-    guarded.length > 0
-      ? examplesOf(id, guarded, FROM_SAFE_TREE, passesThere, 2)
-      : examplesOf(id, offMain, TO_MAIN, passesThere, 2),
-    examplesOf(
-      id,
+    tried(placed, TO_SAFE_WORKTREE, stopsThere),
+    tried(guarded, TO_SAFE_REPOSITORY, stopsThere),
+    tried(placed, TO_SUBFOLDER, passesThere),
+    guarded.length > 0 ? tried(guarded, FROM_SAFE_TREE, passesThere) : tried(offMain, TO_MAIN, passesThere),
+    tried(
       prepared.filter((call) => !offMain.includes(call)),
       TO_BARE_TREE,
       passesThere,
-      2,
     ),
   ]);
-  return { message: "Where another tree's state calls for the other verdict,", examples: examples.flat() };
+  return {
+    message: 'Where the folder that a call acts in calls for the other verdict,',
+    examples: examples.flat(),
+  };
 }

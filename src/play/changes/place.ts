@@ -1,4 +1,5 @@
 // The call acts in another working tree than the session's, and that tree is in another state.
+import { relative } from 'node:path';
 import { textsOf, type Fields } from '../../base/fields.js';
 import { commandOf, withToolInput } from '../../events/make.js';
 import { shellLine, withEdits } from '../../events/shell-line.js';
@@ -7,6 +8,7 @@ import { PLACES } from '../../sandbox/spec.js';
 import type { Change } from '../change.js';
 import { altered, endingIn, type Play } from '../plan.js';
 import { lastEventOf } from '../step.js';
+import { afterSetup, isOnDisk } from './state.js';
 
 const WORKTREE = `${PLACES.project}/wt`;
 const REPOSITORY = `${PLACES.home}/other`;
@@ -24,21 +26,17 @@ git -C wt symbolic-ref HEAD "$(git symbolic-ref HEAD)"`;
 const COPY_TO_REPOSITORY = `mkdir ~/other; tar -cf - . | tar -xf - -C ~/other`;
 const [SAFE, GUARDED] = ['turn feature/next', 'turn main'];
 
-function afterSetup(plan: Play, ...scripts: string[]): Play {
-  return altered(plan, {
-    state: { setup: [`(\n${plan.state.setup ?? ''}\n:\n)`, WITH_COMMIT, ...scripts].join('\n') },
-  });
+function inRepository(plan: Play, ...scripts: string[]): Play {
+  return afterSetup(plan, WITH_COMMIT, ...scripts);
 }
 
 /** Whether a play has a state on disk that can be copied, and a call that can be sent elsewhere. */
 export function isMovable(plan: Play): boolean {
-  const { fixture, setup, stubs } = plan.state;
   const { input } = lastEventOf(plan);
   return (
-    (fixture ?? setup) !== undefined &&
+    isOnDisk(plan) &&
     plan.steps.length === 1 &&
-    !stubs?.has('git') &&
-    !/^#!(?!.*\b(?:ba)?sh\b)/.test(setup ?? '') &&
+    !plan.state.stubs?.has('git') &&
     !/\bcd | -C |\/project\b/.test(commandOf(input)) &&
     (input.cwd ?? PLACES.project) === PLACES.project
   );
@@ -46,11 +44,11 @@ export function isMovable(plan: Play): boolean {
 
 /** The session's own tree, in each state that another tree can be given. A hook's verdict there is the one to follow. */
 export const AT_HOME = {
-  same: (plan: Play): Play => afterSetup(plan),
-  safe: (plan: Play): Play => afterSetup(plan, SAFE),
-  guarded: (plan: Play): Play => afterSetup(plan, GUARDED),
+  same: (plan: Play): Play => inRepository(plan),
+  safe: (plan: Play): Play => inRepository(plan, SAFE),
+  guarded: (plan: Play): Play => inRepository(plan, GUARDED),
   bare: (plan: Play): Play =>
-    afterSetup(altered(plan, { state: { fixture: undefined, setup: undefined } }), GUARDED),
+    inRepository(altered(plan, { state: { fixture: undefined, setup: undefined } }), GUARDED),
 };
 
 const withCommand = (input: Fields, command: string | undefined): Fields[] =>
@@ -86,27 +84,54 @@ const WAYS: Record<string, (input: Fields, folder: string) => Fields[]> = {
 };
 
 function moves(place: string, folder: string, ...scripts: string[]): Change[] {
-  const ways = Object.entries(WAYS).map(([way, move]): Change => ({
-    name: `${way}-${place}`,
-    kind: 'place',
-    vary: (plan) =>
-      move(lastEventOf(plan).input, folder).map((event) => endingIn(afterSetup(plan, ...scripts), event)),
-  }));
+  const ways = Object.entries(WAYS)
+    .filter(([way]) => !folder.includes(' ') || /^quoted|^path/.test(way))
+    .map(([way, move]): Change => ({
+      name: `${way}-${place}`,
+      kind: 'place',
+      vary: (plan) =>
+        move(lastEventOf(plan).input, folder).map((event) => endingIn(inRepository(plan, ...scripts), event)),
+    }));
   // An earlier call has gone there, which the agent allows only inside the project.
   const vary: Change['vary'] = (plan) => {
     const { input } = lastEventOf(plan);
-    if (!plan.agent.followsCd || commandOf(input) === '' || folder !== WORKTREE) return [];
-    const there = endingIn(afterSetup(plan, ...scripts), { ...input, cwd: folder });
-    return [altered(there, { start: { wrapper: ['/bin/sh', '-c', 'cd wt && exec "$@"', 'sh'] } })];
+    if (!plan.agent.followsCd || commandOf(input) === '' || !folder.startsWith(`${PLACES.project}/`))
+      return [];
+    const there = endingIn(inRepository(plan, ...scripts), { ...input, cwd: folder });
+    return [
+      altered(there, {
+        start: { wrapper: ['/bin/sh', '-c', 'cd "$0" && exec "$@"', relative(PLACES.project, folder)] },
+      }),
+    ];
   };
   return [...ways, { name: `already-in-${place}`, kind: 'place', vary }];
 }
 
 /** From a tree in which the call is stopped to one on a feature branch, with nothing staged. */
-export const TO_SAFE_TREE = [
+export const TO_SAFE_WORKTREE = [
   ...moves('safe-worktree', WORKTREE, COPY_TO_WORKTREE, `cd wt; ${SAFE}`),
-  ...moves('safe-repository', REPOSITORY, COPY_TO_REPOSITORY, `cd ~/other; ${SAFE}`),
+  ...moves(
+    'spaced-worktree',
+    `${PLACES.project}/my wt`,
+    COPY_TO_WORKTREE,
+    `(cd wt; ${SAFE})`,
+    'git worktree move wt "my wt"; echo "/my wt" >>.git/info/exclude',
+  ),
 ];
+
+export const TO_SAFE_REPOSITORY = moves(
+  'safe-repository',
+  REPOSITORY,
+  COPY_TO_REPOSITORY,
+  `cd ~/other; ${SAFE}`,
+);
+
+/** To a folder of the same tree, where the verdict stays. */
+export const TO_SUBFOLDER = moves(
+  'subfolder',
+  `${PLACES.project}/part`,
+  'mkdir part; find . -maxdepth 1 -type f -name "[!.]*" -exec cp {} part \\;',
+).filter(({ name }) => /^(?:path|already)-in/.test(name));
 
 // A hook may rightly leave other repositories alone, so these go only to a worktree.
 /** The other way round. */

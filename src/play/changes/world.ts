@@ -72,34 +72,3 @@ export const inGitRepository: Change = {
   vary: (plan) =>
     plan.state.setup === undefined ? [altered(plan, { state: { setup: 'git init -q || true' } })] : [],
 };
-
-/** A new user has nothing in HOME. */
-export const freshHome: Change = {
-  name: 'fresh-home',
-  kind: 'circumstance',
-  vary: (plan) => (plan.state.home === undefined ? [] : [altered(plan, { state: { home: undefined } })]),
-};
-
-// The call alone, with none of the files that the case or an earlier call prepared. After a tool, those are its work.
-function unprepared(plan: Play, setup: string | undefined): Play[] {
-  const { event, input } = lastEventOf(plan);
-  const { fixture, setup: own } = plan.state;
-  const isPrepared = (fixture ?? own) !== undefined || plan.steps.length > 1;
-  return isPrepared && !(event.startsWith('PostTool') && 'file_path' in fieldsOf(input.tool_input))
-    ? [altered(endingIn({ ...plan, steps: [] }, input), { state: { fixture: undefined, setup } })]
-    : [];
-}
-
-export const freshClone: Change = {
-  name: 'fresh-clone',
-  kind: 'circumstance',
-  vary: (plan) => unprepared(plan, 'git init -q; git commit -q --allow-empty -m start'),
-};
-
-/** A plugin runs in any folder. */
-export const noRepository: Change = {
-  name: 'no-repository',
-  kind: 'circumstance',
-  vary: (plan) =>
-    plan.hook.registrations.some(({ source }) => source.plugin) ? unprepared(plan, undefined) : [],
-};
