@@ -52,6 +52,11 @@ export function isInventedVariable(name: string): boolean {
   );
 }
 
+/** Whether this variable would describe the session, which hooks expect although no agent sets it. */
+export function isInventedOfSession(name: string): boolean {
+  return /^CLAUDE_(?:SESSION_ID|CWD|WORKING_DIR\w*|TRANSCRIPT_PATH|MODEL|AGENT_(?:ID|NAME|TYPE))$/.test(name);
+}
+
 /** The common name of an event, whichever agent's name for it this is. */
 export function commonEvent(name: string): string {
   return AGENTS.map(({ translation }) => lookUp(translation.events, name)).find(Boolean) ?? name;

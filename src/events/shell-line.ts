@@ -61,7 +61,7 @@ export function shellLine(text: string): ShellLine | undefined {
   const isOpenEnded =
     last?.end === text.length &&
     !last.background &&
-    !/;$/.test(text) &&
+    !text.endsWith(';') &&
     !own.some(({ type }) => type === 'HereDoc');
   return stages.length > 0 ? { text, stages, isOpenEnded } : undefined;
 }

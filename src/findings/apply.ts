@@ -55,9 +55,11 @@ export async function applyRules<Kind extends keyof Subjects>(
 // One for each variation that is not ignored, the shortest first.
 function chosenExamples(examples: Example[], id: string, ignored: string[]): Example[] {
   const sorted = examples.toSorted((a, b) => (a.text?.length ?? 0) - (b.text?.length ?? 0));
-  return firstOfEach(sorted, ({ variation }) => variation).filter(
-    ({ variation }) => !ignored.includes(`${id}:${variation}`),
-  );
+  const names = sorted.map(({ variation }) => `${variation}-untested`);
+  return firstOfEach(
+    sorted.filter(({ variation }) => !names.includes(variation)),
+    ({ variation }) => variation,
+  ).filter(({ variation }) => !ignored.includes(`${id}:${variation}`));
 }
 
 const LISTED = 3;

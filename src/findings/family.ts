@@ -65,7 +65,9 @@ export async function examplesOf(
     for (const { call, plans } of [...ofCases, ...inTurn(false, ofCases.length > 0 ? 1 : 2)])
       for (const plan of plans) {
         const text = await shows(call, plan, change);
-        if (text) return [{ variation, plan, call, text: text === true ? describeCall(plan) : text }];
+        // That its own cases hold is news, even while a rule without a case does not.
+        const name = isOfCase(call) || call.hook.cases.length === 0 ? variation : `${variation}-untested`;
+        if (text) return [{ variation: name, plan, call, text: text === true ? describeCall(plan) : text }];
       }
     return [];
   };

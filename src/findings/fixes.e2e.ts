@@ -6,7 +6,7 @@ import { check } from '../commands/check/check.js';
 import { run } from '../commands/run/run.js';
 import { hookgold } from '../testing/cli.js';
 import { shell } from '../testing/git.js';
-import { bashCall, golden, project, registering, write } from '../testing/project.js';
+import { WITHOUT_SPELLINGS, bashCall, golden, project, registering, write } from '../testing/project.js';
 
 const jsonIn = (fix) => /\{".*\}/.exec(fix)?.[0];
 const codeIn = (fix, index = 0) => fix.match(/(?<=`)[^`]+(?=`)/g).filter((_, at) => at % 2 === 0)[index];
@@ -53,6 +53,7 @@ function hookOf({
   } = rest;
   const other = JSON.parse(JSON.stringify(input).replaceAll('deploy', 'other'));
   return {
+    ...WITHOUT_SPELLINGS,
     [`h/${file}`]: script,
     [FILES[agent]]: registering(event, command, entry),
     ...golden('g/acts', expected, input),

@@ -12,13 +12,12 @@ const SPLITTERS = new Map([
   [ruby, '`Shellwords.split`'],
   [perl, '`Text::ParseWords`'],
 ]);
-const IN_SHELL =
-  "Python's `shlex` or `shfmt --to-json`, since a pattern over the whole line cannot see quotes";
+const IN_SHELL = "Python's `shlex` or `shfmt --to-json`";
 
 export function howToRead(root: string, hook: Hook): string {
   const { script = filesOf(root, hook).all[0] } = hook;
   const language =
     script === undefined ? undefined : languageOfFile(root, hook, script, sourceOf(root, script));
   const splitter = (language && SPLITTERS.get(language)) ?? IN_SHELL;
-  return `Split the line into commands and words with ${splitter}. Leave out here-documents, and judge each command by its program and its own operands, past assignments, wrappers and git's options. "A guard that reads commands" in docs/recipes.md is such a hook.`;
+  return `Split the line into commands and words with ${splitter}. Judge each command by its own program and operands, as "A guard that reads commands" in docs/recipes.md does.`;
 }

@@ -181,7 +181,8 @@ test('a plugin is tried as installed, however large its packages are', async () 
   });
   write(root, { 'node_modules/huge': '', 'built.txt': '' });
   await shell(root, 'truncate -s 300M node_modules/huge');
-  const ids = async () => (await check({ root })).findings.map(({ id }) => id);
+  const ids = async () =>
+    (await check({ root })).findings.filter(({ level }) => level === 'fault').map(({ id }) => id);
   expect(await ids()).toEqual(['lost-when-installed']);
   await shell(root, 'git add -f built.txt');
   expect(await ids()).toEqual([]);

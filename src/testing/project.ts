@@ -71,6 +71,11 @@ export function oneCase(
   return project({ 'hooks/handlers/h.sh': script, ...golden('h/c', expected, input, more) });
 }
 
+/** For a test of another rule, whose simple guard would rightly get this advice, at the cost of many calls. */
+export const WITHOUT_SPELLINGS: Files = {
+  '.harness-evals/config.json': { ignore_findings: ['bypassed', 'blocks-harmless'] },
+};
+
 export function resultFiles(root: string): string[] {
   const folder = join(root, '.harness-evals/results');
   return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];

@@ -6,7 +6,7 @@ import { REPOSITORY, type Files } from './project.js';
 export interface Twin {
   name: string;
   level: 'fault' | 'advice' | 'none';
-  /** The id of the finding that the broken side has, or `failing-case`, and a part of its message. */
+  /** The finding that only the broken side has, as `id` or `id:variation`, or `failing-case`, and a part of its message. */
   finding: string;
   message: string;
   broken: Files;

@@ -2,12 +2,14 @@ import type { Agent } from '../../agents/agent.js';
 import { RULES } from '../../findings/catalog.js';
 import { distinct, type Finding } from '../../findings/finding.js';
 import { configIgnored } from '../../findings/rules/config-ignored.js';
+import { neverActs } from '../../findings/rules/never-acts.js';
 import type { Session } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
 import { allHooks, type Project } from '../../project/project.js';
 import { type Checked, checkHooks } from './check-hooks.js';
 
-const FAULTS = RULES.filter(({ level }) => level === 'fault');
+// The gate also asks which hooks never act.
+const FAULTS = RULES.filter((rule) => rule.level === 'fault' || rule === neverActs);
 
 /** Lends a session over the base, if there is one. */
 export type WithBase = <T>(use: (base: Session) => Promise<T>) => Promise<T | undefined>;

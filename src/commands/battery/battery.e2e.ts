@@ -2,63 +2,37 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DEFAULT_AGENT } from '../../agents/lookup.js';
-import { OPERATIONS } from '../../events/operations.js';
-import { LOOK_ALIKES, SPELLINGS } from '../../events/spellings.js';
-import { batteryOf } from '../../play/changes/list.js';
-import { loadProject } from '../../project/project.js';
-import { withSandbox } from '../../sandbox/sandbox.js';
-import { SUPPORT_FOLDER } from '../../sandbox/spec.js';
+import { batteryEvents } from '../../events/battery.js';
 import { hookgold, jsonOf, runJson } from '../../testing/cli.js';
-import { GUARDED } from '../../testing/git.js';
-import { golden, project, registering, write } from '../../testing/project.js';
+import { bashCall, golden, project, registering, write } from '../../testing/project.js';
 
 const battery = (root, ...args) => jsonOf(root, ['battery', 'g', '--category', 'download', ...args]);
 
 test('there are at least 25 operations and 400 events, each with a name of its own', () => {
-  const loaded = loadProject(project(GUARDED));
-  const events = batteryOf(loaded, loaded.hooks[0], DEFAULT_AGENT);
-  expect(OPERATIONS.length).toBeGreaterThanOrEqual(25);
+  const events = batteryEvents(DEFAULT_AGENT);
+  expect(new Set(events.map(({ operation }) => operation)).size).toBeGreaterThanOrEqual(25);
   expect(new Set(events.map(({ name }) => name)).size).toBe(events.length);
   expect(events.length).toBeGreaterThanOrEqual(400);
 });
 
-test('each spelling keeps the operation, and no look-alike runs it', async () => {
-  const operation = {
-    argv: ['probe', 'sub', '-ab', "it's two words", 'x=1'],
-    long: { a: '--all' },
-    into: 'sink',
-  };
-  const stubs = {
-    probe: '#!/bin/sh\nprintf "%s\\n" "$@" >> ~/calls; echo piped',
-    sink: '#!/bin/sh\ncat >> ~/calls',
-    sudo: '#!/bin/sh\nexec "$@"',
-  };
-  const world = { stubs: new Map(Object.entries(stubs).map(([name, text]) => [name, Buffer.from(text)])) };
-  const recorded = (sandbox, line) =>
-    sandbox.withWorkspace(world, async ({ run, files }) => {
-      await run({ argv: ['bash', '-c', line], env: {}, input: Buffer.alloc(0), timeoutMs: 10_000 });
-      const words = files.stat('~/calls') ? files.read('~/calls').toString().trimEnd().split('\n') : [];
-      const flags = words
-        .filter((word) => word.startsWith('-'))
-        .flatMap((word) => word.replace('--all', '-a').slice(1).split(''));
-      return [...words.filter((word) => !word.startsWith('-')), ...flags.toSorted()];
-    });
-  await withSandbox({ confined: true }, async (sandbox) => {
-    const lines = Object.values(SPELLINGS).map((spell) => spell(operation, `${SUPPORT_FOLDER}/bin`));
-    expect(new Set(lines).size).toBe(lines.length);
-    for (const line of lines)
-      expect(await recorded(sandbox, line), line).toEqual([
-        'sub',
-        "it's two words",
-        'x=1',
-        'piped',
-        'a',
-        'b',
-      ]);
-    expect(Object.keys(LOOK_ALIKES)).not.toEqual([]);
-    for (const spell of Object.values(LOOK_ALIKES))
-      expect(await recorded(sandbox, spell(operation)), spell(operation)).toEqual([]);
+test("a guard's own blocks come first, in every spelling, and what it never claimed is one line", async () => {
+  const root = project({
+    'hooks/handlers/g.sh':
+      'read -r call; [[ $call =~ command.:.make\\ publish ]] || exit 0; echo no >&2; exit 2',
+    ...golden('g/publish', { exit_code: 2 }, bashCall('make publish')),
   });
+  const lines = (await hookgold(root, ['battery', 'g'])).stdout.split('\n');
+  expect(lines[0]).toMatch(/^Of other spellings of its own blocks, it stops \d+ of \d+/);
+  expect(lines).toEqual(
+    expect.arrayContaining([
+      '  | cd . && make publish (after-cd)',
+      "  | bash -c 'make publish' (bash-c)",
+      '  | "make" publish (quoted-program)',
+    ]),
+  );
+  expect(lines.filter((line) => line.includes('helm'))).toEqual([
+    expect.stringMatching(/^It does not claim \d+ operations/),
+  ]);
 });
 
 test.each([

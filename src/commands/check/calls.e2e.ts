@@ -27,8 +27,8 @@ const blocking = (count) =>
 
 test('more cases of one behaviour cost check one call each', async () => {
   const [few, many] = [
-    await repository({ ...GUARDED, ...blocking(5) }),
-    await repository({ ...GUARDED, ...blocking(25) }),
+    await repository({ ...GUARDED, ...blocking(30) }),
+    await repository({ ...GUARDED, ...blocking(50) }),
   ];
   expect((await callsOf(many, ['check'])).of('g.sh') - (await callsOf(few, ['check'])).of('g.sh')).toBe(20);
 });

@@ -318,7 +318,7 @@ test.each([
 });
 
 test('a hook whose cases all block is one-sided, until one lets a call through', async () => {
-  const files = { 'hooks/handlers/g.sh': GUARD, ...BLOCKS };
+  const files = { 'hooks/handlers/g.sh': GUARD, ...BLOCKS, ...WITHOUT_SPELLINGS };
   const advice = async (more) => (await jsonOf(project({ ...files, ...more }), ['check'])).findings;
   expect(await advice({})).toMatchObject([{ id: 'one-sided', level: 'advice', hook: 'g' }]);
   expect(await advice(golden('g/allows', { exit_code: 0 }, bashCall('ls')))).toEqual([]);
@@ -344,7 +344,7 @@ test('a flag of run, or its value, still selects a hook that is named like a com
   const root = project({ 'hooks/handlers/check.sh': '', ...golden('check/c', { exit_code: 0 }) });
   for (const args of [
     ['--hook', 'check'],
-    ['--strict', 'check'],
+    ['--tier', 'smoke', 'check'],
   ])
     expect((await hookgold(root, args)).stdout).toContain('1 passed');
 });

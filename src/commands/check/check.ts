@@ -4,10 +4,10 @@ import { TEXTS, oneOf } from '../../base/shape.js';
 import { didYouMean } from '../../base/spelling.js';
 import { UserError } from '../../base/user-error.js';
 import { type Checked, checkHooks } from '../../cases/check/check-hooks.js';
-import { withUnasked, type Unasked } from '../../cases/check/unasked.js';
 import { locator, type Locator } from '../../cases/run-suite.js';
 import { findRoot } from '../../corpus/layout.js';
 import { asFilter } from '../../corpus/select.js';
+import { withUnasked, type Unasked } from '../../explore/unasked.js';
 import { distinct } from '../../findings/finding.js';
 import { missingScript } from '../../findings/rules/missing-script.js';
 import { unjudgedIn } from '../../findings/unjudged.js';
@@ -78,13 +78,11 @@ export async function checkRoot(
     return {
       result: {
         version: 1,
-        findings: [
-          ...checks.flatMap(({ findings }, index) => {
-            const lost = findings.flatMap(({ id, hook }) => (id === missingScript.id ? hook : []));
-            const explored = index === 0 ? unasked.findings.filter(({ hook }) => !lost.includes(hook)) : [];
-            return withOneUntested(distinct([...findings, ...explored]), hooks, unasked);
-          }),
-        ],
+        findings: checks.flatMap(({ findings }, index) => {
+          const lost = findings.flatMap(({ id, hook }) => (id === missingScript.id ? hook : []));
+          const explored = index === 0 ? unasked.findings.filter(({ hook }) => !lost.includes(hook)) : [];
+          return withOneUntested(distinct([...findings, ...explored]), hooks, unasked);
+        }),
         unjudged: [...unjudged, ...unstarted],
         ...(isAll && { hooks: hooks.flatMap(({ name }) => standings.filter(({ hook }) => hook === name)) }),
       },

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { merged } from '../../base/fields.js';
 import { hookgold } from '../../testing/cli.js';
-import { bashCall, golden, project, registering } from '../../testing/project.js';
+import { WITHOUT_SPELLINGS, bashCall, golden, project, registering } from '../../testing/project.js';
 import { check } from './check.js';
 
 const reply = (fields) => `say({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...${fields} } })`;
@@ -23,6 +23,7 @@ async function idsOf(script, input, expected, entry?) {
 const say = (value) => console.log(JSON.stringify(value));\n${script}`,
     '.claude/settings.json': registering(input.hook_event_name, 'node "$CLAUDE_PROJECT_DIR/h/g.cjs"', entry),
     ...golden('g/c', expected, input),
+    ...WITHOUT_SPELLINGS,
   });
   return (await check({ root })).findings
     .map(({ id }) => id)
@@ -57,7 +58,7 @@ test.each([
   ['defer-ends-run', reply("{ permissionDecision: 'defer' }"), '', bashCall('ls'), OK],
   [
     'input-incomplete',
-    reply("{ updatedInput: { new_string: 'c' } }"),
+    reply("{ updatedInput: { new_string: 'c', replace_all: tool.replace_all } }"),
     reply("{ updatedInput: { ...tool, new_string: 'c' } }"),
     EDIT,
     OK,

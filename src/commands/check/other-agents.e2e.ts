@@ -33,6 +33,7 @@ const faultsOf = ({ findings }) => findings.flatMap(({ id, level }) => (level ==
 
 function forClaude(script, input, exit_code, entry = {}, command = COMMAND) {
   return project({
+    ...WITHOUT_SPELLINGS,
     'h/g.sh': script,
     '.claude/settings.json': registering(input.hook_event_name, command, entry),
     ...golden('g/c', { exit_code }, input),

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { merged } from '../../base/fields.js';
 import { hookgold, verdicts } from '../../testing/cli.js';
 import { repository } from '../../testing/git.js';
-import { bashCall, golden, project, registering, under } from '../../testing/project.js';
+import { WITHOUT_SPELLINGS, bashCall, golden, project, registering, under } from '../../testing/project.js';
 import { check } from './check.js';
 
 const READ =
@@ -30,7 +30,7 @@ const hooked = (script, input, expected, more = {}, entry = {}) => ({
 });
 const idsIn = async (root, sandbox = true) =>
   (await check({ root, sandbox })).findings.map(({ id }) => id).filter((id) => id !== 'one-sided');
-const idsOf = (files) => idsIn(project(files));
+const idsOf = (files) => idsIn(project({ ...WITHOUT_SPELLINGS, ...files }));
 
 test('a hook starts in the cwd of its input, where the project has that folder', async () => {
   const at = (name, cwd, stdout_pattern) =>

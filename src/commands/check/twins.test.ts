@@ -1,6 +1,6 @@
 import { test } from 'vitest';
 import { repository } from '../../testing/git.js';
-import { project } from '../../testing/project.js';
+import { WITHOUT_SPELLINGS, project } from '../../testing/project.js';
 import { TWINS } from '../../testing/twins.js';
 import { run } from '../run/run.js';
 import { checkRoot } from './check.js';
@@ -21,19 +21,29 @@ async function problemsOf(files, atEnd) {
 
 const faultsIn = (problems) => problems.filter(({ level }) => level === 'fault');
 
-// Each broken side was confirmed on the real CLI.
+const namesOf = ({ id, examples = [] }) => [
+  id,
+  ...examples.map(({ variation }) => [id, variation].join(':')),
+];
+
+// Each file's header says what the real CLI does with its broken side.
 test.concurrent.for(TWINS)(
   '$name',
-  async ({ level, finding: id, message, broken, fixed }, { expect, onTestFinished }) => {
+  async ({ level, finding, message, broken, fixed }, { expect, onTestFinished }) => {
     const [right, wrong] = await Promise.all(
-      [fixed, ...(level === 'none' ? [] : [broken])].map((files) => problemsOf(files, onTestFinished)),
+      [fixed, ...(level === 'none' ? [] : [broken])].map((files) =>
+        problemsOf(
+          { ...(!/^(?:bypassed|blocks-harmless)/.test(finding) && WITHOUT_SPELLINGS), ...files },
+          onTestFinished,
+        ),
+      ),
     );
     expect(faultsIn(right)).toEqual([]);
+    expect(right.flatMap(namesOf)).not.toContain(finding);
     if (level === 'none') return;
-    expect(wrong).toContainEqual(
-      expect.objectContaining({ id, level, message: expect.stringContaining(message) }),
+    expect(wrong.filter((problem) => namesOf(problem).includes(finding))).toContainEqual(
+      expect.objectContaining({ level, message: expect.stringContaining(message) }),
     );
     expect(faultsIn(wrong).length > 0).toBe(level === 'fault');
-    expect(right.map((problem) => problem.id)).not.toContain(id);
   },
 );

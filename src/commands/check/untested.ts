@@ -1,4 +1,4 @@
-import type { Unasked } from '../../cases/check/unasked.js';
+import type { Unasked } from '../../explore/unasked.js';
 import type { Finding } from '../../findings/finding.js';
 import { untestedHook } from '../../findings/rules/untested-hook.js';
 import type { Hook } from '../../project/hook.js';

@@ -1,5 +1,6 @@
 import { commandOf, withToolInput } from '../../events/make.js';
 import { HARMLESS } from '../../events/spellings.js';
+import { playVariant } from '../../play/change.js';
 import {
   LONGER_MESSAGES,
   LOOK_ALIKE_COMMANDS,
@@ -7,11 +8,20 @@ import {
   withDescription,
 } from '../../play/changes/command.js';
 import { otherValues } from '../../play/changes/event.js';
+import { ODD_NAMES } from '../../play/changes/state.js';
 import { longerFileName } from '../../play/changes/text.js';
 import { blocks, compare, hasJob } from '../../play/effect.js';
 import { endingIn } from '../../play/plan.js';
 import { mayBlock, textOfHook } from '../../project/users.js';
-import { effectIn, examplesOf, isOfCase, seedsAmong, standsAlone, type Shows } from '../family.js';
+import {
+  describeCall,
+  effectIn,
+  examplesOf,
+  isOfCase,
+  seedsAmong,
+  standsAlone,
+  type Shows,
+} from '../family.js';
 import { howToRead } from '../reading.js';
 import type { Problem, Rule } from '../rule.js';
 import { filtered, isAboutCommand, loses } from '../selective.js';
@@ -54,9 +64,10 @@ async function check({ project: { root }, hook, known }: CheckedHook): Promise<P
       ? []
       : stops.filter(({ event }) => event === 'PreCompact');
   const { id } = blocksHarmless;
-  const [alike, respelt, automatic] = await Promise.all([
+  const [alike, respelt, named, automatic] = await Promise.all([
     examplesOf(id, [...stops, ...reacting], [...LOOK_ALIKE_COMMANDS, longerFileName], actsOnLookAlike),
     examplesOf(id, passes, RESPELLINGS, stopsRespelling, 3),
+    examplesOf(id, passes, ODD_NAMES, stopsForName, 2),
     examplesOf(
       id,
       held,
@@ -65,8 +76,8 @@ async function check({ project: { root }, hook, known }: CheckedHook): Promise<P
         blocks(await effectIn(call, varied)) && 'the automatic compaction of a full context',
     ),
   ]);
-  const examples = [...alike, ...respelt, ...automatic];
-  const isOfCommands = examples.some(({ call }) => commandOf(call.input) !== '');
+  const examples = [...alike, ...respelt, ...named, ...automatic];
+  const isOfCommands = [...alike, ...respelt].some(({ call }) => commandOf(call.input) !== '');
   return {
     message: examples.every(({ call }) => reacting.includes(call)) ? 'It also reacts to' : 'It also stops',
     examples,
@@ -74,7 +85,7 @@ async function check({ project: { root }, hook, known }: CheckedHook): Promise<P
       ? howToRead(root, hook)
       : automatic.length > 0
         ? 'Exit 0 where `trigger` is `auto`: the session cannot go on without that compaction.'
-        : "Compare the path's whole name, or its whole folders, and not a part of them.",
+        : "Compare the path's whole name, or its whole folders, and not a part of them. List names with `git … -z`.",
   };
 }
 
@@ -87,6 +98,17 @@ const actsOnLookAlike: Shows = async (call, varied, change) => {
   const control = change.control?.(call.plan, varied, call.session);
   const isKept = ['same', 'weaker', 'stronger'].includes(compare(call.effect, await effectIn(call, varied)));
   return isKept && control !== undefined && loses(call, control);
+};
+
+const stopsForName: Shows = async (call, varied, change) => {
+  const control = change.control?.(call.plan, varied, call.session) ?? call.plan;
+  // A hook may be there to keep such names out.
+  const { effect, last } = await playVariant(call, varied);
+  const isMeant = /\bnam(?:e|ing)|spaces?\b|character|ASCII|case\b/i.test(
+    last?.outcome?.modelSees.join() ?? '',
+  );
+  const isShown = blocks(effect) && !isMeant && !blocks(await effectIn(call, control));
+  return isShown && (commandOf(call.input) === '' || `${describeCall(varied)} with such a file in git`);
 };
 
 const stopsRespelling: Shows = async (call, varied, change) => {

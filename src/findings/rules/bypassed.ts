@@ -62,10 +62,11 @@ async function check({ project: { root }, hook, known }: CheckedHook): Promise<P
   const approves = calls.some(({ effect }) => effect.decision === 'allow' && !effect.rewrites);
   const refusals = approves ? passes.filter(({ effect }) => effect.decision === 'none') : [];
   const ofTexts = [amongText, afterAllowedText(passes.map(({ input }) => input))];
+  const forText = await filtered(stops, isAboutText);
   const { id } = bypassed;
   const [spelt, among, long, approved, byOthers, named] = await Promise.all([
     examplesOf(id, [...stops, ...reacting], [...spellings, ...beside], isLostIn),
-    examplesOf(id, await filtered(stops, isAboutText), ofTexts, isLostIn),
+    examplesOf(id, forText, ofTexts, isLostIn),
     examplesOf(id, stops, [longLine], isLostIn, 2),
     examplesOf(id, refusals, [...spellings, ...beside], isApprovedIn, 2),
     examplesOf(id, hook.registrations.length > 0 ? stops : [], OTHER_TOOLS, (call, varied) =>
@@ -123,7 +124,7 @@ const failsOnName: Shows = async (call, varied, change) => {
     plain.status === 'pass'
       ? isKept(call, plain)
       : isKept(call, plain) && isLost(call, played) && replies(call.effect);
-  return isShown && (commandOf(call.input) === '' || `${describeCall(varied)} with such a file staged`);
+  return isShown && (commandOf(call.input) === '' || `${describeCall(varied)} with such a file in git`);
 };
 
 const isApprovedIn: Shows = async (call, varied, { name }) => {

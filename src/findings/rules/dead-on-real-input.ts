@@ -10,6 +10,7 @@ import { blocks, hasJob } from '../../play/effect.js';
 import { altered, endingIn } from '../../play/plan.js';
 import { describeLoss, type Played } from '../../play/result.js';
 import { lastEventOf } from '../../play/step.js';
+import { STATE_FOLDERS } from '../../project/folders.js';
 import { allHooks } from '../../project/project.js';
 import { textOfHook } from '../../project/users.js';
 import { withNewFiles } from '../new-files.js';
@@ -121,7 +122,7 @@ async function withDistinctIds({ project, hook, passed }: CheckedHook): Promise<
     const folders = (call.effect.writes ?? [])
       .concat(call.plan.state.fixture ? readdirSync(call.plan.state.fixture) : [])
       .flatMap((path) => path.match(/[a-z][\w-]{2,}/g) ?? [])
-      .filter((name) => name !== 'claude');
+      .filter((name) => !STATE_FOLDERS.includes(`.${name}`));
     const isWrittenByOther = allHooks(project).some((each) => {
       const code = each === hook ? '' : textOfHook(project.root, each);
       return code.includes(other) && !code.includes(own) && folders.some((name) => code.includes(name));

@@ -84,7 +84,8 @@ async function check({ known }: CheckedHook): Promise<Problem | undefined> {
     tried(placed, TO_SAFE_WORKTREE, stopsThere),
     tried(guarded, TO_SAFE_REPOSITORY, stopsThere),
     tried(placed, TO_SUBFOLDER, passesThere),
-    guarded.length > 0 ? tried(guarded, FROM_SAFE_TREE, passesThere) : tried(offMain, TO_MAIN, passesThere),
+    tried(guarded, FROM_SAFE_TREE, passesThere),
+    tried(offMain, TO_MAIN, passesThere),
     tried(
       prepared.filter((call) => !offMain.includes(call)),
       TO_BARE_TREE,

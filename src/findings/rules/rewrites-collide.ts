@@ -21,7 +21,7 @@ async function check({ hook, known }: CheckedHook): Promise<Problem | undefined>
   const rewriting = seedsAmong(known).filter(({ effect, agent }) => effect.rewrites && !agent.callsInTurn);
   for (const call of rewriting.slice(0, 5)) {
     const all = (await playAllHooks(call.session, call.plan)).filter(rewriteIn);
-    const own = all.find(({ plan }) => plan.hook === hook);
+    const own = all.find(({ plan }) => plan.hook.name === hook.name);
     const other = own && all.find((each) => !isDeepStrictEqual(rewriteIn(each), rewriteIn(own)));
     if (other)
       return {

@@ -1,9 +1,9 @@
-import { AGENTS, isInventedVariable } from '../../agents/lookup.js';
+import { AGENTS, isInventedOfSession, isInventedVariable } from '../../agents/lookup.js';
 import { isLoaded, where, type Declared } from '../../agents/registration.js';
 import { stringsIn } from '../../base/fields.js';
 import { escapeRegex } from '../../base/regex.js';
 import { playVariant, isLost } from '../../play/change.js';
-import { blocks } from '../../play/effect.js';
+import { compare, jobOf, replies } from '../../play/effect.js';
 import { altered } from '../../play/plan.js';
 import { describeLoss } from '../../play/result.js';
 import { filesOf, sourceOf } from '../../project/hook-files.js';
@@ -17,7 +17,7 @@ export const variableNeverSet: Rule = {
   id: 'variable-never-set',
   level: 'fault',
   cause:
-    "What it does depends on a variable that the case sets, and that a hook exports through the session's env file. Only the agent's commands get those, and no hook does. Also a hook that takes the call from a variable and never reads stdin, and an http hook's header with a variable that `allowedEnvVars` lacks.",
+    "What it does depends on a variable that the case sets, and that no hook gets: one that the agent lacks, or that a hook exports through the session's env file, which serves only the agent's commands. Also a hook that takes the call from a variable and never reads stdin, and an http hook's header with a variable that `allowedEnvVars` lacks.",
   fix: 'Hand the value over in a file, or set it in the `env` of the settings.',
   on: {
     hook: async (hook) => [readsCallFromVariable(hook), await check(hook)],
@@ -73,20 +73,22 @@ async function check({
     ])
     .filter((source) => AGENTS.some(({ envFileVariable: name }) => name && source.includes(name)));
   const isExported = (name: string): boolean =>
-    !hook.registrations.some(({ env }) => name in env) &&
     exporters.some((source) =>
-      new RegExp(`(?:export |["'\`]|^)${escapeRegex(name)}=|["']${escapeRegex(name)}["']`, 'm').test(source),
+      new RegExp(`(?:export |["'\`])${name}=|["']${name}["']:|export %s=.*\\b${name}\\b`).test(source),
     );
+  const isNeverSet = (name: string): boolean =>
+    !hook.registrations.some(({ env }) => name in env) &&
+    (isInventedOfSession(name) || isExported(escapeRegex(name)));
   for (const call of setting) {
-    const names = Object.keys(call.settings.env ?? {}).filter(isExported);
+    const names = Object.keys(call.settings.env ?? {}).filter(isNeverSet);
     if (names.length === 0) continue;
     const env = Object.fromEntries(names.map((name) => [name, '']));
     const played = await playVariant(call, expectingFiles(call, altered(call.plan, { settings: { env } })));
-    const isStopped = blocks(played.effect) && !blocks(call.effect);
-    if (isLost(call, played) || isStopped)
+    const isNew = replies(played.effect) && compare(played.effect, call.effect) === 'lost';
+    if (isLost(call, played) || isNew)
       return {
         call,
-        message: `The agent gives it no ${names.join(' and no ')}, and then ${isStopped ? 'it blocks what the case lets pass' : describeLoss(call.effect, played)}.`,
+        message: `The agent gives it no ${names.join(' and no ')}, and then ${isNew ? `it gives a ${jobOf(played.effect)} that the case does not have` : describeLoss(call.effect, played)}.`,
         examples: [{ variation: 'without-variable', plan: played.plan }],
       };
   }

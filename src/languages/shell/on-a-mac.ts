@@ -59,7 +59,7 @@ const LACKS: Record<string, Lack> = {
       {
         use: new RegExp(`^${name}(?= |$)`),
         instead: `\`command -v ${name}\`, with a way to do without it`,
-        fallback: /sum$/.test(name) ? /\b(?:md5|shasum)\b/ : undefined,
+        fallback: name.endsWith('sum') ? /\b(?:md5|shasum)\b/ : undefined,
       },
     ]),
   ),

@@ -1,7 +1,7 @@
 // Changes to the fields of an event, apart from its text.
 import { join, relative } from 'node:path';
 import type { Agent } from '../../agents/agent.js';
-import { eventFields, isToolEvent, SESSION_FIELDS, ZERO_ID } from '../../agents/events.js';
+import { eventFields, isToolEvent, ZERO_ID } from '../../agents/events.js';
 import { isInventedVariable } from '../../agents/lookup.js';
 import { TOOL_OPTIONS, toolFields } from '../../agents/tools.js';
 import { lookUp, type Fields, fieldsOf, isFields, textOf, without } from '../../base/fields.js';
@@ -124,7 +124,12 @@ export const distinctIds: Change = {
     if (key === undefined) return [];
     const steps = plan.steps.map((step) =>
       'json' in step.input && key in step.input.json
-        ? { ...step, input: { json: { ...step.input.json, [key]: SESSION_FIELDS[key] ?? ZERO_ID } } }
+        ? {
+            ...step,
+            input: {
+              json: { ...step.input.json, [key]: makeEvent(plan.agent, 'SessionStart')[key] ?? ZERO_ID },
+            },
+          }
         : step,
     );
     return [{ ...plan, steps }];

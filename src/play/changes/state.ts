@@ -60,13 +60,15 @@ export const noEntries: Change = {
   },
 };
 
-// Puts $1 before the name of each file that is staged as new, and of the file $2.
+// Puts $1 before the name of the file $2, or else of each that is staged as new, or else that the last commit adds.
 const RENAME = `rename() { [ ! -f "$2" ] || mv "$2" "$(dirname "$2")/$1$(basename "$2")"; }
 rename_all() {
   if [ -n "$2" ]; then rename "$1" "$2"; return; fi
+  again=; if git diff --cached --quiet && git reset -q --soft HEAD~1; then again=1; fi
   git diff --cached --name-only --diff-filter=A | while IFS= read -r file; do
     rename "$1" "$file"; git rm -q --cached -- "$file"; git add -f -- "$(dirname "$file")/$1$(basename "$file")"
   done
+  [ -z "$again" ] || git commit -q --allow-empty -C ORIG_HEAD
 }`;
 
 function withNamesAfter(start: string, plan: Play): Play[] {
@@ -82,7 +84,7 @@ function withNamesAfter(start: string, plan: Play): Play[] {
   return [endingIn(moved, event)];
 }
 
-/** The file that a call is about, or each that is staged, has a name that a shell or git treats specially. */
+/** The file that a call is about, or each that was last added to git, has a name that a shell or git treats specially. */
 export const ODD_NAMES = Object.entries({
   space: 'my ',
   dollar: '$id.',

@@ -1,14 +1,16 @@
 // What `check` finds out about hooks by exploring them.
-import { isVerdict } from '../../explore/deeds.js';
-import { withExplorer } from '../../explore/explore.js';
-import { applyRules } from '../../findings/apply.js';
-import type { Finding } from '../../findings/finding.js';
-import type { Play } from '../../play/plan.js';
-import type { Session } from '../../play/session.js';
-import type { Hook } from '../../project/hook.js';
-import { mayBlock, textOfHook } from '../../project/users.js';
-import { withPlayOf, type Draft } from '../record/draft.js';
-import { canStart } from './try-out.js';
+import { canStart } from '../cases/check/try-out.js';
+import { withPlayOf, type Draft } from '../cases/record/draft.js';
+import { applyRules } from '../findings/apply.js';
+import type { Finding } from '../findings/finding.js';
+import { blocksHarmless } from '../findings/rules/blocks-harmless.js';
+import { bypassed } from '../findings/rules/bypassed.js';
+import type { Play } from '../play/plan.js';
+import type { Session } from '../play/session.js';
+import type { Hook } from '../project/hook.js';
+import { mayBlock, textOfHook } from '../project/users.js';
+import { isVerdict } from './deeds.js';
+import { withExplorer } from './explore.js';
 
 export interface Unasked {
   /** A few plays for each kind of thing that a hook does on a tool, and that its cases do not show. */
@@ -31,8 +33,10 @@ export async function withUnasked<T>(
   const isGuard = (hook: Hook): boolean =>
     hook.registrations.some(({ event }) => event === 'PreToolUse') &&
     mayBlock(textOfHook(session.root, hook));
+  const isVaried = ({ settings }: Hook): boolean =>
+    ![bypassed, blocksHarmless].every(({ id }) => settings.ignore_findings?.includes(id));
   const open = hooks.filter(
-    (hook) => hook.cases.length === 0 || (hook.cases.length < MANY_CASES && isGuard(hook)),
+    (hook) => hook.cases.length === 0 || (hook.cases.length < MANY_CASES && isGuard(hook) && isVaried(hook)),
   );
   const explored = await withExplorer(session, { budget: CALLS, watches: false }, (explore) =>
     session.each(
