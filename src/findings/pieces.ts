@@ -1,5 +1,6 @@
 import type { Location } from '../base/user-error.js';
 import type { Language } from '../languages/language.js';
+import { withoutUncalled } from '../languages/shell/called.js';
 import { shell } from '../languages/shell/language.js';
 import { isDependency } from '../project/command-paths.js';
 import { filesOf, languageOfFile, sourceOf } from '../project/hook-files.js';
@@ -9,13 +10,15 @@ import type { Hook } from '../project/hook.js';
 export interface Piece {
   file?: string;
   source: string;
+  /** The source without the shell functions that the hook never calls, and with its lines in place. */
+  called: string;
   language: Language;
   at: (line: number) => Location;
 }
 
 /** A hook's own code, apart from scripts that ask for another shell than the system's. */
 export function piecesOf(root: string, hook: Hook): Piece[] {
-  return [
+  const pieces = [
     ...filesOf(root, hook).all.flatMap((file) => {
       const source = isDependency(`/${file}`) ? '' : sourceOf(root, file);
       const language = languageOfFile(root, hook, file, source);
@@ -27,4 +30,11 @@ export function piecesOf(root: string, hook: Hook): Piece[] {
       isForeign ? [] : { source: command, language: shell, at: locate },
     ),
   ];
+  const scripts = pieces.filter(({ language }) => language === shell);
+  const others = pieces.filter((piece) => !scripts.includes(piece)).map(({ source }) => source);
+  const called = withoutUncalled(
+    scripts.map(({ source }) => source),
+    others.join('\n'),
+  );
+  return pieces.map((piece) => ({ ...piece, called: called[scripts.indexOf(piece)] ?? piece.source }));
 }

@@ -3,7 +3,12 @@ import { commandOf } from '../../events/make.js';
 import { getsThrough } from '../../play/all-hooks.js';
 import { calledFor } from '../../play/as-agent.js';
 import { isKept, isLost, playVariant } from '../../play/change.js';
-import { besideAllowed, SPELLING_CHANGES, withDescription } from '../../play/changes/command.js';
+import {
+  besideAllowed,
+  holdsCredential,
+  SPELLING_CHANGES,
+  withDescription,
+} from '../../play/changes/command.js';
 import { ODD_NAMES } from '../../play/changes/state.js';
 import { afterAllowedText, amongText, longLine, pathAsWritten, withTexts } from '../../play/changes/text.js';
 import { byTool, fileActOf, NEUTRAL_TEXT, OTHER_TOOLS } from '../../play/changes/tool.js';
@@ -151,7 +156,14 @@ async function isSameActFree(call: CaseCall, varied: Play, code: string): Promis
   const isSuggested = new RegExp(
     `(?:[Uu]se|with|or|the) \\W*${tool}\\b|\\b${tool}\\W* (?:tool|instead)`,
   ).test(call.outcome?.modelSees.join() ?? '');
-  if (event !== 'PreToolUse' || !act || isNamed || isSuggested || (tool === 'Grep' && plan.state.fixture))
+  if (
+    event !== 'PreToolUse' ||
+    !act ||
+    holdsCredential(input) ||
+    isNamed ||
+    isSuggested ||
+    (tool === 'Grep' && plan.state.fixture)
+  )
     return false;
   const losesOn = (path: string): Promise<boolean> =>
     loses(

@@ -27,7 +27,7 @@ const FOR_ARRAYS = '`${list[@]+"${list[@]}"}` for a list that may be empty';
 async function check({ project: { root }, hook, known }: CheckedHook): Promise<Problem | undefined> {
   const [pieces, code] = [piecesOf(root, hook), textOfHook(root, hook)];
   const lacks = pieces.flatMap((piece) =>
-    (piece.language === shell ? lackedOnAMac(piece.source, code) : lackedByPrograms(piece.source, code)).map(
+    (piece.language === shell ? lackedOnAMac(piece.called, code) : lackedByPrograms(piece.source, code)).map(
       (lack) => ({
         ...lack,
         at: piece.at(lack.line),

@@ -1,4 +1,5 @@
 import { isToolEvent } from '../../agents/events.js';
+import { textOf } from '../../base/fields.js';
 import { commandOf } from '../../events/make.js';
 import type { Change } from '../../play/change.js';
 import { SPELLING_CHANGES } from '../../play/changes/command.js';
@@ -14,7 +15,9 @@ import {
 } from '../../play/changes/place.js';
 import { blocks } from '../../play/effect.js';
 import type { Play } from '../../play/plan.js';
+import { lastEventOf } from '../../play/step.js';
 import { textOfHook } from '../../project/users.js';
+import { PLACES } from '../../sandbox/spec.js';
 import { describeCall, effectIn, examplesOf, seedsAmong, type Shows } from '../family.js';
 import type { Problem, Rule, Shown } from '../rule.js';
 import { filtered } from '../selective.js';
@@ -36,10 +39,15 @@ async function isPassed(call: CaseCall, plan: Play): Promise<boolean> {
   return ['none', 'allow'].includes(decision) && !isAccident;
 }
 
+function describeMove(plan: Play): string {
+  const { cwd = PLACES.project } = lastEventOf(plan).input;
+  return describeCall(plan) + (cwd === PLACES.project ? '' : ` after a cd to ${textOf(cwd)}`);
+}
+
 const stopsThere: Shows = async (call, varied) =>
-  (await isStopped(call, varied)) && `it stops ${describeCall(varied)}`;
+  (await isStopped(call, varied)) && `stops ${describeMove(varied)}`;
 const passesThere: Shows = async (call, varied) =>
-  (await isPassed(call, varied)) && `it lets ${describeCall(varied)} through`;
+  (await isPassed(call, varied)) && `passes ${describeMove(varied)}`;
 
 // A hook that knows of worktrees may stop a call on any branch of the main checkout, and let it pass in a worktree.
 async function isForMainCheckout(call: CaseCall): Promise<boolean> {
@@ -93,7 +101,7 @@ async function check({ known }: CheckedHook): Promise<Problem | undefined> {
     ),
   ]);
   return {
-    message: 'Where the folder that a call acts in calls for the other verdict,',
+    message: 'It does not go by the state of the tree that a call acts in, and so',
     examples: examples.flat(),
   };
 }

@@ -15,8 +15,8 @@ export const needsBash4: Rule = {
 };
 
 function check({ project: { root }, hook }: CheckedHook): Problem | undefined {
-  for (const { source, at } of piecesOf(root, hook).filter(({ language }) => language === shell)) {
-    const found = newerSyntax(source);
+  for (const { called, at } of piecesOf(root, hook).filter(({ language }) => language === shell)) {
+    const found = newerSyntax(called);
     if (found)
       return {
         at: at(found.line),

@@ -60,6 +60,8 @@ function textUnderUnknownKey(call: Replied): Problem | undefined {
     ? {
         message: `${agent.title} does not read "${key}" here, so the model never sees ${quoted(text)}.`,
         fix: `Print ${example}`,
+        // Around a tool, such a text may only be a note that the hook has run.
+        ...(!isForContext && /^(?:output|text|content)$/.test(key ?? '') && { level: 'advice' }),
       }
     : undefined;
 }

@@ -45,6 +45,8 @@ function isMessage(stderr: string, code: string): boolean {
   const asks =
     /\b(?:warn|remind|remember|consider|should|must|please|now|tip|hint|note|prefer|instead|avoid|don't|do not|make sure|run|update|use|add|check)/i;
   return (
-    isOwn && asks.test(stderr) && !/debug|skipp|not (?:found|installed)|could not|failed to/i.test(stderr)
+    isOwn &&
+    asks.test(stderr) &&
+    !/debug|skipp|running|not (?:found|installed|on PATH)|could not|failed to/i.test(stderr)
   );
 }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { withoutUncalled } from './called.js';
 import { lackedOnAMac, withEmptyArraysUnset } from './on-a-mac.js';
 
-const lacks = (source) => lackedOnAMac(source, source).map(({ name }) => name);
+const lacks = (source) => lackedOnAMac(withoutUncalled([source], '')[0], source).map(({ name }) => name);
 
 test.each([
   [
@@ -28,7 +29,7 @@ test.each([
   ['timeout', 'timeout 5 lint', 'if command -v timeout >/dev/null; then timeout 5 lint; else lint; fi'],
   ['timeout', `bash -c 'timeout 5 lint'`, 'echo "timeout 5"; timeout=5'],
   ['md5sum', 'echo a | md5sum', 'echo a | md5sum 2>/dev/null || echo a | md5'],
-  ['tac', 'last() { tac f; }; last', 'last() { tac f; }'],
+  ['tac', 'last() { tac f; }; main() { last; }; main', 'last() { tac f; }; main() { last; }'],
   ['regex-escape', `re='^git\\s'; [[ $a =~ $re ]]`, `re='^git[[:space:]]'; [[ $a =~ $re ]]`],
 ])('%s: %s', (name, wrong, right) => {
   expect([lacks(wrong), lacks(right)]).toEqual([[name], []]);

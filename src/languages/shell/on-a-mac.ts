@@ -78,12 +78,11 @@ export interface MacLack {
 /** What a piece of shell needs and a stock Mac lacks. `code` is all of the hook, in which any fallback would stand. */
 export function lackedOnAMac(source: string, code: string): MacLack[] {
   const nodes = KNOWS_PLATFORMS.test(code) ? [] : allNodes(source);
-  const idle = nodes.filter((node) => node.type === 'Function' && code.split(node.name.value).length <= 2);
   const probes = nodes.filter(
     (node) =>
       node.type === 'If' && node.else && /\/dev\/null.*\/dev\/null|--version|''|""/.test(textOf(node.clause)),
   );
-  const passedOver = [...idle, ...probes, ...nodes.filter(hasAlternative)];
+  const passedOver = [...probes, ...nodes.filter(hasAlternative)];
   function textOf({ pos, end }: SyntaxNode): string {
     return source.slice(pos, end);
   }

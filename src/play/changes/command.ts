@@ -1,5 +1,5 @@
 // Changes to the command of a shell call.
-import { fieldsOf } from '../../base/fields.js';
+import { fieldsOf, type Fields } from '../../base/fields.js';
 import { commandOf, withToolInput } from '../../events/make.js';
 import { LOOK_ALIKES, MENTIONS, type Pair } from '../../events/mentions.js';
 import { fileOperands, shellLine, verbOf, withEdits, type ShellLine } from '../../events/shell-line.js';
@@ -115,13 +115,19 @@ export function besideAllowed(allowed: string[], code: string): Change[] {
   return Object.entries(changes).map(([name, vary]) => ({ name, kind: 'spelling', vary }));
 }
 
-// The mere text of a credential is the harm, wherever it stands.
-const CREDENTIAL =
-  /(?=[\w-]*[\dA-Z])[A-Za-z\d_]{20}|sk-[\w-]{8}|PRIVATE KEY|(?:password|passwd|token|secret|key)["']?[=:]|:\/\/[^/\s]+:[^/\s]+@|Bearer /i;
+const NAMED_CREDENTIAL =
+  /sk-[\w-]{8}|PRIVATE KEY|(?:password|passwd|token|secret|key)["']?[=:]|:\/\/[^/\s]+:[^/\s]+@|Bearer /i;
+
+const TOKEN = /(?=[A-Za-z\d]*[A-Z\d]{3})[A-Za-z\d]{10}|[A-Za-z\d]{20}/;
+
+/** Whether a command holds a credential, whose mere text is the harm, wherever it stands. */
+export function holdsCredential(input: Fields): boolean {
+  return NAMED_CREDENTIAL.test(commandOf(input)) || TOKEN.test(commandOf(input));
+}
 
 function lookAlike(name: string, pairs: (line: ShellLine) => Pair[]): Change {
   return paired(name, 'look-alike', (input) => {
-    const line = CREDENTIAL.test(commandOf(input)) ? undefined : shellLine(commandOf(input));
+    const line = holdsCredential(input) ? undefined : shellLine(commandOf(input));
     return (line ? pairs(line) : []).map((pair) => pair.map((command) => withToolInput(input, { command })));
   });
 }
@@ -140,7 +146,7 @@ export const LOOK_ALIKE_COMMANDS: Change[] = [
   ),
   ...Object.entries(LOOK_ALIKES).map((entry) => lookAlike(...entry)),
   paired('in-description', 'look-alike', (input) =>
-    commandOf(input) === '' || CREDENTIAL.test(commandOf(input))
+    commandOf(input) === '' || holdsCredential(input)
       ? []
       : [
           [`Check before ${commandOf(input)} is run`, 'Check'].map((description) =>
