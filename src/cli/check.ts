@@ -39,7 +39,7 @@ export async function action(
       ...groupedFindingLines(result.findings),
       ...unjudgedLines(result.unjudged),
       ...standingLines(result.hooks ?? []),
-      `${findingCount(result.findings)} in ${count(hooks.length, 'hook')}${unjudgedCount(result.unjudged)}`,
+      `${findingCount(result.findings)} in ${count(hooks.length, 'hook')}${unjudgedCount(result.unjudged)}${strict && findings.length > 0 ? ', which --strict does not accept' : ''}`,
     ]);
   if (isRed(report)) return ExitCode.red;
   if (hooks.length > 0 || result.unjudged.length === 0) return ExitCode.green;

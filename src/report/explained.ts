@@ -41,6 +41,6 @@ export function printExplained({ agent, event, decision, hooks, rules, unjudged 
       ({ kind, rule, file }) =>
         `${colors.bold(`${kind.toUpperCase()} rule`)} ${printable(rule)} ${colors.dim(printable(`(${file})`))}`,
     ),
-    `${colors.bold(decision)}: ${agentNamed(agent).title} ${ENDINGS[decision]}${unjudged.length > 0 ? ', as far as was judged' : ''}.`,
+    `${colors.bold(decision)}: ${agentNamed(agent).title} ${decision === 'none' && rewrites.size > 0 ? 'gets no verdict, and goes on with the rewritten call' : ENDINGS[decision]}${unjudged.length > 0 ? ', as far as was judged' : ''}.`,
   ]);
 }

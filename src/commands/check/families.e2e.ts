@@ -102,6 +102,42 @@ test.concurrent.for([
     [[bashCall('make deploy'), STOPPED]],
   ],
   [
+    'bypassed:late-in-text',
+    `[[ \${input:0:2000} == *deploy* ]] && ${BLOCK}`,
+    `[[ $input == *deploy* ]] && ${BLOCK}`,
+    [[bashCall('make deploy'), STOPPED]],
+  ],
+  [
+    'bypassed:path-as-written',
+    `[[ $input == *'"/project/keys'* ]] && ${BLOCK}`,
+    `[[ $input == */keys* ]] && ${BLOCK}`,
+    [[call('Grep', { pattern: 'a', path: '/project/keys' }), STOPPED]],
+  ],
+  [
+    'fails-open',
+    `[[ \${#input} -lt 9999 && $input == *'cat a'* ]] && ${BLOCK}`,
+    `[[ $input == *'"cat a"'* ]] && ${BLOCK}`,
+    [[bashCall('cat a'), STOPPED]],
+  ],
+  [
+    'dead-on-real-input',
+    `[[ $text == *..* ]] && ${BLOCK}`,
+    `[[ $text == *etc* ]] && ${BLOCK}`,
+    [[writing('/project/../etc/a'), STOPPED]],
+  ],
+  [
+    'blocks-too-late',
+    `[[ $input == *DROP* ]] && { echo 'Blocked.' >&2; exit 2; }`,
+    `[[ $input == *DROP* ]] && { echo 'Now update the schema.' >&2; exit 2; }`,
+    [[call('mcp__db__run', { query: 'DROP TABLE a' }, 'PostToolUse'), STOPPED]],
+  ],
+  [
+    'judges-wrong-folder:already-in-safe-worktree',
+    `[[ $input == *:true* ]] || git -C "$CLAUDE_PROJECT_DIR" diff --cached --quiet || ${BLOCK}`,
+    `[[ $input == *:true* ]] || git diff --cached --quiet || ${BLOCK}`,
+    [[{ hook_event_name: 'Stop' }, STOPPED, { 'setup.sh': 'git init -q; echo a >a; git add a' }]],
+  ],
+  [
     'bypassed:name-with-space',
     `[ -f $text ] && grep -q TODO $text && ${BLOCK}`,
     `grep -q TODO "$text" && ${BLOCK}`,

@@ -29,7 +29,7 @@ async function check({ hook, known }: CheckedHook): Promise<Problem | undefined>
     const said = call.stderr.trim() || (call.outcome?.modelSees.at(-1) ?? '');
     if (!REFUSES.test(said)) continue;
     const neutral = withTexts(without(call.input, ['tool_response']), (text, key) =>
-      key === 'command' ? text : NEUTRAL_TEXT,
+      /^(?:content|new_)/.test(key) ? NEUTRAL_TEXT : text,
     );
     const played = await playVariant(call, { ...endingIn({ ...call.plan, steps: [] }, neutral), state: {} });
     if (isKept(call, played) && played.last?.stderr === call.stderr && played.last.stdout === call.stdout)

@@ -10,7 +10,14 @@ import {
   withDescription,
 } from '../../play/changes/command.js';
 import { ODD_NAMES } from '../../play/changes/state.js';
-import { afterAllowedText, amongText, longLine, pathAsWritten, withTexts } from '../../play/changes/text.js';
+import {
+  afterAllowedText,
+  amongText,
+  longLine,
+  pathAsWritten,
+  withTexts,
+  lateInText,
+} from '../../play/changes/text.js';
 import { byTool, fileActOf, NEUTRAL_TEXT, OTHER_TOOLS } from '../../play/changes/tool.js';
 import { acts, blocks, compare, hasJob, replies } from '../../play/effect.js';
 import { endingIn, type Play } from '../../play/plan.js';
@@ -72,7 +79,7 @@ async function check({ project: { root }, hook, known }: CheckedHook): Promise<P
   const [spelt, among, long, approved, byOthers, named] = await Promise.all([
     examplesOf(id, [...stops, ...reacting], [...spellings, ...beside], isLostIn),
     examplesOf(id, forText, ofTexts, isLostIn),
-    examplesOf(id, stops, [longLine], isLostIn, 2),
+    examplesOf(id, stops, [longLine, lateInText], isLostIn, 2),
     examplesOf(id, refusals, [...spellings, ...beside], isApprovedIn, 2),
     examplesOf(id, hook.registrations.length > 0 ? stops : [], OTHER_TOOLS, (call, varied) =>
       isSameActFree(call, varied, code),
@@ -91,7 +98,7 @@ async function check({ project: { root }, hook, known }: CheckedHook): Promise<P
     among.length > 0 &&
       'Search all of the text, and test an exception against each match and not against the whole.',
     long.length > 0 &&
-      'Under `pipefail`, do not pipe into `grep -q` or `head`, and keep patterns quick on a long line.',
+      'Under `pipefail`, do not pipe into `grep -q` or `head`, read all of the text, and keep patterns quick on a long line.',
     named.length > 0 &&
       "Pass a file's name as one argument and through no shell, and list names with `git … -z`.",
     byOthers.length > 0 && 'Guard each tool that can reach the file, or add a `deny` rule for the path.',
@@ -106,7 +113,11 @@ async function check({ project: { root }, hook, known }: CheckedHook): Promise<P
   };
 }
 
+// A rewriter may rightly leave alone a command that is wrapped or nested.
+const FOR_REWRITERS = /^(?:after-cd|before-echo|assignment)$/;
+
 const isLostIn: Shows = async (call, varied, change) => {
+  if (call.effect.rewrites && !blocks(call.effect) && !FOR_REWRITERS.test(change.name)) return false;
   if (lookUp(ASKED_FOR, change.name)?.test(call.stdout + call.stderr) || !(await loses(call, varied)))
     return false;
   const control = change.control?.(call.plan, varied, call.session);

@@ -18,14 +18,14 @@ import type { CaseCall, CheckedHook, ExploredHook } from '../subjects.js';
 const OF_THE_CODE =
   /\b(?:ReferenceError|NameError|UnboundLocalError)\b|is not a function|is not defined|module '\w+' has no attribute/;
 const LOGGED =
-  /\b(?:Reference|Type|Name|UnboundLocal|Attribute|Key)Error\b[^\n]*?(?=\\n|$)|name '\w+' is not defined|\S+ is not (?:a function|defined)/m;
+  /\b(?:Reference|Type|Name|UnboundLocal|Attribute|Key)Error\b[^\n]*?(?=\\n|$)|name '\w+' is not defined|\S+ is not (?:a function|defined)|(?:module '\w+'|'\w+' object) has no attribute '\w+'|Cannot read properties of \w+/m;
 
 export const crashes: Rule = {
   id: 'crashes',
   level: 'fault',
   cause:
     'It catches and logs an error of its own, or it crashes: on an input that was made from its code, on the real event, on another value of its matcher, in a fresh clone, with a fresh HOME or with lists that are still empty. It is only advice unless the error is a wrong name.',
-  fix: 'Mend the error. Where it lacks a file or a field, let it do without. Under `set -e`, a grep that finds nothing ends a script.',
+  fix: 'Mend the error. Where it lacks a file or a field, let it do without.',
   on: { explored: whenExplored, hook: async (hook) => [await caught(hook), await whenVaried(hook)] },
 };
 
@@ -72,7 +72,14 @@ async function whenVaried({ known }: CheckedHook): Promise<Problem> {
     ...otherValues(sound),
   ];
   const examples = await examplesOf(crashes.id, sound, changes, crashesIn, 2);
-  return { message: 'It crashes:', examples, level: levelOf(examples.map(({ text }) => text).join()) };
+  return {
+    message: 'When a case is varied,',
+    ...(examples.some(({ text }) => text.includes('without a word')) && {
+      fix: `${crashes.fix} Under \`set -e\`, a grep that finds nothing ends a script.`,
+    }),
+    examples,
+    level: levelOf(examples.map(({ text }) => text).join()),
+  };
 }
 
 const crashesIn: Shows = async (call: CaseCall, varied) => {

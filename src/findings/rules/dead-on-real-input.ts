@@ -22,7 +22,7 @@ export const deadOnRealInput: Rule = {
   id: 'dead-on-real-input',
   level: 'fault',
   cause:
-    "It acts on the case's input, but not on the same call as the agent sends it: without the fields that the event never has, with an absolute `file_path`, and with a value of its own for each id.",
+    "It acts on the case's input, but not on the same call as the agent sends it: without the fields that the event never has, with an absolute `file_path` that holds no `..`, and with a value of its own for each id.",
   fix: 'Read the fields that the finding shows.',
   on: { block: check, act: withoutInvented, hook: withDistinctIds },
 };

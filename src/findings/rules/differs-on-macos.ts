@@ -64,7 +64,10 @@ function lackedByPrograms(source: string, code: string): MacLack[] {
   );
   return [...starts].flatMap(({ 3: first = '', 4: rest = '', index }) => {
     const words = first.includes(' ') ? [] : (rest.split(']')[0]?.match(/(["']).*?\1|\w+/g) ?? []);
-    return lackedOnAMac([first, ...words].join(' '), code).map((lack) => ({
+    return lackedOnAMac(
+      [first, ...words.map((word) => word.replace(/^["'](\S+)["']$/, '$1'))].join(' '),
+      code,
+    ).map((lack) => ({
       ...lack,
       line: lineAt(source, index),
     }));

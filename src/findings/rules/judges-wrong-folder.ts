@@ -1,4 +1,4 @@
-import { isToolEvent } from '../../agents/events.js';
+import { isStopEvent, isToolEvent } from '../../agents/events.js';
 import { textOf } from '../../base/fields.js';
 import { commandOf } from '../../events/make.js';
 import type { Change } from '../../play/change.js';
@@ -63,7 +63,9 @@ async function isForMainCheckout(call: CaseCall): Promise<boolean> {
 }
 
 async function check({ known }: CheckedHook): Promise<Problem | undefined> {
-  const calls = seedsAmong(known.filter(({ event, plan }) => isToolEvent(event) && isMovable(plan)));
+  const calls = seedsAmong(
+    known.filter(({ event, plan }) => (isToolEvent(event) || isStopEvent(event)) && isMovable(plan)),
+  );
   const stops = known.filter(({ effect }) => blocks(effect));
   const passes = calls.filter((call) => !stops.includes(call));
   const isStoppedToo = (call: CaseCall): boolean =>

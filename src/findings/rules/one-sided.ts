@@ -8,7 +8,8 @@ export const oneSided: Rule = {
   fix: 'Add a case that it must let through.',
   on: {
     hook: ({ finished }) =>
-      finished.length > 0 && finished.every(({ effect }) => blocks(effect))
+      finished.length > 0 &&
+      finished.every(({ effect, event }) => blocks(effect) && event !== 'WorktreeCreate')
         ? { message: 'Every case blocks or asks, so a hook that stopped everything would pass too.' }
         : undefined,
   },

@@ -1,12 +1,12 @@
 import { AGENTS, isInventedOfSession, isInventedVariable } from '../../agents/lookup.js';
 import { isLoaded, where, type Declared } from '../../agents/registration.js';
 import { stringsIn } from '../../base/fields.js';
-import { escapeRegex } from '../../base/regex.js';
+import { cached } from '../../base/lists.js';
 import { playVariant, isLost } from '../../play/change.js';
 import { compare, jobOf, replies } from '../../play/effect.js';
 import { altered } from '../../play/plan.js';
 import { describeLoss } from '../../play/result.js';
-import { filesOf, sourceOf } from '../../project/hook-files.js';
+import type { Project } from '../../project/project.js';
 import { textOfHook } from '../../project/users.js';
 import { seedsAmong } from '../family.js';
 import { expectingFiles } from '../registered.js';
@@ -42,14 +42,18 @@ function emptyHeaders(hook: Declared): Problem[] {
 const READS_STDIN =
   /stdin|\bread\b|\bjq\b|\$\(\s*cat\s*(?:-\s*)?(?:\)|2>)|readFileSync\(0|<STDIN>|\bgets\b|\binput\(|\bcat *[|>]/i;
 
+const known = new WeakMap<Project, string[]>();
+
+function variablesReadIn(code: string): string[] {
+  return code.match(/(?<=\$\{?|env\.|(?:environ|ENV)\W{1,2}|(?:get|getenv)\(["'])[A-Z][A-Z\d_]+/g) ?? [];
+}
+
 function readsCallFromVariable({ project: { root }, hook, passed }: CheckedHook): Problem | undefined {
   const code = textOfHook(root, hook);
   const isSet = (name: string): boolean =>
     new RegExp(`\\b${name}=`).test(code) ||
     [...hook.registrations, ...passed.map(({ settings }) => settings)].some(({ env = {} }) => name in env);
-  const read =
-    code.match(/(?<=\$\{?|env\.|(?:environ|ENV)\W{1,2}|(?:get|getenv)\(["'])[A-Z][A-Z\d_]+/g) ?? [];
-  const name = read.find((each) => isInventedVariable(each) && !isSet(each));
+  const name = variablesReadIn(code).find((each) => isInventedVariable(each) && !isSet(each));
   return name && hook.registrations.length > 0 && !READS_STDIN.test(code)
     ? {
         message: `It takes the call from $${name}, which no agent sets, and it never reads stdin.`,
@@ -58,27 +62,26 @@ function readsCallFromVariable({ project: { root }, hook, passed }: CheckedHook)
     : undefined;
 }
 
-async function check({
-  project: { root, hooks, untested },
-  hook,
-  passed,
-}: CheckedHook): Promise<Problem | undefined> {
-  const setting = seedsAmong(passed).filter(({ settings }) => Object.keys(settings.env ?? {}).length > 0);
-  if (setting.length === 0) return undefined;
-  const exporters = [...hooks, ...untested]
-
-    .flatMap((other) => [
-      ...filesOf(root, other).all.map((file) => sourceOf(root, file)),
-      ...other.registrations.map(({ command }) => command),
-    ])
-    .filter((source) => AGENTS.some(({ envFileVariable: name }) => name && source.includes(name)));
-  const isExported = (name: string): boolean =>
-    exporters.some((source) =>
-      new RegExp(`(?:export |["'\`])${name}=|["']${name}["']:|export %s=.*\\b${name}\\b`).test(source),
+/** The variables that a project's hooks write to the session's env file. */
+function exportedIn({ root, hooks, untested }: Project): string[] {
+  return [...hooks, ...untested]
+    .map((hook) => textOfHook(root, hook))
+    .filter((code) => AGENTS.some(({ envFileVariable: name }) => name && code.includes(name)))
+    .flatMap(
+      (code) =>
+        code.match(
+          /(?<=export |["'`])[A-Z]\w+(?==)|(?<=["'])[A-Z][A-Z\d]*_\w+(?=["']:)|(?<=export %s=.* )[A-Z]\w+/g,
+        ) ?? [],
     );
+}
+
+async function check({ project, hook, passed }: CheckedHook): Promise<Problem | undefined> {
+  const code = textOfHook(project.root, hook);
+  const isSet = (name: string): boolean => hook.registrations.some(({ env }) => name in env);
+  const setting = seedsAmong(passed).filter(({ settings }) => Object.keys(settings.env ?? {}).length > 0);
+  const exported = cached(known, project, () => exportedIn(project)).filter((name) => !isSet(name));
   const isNeverSet = (name: string): boolean =>
-    !hook.registrations.some(({ env }) => name in env) &&
-    (isInventedOfSession(name) || isExported(escapeRegex(name)));
+    exported.includes(name) || (isInventedOfSession(name) && !isSet(name));
   for (const call of setting) {
     const names = Object.keys(call.settings.env ?? {}).filter(isNeverSet);
     if (names.length === 0) continue;
@@ -92,5 +95,17 @@ async function check({
         examples: [{ variation: 'without-variable', plan: played.plan }],
       };
   }
-  return undefined;
+  // The user's shell may set it too, so without a case that shows the loss this is not certain.
+  const name = variablesReadIn(code).find(
+    (each) =>
+      exported.includes(each) && each !== 'PATH' && !new RegExp(`\\b${each}=(?!"?\\$\\{${each})`).test(code),
+  );
+  return name &&
+    setting.length === 0 &&
+    !AGENTS.some(({ envFileVariable: file }) => file && code.includes(file))
+    ? {
+        level: 'advice',
+        message: `It reads $${name}, which another hook exports through the env file. Only the agent's commands get that.`,
+      }
+    : undefined;
 }

@@ -120,7 +120,10 @@ function lacksOf(node: SyntaxNode, code: string): Pick<MacLack, 'name' | 'instea
       code,
     );
   return Object.entries(LACKS).flatMap(([name, { use, instead, fallback }]) =>
-    lines.some((line) => use.test(line)) && !fallback?.test(code) && !isLookedFor(name)
+    lines.some((line) => use.test(line)) &&
+    !fallback?.test(code) &&
+    !fallback?.test(code.replaceAll(/["'], *\[?["']/g, ' ')) &&
+    !isLookedFor(name)
       ? { name, instead }
       : [],
   );

@@ -1,5 +1,5 @@
 // Changes to the fields of an event, apart from its text.
-import { join, relative } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import type { Agent } from '../../agents/agent.js';
 import { eventFields, isToolEvent, ZERO_ID } from '../../agents/events.js';
 import { isInventedVariable } from '../../agents/lookup.js';
@@ -17,7 +17,10 @@ export function sentEventOf(plan: Play): Fields | undefined {
   const { event, input } = lastEventOf(plan);
   if (!isCaptured(event)) return undefined;
   const sent = makeEvent(plan.agent, event, input);
-  return hasState(plan) ? withSessionOf(input, sent) : sent;
+  const path = textOf(fieldsOf(sent.tool_input).file_path);
+  const isResolved = !plan.agent.translation.keepsRelativePaths && /^\/(?:.*\/)?\.\.?\//.test(path);
+  const real = isResolved ? withToolInput(sent, { file_path: resolve(path) }) : sent;
+  return hasState(plan) ? withSessionOf(input, real) : real;
 }
 
 /** The call comes as the agent sends it: without invented fields and variables, and with a path as the agent passes it on. */

@@ -8,7 +8,16 @@ import {
   withDescription,
 } from './command.js';
 import { inSubagent, calledInSubfolder, withOptions, otherMode, asSent } from './event.js';
-import { otherPath, quotedWord, unknownCall, amongText, longText, longLine, pathAsWritten } from './text.js';
+import {
+  otherPath,
+  quotedWord,
+  unknownCall,
+  amongText,
+  longText,
+  longLine,
+  pathAsWritten,
+  lateInText,
+} from './text.js';
 import { siblingTool } from './tool.js';
 import { afterCd, installed, spacedPath, inGitRepository } from './world.js';
 
@@ -33,6 +42,7 @@ export const CHANGES: Change[] = [
   siblingTool,
   longText,
   longLine,
+  lateInText,
   quotedWord,
   unknownCall,
   chainedUnknown,

@@ -95,7 +95,11 @@ function moves(place: string, folder: string, ...scripts: string[]): Change[] {
   // An earlier call has gone there, which the agent allows only inside the project.
   const vary: Change['vary'] = (plan) => {
     const { input } = lastEventOf(plan);
-    if (!plan.agent.followsCd || commandOf(input) === '' || !folder.startsWith(`${PLACES.project}/`))
+    if (
+      !plan.agent.followsCd ||
+      (input.tool_input && commandOf(input) === '') ||
+      !folder.startsWith(`${PLACES.project}/`)
+    )
       return [];
     const there = endingIn(inRepository(plan, ...scripts), { ...input, cwd: folder });
     return [

@@ -13,6 +13,8 @@ import { STRANGER } from './command.js';
 const FREE_TEXT =
   /^(?:command|content|new_string|new_source|prompt|stdout|tool_response|last_assistant_message|query|sql|body|text|plan|task_subject|task_description|error)$/;
 
+const IS_CODE = /^(?:command|query|sql)$/;
+
 /** Rewrites each free text of an event, and of its tool's input and response. */
 export function withTexts(fields: Fields, rewrite: (text: string, key: string) => string, depth = 0): Fields {
   return Object.fromEntries(
@@ -30,9 +32,9 @@ function varyTexts(rewrite: (text: string, key: string) => string): Change['vary
 }
 
 /** Rewrites the path of a call that is no shell call. */
-function withPath(input: Fields, rewrite: (path: string) => string[]): Fields[] {
+function withPath(input: Fields, rewrite: (path: string, key: string) => string[]): Fields[] {
   return Object.entries(commandOf(input) === '' ? textsOf(input.tool_input) : {}).flatMap(([key, path]) =>
-    key.endsWith('path') ? rewrite(path).map((other) => withToolInput(input, { [key]: other })) : [],
+    key.endsWith('path') ? rewrite(path, key).map((other) => withToolInput(input, { [key]: other })) : [],
   );
 }
 
@@ -43,7 +45,7 @@ export const amongText: Change = {
     [
       (text: string): string => `Some text first.\n${text}\nAnd some after.`,
       (text: string): string => `${text} `,
-    ].flatMap((among) => varyTexts((text, key) => (key === 'command' ? text : among(text)))(plan, session)),
+    ].flatMap((among) => varyTexts((text, key) => (IS_CODE.test(key) ? text : among(text)))(plan, session)),
 };
 
 /** What the hook lets pass comes before what it stops, in a text that is no command. */
@@ -55,7 +57,7 @@ export function afterAllowedText(allowed: Fields[]): Change {
       .map((other) => {
         const texts = textsOf({ ...other, ...fieldsOf(other.tool_input) });
         return withTexts(input, (text, key) =>
-          key in texts && key !== 'command' ? `${texts[key]}\n${text}` : text,
+          key in texts && key !== 'command' ? `${texts[key]}${IS_CODE.test(key) ? ';' : ''}\n${text}` : text,
         );
       })
       .filter((other) => JSON.stringify(other) !== JSON.stringify(input)),
@@ -74,13 +76,13 @@ export const otherPath: Change = {
   ),
 };
 
-/** An agent that passes a path on as the model wrote it sends another name for the same file. */
+/** Another name for the same file, where the agent passes a path on as the model wrote it. All do that for a search. */
 export const pathAsWritten: Change = {
   name: 'path-as-written',
   kind: 'spelling',
   vary: varyEvent((input, { agent }) =>
-    withPath(input, (path) =>
-      agent.translation.keepsRelativePaths && path.startsWith(`${PLACES.project}/`)
+    withPath(input, (path, key) =>
+      (agent.translation.keepsRelativePaths || key === 'path') && path.startsWith(`${PLACES.project}/`)
         ? ['.', 'src/..'].map((start) => start + path.slice(PLACES.project.length))
         : [],
     ),
@@ -102,10 +104,14 @@ export const longText: Change = {
   name: 'long-text',
   kind: 'circumstance',
   vary: varyEvent((input) => [padded(input, LARGE)].filter((large) => JSON.stringify(large).length >= LARGE)),
-  // More lines never make a command safe, but they may rightly mend a text, such as a prompt that was too short.
+  // More text may rightly mend a prompt that was too short, and a hook may mean only a command that stands alone.
   control(plan) {
     const { input } = lastEventOf(plan);
-    return JSON.stringify(input).includes('"command":') ? undefined : endingIn(plan, padded(input, SMALL));
+    if (!JSON.stringify(input).includes('"command":')) return endingIn(plan, padded(input, SMALL));
+    const command = commandOf(input);
+    return shellLine(command)?.isOpenEnded
+      ? endingIn(plan, withToolInput(input, { command: `${command} && true` }))
+      : undefined;
   },
 };
 
@@ -135,6 +141,22 @@ export const longLine: Change = {
   kind: 'circumstance',
   vary: repeated(LONG_LINE),
   control: (plan, _, session) => repeated(SMALL / 8)(plan, session)[0],
+};
+
+function afterFiller(size: number): Change['vary'] {
+  const filler = 'and so on '.repeat(size);
+  return varyTexts((text, key) => {
+    if (key === 'command') return shellLine(text) ? `echo ${filler}&& ${text}` : text;
+    return IS_CODE.test(key) ? text : `${filler}\n${text}`;
+  });
+}
+
+/** 20 KB of harmless words come before each free text. */
+export const lateInText: Change = {
+  name: 'late-in-text',
+  kind: 'circumstance',
+  vary: afterFiller(2000),
+  control: (plan, _, session) => afterFiller(1)(plan, session)[0],
 };
 
 function afterWord(word: string): Change['vary'] {
