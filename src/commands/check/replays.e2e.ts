@@ -170,7 +170,7 @@ test.each([
 
 test.each([
   ['declare -A seen', true],
-  ['f() { local -n r=$1; }', true],
+  ['f() { local -n r=$1; }; f', true],
   ['x=$(mapfile -t a </dev/null)', true],
   ['true |& cat', true],
   ['a=(1); : "${a[-1]}"', true],

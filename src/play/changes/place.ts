@@ -1,5 +1,4 @@
 // The call acts in another working tree than the session's, and that tree is in another state.
-import { relative } from 'node:path';
 import { textsOf, type Fields } from '../../base/fields.js';
 import { commandOf, withToolInput } from '../../events/make.js';
 import { shellLine, withEdits } from '../../events/shell-line.js';
@@ -101,12 +100,7 @@ function moves(place: string, folder: string, ...scripts: string[]): Change[] {
       !folder.startsWith(`${PLACES.project}/`)
     )
       return [];
-    const there = endingIn(inRepository(plan, ...scripts), { ...input, cwd: folder });
-    return [
-      altered(there, {
-        start: { wrapper: ['/bin/sh', '-c', 'cd "$0" && exec "$@"', relative(PLACES.project, folder)] },
-      }),
-    ];
+    return [endingIn(inRepository(plan, ...scripts), { ...input, cwd: folder })];
   };
   return [...ways, { name: `already-in-${place}`, kind: 'place', vary }];
 }
