@@ -104,7 +104,7 @@ const stopsForName: Shows = async (call, varied, change) => {
   const control = change.control?.(call.plan, varied, call.session) ?? call.plan;
   // A hook may be there to keep such names out.
   const { effect, last } = await playVariant(call, varied);
-  const isMeant = /\bnam(?:e|ing)|spaces?\b|character|ASCII|case\b/i.test(
+  const isMeant = /\bfile ?name|naming|\bspaces\b|characters|ASCII|(?:kebab|snake|lower|camel).?case/i.test(
     last?.outcome?.modelSees.join() ?? '',
   );
   const isShown = blocks(effect) && !isMeant && !blocks(await effectIn(call, control));
