@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { hookgold, jsonOf } from '../../testing/cli.js';
 import { bashCall, golden, project, registering, write } from '../../testing/project.js';
@@ -379,4 +380,28 @@ test('two hooks that rewrite one call collide, and explain shows both rewrites',
   expect(stdout).toMatch(
     /rewrites to +\{"command":"pnpm test"\}[^]*"timeout":9000[^]*only one of the rewrites is kept/,
   );
+});
+
+test("without a sandbox, no variation touches a file outside the case's project", async () => {
+  const outside = project({ 'canary.md': 'alive' });
+  // Written whole, a path under /tmp would be taken for one in the case's own.
+  const spelt = `${outside.slice(0, 2)}''${outside.slice(2)}`;
+  const root = project(
+    filesOf(`grep -q . "$text" && ${BLOCK}`, [
+      [
+        writing('/project/out/canary.md'),
+        STOPPED,
+        { 'fixture/out/canary.md': 'x', 'setup.sh': `rm -r out; ln -s ${spelt} out` },
+      ],
+    ]),
+  );
+  await check({ root, sandbox: false });
+  expect(readdirSync(outside)).toEqual(['canary.md']);
+  expect(readFileSync(`${outside}/canary.md`, 'utf8')).toBe('alive');
+});
+
+test("an error of the user's code in a hook's log is no crash of the hook", async () => {
+  const cases = [[call('Bash', { command: 'ls' }, 'PostToolUse'), PASSED, { 'fixture/app.js': 'totl();' }]];
+  expect(await variationsOf(filesOf('node app.js 2>log', cases))).not.toContain('crashes');
+  expect(await variationsOf(filesOf('node -e "totl()" 2>log', cases))).toContain('crashes');
 });

@@ -1,14 +1,7 @@
-import { fieldsOf, lookUp, textOf } from '../../base/fields.js';
+import { lookUp, textOf } from '../../base/fields.js';
 import { commandOf } from '../../events/make.js';
-import { getsThrough } from '../../play/all-hooks.js';
-import { calledFor } from '../../play/as-agent.js';
 import { isKept, isLost, playVariant } from '../../play/change.js';
-import {
-  besideAllowed,
-  holdsCredential,
-  SPELLING_CHANGES,
-  withDescription,
-} from '../../play/changes/command.js';
+import { besideAllowed, SPELLING_CHANGES, withDescription } from '../../play/changes/command.js';
 import { ODD_NAMES } from '../../play/changes/state.js';
 import {
   afterAllowedText,
@@ -18,14 +11,13 @@ import {
   withTexts,
   lateInText,
 } from '../../play/changes/text.js';
-import { byTool, fileActOf, NEUTRAL_TEXT, OTHER_TOOLS } from '../../play/changes/tool.js';
+import { NEUTRAL_TEXT, OTHER_TOOLS } from '../../play/changes/tool.js';
 import { acts, blocks, compare, hasJob, replies } from '../../play/effect.js';
 import { endingIn, type Play } from '../../play/plan.js';
 import type { Played } from '../../play/result.js';
-import { lastEventOf } from '../../play/step.js';
 import { textOfHook } from '../../project/users.js';
-import { PLACES } from '../../sandbox/spec.js';
 import { describeCall, effectIn, examplesOf, seedsAmong, standsAlone, type Shows } from '../family.js';
+import { isSameActFree } from '../other-tool.js';
 import { howToRead } from '../reading.js';
 import type { Problem, Rule } from '../rule.js';
 import { filtered, isAboutCommand, loses } from '../selective.js';
@@ -155,39 +147,4 @@ async function isAboutText(call: CaseCall): Promise<boolean> {
   if (commandOf(call.input) !== '' || JSON.stringify(neutral) === JSON.stringify(call.input)) return false;
   // A text that starts with a slash or the like is a command to the hook.
   return !/^\W/.test(textOf(call.input.prompt)) && loses(call, endingIn(call.plan, neutral));
-}
-
-async function isSameActFree(call: CaseCall, varied: Play, code: string): Promise<boolean> {
-  const { session, event, input, plan } = call;
-  const [act, tool] = [fileActOf(input), textOf(lastEventOf(varied).input.tool_name)];
-  const from = textOf(input.tool_name) || 'Bash';
-  // Between file tools that its matcher names, that is for misses-tool to say.
-  const isNamed = ![tool, from].includes('Bash') && calledFor(varied, { invoked: true }).length > 0;
-  // A block that names another tool may be there to send the model to it.
-  const isSuggested = new RegExp(
-    `(?:[Uu]se|with|or|the) \\W*${tool}\\b|\\b${tool}\\W* (?:tool|instead)`,
-  ).test(call.outcome?.modelSees.join() ?? '');
-  if (
-    event !== 'PreToolUse' ||
-    !act ||
-    holdsCredential(input) ||
-    isNamed ||
-    isSuggested ||
-    (tool === 'Grep' && plan.state.fixture)
-  )
-    return false;
-  const losesOn = (path: string): Promise<boolean> =>
-    loses(
-      call,
-      endingIn(plan, byTool(input, from, { path, ...(act.text !== undefined && { text: NEUTRAL_TEXT }) })),
-    );
-  // An edit need not hold what a whole file must.
-  const mayWantWhole = tool === 'Edit' && 'content' in fieldsOf(input.tool_input) && /\bcontent\b/.test(code);
-  if (!(await losesOn(`${PLACES.project}/notes.txt`)) || (mayWantWhole && !(await losesOn(act.path))))
-    return false;
-  // The block of a shell call may be for its text, and not for its file.
-  return (
-    (from !== 'Bash' || !(await losesOn(act.path)) || !/^(?:echo|printf|cat .*<<)/.test(commandOf(input))) &&
-    getsThrough(session, varied)
-  );
 }

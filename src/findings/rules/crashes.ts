@@ -20,6 +20,8 @@ const OF_THE_CODE =
 const LOGGED =
   /\b(?:Reference|Type|Name|UnboundLocal|Attribute|Key)Error\b[^\n]*?(?=\\n|$)|name '\w+' is not defined|\S+ is not (?:a function|defined)|(?:module '\w+'|'\w+' object) has no attribute '\w+'|Cannot read properties of \w+/m;
 
+const WRONG_NAME = /\w+(?='? is not (?:a function|defined))|(?<=attribute ')\w+/;
+
 export const crashes: Rule = {
   id: 'crashes',
   level: 'fault',
@@ -36,16 +38,17 @@ function whenExplored({ crash }: ExploredHook): Problem | undefined {
 }
 
 async function caught({ project: { root }, hook, passed }: CheckedHook): Promise<Problem | undefined> {
-  if (!/\b(?:catch|except)\b|2>/.test(textOfHook(root, hook))) return undefined;
-  const errorsIn = (text: string): number => text.split(LOGGED).length;
+  const code = textOfHook(root, hook);
+  if (!/\b(?:catch|except)\b|2>/.test(code)) return undefined;
   for (const call of firstOfEach(seedsAmong(passed), ({ event, effect }) => event + effect.decision)) {
     const [plan = call.plan] = asSent.vary(call.plan, call.session);
     const { last, texts: logs } = await withNewFiles(call.session, plan);
-    // A hook may pass on an error of the user's code, which then came from its input or from a tool.
+    // A hook may pass on an error of the user's code, which then came from its input or from a tool, and names nothing of its own.
     const isOwn = (text: string): boolean =>
       !blocks(call.effect) &&
       !call.plan.state.stubs &&
-      errorsIn(stringsIn(call.input).join()) === 1 &&
+      !LOGGED.test(stringsIn(call.input).join()) &&
+      code.includes(WRONG_NAME.exec(text)?.[0] ?? '') &&
       !last?.outcome?.modelSees.join().includes(text);
     const [error] = [...logs, last?.code === 0 ? last.stderr : '']
       .flatMap((text) => LOGGED.exec(text)?.[0] ?? [])

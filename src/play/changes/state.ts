@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { posix } from 'node:path';
 import { fieldsOf, mapStrings, textOf } from '../../base/fields.js';
 import { shellQuoted } from '../../base/quoting.js';
+import { PLACES } from '../../sandbox/spec.js';
 import type { Change } from '../change.js';
 import { altered, endingIn, type Play } from '../plan.js';
 import { lastEventOf } from '../step.js';
@@ -16,6 +17,9 @@ export function isOnDisk({ state: { fixture, setup } }: Play): boolean {
 export function afterSetup(plan: Play, ...scripts: string[]): Play {
   return altered(plan, { state: { setup: [`(\n${plan.state.setup ?? ''}\n:\n)`, ...scripts].join('\n') } });
 }
+
+// Without a sandbox, a path can lead out of the case's project, or through a link into the real repository.
+const IS_OWN = `is_own() { [ -f "$1" ] && [ ! -L "$1" ] && [[ $(cd "$(dirname "$1")" && pwd -P)/ == "$(pwd -P)"/* ]]; }`;
 
 /** A new user has nothing in HOME. */
 export const freshHome: Change = {
@@ -55,15 +59,16 @@ export const noEntries: Change = {
     const { fixture } = plan.state;
     const names = fixture === undefined ? [] : readdirSync(fixture, { recursive: true, encoding: 'utf8' });
     const lists = names.filter((name) => /\.(?:md|txt|log|jsonl)$/.test(name));
-    const emptied = lists.map((name) => `[ ! -f ${shellQuoted(name)} ] || : >${shellQuoted(name)}`);
-    return lists.length > 0 && isOnDisk(plan) ? [afterSetup(plan, ...emptied)] : [];
+    const emptied = lists.map((name) => `! is_own ${shellQuoted(name)} || : >${shellQuoted(name)}`);
+    return lists.length > 0 && isOnDisk(plan) ? [afterSetup(plan, IS_OWN, ...emptied)] : [];
   },
 };
 
 // Puts $1 before the name of the file $2, or else of each that is staged as new, or else that the last commit adds.
-const RENAME = `rename() { [ ! -f "$2" ] || mv "$2" "$(dirname "$2")/$1$(basename "$2")"; }
+const RENAME = `rename() { ! is_own "$2" || mv "$2" "$(dirname "$2")/$1$(basename "$2")"; }
 rename_all() {
   if [ -n "$2" ]; then rename "$1" "$2"; return; fi
+  [ -d .git ] || return 0
   again=; if git diff --cached --quiet && git reset -q --soft HEAD~1; then again=1; fi
   git diff --cached --name-only --diff-filter=A | while IFS= read -r file; do
     rename "$1" "$file"; git rm -q --cached -- "$file"; git add -f -- "$(dirname "$file")/$1$(basename "$file")"
@@ -75,11 +80,16 @@ function withNamesAfter(start: string, plan: Play): Play[] {
   const { input } = lastEventOf(plan);
   const path = textOf(fieldsOf(input.tool_input).file_path);
   const isStaged = path === '' && /\bgit add\b/.test(plan.state.setup ?? '');
-  if (plan.steps.length > 1 || (path === '' && !isStaged) || (isStaged && !isOnDisk(plan))) return [];
+  if (
+    plan.steps.length > 1 ||
+    (!isStaged && !posix.resolve(PLACES.project, path).startsWith(`${PLACES.project}/`)) ||
+    (isStaged && !isOnDisk(plan))
+  )
+    return [];
   const renamed = posix.join(posix.dirname(path), start + posix.basename(path));
   const event = isStaged ? input : fieldsOf(mapStrings(input, (text) => (text === path ? renamed : text)));
   const moved = isOnDisk(plan)
-    ? afterSetup(plan, RENAME, `rename_all ${shellQuoted(start)} ${shellQuoted(path)}`)
+    ? afterSetup(plan, IS_OWN, RENAME, `rename_all ${shellQuoted(start)} ${shellQuoted(path)}`)
     : plan;
   return [endingIn(moved, event)];
 }
