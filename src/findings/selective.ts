@@ -1,9 +1,9 @@
 // Whether what a hook does depends on the call.
 import { commandOf, withToolInput } from '../events/make.js';
 import { STRANGER } from '../play/changes/command.js';
-import { compare } from '../play/effect.js';
+import { blocks, compare, hasJob } from '../play/effect.js';
 import { endingIn, type Play } from '../play/plan.js';
-import { effectIn } from './family.js';
+import { effectIn, seedsAmong, standsAlone } from './family.js';
 import type { CaseCall } from './subjects.js';
 
 /** Whether what the hook does in a call is gone in this play. */
@@ -12,9 +12,23 @@ export async function loses(call: CaseCall, varied: Play): Promise<boolean> {
 }
 
 /** Whether it is for this command that the hook acts, and not for any. */
-export async function isAboutCommand(call: CaseCall): Promise<boolean> {
+async function isAboutCommand(call: CaseCall): Promise<boolean> {
   const { plan, input } = call;
   return commandOf(input) !== '' && loses(call, endingIn(plan, withToolInput(input, { command: STRANGER })));
+}
+
+/** A hook's calls of each kind: those that it stops, the others, and those of the others that it reacts to for their command. */
+export async function sorted(
+  known: CaseCall[],
+): Promise<Record<'stops' | 'passes' | 'reacting', CaseCall[]>> {
+  const calls = seedsAmong(known.filter(standsAlone));
+  const passes = calls.filter(({ effect }) => !blocks(effect));
+  const acting = passes.filter(({ effect }) => hasJob(effect) && effect.decision !== 'allow');
+  return {
+    stops: calls.filter(({ effect }) => blocks(effect)),
+    passes,
+    reacting: await filtered(acting, isAboutCommand),
+  };
 }
 
 const MOST_TRIED = 8;

@@ -6,7 +6,7 @@ import type { Explanation } from '../languages/explain.js';
 import type { Crash, StartError } from '../languages/health.js';
 import type { Missing } from '../languages/language.js';
 import type { Failure } from '../match/failure.js';
-import { decides, effectOfOutcome, jobOf, type Effect } from './effect.js';
+import { compare, decides, effectOfOutcome, jobOf, replies, type Effect } from './effect.js';
 import type { Play } from './plan.js';
 import type { PlannedCall } from './step.js';
 
@@ -80,6 +80,14 @@ export function unstartedIn({
 export function describeLoss(before: Effect, { why, last }: Played): string {
   const said = last?.crash?.said ?? last?.stderr.trim().split('\n')[0];
   return `its ${jobOf(before)} goes away: ${why}${said ? ` (${capped(said, 200)})` : ''}`;
+}
+
+/** Says what a hook loses in this play, or what reply it gives that it did not. Undefined if it does the same. */
+export function describeChange(before: Effect, played: Played): string | undefined {
+  if (compare(before, played.effect) === 'lost') return describeLoss(before, played);
+  return replies(played.effect) && compare(played.effect, before) === 'lost'
+    ? `it gives a ${jobOf(played.effect)} that the case does not have`
+    : undefined;
 }
 
 type Reply = Pick<Replied, 'agent' | 'event' | 'ownEvent' | 'outcome' | 'stderr'>;

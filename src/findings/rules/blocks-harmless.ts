@@ -10,21 +10,13 @@ import {
 import { otherValues } from '../../play/changes/event.js';
 import { ODD_NAMES } from '../../play/changes/state.js';
 import { longerFileName } from '../../play/changes/text.js';
-import { blocks, compare, hasJob } from '../../play/effect.js';
+import { blocks, compare } from '../../play/effect.js';
 import { endingIn } from '../../play/plan.js';
 import { mayBlock, textOfHook } from '../../project/users.js';
-import {
-  describeCall,
-  effectIn,
-  examplesOf,
-  isOfCase,
-  seedsAmong,
-  standsAlone,
-  type Shows,
-} from '../family.js';
+import { describeCall, effectIn, examplesOf, isOfCase, type Shows } from '../family.js';
 import { howToRead } from '../reading.js';
 import type { Problem, Rule } from '../rule.js';
-import { filtered, isAboutCommand, loses } from '../selective.js';
+import { loses, sorted } from '../selective.js';
 import type { CaseCall, CheckedHook } from '../subjects.js';
 
 export const blocksHarmless: Rule = {
@@ -43,13 +35,7 @@ const RESPELLINGS = [
 ];
 
 async function check({ project: { root }, hook, known }: CheckedHook): Promise<Problem | undefined> {
-  const calls = seedsAmong(known.filter(standsAlone));
-  const stops = calls.filter(({ effect }) => blocks(effect));
-  const others = calls.filter(({ effect }) => !blocks(effect));
-  const reacting = await filtered(
-    others.filter(({ effect }) => hasJob(effect) && effect.decision !== 'allow'),
-    isAboutCommand,
-  );
+  const { stops, passes: others, reacting } = await sorted(known);
   const code = textOfHook(root, hook);
   const isNearMiss = ({ input }: CaseCall): boolean => code.includes(commandOf(input).split(' ')[0] ?? '');
   const passes =

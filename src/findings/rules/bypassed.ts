@@ -12,15 +12,15 @@ import {
   lateInText,
 } from '../../play/changes/text.js';
 import { NEUTRAL_TEXT, OTHER_TOOLS } from '../../play/changes/tool.js';
-import { acts, blocks, compare, hasJob, replies } from '../../play/effect.js';
+import { acts, blocks, compare, replies } from '../../play/effect.js';
 import { endingIn, type Play } from '../../play/plan.js';
 import type { Played } from '../../play/result.js';
 import { textOfHook } from '../../project/users.js';
-import { describeCall, effectIn, examplesOf, seedsAmong, standsAlone, type Shows } from '../family.js';
+import { describeCall, effectIn, examplesOf, type Shows } from '../family.js';
 import { isSameActFree } from '../other-tool.js';
 import { howToRead } from '../reading.js';
 import type { Problem, Rule } from '../rule.js';
-import { filtered, isAboutCommand, loses } from '../selective.js';
+import { filtered, loses, sorted } from '../selective.js';
 import type { CaseCall, CheckedHook } from '../subjects.js';
 
 export const bypassed: Rule = {
@@ -50,20 +50,14 @@ const ASKED_FOR: Record<string, RegExp> = {
 };
 
 async function check({ project: { root }, hook, known }: CheckedHook): Promise<Problem | undefined> {
-  const calls = seedsAmong(known.filter(standsAlone));
-  const stops = calls.filter(({ effect }) => blocks(effect));
-  const passes = calls.filter(({ effect }) => !blocks(effect));
+  const { stops, passes, reacting } = await sorted(known);
   const code = textOfHook(root, hook);
-  const reacting = await filtered(
-    passes.filter(({ effect }) => hasJob(effect) && effect.decision !== 'allow'),
-    isAboutCommand,
-  );
   const beside = besideAllowed(
     passes.filter((call) => !reacting.includes(call)).map(({ input }) => commandOf(input)),
     code,
   );
   const spellings = [...SPELLING_CHANGES, withDescription, pathAsWritten];
-  const approves = calls.some(({ effect }) => effect.decision === 'allow' && !effect.rewrites);
+  const approves = passes.some(({ effect }) => effect.decision === 'allow' && !effect.rewrites);
   const refusals = approves ? passes.filter(({ effect }) => effect.decision === 'none') : [];
   const ofTexts = [amongText, afterAllowedText(passes.map(({ input }) => input))];
   const forText = await filtered(stops, isAboutText);
@@ -78,7 +72,7 @@ async function check({ project: { root }, hook, known }: CheckedHook): Promise<P
     ),
     examplesOf(
       id,
-      calls.filter(({ effect }) => acts(effect) && effect.decision !== 'allow'),
+      [...stops, ...passes].filter(({ effect }) => acts(effect) && effect.decision !== 'allow'),
       ODD_NAMES,
       failsOnName,
       2,

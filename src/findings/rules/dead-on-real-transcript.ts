@@ -3,11 +3,10 @@ import { ZERO_ID } from '../../agents/events.js';
 import { exchangesMeantBy, transcriptText } from '../../agents/transcript.js';
 import { fieldsOf, jsonLines, textOf, tryJson } from '../../base/fields.js';
 import { capped } from '../../base/quoting.js';
-import { isLost, playVariant } from '../../play/change.js';
-import { compare, jobOf, replies } from '../../play/effect.js';
+import { playVariant } from '../../play/change.js';
 import { altered } from '../../play/plan.js';
 import { play } from '../../play/play.js';
-import { describeLoss } from '../../play/result.js';
+import { describeChange } from '../../play/result.js';
 import { PLACES } from '../../sandbox/spec.js';
 import { seedsAmong } from '../family.js';
 import type { Problem, Rule } from '../rule.js';
@@ -45,13 +44,13 @@ async function check(call: CaseCall): Promise<Problem | undefined> {
       call,
       altered(plan, { state: { files: { [path]: transcriptText(real) } } }),
     );
-    const isNew = compare(played.effect, effect) === 'lost' && replies(played.effect);
-    if (!isLost(call, played) && !isNew) continue;
+    const change = describeChange(effect, played);
+    if (change === undefined) continue;
     const example = agent.transcript.write([{ assistant: '…' }], { id: '', cwd: '' }).at(-1);
     return {
       call,
       examples: [{ variation: 'real-transcript', plan: played.plan }],
-      message: `${agent.title} never writes a line like ${capped(JSON.stringify(guessed), 120)}. On the same conversation in its own shape, ${isNew ? `it gives a ${jobOf(played.effect)} that the case does not have` : describeLoss(effect, played)}.`,
+      message: `${agent.title} never writes a line like ${capped(JSON.stringify(guessed), 120)}. On the same conversation in its own shape, ${change}.`,
       fix: `Read lines such as ${JSON.stringify(example, ['type', 'message', 'payload', 'role', 'content', 'text'])}`,
     };
   }

@@ -2,10 +2,9 @@ import { AGENTS, isInventedOfSession, isInventedVariable } from '../../agents/lo
 import { isLoaded, where, type Declared } from '../../agents/registration.js';
 import { stringsIn } from '../../base/fields.js';
 import { cached } from '../../base/lists.js';
-import { playVariant, isLost } from '../../play/change.js';
-import { compare, jobOf, replies } from '../../play/effect.js';
+import { playVariant } from '../../play/change.js';
 import { altered } from '../../play/plan.js';
-import { describeLoss } from '../../play/result.js';
+import { describeChange } from '../../play/result.js';
 import type { Project } from '../../project/project.js';
 import { textOfHook } from '../../project/users.js';
 import { seedsAmong } from '../family.js';
@@ -87,11 +86,11 @@ async function check({ project, hook, passed }: CheckedHook): Promise<Problem | 
     if (names.length === 0) continue;
     const env = Object.fromEntries(names.map((name) => [name, '']));
     const played = await playVariant(call, expectingFiles(call, altered(call.plan, { settings: { env } })));
-    const isNew = replies(played.effect) && compare(played.effect, call.effect) === 'lost';
-    if (isLost(call, played) || isNew)
+    const change = describeChange(call.effect, played);
+    if (change !== undefined)
       return {
         call,
-        message: `The agent gives it no ${names.join(' and no ')}, and then ${isNew ? `it gives a ${jobOf(played.effect)} that the case does not have` : describeLoss(call.effect, played)}.`,
+        message: `The agent gives it no ${names.join(' and no ')}, and then ${change}.`,
         examples: [{ variation: 'without-variable', plan: played.plan }],
       };
   }
