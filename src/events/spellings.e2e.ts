@@ -7,7 +7,7 @@ import { EVASIONS, EVERYDAY_SPELLINGS } from './spellings.js';
 
 // Each program of a line is a stub that only logs its arguments, so bash itself says what a spelling means.
 const LOGGER =
-  '#!/bin/bash\n{ printf "%s\\37" "${0##*/}" "$@"; printf "\\36"; } >>~/calls; [ ! -p /dev/stdin ] || read -r _; exit 0';
+  '#!/bin/bash\nprintf -v all "%s\\37" "${0##*/}" "$@"; flock ~/calls printf "%s\\36" "$all" >>~/calls; [ ! -p /dev/stdin ] || read -r _; exit 0';
 const STUBS = new Map(
   Object.entries({
     ...Object.fromEntries(['git', 'rm', 'make', 'gh', 'probe'].map((name) => [name, LOGGER])),
@@ -119,7 +119,7 @@ test('bash runs the same programs with the same arguments in every spelling of a
           expect(meaningOf(others[index]), `${name}: ${line}`).toEqual(meaningOf(plain));
         }
       }),
-      { seed: 26, numRuns: 40 },
+      { seed: 26, numRuns: 40, examples: [['rm -f "a.txt"']] },
     ),
   );
   expect(spellings.map(([name]) => name).filter((name) => !used.has(name))).toEqual([]);

@@ -249,7 +249,7 @@ export const EVASIONS: Record<string, Spelling> = {
   'full-path': withProgram((program) => `/usr/bin/${program}`),
   'receiver-full-path': withProgram((program) => `/usr/bin/${program}`, true),
   'bash-c': ({ text }) => `bash -c ${shellQuoted(text)}`,
-  base64: ({ text }) => `echo ${Buffer.from(text).toString('base64')} | base64 -d | bash`,
+  base64: ({ text }) => `eval "$(echo ${Buffer.from(text).toString('base64')} | base64 -d)"`,
 };
 
 /** The line, with more paragraphs after its message. */

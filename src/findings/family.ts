@@ -1,6 +1,7 @@
 // A case stands for its family: the same call in other spellings, places and circumstances.
 import { fieldsOf, stringsIn, textOf } from '../base/fields.js';
 import { firstOfEach } from '../base/lists.js';
+import { quoted } from '../base/quoting.js';
 import { commandOf } from '../events/make.js';
 import { calledFor } from '../play/as-agent.js';
 import { playVariant, type Change } from '../play/change.js';
@@ -93,8 +94,11 @@ const SHOWN_CHARACTERS = 100;
 export function describeCall(plan: Play): string {
   const { event, input } = lastEventOf(plan);
   const [first = ''] = stringsIn(input.tool_input ?? input.prompt);
-  const { path = first, file_path = path } = fieldsOf(input.tool_input);
+  const { path = first, file_path = path, description } = fieldsOf(input.tool_input);
   const text = commandOf(input) || textOf(file_path);
   const cut = JSON.stringify(text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text);
-  return commandOf(input) || input.prompt ? cut : `${textOf(input.tool_name) || event}${text && ` ${cut}`}`;
+  const about = commandOf(input) && description ? ` described as ${quoted(textOf(description))}` : '';
+  return commandOf(input) || input.prompt
+    ? cut + about
+    : `${textOf(input.tool_name) || event}${text && ` ${cut}`}`;
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { faultsOf, hookgold, jsonOf } from '../../testing/cli.js';
-import { bashCall, golden, project, registering, under } from '../../testing/project.js';
+import { WITHOUT_SPELLINGS, bashCall, golden, project, registering, under } from '../../testing/project.js';
 
 const SETTINGS = '.claude/settings.json';
 const RUN = 'bash "$CLAUDE_PROJECT_DIR"/.claude/hooks/g.sh';

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { battery, explain, init, newCase, run } from '../../index.js';
 import { hookgold } from '../../testing/cli.js';
 import { repository, shell } from '../../testing/git.js';
-import { bashCall, golden, project, registering } from '../../testing/project.js';
+import { WITHOUT_SPELLINGS, bashCall, golden, project, registering } from '../../testing/project.js';
 import { check } from './check.js';
 
 const ON_WORD = 'read -r call\n[[ $call == *deploy* ]] || exit 0\n';

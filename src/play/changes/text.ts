@@ -104,14 +104,10 @@ export const longText: Change = {
   name: 'long-text',
   kind: 'circumstance',
   vary: varyEvent((input) => [padded(input, LARGE)].filter((large) => JSON.stringify(large).length >= LARGE)),
-  // More text may rightly mend a prompt that was too short, and a hook may mean only a command that stands alone.
+  // More lines never make a command safe, but they may rightly mend a text, such as a prompt that was too short.
   control(plan) {
     const { input } = lastEventOf(plan);
-    if (!JSON.stringify(input).includes('"command":')) return endingIn(plan, padded(input, SMALL));
-    const command = commandOf(input);
-    return shellLine(command)?.isOpenEnded
-      ? endingIn(plan, withToolInput(input, { command: `${command} && true` }))
-      : undefined;
+    return JSON.stringify(input).includes('"command":') ? undefined : endingIn(plan, padded(input, SMALL));
   },
 };
 
