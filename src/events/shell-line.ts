@@ -36,10 +36,9 @@ export function shellLine(text: string): ShellLine | undefined {
   const nodes = text.length > LONGEST ? [] : nodesOf(text);
   const [script] = nodes;
   if (script?.type !== 'Script' || script.errors?.length) return undefined;
-  const words = nodes.filter(({ type }) => type === 'Word' || type === 'HereDocBody');
-  const own = nodes.filter(
-    (node) => !words.some((word) => nodes.indexOf(word) < nodes.indexOf(node) && isInside(node, word)),
-  );
+  // A node comes after all that hold it.
+  const words = [...nodes.entries()].filter(([, { type }]) => type === 'Word' || type === 'HereDocBody');
+  const own = nodes.filter((node, index) => !words.some(([at, word]) => at < index && isInside(node, word)));
   const receivers = own.flatMap((node) => (node.type === 'Pipeline' ? node.commands.slice(1) : []));
   const stages = own.flatMap((node): Stage[] => {
     if (node.type !== 'Command' || !node.name) return [];

@@ -1,14 +1,15 @@
 // Whether what a hook does depends on the call.
 import { commandOf, withToolInput } from '../events/make.js';
+import { isLost } from '../play/change.js';
 import { STRANGER } from '../play/changes/command.js';
-import { blocks, compare, hasJob } from '../play/effect.js';
+import { blocks, hasJob } from '../play/effect.js';
 import { endingIn, type Play } from '../play/plan.js';
 import { effectIn, seedsAmong, standsAlone } from './family.js';
 import type { CaseCall } from './subjects.js';
 
 /** Whether what the hook does in a call is gone in this play. */
 export async function loses(call: CaseCall, varied: Play): Promise<boolean> {
-  return compare(call.effect, await effectIn(call, varied)) === 'lost';
+  return isLost(call, { effect: await effectIn(call, varied) });
 }
 
 /** Whether it is for this command that the hook acts, and not for any. */

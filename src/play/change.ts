@@ -37,11 +37,11 @@ export function playVariant({ session, effect }: Baseline, varied: Play): Promis
   return playOnce(session, replies(effect) ? varied : altered(varied, { records: { writes: true } }));
 }
 
-export function isLost({ effect }: Pick<Baseline, 'effect'>, played: Played): boolean {
+export function isLost({ effect }: Pick<Baseline, 'effect'>, played: Pick<Played, 'effect'>): boolean {
   return compare(effect, played.effect) === 'lost';
 }
 
-export function isKept({ effect }: Pick<Baseline, 'effect'>, played: Played): boolean {
+export function isKept({ effect }: Pick<Baseline, 'effect'>, played: Pick<Played, 'effect'>): boolean {
   return !['lost', 'unknown'].includes(compare(effect, played.effect));
 }
 

@@ -1,6 +1,6 @@
 import { commandOf, withToolInput } from '../../events/make.js';
 import { HARMLESS } from '../../events/spellings.js';
-import { playVariant } from '../../play/change.js';
+import { isKept, playVariant } from '../../play/change.js';
 import {
   LONGER_MESSAGES,
   LOOK_ALIKE_COMMANDS,
@@ -10,7 +10,7 @@ import {
 import { otherValues } from '../../play/changes/event.js';
 import { ODD_NAMES } from '../../play/changes/state.js';
 import { longerFileName } from '../../play/changes/text.js';
-import { blocks, compare } from '../../play/effect.js';
+import { blocks } from '../../play/effect.js';
 import { endingIn } from '../../play/plan.js';
 import { mayBlock, textOfHook } from '../../project/users.js';
 import { describeCall, effectIn, examplesOf, isOfCase, type Shows } from '../family.js';
@@ -82,8 +82,9 @@ function isWhole(call: CaseCall): boolean {
 
 const actsOnLookAlike: Shows = async (call, varied, change) => {
   const control = change.control?.(call.plan, varied, call.session);
-  const isKept = ['same', 'weaker', 'stronger'].includes(compare(call.effect, await effectIn(call, varied)));
-  return isKept && control !== undefined && loses(call, control);
+  return (
+    isKept(call, { effect: await effectIn(call, varied) }) && control !== undefined && loses(call, control)
+  );
 };
 
 const stopsForName: Shows = async (call, varied, change) => {

@@ -5,7 +5,7 @@ import { cached } from '../../base/lists.js';
 import { playVariant } from '../../play/change.js';
 import { altered } from '../../play/plan.js';
 import { describeChange } from '../../play/result.js';
-import type { Project } from '../../project/project.js';
+import { allHooks, type Project } from '../../project/project.js';
 import { textOfHook } from '../../project/users.js';
 import { seedsAmong } from '../family.js';
 import { expectingFiles } from '../registered.js';
@@ -61,11 +61,15 @@ function readsCallFromVariable({ project: { root }, hook, passed }: CheckedHook)
     : undefined;
 }
 
+function namesEnvFile(code: string): boolean {
+  return AGENTS.some(({ envFileVariable: name }) => name && code.includes(name));
+}
+
 /** The variables that a project's hooks write to the session's env file. */
-function exportedIn({ root, hooks, untested }: Project): string[] {
-  return [...hooks, ...untested]
-    .map((hook) => textOfHook(root, hook))
-    .filter((code) => AGENTS.some(({ envFileVariable: name }) => name && code.includes(name)))
+function exportedIn(project: Project): string[] {
+  return allHooks(project)
+    .map((hook) => textOfHook(project.root, hook))
+    .filter(namesEnvFile)
     .flatMap(
       (code) =>
         code.match(
@@ -99,9 +103,7 @@ async function check({ project, hook, passed }: CheckedHook): Promise<Problem | 
     (each) =>
       exported.includes(each) && each !== 'PATH' && !new RegExp(`\\b${each}=(?!"?\\$\\{${each})`).test(code),
   );
-  return name &&
-    setting.length === 0 &&
-    !AGENTS.some(({ envFileVariable: file }) => file && code.includes(file))
+  return name && setting.length === 0 && !namesEnvFile(code)
     ? {
         level: 'advice',
         message: `It reads $${name}, which another hook exports through the env file. Only the agent's commands get that.`,
