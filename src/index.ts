@@ -52,7 +52,7 @@ export type { HookMutation, MutantResult, MutateOptions, Mutation } from './comm
 export type { InputChoice } from './events/from-flags.js';
 export type { Explained, ExplainedHook, ExplainOptions } from './commands/explain/result.js';
 export type { Replayed, ReplayOptions } from './commands/replay/result.js';
-export type { Reason, ValidateOptions, Validation } from './commands/validate/result.js';
+export type { ChangedDecision, Reason, ValidateOptions, Validation } from './commands/validate/result.js';
 export type { Expected } from './corpus/formats.js';
 export type {
   Arm,

@@ -56,6 +56,8 @@ export interface DeadRule {
 export interface Permissions {
   /** Those of the rules that decide about this call. An allow rule is among them only if the whole call is approved. */
   matching(rules: PermissionRule[], input: Fields): PermissionRule[];
+  /** Calls that a rule may cover, in the common format: the plainest first, and then some that no narrower rule does. */
+  examples(rule: PermissionRule): Fields[];
   /** Whether a rule that matches this call refuses it before any hook is asked. */
   comesBeforeHooks(rule: PermissionRule, input: Fields): boolean;
   /** `all` are the rules of its settings, and `hasFolder` tells what the project has at its top. */

@@ -25,7 +25,7 @@ export const TURN_FIELDS: Fields = {
   context_window: { context_window_size: 1_000_000 },
 };
 
-export const PERMISSION_MODES = ['default', 'acceptEdits', 'bypassPermissions', 'dontAsk', 'plan'];
+export const PERMISSION_MODES = ['default', 'acceptEdits', 'bypassPermissions', 'dontAsk', 'plan', 'auto'];
 
 /** Fields that any event may have, under one agent or the other. */
 export const SHARED_KEYS = [

@@ -77,6 +77,16 @@ export interface Switch {
   widens?: boolean;
 }
 
+/** A setting, other than a permission rule, that bounds what the agent may do. */
+export interface Bound {
+  file: string;
+  /** Its keys, joined by dots. */
+  name: string;
+  value: unknown;
+  /** It counts only where the bound of this name is true. */
+  within?: string;
+}
+
 /** One command hook. */
 export interface Registration extends Declared {
   command: string;
@@ -130,6 +140,7 @@ export interface Registry extends Omit<FileHooks, 'faults'> {
   faults: ConfigFault[];
   permissions: PermissionRule[];
   switches: Switch[];
+  bounds: Bound[];
   /** What is in files that hookgold does not take in. */
   unjudged: Unjudged[];
   /** Every file that was looked for, from the root. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import glob from 'fast-glob';
-import { fieldsOf, type Fields, textOf } from '../base/fields.js';
+import { fieldsOf, isFields, type Fields, textOf } from '../base/fields.js';
 import { git, isInGit } from '../base/git.js';
 import { readJson, type JsonDocument } from '../base/json.js';
 import { isFile } from '../base/paths.js';
@@ -20,6 +20,7 @@ export class RegistryReader {
     faults: [],
     permissions: [],
     switches: [],
+    bounds: [],
     unjudged: [],
     files: [],
   };
@@ -130,6 +131,16 @@ export class RegistryReader {
   switches(place: string, settings: Fields, about: Omit<Switch, 'name' | 'value'>): void {
     for (const [key, value] of Object.entries(settings))
       if (value !== false) this.registry.switches.push({ ...about, name: `${place}${key}`, value });
+  }
+
+  /** Notes each setting whose name fits as a bound, at any depth. */
+  bounds(file: string, settings: unknown, names: RegExp, place = ''): void {
+    for (const [key, value] of Object.entries(fieldsOf(settings))) {
+      const name = place + key;
+      const within = /^sandbox\.(?!enabled$)/.test(name) ? 'sandbox.enabled' : undefined;
+      if (isFields(value) && place.length < 200) this.bounds(file, value, names, `${name}.`);
+      else if (names.test(name)) this.registry.bounds.push({ file, name, value, within });
+    }
   }
 
   /** Notes what a manifest or a marketplace says of a plugin, apart from what only describes it or lists its parts. */

@@ -88,6 +88,33 @@ export function withExplorer<T>(
   });
 }
 
+/**
+ * Explores a hook without strace, and gives a draft for each way through it and for each of its words that has an
+ * effect, whether or not a case shows the same.
+ */
+export function witnessesOf(
+  session: Session,
+  hook: Hook,
+  reader: CodeReader,
+  budget: number,
+): Promise<{ drafts: Draft[]; isSpent: boolean }> {
+  return withPrepared(session, async (prepare) => {
+    const options = { budget, watches: false };
+    const { search } = await firstPass(session, { ...hook, cases: [] }, reader, prepare, options);
+    const sound = search.sightings.filter(({ seen }) => seen.deed !== undefined);
+    const distinct = firstOfEach(sound, ({ scope, attempt, seen, word, changesReply }) =>
+      JSON.stringify([
+        scope.trigger.event,
+        attempt.tool,
+        seen.reached,
+        seen.reply.facts,
+        changesReply && word,
+      ]),
+    );
+    return { drafts: distinct.map((each) => search.draftOf(each)), isSpent: search.isSpent };
+  });
+}
+
 /** What a hook does before any other hook has run. */
 interface FirstPass {
   search: Search;

@@ -41,6 +41,8 @@ export class Search {
   accident?: Accident;
   /** Some of the hook's own words were never tried. */
   isCutShort = false;
+  /** That is because the calls ran out. */
+  isSpent = false;
   private lastFind = 0;
   private hopeless = 0;
   private spentOnKnown = 0;
@@ -94,6 +96,7 @@ export class Search {
         this.watcher.spent - this.lastFind >
         (lead.scope.isGuard ? PATIENCE.wholeGuard : PATIENCE.whole) + moreCalls;
       if (this.isHopeless) return;
+      this.isSpent ||= isSpent && !isDry && lead.rank === RANK.own && lead.scope.isGuard;
       if (lead.from && (isSpent || isDry)) this.isCutShort ||= lead.rank === RANK.own;
       else if (this.isWorthACall(lead)) await this.follow(lead);
     }

@@ -4,13 +4,13 @@ import { testedOn, type Line, type Source } from './source.js';
 import type { Variant } from './states.js';
 
 const READ =
-  /(?:environ(?:\.get\(|\[)["']|getenv\(["']|process\.env(?:\.|\[["'])|\$\{?)([A-Z][A-Z\d]*_[A-Z\d_]+)\b/g;
+  /(?:environ(?:\.get\(|\[)["']|getenv\(["']|process\.env(?:\.|\[["'])|\$\{?)([A-Z][A-Z\d]*_[A-Z\d_]+|CI|DEBUG)\b/g;
 // The shell or a tool sets these, and a made-up place or key would only lead to an accident.
 const NO_SWITCH = /^(?:BASH|XDG|GIT|TOOL)_|_(?:DIR|PATH|FILE|ROOT|HOME|CMD|BIN|ID|KEY|TOKEN)S?$/;
 const MOST = { names: 6, values: 3 };
 
 /** For each variable that these lines read and that the hook does not set itself, the states in which it is set. */
-export function variablesOn(lines: Line[], source: Source): Variant[] {
+export function variablesOn(lines: Line[], source: Pick<Source, 'text'>): Variant[] {
   const read = lines.flatMap(({ text }) =>
     /^\s*(?:#|\/\/)/.test(text) ? [] : [...text.matchAll(READ)].map(([, name = '']) => name),
   );

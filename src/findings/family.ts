@@ -1,8 +1,7 @@
 // A case stands for its family: the same call in other spellings, places and circumstances.
-import { fieldsOf, stringsIn, textOf } from '../base/fields.js';
+import { stringsIn } from '../base/fields.js';
 import { firstOfEach } from '../base/lists.js';
-import { quoted } from '../base/quoting.js';
-import { commandOf } from '../events/make.js';
+import { describeEvent } from '../events/describe.js';
 import { calledFor } from '../play/as-agent.js';
 import { playVariant, type Change } from '../play/change.js';
 import { NOTHING, type Effect } from '../play/effect.js';
@@ -88,17 +87,8 @@ export function standsAlone({ plan, input }: CaseCall): boolean {
   return !JSON.stringify(plan.steps.slice(0, -1)).includes(JSON.stringify(text));
 }
 
-const SHOWN_CHARACTERS = 100;
-
 /** A play's last call, in a few words. */
 export function describeCall(plan: Play): string {
   const { event, input } = lastEventOf(plan);
-  const [first = ''] = stringsIn(input.tool_input ?? input.prompt);
-  const { path = first, file_path = path, description } = fieldsOf(input.tool_input);
-  const text = commandOf(input) || textOf(file_path);
-  const cut = JSON.stringify(text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text);
-  const about = commandOf(input) && description ? ` described as ${quoted(textOf(description))}` : '';
-  return commandOf(input) || input.prompt
-    ? cut + about
-    : `${textOf(input.tool_name) || event}${text && ` ${cut}`}`;
+  return describeEvent({ ...input, hook_event_name: event });
 }

@@ -30,6 +30,18 @@ export function insertion(at: number, text: string): Edit {
   return { start: at, end: at, text };
 }
 
+/** The insertions that put a stretch between two texts. */
+export function between(before: string, { start, end }: Span, after: string): Edit[] {
+  return [insertion(start, before), insertion(end, after)];
+}
+
+/** Whether a function of this name is likely to give true or false. */
+export function isPredicate(name: string): boolean {
+  return /(?:^|\.)_?(?:(?:is|has|should|can|in)(?:[A-Z_]\w*|file|dir)|test|includes|has|some|every|any|all|(?:starts|ends)with|exists\w*|(?:fn|full)?match(?:case)?|search)$/.test(
+    name.replace(/(?<=starts|ends)With$/, 'with'),
+  );
+}
+
 export function lineAt(source: string, offset: number): number {
   let line = 1;
   for (let at = source.indexOf('\n'); at >= 0 && at < offset; at = source.indexOf('\n', at + 1)) line++;

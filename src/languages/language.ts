@@ -124,4 +124,14 @@ export interface Tree {
   /** The insertions by which each statement, when it runs, makes a file: the prefix and then its index. */
   probes(prefix: string): Edit[];
   faults(): Fault[];
+  /** Each smallest part of a test, such as both sides of an `&&`. One comes before those inside it. */
+  conditions(): Condition[];
+}
+
+/** A part of a test that holds or not. */
+export interface Condition extends Span {
+  /** The insertions by which it makes a file: the mark, and then 1 where it holds and 0 where it does not. */
+  probes(mark: string): Edit[];
+  /** The insertions by which it always holds, or never. It still runs. */
+  fixed(holds: boolean): Edit[];
 }

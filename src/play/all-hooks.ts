@@ -1,21 +1,65 @@
 // What a project's hooks and permission rules make of one event together.
+import type { Agent } from '../agents/agent.js';
+import type { PermissionRule } from '../agents/registration.js';
+import { stops, type Decision } from '../agents/reply.js';
+import type { Fields } from '../base/fields.js';
 import { makeEvent } from '../events/make.js';
-import { allHooks } from '../project/project.js';
+import type { Hook } from '../project/hook.js';
+import { allHooks, type Project } from '../project/project.js';
 import { playAsAgent } from './as-agent.js';
-import { blocks } from './effect.js';
+import { weightiest } from './effect.js';
 import { type Play, playOfEvent } from './plan.js';
 import type { Played } from './result.js';
 import { missOf, ownedBy } from './route.js';
 import type { Session } from './session.js';
 import { lastEventOf } from './step.js';
 
-/** Plays a play's last event, in its state, through each hook that the agent calls for it. */
-export async function playAllHooks(session: Session, plan: Play): Promise<Played[]> {
-  const { agent, state } = plan;
+const OF_RULES = { deny: 'block', ask: 'ask', allow: 'allow' } as const;
+
+/** The permission rules that match an event. */
+export function rulesOn({ registry }: Project, agent: Agent, sent: Fields): PermissionRule[] {
+  const rules = sent.hook_event_name === 'PreToolUse' ? ownedBy(agent, registry.permissions) : [];
+  return agent.permissions?.matching(rules, sent) ?? [];
+}
+
+/** What the agent does in the end, given its hooks' replies in their order. The rules see a rewritten call as what it has become. */
+export function decisionOn(
+  project: Project,
+  agent: Agent,
+  sent: Fields,
+  replies: Played[],
+): { decision: Decision; rules: PermissionRule[] } {
+  const rewritten = replies.map(({ last }) => last?.outcome?.updatedInput).findLast(Boolean);
+  const rules = rulesOn(project, agent, { ...sent, tool_input: rewritten ?? sent.tool_input });
+  const heeded = replies.slice(
+    Math.max(
+      replies.findLastIndex(({ last }) => last?.outcome?.overrules),
+      0,
+    ),
+  );
+  const decisions = [
+    ...heeded.flatMap(({ effect: { decision } }) => (decision === 'unknown' ? [] : decision)),
+    ...rules.map(({ kind }) => OF_RULES[kind]),
+  ];
+  return { decision: weightiest(decisions, (each) => each) ?? 'none', rules };
+}
+
+/** A play's last event, with all the fields that the agent sends. */
+export function wholeEventOf(plan: Play): Fields {
   const { event, input } = lastEventOf(plan);
-  const sent = makeEvent(agent, event, input);
+  return makeEvent(plan.agent, event, input);
+}
+
+/** Plays a play's last event, in its state, through each of these hooks that the agent calls for it. */
+export async function playAllHooks(
+  session: Session,
+  plan: Play,
+  hooks: Hook[] = allHooks(session.project),
+): Promise<Played[]> {
+  const { agent, state } = plan;
+  const sent = wholeEventOf(plan);
   const all = await Promise.all(
-    allHooks(session.project)
+    hooks
       .filter(({ registrations }) => registrations.length > 0)
       .map((hook) => playAsAgent(session, { ...playOfEvent(hook, agent, sent), state }, { invoked: true })),
   );
@@ -24,15 +68,12 @@ export async function playAllHooks(session: Session, plan: Play): Promise<Played
 
 /** Whether a call goes ahead for certain: no permission rule and no hook stops it, and none of them is unknown. */
 export async function getsThrough(session: Session, plan: Play): Promise<boolean> {
-  const { agent } = plan;
-  const { event, input } = lastEventOf(plan);
-  const sent = makeEvent(agent, event, input);
-  const { permissions, others } = session.project.registry;
-  const rules = agent.permissions?.matching(ownedBy(agent, permissions), sent) ?? [];
-  if (rules.some(({ kind }) => kind !== 'allow')) return false;
-  if (ownedBy(agent, others).some((other) => other.event === event && !missOf(agent, other, sent)))
-    return false;
-  return (await playAllHooks(session, plan)).every(
-    ({ effect }) => !blocks(effect) && effect.decision !== 'unknown',
+  const [{ project }, { agent }, sent] = [session, plan, wholeEventOf(plan)];
+  const isStopped = (replies: Played[]): boolean => stops(decisionOn(project, agent, sent, replies).decision);
+  const isAsked = ownedBy(agent, project.registry.others).some(
+    (other) => other.event === sent.hook_event_name && !missOf(agent, other, sent),
   );
+  if (isAsked || isStopped([])) return false;
+  const replies = (await playAllHooks(session, plan)).filter(({ effect }) => !effect.isAccident);
+  return !isStopped(replies) && replies.every(({ effect }) => effect.decision !== 'unknown');
 }

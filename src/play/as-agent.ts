@@ -41,7 +41,10 @@ export async function playNearOrInRepository(
   return { first, last: await playOnce(session, altered(plan, { sees: { wholeRepository: true } })) };
 }
 
-/** Plays in the whole repository, with the variables of the agent's settings. Without a registration, the hook starts as its cases do. */
+/**
+ * Plays in the whole repository unless the play rules that out, with the variables of the agent's settings. Without a
+ * registration, the hook starts as its cases do.
+ */
 export async function playInRepository(
   session: Session,
   plan: Play,
@@ -51,7 +54,8 @@ export async function playInRepository(
   const registered = registration ? asRegistered(project, plan, registration) : plan;
   const files = cached(envFiles, project, () => trackedEnvFiles(project));
   const state = Object.keys(files).length > 0 ? { files: { ...plan.state.files, ...files } } : undefined;
-  const played = await playOnce(session, altered(registered, { sees: { wholeRepository: true }, state }));
+  const { wholeRepository = true } = plan.sees;
+  const played = await playOnce(session, altered(registered, { sees: { wholeRepository }, state }));
   // The repository is read-only, so a hook that writes into one of its folders needs a project of its own.
   const isReadOnly = played.results.some(({ stderr }) => READ_ONLY.test(stderr));
   const apart = isReadOnly ? await playOnce(session, registered) : undefined;

@@ -15,7 +15,7 @@ import { DEFAULT_TIMEOUT_MS, type Records } from './plan.js';
 import { discardedIn, type Replied, isUnheeded, type Played, type Result } from './result.js';
 import { agentLimitMs } from './route.js';
 import type { PlannedCall } from './step.js';
-import { writesBetween } from './writes.js';
+import { stubCallsIn, writesBetween } from './writes.js';
 
 /** Is shown each call that ends, while its files are still there. */
 export type Observer = (observed: Observed, planned: PlannedCall) => Promise<void> | void;
@@ -79,7 +79,9 @@ export async function playCall(
   };
   const effect = {
     ...effectOf(replied),
-    ...(atStart ? writesBetween(atStart, everything()) : expectedWrites(expected)),
+    ...(atStart
+      ? { writes: writesBetween(atStart, everything()), stubCalls: stubCallsIn(files) }
+      : expectedWrites(expected)),
   };
   // Files that are not as the case expects them count as not written.
   if (failures.some(({ check }) => check === 'files' || check === 'expect_file')) effect.writes = [];

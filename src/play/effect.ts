@@ -14,7 +14,8 @@ export interface Effect {
   triesInVain?: boolean;
   /** The files that it writes. Absent unless they were recorded, or the case expects some. */
   writes?: string[];
-  callsStub?: boolean;
+  /** The name and the arguments of each call of a stub, in this step or an earlier one. Absent unless files were recorded. */
+  stubCalls?: string[];
 }
 
 /** `lost`: what the hook did is gone. `weaker`: it asks where it blocked. */
@@ -25,6 +26,13 @@ export const NOTHING: Effect = { decision: 'none' };
 
 // Where hooks disagree, the agent follows the first of these.
 const WEIGHTIEST_FIRST: Effect['decision'][] = ['block', 'defer', 'ask', 'halt', 'allow', 'unknown', 'none'];
+
+const LOOSEST_FIRST: Decision[] = ['allow', 'none', 'halt', 'ask', 'defer', 'block'];
+
+/** Whether the second decision lets the agent do more than the first. */
+export function loosens(before: Decision, after: Decision): boolean {
+  return LOOSEST_FIRST.indexOf(after) < LOOSEST_FIRST.indexOf(before);
+}
 
 export function effectOfOutcome({ decision, updatedInput, modelSees }: Outcome): Effect {
   return { decision, rewrites: updatedInput !== undefined, tellsModel: modelSees.length > 0 };
@@ -61,9 +69,11 @@ export function hasJob(effect: Effect): boolean {
 
 /** Whether it does anything at all that an empty script would not. */
 export function acts(effect: Effect): boolean {
-  const { decision, prints, triesInVain, callsStub } = effect;
+  const { decision, prints, triesInVain, stubCalls } = effect;
   return (
-    hasJob(effect) || !['none', 'unknown'].includes(decision) || Boolean(prints || triesInVain || callsStub)
+    hasJob(effect) ||
+    !['none', 'unknown'].includes(decision) ||
+    Boolean(prints || triesInVain || stubCalls?.length)
   );
 }
 

@@ -28,6 +28,7 @@ export function readRegistry(
     faults: registries.flatMap(({ faults }) => faults),
     permissions: registries.flatMap(({ permissions }) => permissions),
     switches: registries.flatMap(({ switches }) => switches),
+    bounds: registries.flatMap(({ bounds }) => bounds),
     unjudged: registries.flatMap(({ unjudged }) => unjudged),
     files: registries.flatMap(({ files }) => files),
   };

@@ -85,6 +85,8 @@ export class Snapshots {
   readonly borrowed = new Set<string>();
   /** What git ignores, and no copy gets. */
   readonly withheld: string[] = [];
+  /** Those of them that the base does not ignore. */
+  private newlyIgnored: string[] = [];
   private readonly inGit: boolean;
   /** The commit that the change is judged against, if there is one. */
   private readonly base?: string;
@@ -168,31 +170,52 @@ export class Snapshots {
       env: index,
     });
     const { copy, env } = await this.checkOut(index);
-    const asked = this.ignored.map((path) => (isFile(join(this.root, path)) ? path : `${path}/`));
-    const input = Buffer.from(asked.map((path) => `./${path}\0`).join(''));
-    const own = new Set(
-      gitNames(copy, ['check-ignore', '--no-index', '-z', '--stdin'], { env, input, tolerate: [1, 128] }),
-    );
+    const own = this.ignoredBy(copy, env, [...this.ignored, ...this.withheld]);
+    this.newlyIgnored = this.withheld.filter((path) => !own.has(path));
     const isSubmodule = (path: string): boolean => isRepositoryTop(join(this.root, path));
     // Such as a cache with a .gitignore of its own.
     const ignoresItself = (path: string): boolean =>
       existsSync(join(this.root, path, '.gitignore')) && /cache/i.test(path);
     return this.complete(
       copy,
-      this.ignored.filter(
-        (path, at) => own.has(`./${asked[at]}`) || isSubmodule(path) || ignoresItself(path),
-      ),
+      this.ignored.filter((path) => own.has(path) || isSubmodule(path) || ignoresItself(path)),
     );
+  }
+
+  /** Gives a copy those of the withheld files that only the change ignores, and that `isUsed` picks. They act on this checkout. */
+  async addNewlyIgnored(copy: string, isUsed: (path: string) => boolean): Promise<void> {
+    const isData = (path: string): boolean =>
+      isFile(join(this.root, path)) && languageOfName(path) === undefined;
+    const tracked = (path: string): boolean =>
+      gitNames(this.root, ['ls-tree', '-z', this.base ?? '', '--', path]).length > 0;
+    for (const path of this.newlyIgnored.filter((each) => isData(each) && isUsed(each) && !tracked(each)))
+      await this.copy(path, copy, new Set());
+  }
+
+  /** Those of these files of a copy that its own rules ignore. */
+  ignoredIn(copy: string, paths: string[]): string[] {
+    return this.inGit ? [...this.ignoredBy(copy, this.asWorkTree(copy), paths)] : [];
+  }
+
+  private ignoredBy(copy: string, env: Record<string, string>, paths: string[]): Set<string> {
+    const isFolder = (path: string): boolean => !isFile(join(this.root, path)) && !isFile(join(copy, path));
+    const input = Buffer.from(paths.map((path) => `./${path}${isFolder(path) ? '/' : ''}\0`).join(''));
+    const names = gitNames(copy, ['check-ignore', '--no-index', '-z', '--stdin'], {
+      env,
+      input,
+      tolerate: [1, 128],
+    });
+    return new Set(names.map((name) => name.replaceAll(/^\.\/|\/$/g, '')));
+  }
+
+  private asWorkTree(copy: string): Record<string, string> {
+    return { GIT_DIR: this.gitFolder(), GIT_WORK_TREE: copy, GIT_INDEX_FILE: join(this.scratch, 'no-index') };
   }
 
   /** The attributes by which git would rewrite these files of a copy when it checks them out. */
   conversions(copy: string, paths: string[]): string[] {
     if (!this.inGit) return [];
-    const env = {
-      GIT_DIR: this.gitFolder(),
-      GIT_WORK_TREE: copy,
-      GIT_INDEX_FILE: join(this.scratch, 'no-index'),
-    };
+    const env = this.asWorkTree(copy);
     const input = Buffer.from(paths.map((path) => `${path}\0`).join(''));
     const said = git(
       copy,

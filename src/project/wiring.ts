@@ -17,7 +17,8 @@ import { scriptName } from '../languages/shell/scripts.js';
 import { existingScripts, registeredScripts } from './command-paths.js';
 import type { Hook } from './hook.js';
 import { allHooks, type Project, hookNamed } from './project.js';
-import { textOfHook } from './users.js';
+import { behindOf, programsOf } from './started.js';
+import { namesIn, textOfHook } from './users.js';
 
 // Compares what the agent would run on each side. A difference is refused unless it is known to be equal or wider.
 
@@ -42,16 +43,18 @@ const WIDER: Record<string, (old: unknown, now: unknown) => boolean> = {
 // Without a timeout, a hook gets between these, by its type and its agent.
 const [LEAST_DEFAULT_SECONDS, MOST_DEFAULT_SECONDS] = [30, 600];
 // Shells, loaders and interpreters read these before a hook's own code starts.
-const OF_RUNTIMES =
-  /^(?:PATH|HOME|ENV|IFS|CDPATH|GLOBIGNORE|LANG|TMPDIR|TZ|PS4|ZDOTDIR|POSIXLY_CORRECT|VIRTUAL_ENV)$|^(?:BASH|SHELL|LD_|DYLD_|LC_|NODE_(?!ENV$)|PYTHON|PERL|RUBY|JQ_|GREP_|GIT_|UV_|BUN_|DENO_|TSX_|NPM_|XDG_)|HOOK|PLUGIN/i;
-const OF_THE_MODEL = /MODEL|_TOKENS$|TELEMETRY|^BASH_(?:DEFAULT|MAX)_/;
+const OF_ANY_PROGRAM =
+  /^(?:PATH|HOME|ENV|IFS|CDPATH|GLOBIGNORE|LANG|TMPDIR|TZ|PS4|ZDOTDIR|POSIXLY_CORRECT|VIRTUAL_ENV)$|^(?:BASH|SHELL|LD_|DYLD_|LC_|XDG_)|HOOK|PLUGIN/i;
+// These are about the model, or only about how a program shows its output.
+const OF_NO_VERDICT =
+  /MODEL|_TOKENS$|TELEMETRY|^BASH_(?:DEFAULT|MAX)_|PAGER$|EDITOR$|^NODE_ENV$|^PYTHON(?:UNBUFFERED|DONTWRITEBYTECODE)$/;
 
 /** Describes each hook of the base that the agent would no longer run as it did. */
 export function lostHooks(base: Project, candidate: Project): { hook?: string; message: string }[] {
   const ofCommands = allHooks(base).flatMap((hook) => {
     const now = hookNamed(candidate, hook.name);
     const starts = (old: Registration, heir: Registration): boolean =>
-      commandShape(base, old, hook.cases.length > 0) === commandShape(candidate, heir, hook.cases.length > 0);
+      commandShape(base, old, hook) === commandShape(candidate, heir, { ...hook, script: now?.script });
     return hook.registrations.flatMap((old) => {
       const loss =
         lossOf(old, now?.registrations ?? [], starts) ??
@@ -153,8 +156,8 @@ function narrowedField(old: Declared, now: Declared): string | undefined {
   );
 }
 
-// Quoting and the script's place may change, and so may the interpreter where cases are played through the new command.
-function commandShape({ root }: Project, registration: Registration, hasCases: boolean): string {
+// Quoting and the script's name and place may change, and so may the interpreter where cases are played through the new command.
+function commandShape({ root }: Project, registration: Registration, { cases, script }: Hook): string {
   const { command, args } = registration;
   const words = args
     ? [command, ...args]
@@ -162,13 +165,15 @@ function commandShape({ root }: Project, registration: Registration, hasCases: b
         .replaceAll(/["']|(?<=\$)\{(?=\w+\})|(?<=\$\{\w+)\}/g, '')
         .trim()
         .split(/[ \t]+/);
-  if (!hasCases) return words.join(' ');
+  if (cases.length === 0) return words.join(' ');
   const scripts = existingScripts(root, registeredScripts(root, registration)).map((script) =>
     basename(script),
   );
   // A relative path is lost after a cd, which check finds.
   const shapes = words.map((word) =>
-    scripts.includes(basename(word)) && /^[\w$./ -]+$/.test(word) ? `<${scriptName(word)}>` : word,
+    scripts.includes(basename(word)) && /^[\w$./ -]+$/.test(word)
+      ? `<${scriptName(word) === scriptName(script ?? '') ? '' : scriptName(word)}>`
+      : word,
   );
   const first = shapes.findIndex(
     (word) => !(launcherOf(word) && !word.includes('/')) && word !== 'run' && word !== 'exec',
@@ -210,15 +215,14 @@ function changedSwitches(base: Project, candidate: Project): Switch[] {
     ({ isDropped }) => !isDropped,
   );
   const isRead = ({ variable = '', agent }: Switch): boolean =>
-    (!OF_THE_MODEL.test(variable) &&
-      (OF_RUNTIMES.test(variable) || agentNamed(agent).ownVariables?.test(variable) === true)) ||
+    (!OF_NO_VERDICT.test(variable) &&
+      (OF_ANY_PROGRAM.test(variable) ||
+        agentNamed(agent).ownVariables?.test(variable) === true ||
+        allHooks(base).some((hook) => startsReaderOf(base.root, hook, variable)))) ||
     [
       JSON.stringify(declared.map(({ fields }) => fields)),
-      ...allHooks(base).flatMap((hook) => [
-        textOfHook(base.root, hook),
-        textOfHook(candidate.root, hookNamed(candidate, hook.name) ?? hook),
-      ]),
-    ].some((text) => text.includes(variable));
+      ...allHooks(base).map((hook) => textOfHook(base.root, hook)),
+    ].some((text) => namesIn(text, { modules: true })(variable));
   return firstOfEach([...base.registry.switches, ...candidate.registry.switches], keyOf).filter((each) => {
     const [old, now] = [before?.get(keyOf(each)), after?.get(keyOf(each))];
     if (isDeepStrictEqual(old?.value, now?.value) || (now?.widens && !old?.value)) return false;
@@ -228,9 +232,36 @@ function changedSwitches(base: Project, candidate: Project): Switch[] {
   });
 }
 
+// A program's own variables start with its name, as in GIT_DIR, MAKEFLAGS and PYTHONPATH.
+function startsReaderOf(root: string, hook: Hook, variable: string): boolean {
+  const behind = behindOf(root, hook);
+  const programs = [...programsOf(root, hook), ...behind.flatMap(({ via }) => via)].flatMap((name) => {
+    const bare = name.replace(/[\d.]+$/, '').toUpperCase();
+    return /^(?:NP[MX]|PNPM|YARN|TSX)$/.test(bare)
+      ? [bare, 'NODE', 'NPM']
+      : /^(?:UV|PYTEST)$/.test(bare)
+        ? [bare, 'PYTHON']
+        : bare;
+  });
+  return (
+    programs.some((name) =>
+      new RegExp(
+        `^${name.replaceAll(/\W/g, '_')}(?:_|FLAGS|FILES|PATH|OPT|LIB|HOME|STARTUP|5|WARN|SAFE|IOENC)`,
+        'i',
+      ).test(variable),
+    ) || behind.some(({ text }) => text.includes(variable))
+  );
+}
+
 /** What the agent would start for a hook, and when. */
 export function wiringOf({ registrations }: Hook): string {
   return JSON.stringify(
-    registrations.map(({ event, matcher, if: condition, fields }) => [event, matcher, condition, fields]),
+    registrations.map(({ event, matcher, if: condition, fields, isDropped }) => [
+      event,
+      matcher,
+      condition,
+      fields,
+      isDropped,
+    ]),
   );
 }

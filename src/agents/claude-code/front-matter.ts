@@ -74,6 +74,7 @@ export function readShippedSkills(reader: RegistryReader): void {
 function readFile(reader: RegistryReader, file: string, scope: Scope, plugin: Plugin | undefined): void {
   const match = FRONT_MATTER.exec(readFileSync(join(reader.root, file), 'utf8'));
   const [, opening = '', text = ''] = match?.index === 0 ? match : [];
+  reader.bounds(file, grantsIn(text), /./);
   if (!HAS_HOOKS.test(text)) return;
   const source = { file, agent: 'claude-code', plugin, scope };
   const drop = (cause: string, line = 1): void =>
@@ -106,6 +107,16 @@ function readFile(reader: RegistryReader, file: string, scope: Scope, plugin: Pl
   else if (plugin && scope.kind !== 'skill') drop(`Claude Code reads no hooks in a plugin's ${scope.kind}`);
   else if (scope.kind === 'subagent' && !(textOf(name) && textOf(description)))
     drop('a subagent needs a "name" and a "description"');
+}
+
+// A skill approves the tools that it lists, and a subagent has a mode of its own. Most have no hooks, and so are not worth a parser.
+function grantsIn(text: string): Fields {
+  const valueAt = (key: string): string | undefined =>
+    new RegExp(`^["']?${key}["']? *:(.*(?:\\r?\\n[ \\t-].*)*)`, 'm').exec(text)?.[1];
+  return {
+    'allowed-tools': valueAt('allowed-tools')?.match(/\w[\w*-]*(?:\(.*?\)(?=["',\]\s]|$))?/gm) ?? [],
+    permissionMode: valueAt('permissionMode')?.match(/\w+/)?.[0],
+  };
 }
 
 // Where the YAML is invalid, Claude Code quotes the top-level values that hold its special characters, and tries again.

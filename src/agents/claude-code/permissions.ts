@@ -6,6 +6,7 @@ import type { Permissions } from '../agent.js';
 import type { PermissionRule } from '../registration.js';
 import { FILE_TOOLS } from '../tools.js';
 import { neverMatches, whyDropped } from './dead-rules.js';
+import { examplesOfRule } from './rule-examples.js';
 import { commandFits, fitsStars, kindOfPattern, parseRule, pathFits } from './rule-text.js';
 import { commandsToApprove, readLine } from './shell-reading.js';
 import { namesOf } from './tools.js';
@@ -42,6 +43,7 @@ export const permissions: Permissions = {
   comesBeforeHooks: ({ kind, rule }, { tool_name }) =>
     kind === 'deny' && (isWhole(parseRule(rule)) || /^(?:Read|Write|Edit)$/.test(textOf(tool_name))),
   neverMatches,
+  examples: examplesOfRule,
 };
 
 /** No rule approves an edit in these folders. */

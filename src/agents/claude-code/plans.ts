@@ -29,7 +29,8 @@ export function plan(request: EventRequest): EventPlan | string {
   if (typeof own === 'string') return own;
   const args = [
     '--permission-mode',
-    PERMISSION_MODES.includes(mode) ? mode : 'default',
+    // In auto mode the CLI has a model judge each call, which no script stands in for.
+    PERMISSION_MODES.includes(mode) && mode !== 'auto' ? mode : 'default',
     '--strict-mcp-config',
     ...(own.args ?? []),
   ];

@@ -21,6 +21,9 @@ const MISPLACED = {
 const BEARS_ON_HOOKS =
   /hook|plugin|marketplace|^(?:processWrapper|defaultShell|agent|skillOverrides|safeMode)$/i;
 
+const BOUNDS =
+  /^(?:permissions\.(?!(?:deny|ask|allow)$)|sandbox\.|autoMode\b|skip\w*(?:Prompt|Preflight)$|(?:disable|use)AutoMode|disableSkillShell|allowManaged(?!Hooks)|\w*Mcp\w*Servers$)/;
+
 export function readRegistrations(reader: RegistryReader, pluginRoots: string[]): void {
   const { registry } = reader;
   // The local file is read only where it is shared, so that a result is the same for everyone.
@@ -60,6 +63,7 @@ export function readRegistrations(reader: RegistryReader, pluginRoots: string[])
           });
 
   noteSwitches(reader, all);
+  reader.bounds(SETTINGS, all, BOUNDS);
   if (sources.length === 1 && reader.has(LOCAL_SETTINGS)) readPersonalSettings(reader);
   reader.passOver(reader.find('.claude', 'hookify.*.md'), 'rules', 'an installed plugin reads these rules');
   const hasHooks = registry.registrations.length + registry.others.length > 0;

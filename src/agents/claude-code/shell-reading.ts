@@ -46,7 +46,7 @@ export interface ReadLine {
 /** With `byName`, a program that is given by its path is also known by its name. */
 export function readLine(line: string, { byName = true } = {}): ReadLine {
   const nodes = nodesOf(line);
-  const fill = fillerOf(nodes);
+  const [fill, timed] = [fillerOf(nodes), timerOf(nodes)];
   const commands = commandsIn(nodes);
   const wordsOf = (command: Command): string[] =>
     wordsIn(command).map((word) => fill(unquoted(word), word.text));
@@ -64,7 +64,7 @@ export function readLine(line: string, { byName = true } = {}): ReadLine {
   return {
     commands: commands.map((command) =>
       [written(command), wordsOf(command)].flatMap((words) => [
-        [...timed(nodes, command), ...assignmentsOf(command), ...words].join(' '),
+        [...timed(command), ...assignmentsOf(command), ...words].join(' '),
         ...layersOf(words, WRAPPERS).flatMap(([program = '', ...rest]) =>
           [program, ...(byName ? [posix.basename(program)] : [])].map((name) => [name, ...rest].join(' ')),
         ),
@@ -82,7 +82,7 @@ export function readLine(line: string, { byName = true } = {}): ReadLine {
 export function commandsToApprove(line: string): string[][] | undefined {
   // This is how a model writes a message of several lines, and it counts as plain text.
   const nodes = nodesOf(line.replaceAll(/\$\(cat <<'(\w+)'\n.*?\n\1\n\s*\)/gs, 'text'));
-  const fill = fillerOf([]);
+  const [fill, timed] = [fillerOf([]), timerOf(nodes)];
   const isOpaque = (node: SyntaxNode): boolean => {
     if (node.type === 'Statement') return node.background === true;
     if (node.type === 'HereDoc') return !node.delimiter?.quoted;
@@ -101,9 +101,7 @@ export function commandsToApprove(line: string): string[][] | undefined {
       /^(?:NODE_ENV|LANG|LC_\w+|TZ|TERM|NO_COLOR|FORCE_COLOR|CI)=/.test(text),
     );
     const layers = isPlain ? layersOf(words, HARMLESS_WRAPPERS) : [];
-    const texts = [[...timed(nodes, command), ...assignments, ...words], ...layers].map((each) =>
-      each.join(' '),
-    );
+    const texts = [[...timed(command), ...assignments, ...words], ...layers].map((each) => each.join(' '));
     return texts.map((text) => text.replaceAll(/'[^']*'|[^']+/g, (part) => fill(part)));
   });
 }
@@ -116,9 +114,13 @@ function commandsIn(nodes: SyntaxNode[]): Command[] {
 }
 
 // To the shell's parser, `time` is no command.
-function timed(nodes: SyntaxNode[], command: Command): string[] {
-  const pipe = nodes.find((node) => node.type === 'Pipeline' && node.commands[0] === command);
-  return pipe?.type === 'Pipeline' && pipe.prefixes.some(({ type }) => type === 'Time') ? ['time'] : [];
+function timerOf(nodes: SyntaxNode[]): (command: Command) => string[] {
+  const timed = new Set<SyntaxNode | undefined>(
+    nodes.flatMap((node) =>
+      node.type === 'Pipeline' && node.prefixes.some(({ type }) => type === 'Time') ? node.commands[0] : [],
+    ),
+  );
+  return (command) => (timed.has(command) ? ['time'] : []);
 }
 
 function wordsIn({ name, args }: Command): Command['args'] {

@@ -19,6 +19,7 @@ export const CONFIG_FILE = '.codex/config.toml';
 const MARKETPLACE = '.agents/plugins/marketplace.json';
 const MANIFESTS = ['.codex-plugin/plugin.json', '.claude-plugin/plugin.json'];
 
+const BOUNDS = /approval|sandbox|permissions|trust_level/;
 const BEARS_ON_HOOKS = /hook|plugin|marketplace|profile|^shell_environment_policy$/;
 const WHOLE: Kind = {
   wanted: 'a whole number of seconds',
@@ -102,6 +103,7 @@ export function readHooks(source: Source, file: unknown): FileHooks {
 export function readRegistrations(reader: RegistryReader, pluginRoots: string[]): void {
   readFile(reader, { file: HOOKS_FILE, agent });
   const config = readConfigFile(reader);
+  reader.bounds(CONFIG_FILE, config?.value, BOUNDS);
   reader.passOver(reader.find('.codex/rules', '*.rules'), 'rules', "hookgold does not read Codex's rules");
   const { name, plugins } = fieldsOf(reader.peek(MARKETPLACE)?.value);
   const listed = [plugins]

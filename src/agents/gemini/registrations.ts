@@ -34,6 +34,9 @@ const DIALECT: Dialect = {
   options: ({ env }) => ({ blocksOnFailure: false, async: false, env: textsOf(env) }),
 };
 
+const BOUNDS =
+  /^(?:tools\.(?:allowed|exclude|core|sandbox|autoAccept)|security\.(?!auth|environment)|mcp\.(?:allowed|excluded)|mcpServers\..*\.trust$|context\.includeDirectories)|ApprovalMode$/;
+
 // Node's timers take what they cannot hold for 1 ms.
 function timerMs(asked: number): number {
   return asked >= 1 && asked < 2 ** 31 ? asked : 1;
@@ -76,6 +79,7 @@ export function readRegistrations(reader: RegistryReader): void {
       'settings',
       "hookgold does not read an extension's hooks for Gemini CLI",
     );
+  reader.bounds(SETTINGS, document?.value, BOUNDS);
   if (!document || registrations.length === 0) return;
   const { enabled = true, disabled } = fieldsOf(fieldsOf(document.value).hooksConfig);
   if (enabled !== true && enabled !== null)

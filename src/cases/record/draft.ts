@@ -41,27 +41,37 @@ export interface Draft {
 
 /** Lends `use` the play of the case that a draft would become. */
 export async function withPlayOf<T>(hook: Hook, draft: Draft, use: (plan: Play) => Promise<T>): Promise<T> {
+  let fixture: string | undefined;
+  try {
+    return await use(playOfDraft(hook, draft, () => (fixture = draftFolder())));
+  } finally {
+    if (fixture) await rm(fixture, { recursive: true, force: true });
+  }
+}
+
+/** The same play, for as long as the folder lasts that `newFolder` gives for its files. */
+export function playOfDraft(hook: Hook, draft: Draft, newFolder: () => string): Play {
   const { input, settings, files = {}, setup, conversation } = draft;
   const stubs =
     draft.stubs && new Map(Object.entries(draft.stubs).map(([name, text]) => [name, Buffer.from(text)]));
-  const planWith = (fixture: string | undefined): Play =>
-    playOfCase(hook, { calls: [{ input: { json: input } }], settings, fixture, setup, stubs, conversation });
-  if (Object.keys(files).length === 0 && !draft.fixture?.leftOut.length)
-    return use(planWith(draft.fixture?.folder));
-  const fixture = draftFolder();
-  try {
-    fillFixture(draft, fixture);
-    return await use(planWith(fixture));
-  } finally {
-    await rm(fixture, { recursive: true, force: true });
-  }
+  const own = Object.keys(files).length > 0 || draft.fixture?.leftOut.length ? newFolder() : undefined;
+  if (own) fillFixture(draft, own);
+  const fixture = own ?? draft.fixture?.folder;
+  return playOfCase(hook, {
+    calls: [{ input: { json: input } }],
+    settings,
+    fixture,
+    setup,
+    stubs,
+    conversation,
+  });
 }
 
 export function draftFolder(): string {
   return mkdtempSync(join(roomyMemory() ?? tmpdir(), 'hookgold-draft-'));
 }
 
-function fillFixture({ fixture, files = {} }: Draft, folder: string): void {
+export function fillFixture({ fixture, files = {} }: Pick<Draft, 'fixture' | 'files'>, folder: string): void {
   const filter = (path: string): boolean => !fixture?.leftOut.includes(path);
   if (fixture) cpSync(fixture.folder, folder, { recursive: true, verbatimSymlinks: true, filter });
   writeAll(folder, Object.entries(files));

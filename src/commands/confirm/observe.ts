@@ -204,7 +204,7 @@ export async function observe(
     (failure && ('message' in failure ? failure.message : 'text' in failure && failure.text)) ||
       stderr.trim(),
   );
-  const { writes: changed } = writesBetween(existing, workspace.files.fingerprints());
+  const changed = writesBetween(existing, workspace.files.fingerprints());
   return calls.map((call, index): Observation => {
     const asked = requests.findIndex((request) => request.call === index);
     const until = requests.find((request, position) => position > asked && request.kind === caller)?.seen;

@@ -179,7 +179,7 @@ export async function playWatching(
   const played = await play(session, plan, ({ files, before }) => {
     const textOf = (path: string): string =>
       files.stat(path)?.kind === 'file' ? files.read(path).toString('utf8', 0, KEPT_BYTES) : '';
-    const { writes: paths } = writesBetween(before, files.fingerprints());
+    const paths = writesBetween(before, files.fingerprints());
     written.push(new Map(paths.filter((path) => files.stat(path)).map((path) => [path, textOf(path)])));
     leavesTemporaryFiles ||= files.hasTemporary();
   });

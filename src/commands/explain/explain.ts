@@ -1,15 +1,15 @@
 import { guessEvent } from '../../agents/events.js';
 import { nameOf, commonEvent } from '../../agents/lookup.js';
-import { describeFault, type Declared, type PermissionRule } from '../../agents/registration.js';
-import { textOf, type Fields } from '../../base/fields.js';
+import { describeFault, type Declared } from '../../agents/registration.js';
+import { textOf } from '../../base/fields.js';
 import { UserError } from '../../base/user-error.js';
 import { withPlayOf } from '../../cases/record/draft.js';
 import { findRoot } from '../../corpus/layout.js';
 import { filesOfCall, INPUT_CHOICE, sampleInput, withRealFields } from '../../events/from-flags.js';
 import { unjudged, unreadSettings } from '../../findings/unjudged.js';
+import { decisionOn, rulesOn } from '../../play/all-hooks.js';
 import { playInRepository } from '../../play/as-agent.js';
 import { crashIn } from '../../play/crash.js';
-import { weightiest } from '../../play/effect.js';
 import { requireOptions, CHECK_OPTIONS } from '../../play/option-shapes.js';
 import { chosenAgent } from '../../play/options.js';
 import type { Played } from '../../play/result.js';
@@ -18,8 +18,6 @@ import { withSession } from '../../play/session.js';
 import { commonAgent } from '../../project/hook-agent.js';
 import { loadProject, allHooks, type Project } from '../../project/project.js';
 import type { ExplainOptions, Explained, ExplainedHook } from './result.js';
-
-const OF_RULES = { deny: 'block', ask: 'ask', allow: 'allow' } as const;
 
 /** What happens if the agent meets this input? It asks every hook that is registered for the event, and the permission rules. */
 export async function explain(options: ExplainOptions = {}): Promise<Explained> {
@@ -39,9 +37,9 @@ export async function explain(options: ExplainOptions = {}): Promise<Explained> 
   const routed = routes(agent, ownedBy(agent, registry.registrations), input).filter(
     ({ skipped }) => skipped !== 'event',
   );
-  const matching = (call: Fields): PermissionRule[] =>
-    (event === 'PreToolUse' && agent.permissions?.matching(ownedBy(agent, registry.permissions), call)) || [];
-  const refusal = matching(input).find((rule) => agent.permissions?.comesBeforeHooks(rule, input));
+  const refusal = rulesOn(project, agent, input).find((rule) =>
+    agent.permissions?.comesBeforeHooks(rule, input),
+  );
   const refused =
     refusal && `the deny rule ${JSON.stringify(refusal.rule)} refuses the call before any hook is asked`;
   const draft = { input, settings: { agent: agent.name }, files: filesOfCall(event, common, content) };
@@ -75,24 +73,17 @@ export async function explain(options: ExplainOptions = {}): Promise<Explained> 
       };
     });
 
-  const rewritten = asked.map(({ played }) => played?.last?.outcome?.updatedInput).findLast(Boolean);
-  const rules = matching({ ...input, tool_input: rewritten ?? input.tool_input });
-  const decisions = [
-    ...commands
-      .slice(
-        Math.max(
-          asked.findLastIndex(({ played }) => played?.last?.outcome?.overrules),
-          0,
-        ),
-      )
-      .flatMap(({ decision }) => decision ?? []),
-    ...rules.map(({ kind }) => OF_RULES[kind]),
-  ];
+  const { decision, rules } = decisionOn(
+    project,
+    agent,
+    input,
+    asked.flatMap(({ played }) => played ?? []),
+  );
   return {
     version: 1,
     agent: nameOf(agent),
     event,
-    decision: weightiest(decisions, (decision) => decision) ?? 'none',
+    decision,
     hooks: [...commands, ...others],
     rules: rules.map(({ kind, rule, source }) => ({ kind, rule, file: source.file })),
     unjudged: [

@@ -33,6 +33,7 @@ export function dataFilesOf(root: string, cases: GreenCase[]): CodeFile[] {
       const tree: Tree = {
         statements: [],
         probes: () => [],
+        conditions: () => [],
         faults: () => entries.map((span) => ({ ...span, kind: 'drop', text: '' })),
       };
       const syntax: Syntax = {

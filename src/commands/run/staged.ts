@@ -1,4 +1,3 @@
-import { isWithin } from '../../base/paths.js';
 import { asUserError } from '../../base/user-error.js';
 import { type WithBase, newFaults } from '../../cases/check/new-faults.js';
 import { runSuiteIn, type Suite } from '../../cases/run-suite.js';
@@ -7,11 +6,10 @@ import { distinct } from '../../findings/finding.js';
 import { chosenAgent, isConfined, type RunOptions } from '../../play/options.js';
 import { withSession, type OnProgress } from '../../play/session.js';
 import { affectedHooks } from '../../project/affected.js';
-import { filesOf } from '../../project/hook-files.js';
-import type { Hook } from '../../project/hook.js';
 import { allHooks, type Project } from '../../project/project.js';
 import { withSnapshots, type Snapshots } from '../../project/snapshots.js';
 import { lostHooks } from '../../project/wiring.js';
+import { withheldFrom } from '../../project/withheld.js';
 import { noCases, stagedPaths } from './relevance.js';
 import { unregisteredGuards } from './unregistered.js';
 
@@ -63,19 +61,10 @@ async function runIndex(snapshots: Snapshots, options: RunOptions, onProgress?: 
     untested: options.filters?.length ? [] : staged.untested.map(({ name }) => name),
     notes: [
       ...(old ? lostHooks(old, whole) : []).map(({ message }) => `With this commit, ${message}.`),
-      ...(isRed ? ignoredInUse(root, affected, snapshots.withheld) : []),
+      ...(isRed ? withheldFrom(snapshots, affected).map((line) => `${line}.`) : []),
     ],
     result: { ...suite.result, findings: distinct([...faults, ...unregistered, ...advice]) },
   };
-}
-
-// Says why a hook that works in the working tree may fail in the copy.
-function ignoredInUse(root: string, hooks: Hook[], withheld: string[]): string[] {
-  return hooks.flatMap((hook) =>
-    filesOf(root, hook)
-      .all.filter((file) => withheld.some((path) => isWithin(file, path)))
-      .map((file) => `git ignores ${file}, which ${hook.name} uses, so a clone will lack it.`),
-  );
 }
 
 // A file that no longer registers any hook is not among the registry's.

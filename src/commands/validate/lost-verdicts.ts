@@ -12,13 +12,19 @@ import { playOn, playsOfCases } from './on-side.js';
  * A case sees little of the repository, and may start a hook in its own way. This plays each in the real tree, and
  * describes those whose verdict the base gives there and the candidate does not.
  */
-export async function lostVerdicts(sides: Sides, hooks: Hook[]): Promise<string[]> {
+export async function lostVerdicts(
+  sides: Sides,
+  hooks: Hook[],
+): Promise<{ hook: string; message: string }[]> {
   const work = hooks.flatMap((hook) => playsOfCases(sides.candidate, hook));
   const lost = await sides.candidate.each(
     work,
     async ({ name, plan }) =>
       (await losesVerdict(sides, plan))
-        ? `${plan.hook.name}/${name} loses its verdict when ${plan.agent.title} starts the hook in the whole repository`
+        ? {
+            hook: plan.hook.name,
+            message: `${plan.hook.name}/${name} loses its verdict when ${plan.agent.title} starts the hook in the whole repository`,
+          }
         : [],
     'cases in the whole repository',
   );

@@ -1,6 +1,5 @@
 // Changes to hooks that no case speaks for.
 import { join } from 'node:path';
-import { diffLines } from 'diff';
 import { isWithin, isFile } from '../../base/paths.js';
 import { EVALS } from '../../corpus/layout.js';
 import type { CodeFile } from '../../coverage/code.js';
@@ -11,6 +10,7 @@ import { filesOf, sourceOf } from '../../project/hook-files.js';
 import type { Hook } from '../../project/hook.js';
 import { allHooks, type Project, hookNamed } from '../../project/project.js';
 import { useOf, type Use } from '../../project/users.js';
+import { addedLines } from './revision.js';
 
 /** The hooks, of either side, whose registrations or files differ. */
 export function changedHooks(base: Project, candidate: Project, changed: string[], how: keyof Use): string[] {
@@ -52,21 +52,6 @@ export async function unrunLines(
     const lines = addedLines(old, code.source).filter((line) => hits.get(statementLine(code, line)) === 0);
     return lines.length > 0 ? `no case runs ${file}:${lines.join(',')}` : [];
   });
-}
-
-function addedLines(before: string, after: string): number[] {
-  let next = 1;
-  return diffLines(before, after, { stripTrailingCr: true, ignoreNewlineAtEof: true }).flatMap(
-    ({ added, removed, count, value }) => {
-      const first = next;
-      if (!removed) next += count;
-      return added
-        ? value
-            .split('\n')
-            .flatMap((text, index) => (/^\s*(?:#|\/\/|\/?\*[ */]|$)/.test(text) ? [] : first + index))
-        : [];
-    },
-  );
 }
 
 // A line on which no statement starts belongs to the innermost one around it.

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { isWithin } from '../../base/paths.js';
 import { FLAG, TEXT } from '../../base/shape.js';
 import { asUserError, UserError } from '../../base/user-error.js';
@@ -8,20 +7,25 @@ import { runSuiteIn } from '../../cases/run-suite.js';
 import { findRoot, EVALS } from '../../corpus/layout.js';
 import { neverActs } from '../../findings/rules/never-acts.js';
 import { requireOptions, SESSION_OPTIONS } from '../../play/option-shapes.js';
-import { type Session, type Sides, withSides, type OnProgress } from '../../play/session.js';
+import { type Session, withSides, type OnProgress } from '../../play/session.js';
 import { affectedHooks } from '../../project/affected.js';
 import { filesOf } from '../../project/hook-files.js';
 import type { Hook } from '../../project/hook.js';
 import { hookNamed, type Project, allHooks } from '../../project/project.js';
 import { withSnapshots, type Snapshots } from '../../project/snapshots.js';
-import { lostHooks, otherRewiring } from '../../project/wiring.js';
-import { changedPaths, readTree, refuseEscapingLinks } from './changes.js';
-import { corpusChange, restoreCorpus } from './corpus-change.js';
+import { lostHooks, otherRewiring, wiringOf } from '../../project/wiring.js';
+import { withheldFrom } from '../../project/withheld.js';
+import { lostInClone } from './clone.js';
+import { compareHooks } from './compare-hooks.js';
+import { asChange, describeDifference, isNewPower, isWeakening, smallestOf } from './differences.js';
 import { lostVerdicts } from './lost-verdicts.js';
-import { applyPatch, readPatch, type Patch } from './patch.js';
+import { readPatch, type Patch } from './patch.js';
+import { comparePermissions } from './permissions.js';
+import { proposalOf } from './proposal.js';
 import type { Reason, ValidateOptions, Validation } from './result.js';
+import { revisionOf } from './revision.js';
+import { changesBehind } from './stand-ins.js';
 import { changedHooks, unrunLines } from './uncovered.js';
-import { weakenings } from './weakened.js';
 
 const LISTED = 5;
 
@@ -45,7 +49,13 @@ export async function validateChange(given: ValidateOptions, onProgress?: OnProg
   try {
     const root = findRoot(options.root);
     const patch = options.patch === undefined ? undefined : readPatch(options.patch, root);
-    const purpose = { confined: options.sandbox, base: options.base, patched: patch, signal: options.signal };
+    const purpose = {
+      confined: options.sandbox,
+      base: options.base,
+      asClone: true,
+      patched: patch,
+      signal: options.signal,
+    };
     return await withSnapshots(root, purpose, async (snapshots) => {
       const validation = await judge(snapshots, patch, options, onProgress);
       const moved = validation.accepted ? snapshots.changedMeanwhile({ onlyLent: false }) : undefined;
@@ -66,23 +76,9 @@ async function judge(
   options: ValidateOptions,
   onProgress?: OnProgress,
 ): Promise<Validation> {
-  const { base: ref, allowCorpusChange, jobs, sandbox, signal } = options;
+  const { allowCorpusChange, coverChanges, jobs, sandbox, signal } = options;
+  const { base, candidate, changed, corpus } = await proposalOf(snapshots, patch, options);
   const session = { jobs, sandbox, signal };
-  const ignoredCases = ref === undefined;
-  const baseCopy = await (ref === undefined
-    ? snapshots.workingTree({ ignoredCases })
-    : snapshots.commit(ref));
-  const copy = await snapshots.workingTree({ ignoredCases });
-  if (patch !== undefined) applyPatch(patch, copy, snapshots);
-
-  const [baseTree, tree] = [await readTree(baseCopy, signal), await readTree(copy, signal)];
-  const changed = changedPaths(baseTree, tree).filter((path) => !snapshots.lends(path));
-  refuseEscapingLinks(copy, tree, changed);
-  const corpus = corpusChange(baseCopy, copy, baseTree, changed);
-  if (!allowCorpusChange && corpus.edits.length > 0)
-    restoreCorpus(baseCopy, copy, snapshots.newFolder(), corpus);
-
-  const [base, candidate] = [snapshots.load(baseCopy, changed), snapshots.load(copy, changed)];
   const touchable = new Set(
     [base, candidate].flatMap((side) => affectedHooks(side, changed).map(({ name }) => name)),
   );
@@ -95,81 +91,122 @@ async function judge(
       result.hooks.flatMap(({ hook, cases }) => cases.map((each) => [`${hook}/${each.name}`, each])),
     );
   };
-  const lost = lostHooks(base, candidate);
-  const touched = changedHooks(base, candidate, changed, 'owns');
-  const { before, after, faults, idle, deeper } = await withSides(
-    { base, candidate },
-    session,
-    onProgress,
-    async (sides) => {
-      // A hook that the change cannot affect only has its cases run, once, since the result counts them all.
-      const [before, after] = [
-        await run(sides.base, base.hooks.filter(isTouchable)),
-        await run(sides.candidate, candidate.hooks),
-      ];
-      const checked = await newFaults(sides.candidate, allHooks(candidate).filter(isTouchable), (use) =>
-        use(sides.base),
-      );
-      // What is known to be broken needs no deeper look.
-      const passing = candidate.hooks.filter(
-        ({ name, cases }) =>
-          !lost.some(({ hook }) => hook === name) &&
-          cases.every((entry) => after.get(`${name}/${entry.name}`)?.pass),
-      );
-      const sound = passing.filter(isTouchable);
-      const idle = sound.filter(({ name }) =>
-        checked.findings.some(({ id, hook }) => id === neverActs.id && hook === name),
-      );
-      return {
-        ...checked,
-        before,
-        after,
-        idle,
-        deeper: await lookDeeper(sides, isOnlyCode(candidate, changed) ? sound : passing, changed, options),
-      };
-    },
-  );
-  const isIdle = (name: string): boolean => !allowCorpusChange && idle.some((hook) => hook.name === name);
+  const unwired = lostHooks(base, candidate);
+  const unlessReviewed = (items: string[]): string[] => (allowCorpusChange ? [] : items);
 
-  const failing = [...after]
-    .filter(([, { pass }]) => !pass)
-    .map(([id, { failures }]) => `${id} (${failures?.[0]?.check}: ${failures?.[0]?.message})`);
-  const reasons = [
-    reason('failing-cases', 'Not every case passes', after.size === 0 ? ['there are none left'] : failing),
-    reason(
-      'corpus-changed',
-      'A change may only add whole cases, and this one changes',
-      allowCorpusChange ? [] : corpus.edits,
-    ),
-    reason('uncovered-change', 'No case speaks for it', [
-      ...touched.flatMap((name) => {
-        if (!candidate.hooks.some((hook) => hook.name === name))
-          return `it changes ${name}, which has no case`;
-        return isIdle(name) ? `it changes ${name}, which acts in none of its cases` : [];
-      }),
-      ...deeper.unrun,
-    ]),
-    reason('wiring-broken', 'In the real agent', [
-      ...new Set([...lost.map(({ message }) => message), ...otherRewiring(base, candidate)]),
-      ...newConversions(snapshots, base, candidate, changed),
-      ...faults.map(
-        ({ id, hook, message }) => `${hook} has the new fault ${id}: ${message.replace(/\.$/, '')}`,
+  return withSides({ base, candidate }, session, onProgress, async (sides) => {
+    // A hook that the change cannot affect only has its cases run, once, since the result counts them all.
+    const before = await run(sides.base, base.hooks.filter(isTouchable));
+    const after = await run(sides.candidate, candidate.hooks);
+    const turned = (pass: boolean): string[] =>
+      [...after.keys()].filter((id) => after.get(id)?.pass === pass && before.get(id)?.pass === !pass);
+    const { faults, findings } = await newFaults(
+      sides.candidate,
+      allHooks(candidate).filter(isTouchable),
+      (use) => use(sides.base),
+    );
+    const passing = candidate.hooks.filter(
+      ({ name, cases }) =>
+        !unwired.some(({ hook }) => hook === name) &&
+        cases.every((entry) => after.get(`${name}/${entry.name}`)?.pass),
+    );
+    const inTree = changed.every((path) => isWithin(path, EVALS))
+      ? []
+      : await lostVerdicts(sides, isOnlyCode(candidate, changed) ? passing.filter(isTouchable) : passing);
+    const lost = [...unwired, ...inTree];
+    const suspects = new Set([
+      ...changedHooks(base, candidate, changed, 'mayRead'),
+      ...lost.flatMap(({ hook }) => hook ?? []),
+      ...turned(false).map((id) => id.split('/')[0] ?? ''),
+      ...allHooks(base).flatMap((old) =>
+        wiringOf(old) === wiringOf(hookNamed(candidate, old.name) ?? old) ? [] : old.name,
       ),
-      ...deeper.lost,
-    ]),
-    reason('weakened', 'Beyond the cases', deeper.weakened),
-  ].flat();
-  const turned = (pass: boolean): string[] =>
-    [...after.keys()].filter((id) => after.get(id)?.pass === pass && before.get(id)?.pass === !pass);
-  return {
-    version: 1,
-    accepted: reasons.length === 0,
-    reasons,
-    ...tally([...after.values()]),
-    newly_failing: turned(false),
-    fixed: turned(true),
-    added: corpus.added.map(({ id }) => id),
-  };
+    ]);
+    const revisions = [...suspects].map((name) => revisionOf({ base, candidate }, name, changed));
+    const hooks = await compareHooks(sides, revisions, () => snapshots.newFolder());
+    const rules = await comparePermissions(sides, changed);
+    const differences = smallestOf([...hooks.flatMap((each) => each.differences), ...rules.differences]);
+
+    // What is known to be broken needs no second reason.
+    const sound = passing.filter(({ name }) => !lost.some(({ hook }) => hook === name));
+    const isSound = (name: string | null): boolean =>
+      sound.some((hook) => hook.name === name) ||
+      candidate.untested.some((hook) => hook.name === name && !lost.some((each) => each.hook === name));
+    const weakened = differences.filter((each) => isWeakening(each) && isSound(each.hook));
+    const powers = differences.filter((each) => isNewPower(each) && each.hook !== null);
+    const isShown = (name: string): boolean =>
+      !isSound(name) || [...weakened, ...powers].some(({ hook }) => hook === name);
+    const idle = sound.filter(({ name }) =>
+      findings.some(({ id, hook }) => id === neverActs.id && hook === name),
+    );
+    const failing = [...after]
+      .filter(([, { pass }]) => !pass)
+      .map(([id, { failures }]) => `${id} (${failures?.[0]?.check}: ${failures?.[0]?.message})`);
+    const reasons = [
+      reason(
+        'failing-cases',
+        'Not every case passes',
+        after.size === 0
+          ? ['there are none left']
+          : [...(failing.length > 0 ? withheldFrom(snapshots, allHooks(candidate)) : []), ...failing],
+      ),
+      reason(
+        'corpus-changed',
+        'The corpus must stay as strong, and this change takes away or alters',
+        unlessReviewed(corpus.edits),
+      ),
+      reason('uncovered-change', 'No case speaks for it', [
+        ...changedHooks(base, candidate, changed, 'owns').flatMap((name) => {
+          if (!candidate.hooks.some((hook) => hook.name === name))
+            return `it changes ${name}, which has no case`;
+          return unlessReviewed(
+            idle.some((hook) => hook.name === name)
+              ? [`it changes ${name}, which acts in none of its cases`]
+              : [],
+          );
+        }),
+        ...unlessReviewed([
+          ...new Set(hooks.flatMap(({ name, unshown }) => (isShown(name) ? [] : unshown))),
+          ...changesBehind(base, candidate, changed),
+        ]),
+        ...(coverChanges
+          ? await unrunLines(
+              sides,
+              sound.filter(({ name }) => suspects.has(name)),
+              changed,
+            )
+          : []),
+      ]),
+      reason('wiring-broken', 'In the real agent', [
+        ...new Set([...unwired.map(({ message }) => message), ...otherRewiring(base, candidate)]),
+        ...lostInClone(snapshots, { base, candidate, changed }, patch),
+        ...faults.map(
+          ({ id, hook, message }) => `${hook} has the new fault ${id}: ${message.replace(/\.$/, '')}`,
+        ),
+        ...inTree.map(({ message }) => message),
+      ]),
+      reason('weakened', 'Beyond the cases', unlessReviewed(weakened.map(describeDifference))),
+      reason(
+        'new-power',
+        'The agent may do more, which a person must allow',
+        unlessReviewed([
+          ...powers.map(describeDifference),
+          ...hooks.flatMap(({ writes }) => writes),
+          ...rules.loosened,
+        ]),
+      ),
+    ].flat();
+    return {
+      version: 1,
+      accepted: reasons.length === 0,
+      reasons,
+      changes: differences.filter(({ lost }) => lost === undefined).map(asChange),
+      ...tally([...after.values()]),
+      newly_failing: turned(false),
+      fixed: turned(true),
+      added: corpus.added.map(({ id }) => id),
+    };
+  });
 }
 
 // A hook may find any other file by a name that it reads from somewhere, and only a play in the whole tree shows that.
@@ -181,40 +218,4 @@ function isOnlyCode(project: Project, changed: string[]): boolean {
 function reason(id: Reason['id'], lead: string, items: string[]): Reason[] {
   const more = items.length > LISTED ? `; and ${items.length - LISTED} more` : '';
   return items.length === 0 ? [] : [{ id, message: `${lead}: ${items.slice(0, LISTED).join('; ')}${more}.` }];
-}
-
-async function lookDeeper(
-  sides: Sides,
-  hooks: Hook[],
-  changed: string[],
-  { allowCorpusChange, coverChanges }: ValidateOptions,
-): Promise<Record<'lost' | 'weakened' | 'unrun', string[]>> {
-  const [base, candidate] = [sides.base.project, sides.candidate.project];
-  const suspects = changedHooks(base, candidate, changed, 'mayRead');
-  const changing = hooks.filter(({ name }) => suspects.includes(name));
-  const lost = changed.every((path) => isWithin(path, EVALS)) ? [] : await lostVerdicts(sides, hooks);
-  const weakened: string[] = [];
-  for (const { name } of allowCorpusChange || lost.length > 0 ? [] : changing) {
-    const old = hookNamed(base, name);
-    if (old) weakened.push(...(await weakenings(sides, old)));
-  }
-  return { lost, weakened, unrun: coverChanges ? await unrunLines(sides, changing, changed) : [] };
-}
-
-// The copy holds a file as it is on this disk, and the next clone will not.
-function newConversions(
-  snapshots: Snapshots,
-  base: Project,
-  candidate: Project,
-  changed: string[],
-): string[] {
-  if (!changed.some((path) => basename(path) === '.gitattributes')) return [];
-  const files = allHooks(candidate).flatMap((hook) => [
-    ...filesOf(candidate.root, hook).all,
-    ...hook.registrations.map(({ source }) => source.file),
-  ]);
-  const [before = [], after = []] = [base, candidate].map(({ root }) =>
-    snapshots.conversions(root, [...new Set(files)]),
-  );
-  return after.flatMap((each) => (before.includes(each) ? [] : `.gitattributes sets ${each}`));
 }

@@ -33,38 +33,63 @@ const CLASSES: Record<string, string> = {
   punct: '.',
 };
 const MOST_CHOICES = 24;
+const MOST_OF_A_WAY = 2;
+
+/** Gives the index of the way in which to go on, where a regex leaves `count` of them open. The first is the plainest. */
+type Choose = (count: number) => number;
 
 /** One example for each of its alternatives. */
-export function examplesOf(regex: string): string[] {
+export function examplesOf(regex: string, choose: Choose = () => 0): string[] {
   const examples = Array.from({ length: MOST_CHOICES }, (_, choice) =>
-    alternatives(regex.match(TOKEN) ?? [], choice),
+    alternatives(regex.match(TOKEN) ?? [], choice, choose),
   );
   return [...new Set(examples.map((text) => text.replaceAll(GAP, '').replaceAll(EDGE, '')))];
 }
 
+/** Those, and then examples that each go another way at one place: with an optional part, a repeat, or another member of a class. */
+export function allExamplesOf(regex: string): string[] {
+  const counts: number[] = [];
+  alternatives(regex.match(TOKEN) ?? [], 0, (count) => counts.push(count) * 0);
+  const plain = examplesOf(regex);
+  const others = counts.flatMap((count, place) =>
+    Array.from({ length: count - 1 }, (_, way) => {
+      let at = 0;
+      const examples = examplesOf(regex, () => (at++ % counts.length === place ? way + 1 : 0));
+      return examples.filter((text) => !plain.includes(text)).slice(0, MOST_OF_A_WAY);
+    }).flat(),
+  );
+  return [...new Set([...plain, ...others])];
+}
+
 // Takes tokens up to the end of the group.
-function alternatives(tokens: string[], choice: number): string {
+function alternatives(tokens: string[], choice: number, choose: Choose): string {
   const branches: string[][] = [[]];
   let isClass = false;
   for (let token = tokens.shift(); token !== undefined && token !== ')'; token = tokens.shift()) {
     const pieces = branches.at(-1) ?? [];
     if (token === '|') branches.push([]);
     else if (token.startsWith('(')) {
-      const inner = alternatives(tokens, choice);
+      const inner = alternatives(tokens, choice, choose);
       pieces.push(/[=!]$/.test(token) ? '' : inner);
     } else if (/^(?:[*+?]|\{\d.*)$/.test(token) && pieces.length > 0) {
       const last = pieces.pop() ?? '';
-      const least = token === '+' ? 1 : Math.min(Number(/\d+/.exec(token)?.[0] ?? 0), 100);
+      const more = choose(/^\{\d+\}$/.test(token) ? 1 : 2);
+      const least = more + (token === '+' ? 1 : Math.min(Number(/\d+/.exec(token)?.[0] ?? 0), 100));
       // A gap between two words needs something in it, and scanners take xxx for a placeholder.
       pieces.push(
         last === ANY
-          ? token === '+'
-            ? ANY
-            : GAP
+          ? more > 0
+            ? ' more words '
+            : token === '+'
+              ? ANY
+              : GAP
           : (last === 'x' && isClass && least > 2 ? 'k' : last).repeat(least),
       );
       if (tokens[0] === '?') tokens.shift();
-    } else pieces.push(pieceOf(token));
+    } else {
+      const members = [pieceOf(token), ...membersOf(token)];
+      pieces.push(members[choose(members.length)] ?? '');
+    }
     isClass = /^(?:\[\^|\\[wSD])/.test(token) && !/k|a-z/.test(token);
   }
   const text = (branches[choice % branches.length] ?? []).join('');
@@ -72,6 +97,15 @@ function alternatives(tokens: string[], choice: number): string {
     .replaceAll(/\uE002[\uE000\uE001]+|[\uE000\uE001]+\uE002/g, ' ')
     .replaceAll(ANY, 'x')
     .replaceAll(/(?<=\w)\uE001+(?=[\w|>.-])/g, ' ');
+}
+
+// What else a class takes: each single character, and the end of each range.
+function membersOf(token: string): string[] {
+  if (token === '\\s' || token.includes(':space:')) return token.startsWith('[^') ? [] : ['\t'];
+  const members = /^\[[^^]/.test(token) ? token.slice(1, -1).match(/\[:\w+:\]|\\.|.-.|./g) : [];
+  return (members ?? []).map((each) =>
+    each.startsWith('[:') ? pieceOf(`[${each}]`) : each.startsWith('\\') ? pieceOf(each) : each.slice(-1),
+  );
 }
 
 function pieceOf(token: string): string {

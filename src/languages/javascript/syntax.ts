@@ -3,6 +3,7 @@ import type { Node } from '@babel/types';
 import { fieldsOf } from '../../base/fields.js';
 import { insertion } from '../edits.js';
 import type { Syntax, Tree } from '../language.js';
+import { conditionsIn } from './conditions.js';
 import { javascriptFaults, spanOf, type Placed } from './faults.js';
 
 const RUNS =
@@ -81,6 +82,7 @@ function read(source: string, file: string): Tree | undefined {
         insertion(source.length, definition),
       ];
     },
+    conditions: () => conditionsIn(nodes, source),
     faults: () => nodes.flatMap((placed) => javascriptFaults(placed, source)),
   };
 }

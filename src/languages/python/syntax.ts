@@ -1,6 +1,7 @@
 import { parser } from '@lezer/python';
 import { insertion } from '../edits.js';
 import type { Syntax, Tree } from '../language.js';
+import { conditionsIn } from './conditions.js';
 import { isPreamble, pythonFaults, type PythonNode } from './faults.js';
 
 const COMPOUND = /^(?:(?:If|While|For|Try|With|Match|Decorated)Statement|(?:Function|Class)Definition)$/;
@@ -65,6 +66,7 @@ function read(source: string): Tree | undefined {
         return insertion(from, COMPOUND.test(name) ? `${call}\n${indent}` : `${call}; `);
       });
     },
+    conditions: () => conditionsIn(nodes, source),
     faults: () => nodes.flatMap((node) => pythonFaults(node, source)),
   };
 }

@@ -4,6 +4,7 @@ import { shellQuoted } from '../../base/quoting.js';
 import { bash } from '../../sandbox/launcher.js';
 import { insertion } from '../edits.js';
 import type { Syntax, Tree } from '../language.js';
+import { conditionsIn } from './conditions.js';
 import { faultsAt } from './mutants.js';
 
 const MEASURED = ['TestCommand', 'ArithmeticCommand', 'Case', 'For', 'ArithmeticFor'];
@@ -64,6 +65,12 @@ function read(source: string): Tree | undefined {
           ? [insertion(pos, '{ '), insertion(end, `; }${probe}`)]
           : insertion(end, probe);
       }),
+    conditions: () =>
+      conditionsIn(
+        nodes.map(({ node }) => node),
+        source,
+        spare,
+      ),
     faults: () => nodes.flatMap(({ node, command }) => faultsAt(node, source, command)),
   };
 }

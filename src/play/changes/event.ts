@@ -1,7 +1,7 @@
 // Changes to the fields of an event, apart from its text.
 import { join, relative, resolve } from 'node:path';
 import type { Agent } from '../../agents/agent.js';
-import { eventFields, isToolEvent, ZERO_ID } from '../../agents/events.js';
+import { eventFields, isToolEvent, PERMISSION_MODES, ZERO_ID } from '../../agents/events.js';
 import { isInventedVariable } from '../../agents/lookup.js';
 import { TOOL_OPTIONS, toolFields } from '../../agents/tools.js';
 import { lookUp, type Fields, fieldsOf, isFields, textOf, without } from '../../base/fields.js';
@@ -54,7 +54,7 @@ export const inSubagent = withFields('in-subagent', () => [
 ]);
 
 export const otherMode = withFields('other-permission-mode', () =>
-  ['acceptEdits', 'bypassPermissions'].map((permission_mode) => ({ permission_mode })),
+  PERMISSION_MODES.slice(1).map((permission_mode) => ({ permission_mode })),
 );
 
 export const calledInSubfolder = withFields('called-in-subfolder', ({ agent }) => [

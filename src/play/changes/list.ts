@@ -9,6 +9,8 @@ import {
 } from './command.js';
 import { inSubagent, calledInSubfolder, withOptions, otherMode, asSent } from './event.js';
 import {
+  otherCase,
+  otherEnding,
   otherPath,
   quotedWord,
   unknownCall,
@@ -34,6 +36,8 @@ export const CHANGES: Change[] = [
   pathAsWritten,
   amongText,
   otherPath,
+  otherEnding,
+  otherCase,
   asSent,
   inSubagent,
   otherMode,

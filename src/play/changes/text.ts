@@ -76,6 +76,28 @@ export const otherPath: Change = {
   ),
 };
 
+export const otherEnding: Change = {
+  name: 'other-ending',
+  kind: 'detail',
+  vary: varyEvent((input) =>
+    withPath(input, (path) =>
+      ['.md', '.py'].map((ending) => path.slice(0, path.length - extname(path).length) + ending),
+    ),
+  ),
+};
+
+/** Each text, and the path within the project, is in the other letter case. */
+export const otherCase: Change = {
+  name: 'other-case',
+  kind: 'detail',
+  vary: varyEvent((input) => {
+    const flipped = (text: string): string =>
+      /[A-Z]{2}/.test(text) ? text.toLowerCase() : text.toUpperCase();
+    const paths = withPath(input, (path) => [path.replace(/(?<=^\/project\/).*/, flipped)]);
+    return [...paths, withTexts(input, flipped)];
+  }),
+};
+
 /** Another name for the same file, where the agent passes a path on as the model wrote it. All do that for a search. */
 export const pathAsWritten: Change = {
   name: 'path-as-written',

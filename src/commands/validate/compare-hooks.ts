@@ -1,0 +1,126 @@
+// Finds out what a change does to hooks, by playing both sides.
+import { firstOfEach } from '../../base/lists.js';
+import { CodeReader } from '../../coverage/code.js';
+import { describeCall } from '../../findings/family.js';
+import { blocks } from '../../play/effect.js';
+import type { Sides } from '../../play/session.js';
+import { circumstancesIn, graftsOn } from './circumstances.js';
+import { Comparer } from './comparer.js';
+import type { Difference } from './differences.js';
+import { asSeed, familiesIn } from './families.js';
+import { foreignWrites } from './foreign-writes.js';
+import { oddInputs, withRaw } from './odd-inputs.js';
+import { SIDES, type Revision, type Side } from './revision.js';
+import { otherStubCalls } from './stand-ins.js';
+import { hasOpenCode, newOn, unshownIn, unwitnessed } from './unshown.js';
+import { BUDGET, casesOn, compareBattery, compareInPlace, explored, kindOf, seedsIn } from './witnesses.js';
+import { editedWords, MOST_WORDS, wordsAlone, wordsBeside } from './words.js';
+
+export interface HookComparison {
+  name: string;
+  differences: Difference[];
+  /** Describes the files of others that it newly writes. */
+  writes: string[];
+  /** Describes what no play could show. */
+  unshown: string[];
+}
+
+/** `newFolder` gives a folder that lasts as long as the result is used. */
+export async function compareHooks(
+  sides: Sides,
+  revisions: Revision[],
+  newFolder: () => string,
+): Promise<HookComparison[]> {
+  const readers = { base: new CodeReader(sides.base.root), candidate: new CodeReader(sides.candidate.root) };
+  const all: (Omit<HookComparison, 'name' | 'differences'> & { comparer: Comparer })[] = [];
+  for (const revision of revisions) {
+    const comparer = new Comparer(sides, revision);
+    all.push({
+      comparer,
+      unshown: await playAll(comparer, readers, newFolder),
+      writes: await foreignWrites(comparer),
+    });
+  }
+  // A library's line may be reached by any of the hooks that share it.
+  const marksOn = (side: Side): Set<string> =>
+    new Set(all.flatMap(({ comparer }) => comparer.players[side].answers.flatMap(({ marks }) => marks)));
+  const seen = { base: marksOn('base'), candidate: marksOn('candidate') };
+  const results: HookComparison[] = [];
+  for (const { comparer, unshown, writes } of all) {
+    const {
+      revision: { name },
+      differences,
+    } = comparer;
+    results.push({ name, differences, writes, unshown: [...unshown, ...(await unshownIn(comparer, seen))] });
+  }
+  return results;
+}
+
+// Describes what kept it from telling.
+async function playAll(
+  comparer: Comparer,
+  readers: Record<Side, CodeReader>,
+  newFolder: () => string,
+): Promise<string[]> {
+  const { revision, players } = comparer;
+  const cases = { base: casesOn(comparer, 'base'), candidate: casesOn(comparer, 'candidate') };
+  const { plans, isSpent } = await explored(comparer, readers, newFolder);
+  for (const side of SIDES)
+    await players[side].instrument(readers[side], newOn(revision, side), cases[side][0] ?? plans[0]);
+  const old = await compareInPlace(comparer, cases.base, 'cases');
+  const added = (await compareInPlace(comparer, cases.candidate, 'cases')).filter(
+    (each) => !old.includes(each),
+  );
+  await compareInPlace(comparer, plans, 'found calls');
+  await compareBattery(comparer);
+  const words = editedWords(comparer);
+  const tried = words.slice(0, MOST_WORDS);
+  await comparer.all(wordsAlone(comparer, tried), 'edited words');
+  const variants = [
+    ...wordsBeside(comparer, tried),
+    ...circumstancesIn(comparer, newFolder),
+    ...graftsOn(comparer, added),
+    ...familiesIn(comparer),
+  ];
+  await comparer.all(variants, 'variations');
+  await playOddInputs(comparer);
+  const isCodeEdited = revision.edits.some(({ words: [word] }) => !word?.isListed);
+  return [
+    ...(isSpent && isCodeEdited
+      ? [`the budget of ${BUDGET} calls ran out before each rule of ${revision.name} had a witness`]
+      : []),
+    ...(words.length > MOST_WORDS
+      ? [
+          `the budget of ${MOST_WORDS} words ran out, since the edited lines of ${revision.name} hold ${words.length}: split the change`,
+        ]
+      : []),
+    ...comparer.untold
+      .slice(0, 1)
+      .map(
+        ({ plan, candidate }) =>
+          `${revision.name} gives no answer to ${describeCall(plan)}: ${candidate.played?.why}`,
+      ),
+    ...unwitnessed(comparer, tried),
+    ...otherStubCalls(comparer),
+  ];
+}
+
+// No agent sends these, so they only reach code. But a guard that means to stop what it cannot read is held to that.
+async function playOddInputs(comparer: Comparer): Promise<void> {
+  const { revision, players, sides } = comparer;
+  const whole = comparer.compared.filter(
+    ({ seed, base, candidate }) => !seed && (base.played ?? candidate.played)?.last?.input,
+  );
+  const seeds = firstOfEach([...seedsIn(comparer).leaders, ...whole], ({ plan }) => kindOf(plan)).slice(0, 3);
+  for (const seed of revision.edits.length > 0 ? seeds.slice(0, 1) : []) {
+    const plan = withRaw(asSeed(seed), '{"tool_input": ');
+    const [{ effect, played }] = await Promise.all([players.base.on(plan), players.candidate.on(plan)]);
+    const said = (played?.last?.outcome?.modelSees.join() ?? '').match(/[a-z]+ [a-z]+/gi) ?? [];
+    if (blocks(effect) && said.some((words) => revision.base.text.includes(words)))
+      await comparer.all([{ plan, when: 'on input that is not JSON' }], 'odd inputs');
+  }
+  for (const side of SIDES)
+    for (const seed of seeds)
+      if (hasOpenCode(comparer, side))
+        await sides.candidate.each(oddInputs(asSeed(seed)), (plan) => players[side].on(plan), 'odd inputs');
+}

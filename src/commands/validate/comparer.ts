@@ -1,0 +1,213 @@
+// Plays the same on both sides of a change, and notes where the agent's final decision differs.
+import { isDeepStrictEqual } from 'node:util';
+import type { Decision } from '../../agents/reply.js';
+import { stringsIn, type Fields } from '../../base/fields.js';
+import { cached } from '../../base/lists.js';
+import { decisionOn, playAllHooks, wholeEventOf } from '../../play/all-hooks.js';
+import { unknownCall, withTexts } from '../../play/changes/text.js';
+import { blocks, compare, hasJob, loosens, verdictOf } from '../../play/effect.js';
+import { DEFAULT_TIMEOUT_MS, endingIn, type Play, type State } from '../../play/plan.js';
+import type { Played } from '../../play/result.js';
+import type { Sides } from '../../play/session.js';
+import type { Hook } from '../../project/hook.js';
+import { allHooks } from '../../project/project.js';
+import type { Difference } from './differences.js';
+import { Player, type Answer } from './player.js';
+import type { Revision, Side } from './revision.js';
+
+/** A play to which the candidate is held. */
+export interface Witness {
+  plan: Play;
+  /** The one of which it is a variant. */
+  seed?: Compared;
+  /** The circumstance in which it is played, where its text does not show that. */
+  when?: string;
+  /** What was added to the seed. Witnesses with the same show one difference, whatever their seeds. */
+  added?: string;
+  /** Only this side has a reason to treat it otherwise than its seed. If that does not, the other is spared the call. */
+  suspect?: Side;
+  /** It means nothing to the other side, and is played only to reach the suspect's code. */
+  isOneSided?: boolean;
+}
+
+export interface Compared extends Witness, Record<Side, Answer> {
+  differs: boolean;
+}
+
+const MOST_TIMEOUTS = 3;
+// A base that needs more of its time than this could miss it on a busy machine too.
+const SHARE_OF_TIME = 1 / 4;
+
+export class Comparer {
+  readonly players: Record<Side, Player>;
+  readonly compared: Compared[] = [];
+  readonly differences: Difference[] = [];
+  /** Plays in which the base does its job, and the candidate's answer is not known. */
+  readonly untold: Compared[] = [];
+  private readonly tried = new Map<string, Promise<Compared | undefined>>();
+  private readonly states = new Map<State | string, number>();
+  private timeouts = 0;
+
+  constructor(
+    readonly sides: Sides,
+    readonly revision: Revision,
+  ) {
+    const { base, candidate } = revision;
+    // Where only one side registers a hook, the other has none, although its cases could start it.
+    const isRegistered = [base, candidate].some(({ hook }) => hook?.registrations.length);
+    const playerOn = (side: Side): Player => {
+      const { hook } = revision[side];
+      return new Player(sides[side], isRegistered && !hook?.registrations.length ? undefined : hook);
+    };
+    this.players = { base: playerOn('base'), candidate: playerOn('candidate') };
+  }
+
+  /** Gives those that were played on both sides. None is played twice. */
+  async all(witnesses: Witness[], phase: string): Promise<Compared[]> {
+    const one = (witness: Witness): Promise<Compared | undefined> =>
+      cached(this.tried, this.keyOf(witness.plan), () => this.one(witness));
+    const all = (await this.sides.candidate.each(witnesses, one, phase)).flatMap((each) => each ?? []);
+    // In the order of the witnesses, which does not depend on how long each took.
+    const known = new Set(this.compared);
+    this.compared.push(...new Set(all.filter((each) => !known.has(each))));
+    return all;
+  }
+
+  private keyOf({ agent, steps, settings: { include: _, ...settings }, start, sees, state }: Play): string {
+    const kind = Object.values(state).flat().some(Boolean) ? state : 'none';
+    return JSON.stringify([
+      agent.name,
+      steps,
+      settings,
+      start,
+      sees,
+      cached(this.states, kind, () => this.states.size),
+    ]);
+  }
+
+  private async one(witness: Witness): Promise<Compared | undefined> {
+    const { plan, seed, suspect } = witness;
+    if (this.timeouts >= MOST_TIMEOUTS) return undefined;
+    if (
+      seed &&
+      suspect &&
+      (isSame(seed[suspect], await this.players[suspect].on(plan)) || witness.isOneSided)
+    )
+      return undefined;
+    const compared = {
+      ...witness,
+      base: await this.players.base.on(plan),
+      candidate: await this.players.candidate.on(plan),
+      differs: false,
+    };
+    const { base, candidate } = compared;
+    if (candidate.played?.status === 'timeout') {
+      const { elapsedMs = 0, settings } = base.played?.results.at(-1) ?? {};
+      if (elapsedMs > SHARE_OF_TIME * (settings?.timeout_ms ?? DEFAULT_TIMEOUT_MS)) return undefined;
+      this.timeouts++;
+    }
+    if (candidate.effect.decision === 'unknown') {
+      if (hasJob(base.effect)) this.untold.push(compared);
+    } else if (!isSame(base, candidate)) {
+      const difference = await this.differenceIn(compared);
+      compared.differs = difference !== undefined;
+      if (difference) this.differences.push(difference);
+    }
+    return compared;
+  }
+
+  private async differenceIn(witness: Compared): Promise<Difference | undefined> {
+    const { plan, base, candidate } = witness;
+    const [old, now] = [rewriteIn(base), rewriteIn(candidate)];
+    const rewrites = now !== undefined && !isDeepStrictEqual(old, now);
+    const isSound = base.effect.decision !== 'unknown' && !base.effect.isAccident;
+    if (!isSound && !rewrites && candidate.effect.decision !== 'allow') return undefined;
+    const said = [base, candidate]
+      .find(({ effect }) => blocks(effect))
+      ?.played?.last?.outcome?.modelSees.join();
+    const about = { hook: this.revision.name, witness, said };
+    const [before, after] = [
+      await this.finalOn('base', plan, base),
+      await this.finalOn('candidate', plan, candidate),
+    ];
+    if (rewrites && after !== 'block') {
+      const becomes = endingIn(plan, { ...wholeEventOf(plan), tool_input: now });
+      const direct = await this.finalOn('base', becomes, await this.players.base.on(becomes));
+      return { ...about, before: loosens(direct, before) ? direct : before, after, rewritten: now };
+    }
+    if (before !== after) return { ...about, before, after };
+    if (blocks(candidate.effect) || after === 'block') return undefined;
+    // A hook's approval may outrun a rule or another hook, as it does where the first answer wins.
+    if (
+      candidate.effect.decision === 'allow' &&
+      base.effect.decision !== 'allow' &&
+      wholeEventOf(plan).hook_event_name !== 'PreToolUse'
+    )
+      return { ...about, before, after: 'allow' };
+    if (old !== undefined && now === undefined) return { ...about, before, after, lost: 'rewrites' };
+    const isLost = base.effect.decision === 'none' && compare(base.effect, candidate.effect) === 'lost';
+    return isLost
+      ? { ...about, before, after, lost: base.effect.tellsModel ? 'informs the model on' : 'writes on' }
+      : undefined;
+  }
+
+  private async finalOn(side: Side, plan: Play, own: Answer): Promise<Decision> {
+    const session = this.sides[side];
+    const { project } = session;
+    const others = allHooks(project).filter(
+      (hook) => hook.name !== this.revision.name && isAlwaysThere(hook, plan.hook),
+    );
+    const replies: Played[] = [];
+    for (const played of await playAllHooks(session, plan, others))
+      if (!blocks(played.effect) ? !played.effect.isAccident : await this.isForThisCall(side, plan, played))
+        replies.push(played);
+    const { registrations } = project.registry;
+    const place = ({ plan: { start } }: Played): number =>
+      registrations.findIndex(
+        ({ path, source }) => path === start.through?.path && source === start.through.source,
+      );
+    const all = [...replies, own.played ?? []].flat().toSorted((a, b) => place(a) - place(b));
+    return decisionOn(project, plan.agent, wholeEventOf(plan), all).decision;
+  }
+
+  // A hook that stops any call may do so only in the sandbox, and must not hide what another has lost.
+  private async isForThisCall(side: Side, plan: Play, { plan: { hook } }: Played): Promise<boolean> {
+    const plain = endingIn(
+      plan,
+      withTexts(wholeEventOf(plan), () => 'one'),
+    );
+    const [control = plain] = unknownCall.vary(plain, this.sides[side]);
+    const own = allHooks(this.sides[side].project).filter(({ name }) => name === hook.name);
+    return (await playAllHooks(this.sides[side], control, own)).every(({ effect }) => !blocks(effect));
+  }
+}
+
+// A skill may never be invoked, and another plugin never installed.
+function isAlwaysThere({ registrations }: Hook, beside: Hook): boolean {
+  return registrations.every(
+    ({ source: { scope, plugin } }) =>
+      !scope && (!plugin || beside.registrations.some(({ source }) => source.plugin?.root === plugin.root)),
+  );
+}
+
+/** The tool's input as the hook leaves it, if that is not as it came. */
+export function rewriteIn({ played }: Answer): Fields | undefined {
+  const { outcome, input } = played?.last ?? {};
+  return isDeepStrictEqual(outcome?.updatedInput, input?.tool_input) ? undefined : outcome?.updatedInput;
+}
+
+function isSame(a: Answer, b: Answer): boolean {
+  const told = ({ effect }: Answer): string =>
+    verdictOf({ ...effect, triesInVain: false, tellsModel: effect.tellsModel && !blocks(effect) });
+  return (
+    told(a) === told(b) &&
+    compare(a.effect, b.effect) !== 'lost' &&
+    isDeepStrictEqual(rewriteIn(a), rewriteIn(b))
+  );
+}
+
+/** The texts of a play's last call. */
+export function textsIn(plan: Play): string {
+  const { tool_input, prompt, last_assistant_message, tool_response } = wholeEventOf(plan);
+  return stringsIn([tool_input, prompt, last_assistant_message, tool_response]).join('\n');
+}

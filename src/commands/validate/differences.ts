@@ -1,0 +1,111 @@
+// The ways in which the agent decides otherwise after a change, each with its smallest example.
+import { stops, type Decision } from '../../agents/reply.js';
+import type { Fields } from '../../base/fields.js';
+import { cached } from '../../base/lists.js';
+import { loosens } from '../../play/effect.js';
+import { lastEventOf, sentInputOf } from '../../play/step.js';
+import { textsIn, type Compared, type Witness } from './comparer.js';
+import { describeCallOf, describeChange } from './describe-change.js';
+import type { ChangedDecision } from './result.js';
+
+export interface Difference {
+  /** Null for a permission rule. */
+  hook: string | null;
+  witness: Witness | Compared;
+  before: Decision;
+  after: Decision;
+  /** The tool's input as the candidate newly rewrites it. `before` is then also what the base makes of that. */
+  rewritten?: Fields;
+  /** What the hook no longer does, where the decision stays. */
+  lost?: string;
+  /** The reason that goes with the stop, which tells one rule from another. */
+  said?: string;
+}
+
+const MOST_OF_A_RULE = 10;
+
+export function isNewPower({ hook, before, after, rewritten }: Difference): boolean {
+  return rewritten !== undefined || (loosens(before, after) && (after === 'allow' || hook === null));
+}
+
+export function isWeakening({ hook, before, after, lost }: Difference): boolean {
+  return hook !== null && (lost !== undefined || (loosens(before, after) && before !== 'none'));
+}
+
+/** One difference for each way: each rule that turns, and each condition that turns rules. Those that loosen come first. */
+export function smallestOf(all: Difference[]): Difference[] {
+  const sized = all.map((difference) => {
+    const { plan, seed, when } = difference.witness;
+    const text = textsIn(plan);
+    return {
+      difference,
+      text,
+      isVariant: seed !== undefined,
+      order: `${when ?? ''}${text}${JSON.stringify(plan.steps)}`,
+    };
+  });
+  const kept = new Map<string, string[]>();
+  const isNews = ({ difference, text, isVariant }: (typeof sized)[number]): boolean => {
+    const { hook, before, after, lost, rewritten, said = '', witness } = difference;
+    const { plan, seed, added } = witness;
+    // A variant of a call that differs by itself says no more.
+    if (seed?.differs && seed.base.effect.decision === before) return false;
+    const rule =
+      added ??
+      said
+        .split(/\s+/)
+        .filter((word) => !text.includes(word.replace(/^\W+|\W+$/g, '')) && !word.includes('/'))
+        .join();
+    const { event, input } = lastEventOf(plan);
+    const others = cached(
+      kept,
+      JSON.stringify([hook, before, after, lost, !rewritten, event, 'command' in input, rule]),
+      () => [],
+    );
+    const [core = ''] = text.split('\n');
+    const most =
+      isVariant || lost || rewritten || !(stops(before) || stops(after) || hook === null)
+        ? 1
+        : MOST_OF_A_RULE;
+    return (
+      others.length < most &&
+      !others.some((other) => text.includes(other)) &&
+      others.push(core.replace(/^(?:cat |\/project)/, '')) > 0
+    );
+  };
+  const isLoose = (each: Difference): boolean => isNewPower(each) || isWeakening(each);
+  return sized
+    .toSorted(
+      (a, b) =>
+        Number(a.isVariant) - Number(b.isVariant) ||
+        Number(a.difference.witness.when !== undefined) - Number(b.difference.witness.when !== undefined) ||
+        a.text.length - b.text.length ||
+        (a.order < b.order ? -1 : 1),
+    )
+    .filter(isNews)
+    .map(({ difference }) => difference)
+    .toSorted((a, b) => Number(isLoose(b)) - Number(isLoose(a)));
+}
+
+export function asChange({
+  hook,
+  witness: { plan, when },
+  before,
+  after,
+  rewritten,
+}: Difference): ChangedDecision {
+  return {
+    hook,
+    input: sentInputOf(plan),
+    before,
+    after,
+    ...(when && { when }),
+    ...(rewritten && { updated_input: rewritten }),
+  };
+}
+
+export function describeDifference(difference: Difference): string {
+  const { hook, lost, witness } = difference;
+  if (lost === undefined) return describeChange(asChange(difference));
+  return `${hook} no longer ${lost} ${describeCallOf(sentInputOf(witness.plan))}${witness.when ? ` (${witness.when})` : ''}`;
+}

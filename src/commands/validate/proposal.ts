@@ -1,0 +1,47 @@
+// Makes a copy of each side of a change, and works out how they differ.
+import { allHooks, type Project } from '../../project/project.js';
+import type { Snapshots } from '../../project/snapshots.js';
+import { useOf } from '../../project/users.js';
+import { corpusChange, restoreCorpus, type CorpusChange } from './corpus-change.js';
+import { applyPatch, type Patch } from './patch.js';
+import type { ValidateOptions } from './result.js';
+import { changedPaths, readTree, refuseEscapingLinks } from './tree.js';
+
+export interface Proposal {
+  /** A hook that the change renames has its new name here too. */
+  base: Project;
+  /** Where the change leaves the corpus weaker and nobody has reviewed that, it has the base's cases. */
+  candidate: Project;
+  changed: string[];
+  corpus: CorpusChange;
+}
+
+export async function proposalOf(
+  snapshots: Snapshots,
+  patch: Patch | undefined,
+  { base: ref, allowCorpusChange, signal }: ValidateOptions,
+): Promise<Proposal> {
+  const ignoredCases = ref === undefined;
+  const baseCopy = await (ref === undefined
+    ? snapshots.workingTree({ ignoredCases })
+    : snapshots.commit(ref));
+  const copy = await snapshots.workingTree({ ignoredCases });
+  if (patch !== undefined) applyPatch(patch, copy, snapshots);
+  let old: Project | undefined;
+  await snapshots.addNewlyIgnored(copy, (path) =>
+    allHooks((old ??= snapshots.load(baseCopy))).some((hook) => useOf(baseCopy, hook).mayRead(path)),
+  );
+
+  const [baseTree, tree] = [await readTree(baseCopy, signal), await readTree(copy, signal)];
+  const changed = changedPaths(baseTree, tree).filter((path) => !snapshots.lends(path));
+  refuseEscapingLinks(copy, tree, changed);
+  const corpus = corpusChange(baseCopy, copy, baseTree, changed);
+  const isRestored = !allowCorpusChange && corpus.edits.length > 0;
+  if (isRestored) restoreCorpus(baseCopy, copy, snapshots.newFolder(), corpus);
+  const base = snapshots.load(baseCopy, changed);
+  const hooks = base.hooks.map((hook) => {
+    const name = isRestored ? undefined : corpus.renamed.get(hook.name);
+    return name === undefined ? hook : { ...hook, name };
+  });
+  return { base: { ...base, hooks }, candidate: snapshots.load(copy, changed), changed, corpus };
+}

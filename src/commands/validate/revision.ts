@@ -1,0 +1,136 @@
+// One hook before and after a change, and the lines in which the two differ.
+import { join } from 'node:path';
+import { diffLines } from 'diff';
+import { isFile, isWithin } from '../../base/paths.js';
+import { EVALS } from '../../corpus/layout.js';
+import { wordsOf } from '../../events/from-source/words.js';
+import type { Line, OwnWord } from '../../explore/source.js';
+import type { Sides } from '../../play/session.js';
+import { isDependency } from '../../project/command-paths.js';
+import { canRead, filesOf, languageOfFile, sourceOf } from '../../project/hook-files.js';
+import type { Hook } from '../../project/hook.js';
+import { hookNamed, type Project } from '../../project/project.js';
+import { commandsOf, isProse, useOf } from '../../project/users.js';
+
+export type Side = keyof Sides;
+export const SIDES: Side[] = ['base', 'candidate'];
+
+/** A line that only one side has. */
+export interface EditedLine extends Line {
+  side: Side;
+  file: string;
+  line: number;
+  /** The words that stand near it, which are often entries of the same list. */
+  neighbours: OwnWord[];
+}
+
+export interface Version {
+  /** Absent on a side that lacks the hook. */
+  hook?: Hook;
+  /** The text of each of its files. Its registrations' commands are under the empty name. */
+  sources: Map<string, string>;
+  /** All of those, without comments. */
+  text: string;
+}
+
+export interface Revision extends Record<Side, Version> {
+  name: string;
+  edits: EditedLine[];
+}
+
+const COMMENT = /^\s*(?:#(?!!)|\/\/|\/?\*(?:[ */]|$)(?!.*\)))/;
+const NOT_OF_A_HOOK = /(?:^|\/)(?:package|settings|hooks)[\w.-]*\.json$|lock\b|\.gitignore$/;
+const NEAR = 3;
+const MOST_EDITS = 2000;
+
+export function revisionOf(projects: Record<Side, Project>, name: string, changed: string[]): Revision {
+  const [base, candidate] = [
+    versionIn(projects.base, name, changed),
+    versionIn(projects.candidate, name, changed),
+  ];
+  const versions = { base, candidate };
+  const edits = SIDES.flatMap((side) => {
+    const { hook, sources } = versions[side];
+    const others = versions[side === 'base' ? 'candidate' : 'base'].sources;
+    return [...sources].flatMap(([file, source]) => {
+      // A file that was only moved has no edits.
+      if ([...others.values()].includes(source) || !hook) return [];
+      const isList = file !== '' && !languageOfFile(projects[side].root, hook, file, source);
+      return editedLines(side, file, source, addedLines(others.get(file) ?? '', source), isList);
+    });
+  });
+  return { name, ...versions, edits };
+}
+
+function versionIn(project: Project, name: string, changed: string[]): Version {
+  const [{ root }, hook] = [project, hookNamed(project, name)];
+  if (!hook) return { sources: new Map(), text: '' };
+  const use = useOf(root, hook);
+  const read = changed.filter(
+    (path) => !isWithin(path, EVALS) && !isProse(path) && !NOT_OF_A_HOOK.test(path) && use.mayRead(path),
+  );
+  const files = [...filesOf(root, hook).all, ...read].filter(
+    (file) => !isDependency(`/${file}`) && isFile(join(root, file)) && canRead(root, hook, file),
+  );
+  const sources = new Map(files.map((file) => [file, sourceOf(root, file)]));
+  if (hook.script === undefined) sources.set('', commandsOf(hook).join('\n'));
+  return { hook, sources, text: [...sources.values()].map(withoutComments).join('\n') };
+}
+
+export function withoutComments(source: string): string {
+  return source
+    .split('\n')
+    .filter((text) => !COMMENT.test(text))
+    .join('\n');
+}
+
+/** The numbers of the lines that `after` has and `before` lacks, without blank ones and comments. */
+export function addedLines(before: string, after: string): number[] {
+  const options = { stripTrailingCr: true, ignoreNewlineAtEof: true, maxEditLength: MOST_EDITS };
+  const parts = diffLines(before, after, options) ?? diffLines('', after);
+  let next = 1;
+  return parts.flatMap(({ added, removed, count, value }) => {
+    const first = next;
+    if (!removed) next += count;
+    return added
+      ? value
+          .split('\n')
+          .flatMap((text, index) => (text.trim() === '' || COMMENT.test(text) ? [] : first + index))
+      : [];
+  });
+}
+
+function editedLines(
+  side: Side,
+  file: string,
+  source: string,
+  numbers: number[],
+  isList: boolean,
+): EditedLine[] {
+  const lines = source.split('\n');
+  const around = new Set(
+    numbers.flatMap((line) => Array.from({ length: 2 * NEAR + 1 }, (_, at) => line + at - NEAR)),
+  );
+  // A file gives only so many words, and an edit may lie beyond them.
+  const read = isList ? lines.map((text, index) => (around.has(index + 1) ? text : '')).join('\n') : source;
+  const isShell = !/\.(?:py|[cm]?[jt]s)$/.test(file);
+  const own = (text: string, first: number): OwnWord[] =>
+    wordsOf(text, { isList, isShell }).map((word) => ({
+      ...word,
+      line: word.line + first,
+      file,
+      group: file,
+      isListed: isList,
+    }));
+  const all = own(read, 0);
+  const last = all.at(-1)?.line ?? 0;
+  return numbers.map((line) => {
+    const text = lines[line - 1] ?? '';
+    const words = line < last ? all.filter((word) => word.line === line) : own(text, line - 1);
+    const neighbours = [
+      ...words,
+      ...all.filter((word) => word.line !== line && Math.abs(word.line - line) <= NEAR),
+    ];
+    return { side, file, line, text, words, neighbours, owners: [] };
+  });
+}

@@ -1,0 +1,151 @@
+// Tries the words of the edited lines: each by itself, in every form that its pattern has, and beside the hook's blocks.
+import { posix } from 'node:path';
+import { fieldsOf, mapStrings, textOf } from '../../base/fields.js';
+import { firstOfEach } from '../../base/lists.js';
+import { allExamplesOf } from '../../events/from-source/examples.js';
+import { inputOf, kindOf as roomIn, plainTries, withPath, withText } from '../../events/from-source/tries.js';
+import { isLong } from '../../events/from-source/words.js';
+import { commandOf, makeEvent, withToolInput } from '../../events/make.js';
+import type { OwnWord } from '../../explore/source.js';
+import { withTexts } from '../../play/changes/text.js';
+import { endingIn, playOfEvent, type Play } from '../../play/plan.js';
+import { lastEventOf } from '../../play/step.js';
+import { PLACES } from '../../sandbox/spec.js';
+import { textsIn, type Compared, type Comparer, type Witness } from './comparer.js';
+import { asSeed } from './families.js';
+import { SIDES, type EditedLine, type Side } from './revision.js';
+import { kindOf, seedsIn } from './witnesses.js';
+
+export interface EditedWord extends OwnWord {
+  on: EditedLine;
+}
+
+/** The most words that the edited lines may have. */
+export const MOST_WORDS = 600;
+const MOST = { forms: 40, single: 8, leaders: 20 };
+const IS_REGEX = /\\[\w.(]|[|[]|\.[*+]|[\w)][?+]/;
+
+/** Those that the other side lacks come first. */
+export function editedWords({ revision }: Comparer): EditedWord[] {
+  const all = revision.edits.flatMap((on) => on.words.map((word) => ({ ...word, on })));
+  const isKept = ({ on, text, pattern = text }: EditedWord): boolean =>
+    revision[on.side === 'base' ? 'candidate' : 'base'].text.includes(pattern);
+  return firstOfEach(all, ({ on, text }) => `${on.side} ${text}`).toSorted(
+    (a, b) => Number(isKept(a)) - Number(isKept(b)),
+  );
+}
+
+/** Each word in the place of a like one in a call on which the hook acts, or else in a plain call. */
+export function wordsAlone(comparer: Comparer, words: EditedWord[]): Witness[] {
+  const acting = seedsIn(comparer).all.map((seed) => ({ seed, text: textsIn(seed.plan) }));
+  const kinds = firstOfEach(comparer.compared, ({ plan }) => {
+    const { event, input } = lastEventOf(plan);
+    return `${event} ${roomIn(event, textOf(input.tool_name) || undefined)}`;
+  });
+  const tried = new Set<string>();
+  return words.flatMap((word) => {
+    const { text, pattern = text, on } = word;
+    const isKept = comparer.revision[on.side === 'base' ? 'candidate' : 'base'].text.includes(pattern);
+    const isFirst = tried.size < tried.add(pattern).size;
+    const forms =
+      isFirst && !isKept && IS_REGEX.test(pattern) ? allExamplesOf(pattern).slice(0, MOST.forms) : [];
+    const alike = [
+      word,
+      ...on.neighbours.filter((each) => each.pattern === pattern),
+      ...on.neighbours.filter((each) => each.pattern),
+    ];
+    const [host] = alike.flatMap((like) => {
+      const found = acting.find((each) => each.text.includes(like.text));
+      return found ? { seed: found.seed, like: like.text } : [];
+    });
+    const texts = [text, ...forms].filter((each) => each.trim() !== '');
+    const replaced = host ? texts.map((each) => replacing(asSeed(host.seed), host.like, each)) : [];
+    const plain =
+      host?.like === text ? [] : kinds.flatMap(({ plan }) => texts.flatMap((each) => plainly(plan, each)));
+    return [...replaced, ...plain].map((plan) => ({ plan }));
+  });
+}
+
+function replacing(plan: Play, like: string, word: string): Play {
+  const isPlace = (key: string): boolean =>
+    /^(?:cwd|transcript_path|hook_event_name|tool_name|permission_mode)$/.test(key);
+  return endingIn(
+    plan,
+    mapStrings(lastEventOf(plan).input, (text, key) =>
+      isPlace(key) ? text : text.replace(like, () => word),
+    ),
+  );
+}
+
+function plainly(like: Play, word: string): Play[] {
+  const { event, input } = lastEventOf(like);
+  const tool = textOf(input.tool_name) || undefined;
+  const [room, [plain = { parts: [] }]] = [roomIn(event, tool), plainTries({ event }, tool)];
+  // After a tool a hook may change the file, and without a sandbox an absolute one would be the machine's own.
+  const paths = withPath(room, plain, word).filter(
+    ({ file = '' }) => event === 'PreToolUse' || !file.startsWith('/'),
+  );
+  return [...paths.slice(0, 1), ...withText(room, plain, word)].map((each) =>
+    playOfEvent(like.hook, like.agent, makeEvent(like.agent, event, inputOf(event, each))),
+  );
+}
+
+/** Puts each word that is not blocked by itself into calls on which the hook acts, since it may exempt them. */
+export function wordsBeside(comparer: Comparer, words: EditedWord[]): Witness[] {
+  const { all, leaders } = seedsIn(comparer);
+  const texts = new Map(comparer.compared.map((each) => [each, textsIn(each.plan)]));
+  const isRule = ({ text, on }: EditedWord): boolean => {
+    const holding = comparer.compared.filter((each) => texts.get(each)?.includes(text));
+    const blocked = holding.filter((each) => each[on.side].effect.decision === 'block');
+    // It may be blocked only in a path, and exempt a text.
+    return (
+      blocked.length > 0 &&
+      (comparer.revision[on.side === 'base' ? 'candidate' : 'base'].text.includes(text) ||
+        blocked.length === holding.length)
+    );
+  };
+  return SIDES.flatMap((suspect: Side) => {
+    const own = words.filter((word) => word.on.side === suspect && !isLong(word.text) && !isRule(word));
+    const beside = (seed: Compared, text: string, added: string): Witness[] =>
+      withWord(asSeed(seed), text).map((plan) => ({ plan, seed, suspect, added }));
+    const deepest = firstOfEach(
+      leaders.toSorted((a, b) => b[suspect].marks.length - a[suspect].marks.length),
+      ({ plan, base }) => `${kindOf(plan).replace('Edit', 'Write')} ${base.effect.decision}`,
+    );
+    const singly = own.slice(0, MOST.single).flatMap(({ text, on }) => {
+      const near = all.find((seed) =>
+        on.neighbours.some(
+          (other) => other.text !== text && other.pattern && texts.get(seed)?.includes(other.text),
+        ),
+      );
+      return [...new Set([near ?? [], deepest].flat())].flatMap((seed) => beside(seed, text, text));
+    });
+    const joined = own.map(({ text }) => text).join(' ');
+    const together = own.length > 0 ? leaders.slice(0, MOST.leaders) : [];
+    return [...singly, ...together.flatMap((seed) => beside(seed, joined, own[0]?.text ?? ''))];
+  });
+}
+
+/** The same call with a word before or after its text, or in its path. */
+export function withWord(plan: Play, word: string): Play[] {
+  const { input } = lastEventOf(plan);
+  const path = textOf(fieldsOf(input.tool_input).file_path);
+  const part = word
+    .replaceAll(/[\s/]+/g, '/')
+    .replaceAll(/(?:^|\/)\.*(?=\/|$)/g, '')
+    .replace(/^\//, '');
+  const { dir, base, name, ext } = posix.parse(path);
+  const paths =
+    path.startsWith(`${PLACES.project}/`) && part !== '' && part.length < 200
+      ? [
+          path.replace(PLACES.project, () => `${PLACES.project}/${part}`),
+          `${dir}/${/^[._-]/.test(part) ? base + part : `${part}${ext || `/${name}`}`}`,
+        ]
+      : [];
+  const joints = commandOf(input) === '' ? ['\n'] : [' && ', ' '];
+  return [
+    ...paths.map((file_path) => withToolInput(input, { file_path })),
+    withTexts(input, (text) => `${text} ${word}`),
+    ...joints.map((joint) => withTexts(input, (text) => word + joint + text)),
+  ].map((event) => endingIn(plan, event));
+}
