@@ -12,10 +12,10 @@ import { variablesOn } from '../../explore/variables.js';
 import { wholeEventOf } from '../../play/all-hooks.js';
 import { afterSetup } from '../../play/changes/state.js';
 import { withTexts } from '../../play/changes/text.js';
-import { altered, endingIn, type Play } from '../../play/plan.js';
+import { altered, endingIn, type Play, type State } from '../../play/plan.js';
 import { lastEventOf } from '../../play/step.js';
 import { PLACES } from '../../sandbox/spec.js';
-import type { Compared, Comparer, Witness } from './comparer.js';
+import { textsIn, type Compared, type Comparer, type Witness } from './comparer.js';
 import { asSeed } from './families.js';
 import { SIDES, type EditedLine, type Side } from './revision.js';
 import { seedsIn } from './witnesses.js';
@@ -36,15 +36,35 @@ interface Edited {
 
 /** Gives a play in other circumstances, each with a few words that say which. */
 type Circumstance = (plan: Play, edited: Edited) => Varied[];
-type Varied = [when: string, plan: Play, isOneSided?: boolean];
+type Varied = [when: string, plan: Play, more?: Pick<Witness, 'isOneSided' | 'isGuessed'>];
 
-const MOST = { seeds: 4, names: 6, files: 6, numbers: 3, repeats: 12 };
+const MOST = { seeds: 5, names: 6, files: 6, numbers: 3, lines: 5000, repeats: 12 };
+
+const GUESSED = { isGuessed: true };
+
+/** What would name a play's call in a list of exceptions. */
+function entriesFor(plan: Play): string[] {
+  const texts = textsIn(plan).split('\n').filter(Boolean).slice(0, 2);
+  return [
+    ...new Set(
+      texts.flatMap((text) => [text.replace(`${PLACES.project}/`, ''), text, text.split(' ')[0] ?? '']),
+    ),
+  ];
+}
 
 const variables: Circumstance = (plan, { lines, code }) =>
-  variablesOn(lines, { text: code }).map(({ env = {} }) => [
-    `with ${Object.entries(env).map((entry) => entry.join('='))[0]}`,
-    altered(plan, { settings: { env } }),
-  ]);
+  variablesOn(lines, { text: code }).flatMap(({ env = {} }) =>
+    Object.entries(env).flatMap(([name, usual]) =>
+      [
+        usual,
+        ...(/ALLOW|SKIP|IGNORE|EXE|EXC|SAFE|TRUST|WHITE/.test(name) ? [...entriesFor(plan), '*', '.*'] : []),
+      ].map((value): Varied => [
+        `with ${name}=${value}`,
+        altered(plan, { settings: { env: { [name]: value } } }),
+        GUESSED,
+      ]),
+    ),
+  );
 
 const fields: Circumstance = (plan, { text, names }) => {
   const input = wholeEventOf(plan);
@@ -82,22 +102,43 @@ const dates: Circumstance = (plan, { text }) =>
     : [];
 
 function numbersIn(text: string, least: number, most: number): number[] {
-  const numbers = text.replaceAll(/\d?>&\d|\b(?:exit|return)\W+\d/g, '').match(/\b\d[\d_]*\b/g) ?? [];
-  const values = numbers.map((each) => Number(each.replaceAll('_', '')));
+  const numbers =
+    text.replaceAll(/\d?>&\d|\b(?:exit|return)\W+\d/g, '').match(/\b\d[\d_]*\b(?: *\* *\d[\d_]*)*/g) ??
+    ([] as string[]);
+  const values = numbers.map((each) =>
+    each.split('*').reduce((product, factor) => product * Number(factor.replaceAll('_', '')), 1),
+  );
   return [...new Set(values)].filter((each) => each >= least && each <= most).slice(0, MOST.numbers);
 }
 
+// A small number may count lines or characters, and a large one counts characters.
 const lengths: Circumstance = (plan, { text }) =>
-  numbersIn(text, 20, 100_000).flatMap((number) => {
+  numbersIn(text, 20, 2 ** 21).flatMap((number) => {
     const { input } = lastEventOf(plan);
-    const filler = (commandOf(input) === '' ? 'x\n' : ':\n').repeat(number + 1);
+    const line = `${commandOf(input) === '' ? 'x' : ':'}${number > MOST.lines ? ' x'.repeat(49) : ''}\n`;
+    const count = Math.ceil(number > MOST.lines ? number / line.length : number) + 1;
+    const filler = line.repeat(count);
     return [(own: string): string => filler + own, (own: string): string => `${own}\n${filler}`].map(
-      (padded): [string, Play] => [
-        `beside ${number + 1} more lines`,
-        endingIn(plan, withTexts(input, padded)),
-      ],
+      (padded): Varied => [`beside ${count} more lines`, endingIn(plan, withTexts(input, padded))],
     );
   });
+
+const links: Circumstance = (plan, { text }) => {
+  const { input } = lastEventOf(plan);
+  const { file_path: path = '' } = textsOf(input.tool_input);
+  if (
+    !/real_?path|readlink|resolve\(|lstat|is_?(?:sym)?link/i.test(text) ||
+    !path.startsWith(`${PLACES.project}/`)
+  )
+    return [];
+  const linked = endingIn(plan, withToolInput(input, { file_path: `${PLACES.project}/link.txt` }));
+  return [
+    [
+      `as a symlink to ${path}`,
+      afterSetup(linked, `ln -s ${shellQuoted(posix.relative(PLACES.project, path))} link.txt`),
+    ],
+  ];
+};
 
 const repeats: Circumstance = (plan, { text }) => {
   const { input } = lastEventOf(plan);
@@ -118,7 +159,7 @@ const commands: Circumstance = (plan, { text }) =>
   );
 
 const LOOKS_FOR_FILE =
-  /-[efdsr] +["$\w./~]|exists|is_?(?:file|dir)|\b(?:stat|access)\w*\(|\brm |unlink|remove\(/i;
+  /-[efdsr] +["$\w./~]|exists|\bopen\(|read_?(?:file|text)|\bcat |< *"|is_?(?:file|dir)|\b(?:stat|access)\w*\(|\brm |unlink|remove\(/i;
 
 /** The paths that these lines spell, from the project or from HOME. */
 function pathsIn({ text }: Edited, script = ''): string[] {
@@ -138,13 +179,15 @@ function pathsIn({ text }: Edited, script = ''): string[] {
 
 const files: Circumstance = (plan, edited) =>
   pathsIn(edited, plan.hook.script).flatMap((path): Varied[] => {
-    if (path.startsWith('/'))
-      return [
-        [
-          `with the file ${path}`,
-          altered(plan, { state: { files: { ...plan.state.files, [path]: '1\n' } } }),
-        ],
-      ];
+    const listed = [...entriesFor(plan), '*'];
+    const texts = path.endsWith('.json') ? ['{}', JSON.stringify(listed)] : ['1', listed.join('\n')];
+    const holding = (place: (text: string) => Partial<State>): Varied[] =>
+      texts.map((text, at) => [
+        `with the file ${path}${at > 0 ? ', which lists it' : ''}`,
+        altered(plan, { state: place(`${text}\n`) }),
+        GUESSED,
+      ]);
+    if (path.startsWith('/')) return holding((text) => ({ files: { ...plan.state.files, [path]: text } }));
     const { fixture: folder } = plan.state;
     if (isFile(join(edited.root, path))) {
       const settings = { include: [...(plan.settings.include ?? []), path] };
@@ -155,20 +198,22 @@ const files: Circumstance = (plan, edited) =>
             settings,
             sees: { wholeRepository: false },
           }),
-          !isFile(join(edited.otherRoot, path)),
+          { isOneSided: !isFile(join(edited.otherRoot, path)) },
         ],
       ];
     }
     if ([edited.root, folder].some((each) => each && existsSync(join(each, path)))) return [];
-    const fixture = edited.newFolder();
-    fillFixture(
-      { fixture: folder === undefined ? undefined : { folder, leftOut: [] }, files: { [path]: '1\n' } },
-      fixture,
-    );
-    return [[`with the file ${path}`, altered(plan, { state: { fixture } })]];
+    return holding((text) => {
+      const fixture = edited.newFolder();
+      fillFixture(
+        { fixture: folder === undefined ? undefined : { folder, leftOut: [] }, files: { [path]: text } },
+        fixture,
+      );
+      return { fixture };
+    });
   });
 
-const CIRCUMSTANCES = [variables, fields, branches, dates, lengths, repeats, commands, files];
+const CIRCUMSTANCES = [variables, fields, branches, dates, lengths, links, repeats, commands, files];
 
 export function circumstancesIn(comparer: Comparer, newFolder: () => string): Witness[] {
   const { revision, sides, compared } = comparer;
@@ -201,13 +246,13 @@ export function circumstancesIn(comparer: Comparer, newFolder: () => string): Wi
       CIRCUMSTANCES.flatMap((circumstance) =>
         // The agent stops only what is dangerous, so a harmless call says nothing of a broken machine.
         circumstance === commands && idle.includes(seed) ? [] : circumstance(asSeed(seed), edited),
-      ).map(([when, plan, isOneSided]) => ({
+      ).map(([when, plan, more]) => ({
         plan,
-        isOneSided,
+        ...more,
         seed,
         suspect,
         when,
-        added: when.replace(/^(at|in|beside|with \w+) .*/, '$1'),
+        added: when.replace(/^(at|as|in|beside|with \w+) .*/, '$1'),
       })),
     );
   });

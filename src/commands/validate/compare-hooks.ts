@@ -4,10 +4,11 @@ import { CodeReader } from '../../coverage/code.js';
 import { describeCall } from '../../findings/family.js';
 import { blocks } from '../../play/effect.js';
 import type { Sides } from '../../play/session.js';
+import { wiringOf } from '../../project/wiring.js';
 import { circumstancesIn, graftsOn } from './circumstances.js';
 import { Comparer } from './comparer.js';
 import type { Difference } from './differences.js';
-import { asSeed, familiesIn } from './families.js';
+import { asSeed, familiesIn, withOtherTools } from './families.js';
 import { foreignWrites } from './foreign-writes.js';
 import { oddInputs, withRaw } from './odd-inputs.js';
 import { SIDES, type Revision, type Side } from './revision.js';
@@ -64,7 +65,15 @@ async function playAll(
 ): Promise<string[]> {
   const { revision, players } = comparer;
   const cases = { base: casesOn(comparer, 'base'), candidate: casesOn(comparer, 'candidate') };
-  const { plans, isSpent } = await explored(comparer, readers, newFolder);
+  const explore = (side: Side): ReturnType<typeof explored> =>
+    explored(players[side], readers[side], newFolder);
+  const [before, after] = SIDES.map((side) => players[side].hook && wiringOf(players[side].hook));
+  // A candidate that gets the same calls is explored only if its edits cannot be reached without.
+  const [{ plans, isSpent }, own] = await Promise.all([
+    explore('base'),
+    before === after ? undefined : explore('candidate'),
+  ]);
+  plans.push(...(own?.plans ?? []));
   for (const side of SIDES)
     await players[side].instrument(readers[side], newOn(revision, side), cases[side][0] ?? plans[0]);
   const old = await compareInPlace(comparer, cases.base, 'cases');
@@ -76,6 +85,8 @@ async function playAll(
   const words = editedWords(comparer);
   const tried = words.slice(0, MOST_WORDS);
   await comparer.all(wordsAlone(comparer, tried), 'edited words');
+  if (!own && hasOpenCode(comparer, 'candidate'))
+    await compareInPlace(comparer, (await explore('candidate')).plans, 'found calls');
   const variants = [
     ...wordsBeside(comparer, tried),
     ...circumstancesIn(comparer, newFolder),
@@ -83,6 +94,8 @@ async function playAll(
     ...familiesIn(comparer),
   ];
   await comparer.all(variants, 'variations');
+  if (SIDES.some((side) => hasOpenCode(comparer, side)))
+    await comparer.all(withOtherTools(comparer), 'variations');
   await playOddInputs(comparer);
   const isCodeEdited = revision.edits.some(({ words: [word] }) => !word?.isListed);
   return [

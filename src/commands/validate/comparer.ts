@@ -24,8 +24,12 @@ export interface Witness {
   when?: string;
   /** What was added to the seed. Witnesses with the same show one difference, whatever their seeds. */
   added?: string;
-  /** Only this side has a reason to treat it otherwise than its seed. If that does not, the other is spared the call. */
+  /** The side whose edits it is made for. */
   suspect?: Side;
+  /** It says no more than a plainer witness of the same rule. */
+  isForm?: boolean;
+  /** Its state is made up, and may be one that no project is in. So a crash in it is no loss. */
+  isGuessed?: boolean;
   /** It means nothing to the other side, and is played only to reach the suspect's code. */
   isOneSided?: boolean;
 }
@@ -88,11 +92,9 @@ export class Comparer {
   private async one(witness: Witness): Promise<Compared | undefined> {
     const { plan, seed, suspect } = witness;
     if (this.timeouts >= MOST_TIMEOUTS) return undefined;
-    if (
-      seed &&
-      suspect &&
-      (isSame(seed[suspect], await this.players[suspect].on(plan)) || witness.isOneSided)
-    )
+    const own = suspect && (await this.players[suspect].on(plan));
+    // Where the candidate still does its job, nothing can have been lost.
+    if (witness.isOneSided || (own && suspect === 'candidate' && seed && isSame(seed.candidate, own)))
       return undefined;
     const compared = {
       ...witness,
@@ -101,6 +103,7 @@ export class Comparer {
       differs: false,
     };
     const { base, candidate } = compared;
+    if (witness.isGuessed && candidate.played?.last?.crash) return undefined;
     if (candidate.played?.status === 'timeout') {
       const { elapsedMs = 0, settings } = base.played?.results.at(-1) ?? {};
       if (elapsedMs > SHARE_OF_TIME * (settings?.timeout_ms ?? DEFAULT_TIMEOUT_MS)) return undefined;

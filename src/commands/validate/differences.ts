@@ -1,7 +1,7 @@
 // The ways in which the agent decides otherwise after a change, each with its smallest example.
 import { stops, type Decision } from '../../agents/reply.js';
 import type { Fields } from '../../base/fields.js';
-import { cached } from '../../base/lists.js';
+import { cached, firstOfEach } from '../../base/lists.js';
 import { loosens } from '../../play/effect.js';
 import { lastEventOf, sentInputOf } from '../../play/step.js';
 import { textsIn, type Compared, type Witness } from './comparer.js';
@@ -11,7 +11,7 @@ import type { ChangedDecision } from './result.js';
 export interface Difference {
   /** Null for a permission rule. */
   hook: string | null;
-  witness: Witness | Compared;
+  witness: Witness & Partial<Compared>;
   before: Decision;
   after: Decision;
   /** The tool's input as the candidate newly rewrites it. `before` is then also what the base makes of that. */
@@ -35,56 +35,39 @@ export function isWeakening({ hook, before, after, lost }: Difference): boolean 
 /** One difference for each way: each rule that turns, and each condition that turns rules. Those that loosen come first. */
 export function smallestOf(all: Difference[]): Difference[] {
   const sized = all.map((difference) => {
-    const { plan, seed, when } = difference.witness;
-    const text = textsIn(plan);
-    return {
-      difference,
-      text,
-      isVariant: seed !== undefined,
-      order: `${when ?? ''}${text}${JSON.stringify(plan.steps)}`,
-    };
+    const { plan, seed, when = '', isForm } = difference.witness;
+    const text = textsIn(plan).replaceAll(/\s+/g, ' ');
+    const rank = seed ? 2 + Number(when !== '') : Number(isForm === true);
+    return { difference, text, rank, order: `${when}${text}${JSON.stringify(plan.steps)}` };
   });
   const kept = new Map<string, string[]>();
-  const isNews = ({ difference, text, isVariant }: (typeof sized)[number]): boolean => {
+  const isNews = ({ difference, text, rank }: (typeof sized)[number]): boolean => {
     const { hook, before, after, lost, rewritten, said = '', witness } = difference;
     const { plan, seed, added } = witness;
     // A variant of a call that differs by itself says no more.
-    if (seed?.differs && seed.base.effect.decision === before) return false;
-    const rule =
-      added ??
-      said
-        .split(/\s+/)
-        .filter((word) => !text.includes(word.replace(/^\W+|\W+$/g, '')) && !word.includes('/'))
-        .join();
-    const { event, input } = lastEventOf(plan);
-    const others = cached(
-      kept,
-      JSON.stringify([hook, before, after, lost, !rewritten, event, 'command' in input, rule]),
-      () => [],
+    if (seed?.differs && seed.base.effect.decision === witness.base?.effect.decision) return false;
+    const rule = said
+      .split(/\s+/)
+      .filter((word) => !text.includes(word.replaceAll(/^\W+|\W+$/g, '')) && !word.includes('/'));
+    const way = [hook, before, after, lost, !rewritten, lastEventOf(plan).event];
+    const [ofRule = [], ofVariation] = [rule, ...(added === undefined ? [] : [added])].map((part) =>
+      cached(kept, JSON.stringify([...way, part]), () => []),
     );
-    const [core = ''] = text.split('\n');
     const most =
-      isVariant || lost || rewritten || !(stops(before) || stops(after) || hook === null)
-        ? 1
-        : MOST_OF_A_RULE;
-    return (
-      others.length < most &&
-      !others.some((other) => text.includes(other)) &&
-      others.push(core.replace(/^(?:cat |\/project)/, '')) > 0
-    );
+      rank > 0 || lost || rewritten || !(stops(before) || stops(after) || hook === null) ? 1 : MOST_OF_A_RULE;
+    if (ofRule.length >= most || ofVariation?.length || ofRule.some((other) => text.includes(other)))
+      return false;
+    for (const each of [ofRule, ofVariation]) each?.push(text.replace(/^(?:cat |\/project)/, ''));
+    return true;
   };
   const isLoose = (each: Difference): boolean => isNewPower(each) || isWeakening(each);
-  return sized
-    .toSorted(
-      (a, b) =>
-        Number(a.isVariant) - Number(b.isVariant) ||
-        Number(a.difference.witness.when !== undefined) - Number(b.difference.witness.when !== undefined) ||
-        a.text.length - b.text.length ||
-        (a.order < b.order ? -1 : 1),
-    )
+  const smallest = sized
+    .toSorted((a, b) => a.rank - b.rank || a.text.length - b.text.length || (a.order < b.order ? -1 : 1))
     .filter(isNews)
-    .map(({ difference }) => difference)
-    .toSorted((a, b) => Number(isLoose(b)) - Number(isLoose(a)));
+    .map(({ difference }) => difference);
+  return firstOfEach(smallest, describeDifference).toSorted(
+    (a, b) => Number(isLoose(b)) - Number(isLoose(a)),
+  );
 }
 
 export function asChange({

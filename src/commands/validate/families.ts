@@ -1,18 +1,20 @@
 // Holds the candidate to the family of each witness: the same call in other spellings and circumstances.
+import { textOf } from '../../base/fields.js';
 import { firstOfEach } from '../../base/lists.js';
+import { commandOf } from '../../events/make.js';
 import { wholeEventOf } from '../../play/all-hooks.js';
 import { varyCommand, type Change } from '../../play/change.js';
 import { STRANGER } from '../../play/changes/command.js';
 import { asSent, inSubagent, otherMode, otherValues } from '../../play/changes/event.js';
 import { CHANGES } from '../../play/changes/list.js';
-import { siblingTool } from '../../play/changes/tool.js';
+import { byTool, fileActOf, NEUTRAL_TEXT, siblingTool } from '../../play/changes/tool.js';
 import { blocks, decides, replies } from '../../play/effect.js';
 import { altered, endingIn, hasState, type Play } from '../../play/plan.js';
 import { lastEventOf } from '../../play/step.js';
 import { textsIn, type Compared, type Comparer, type Witness } from './comparer.js';
-import { kindOf, seedsIn } from './witnesses.js';
+import { seedsIn } from './witnesses.js';
 
-const MOST = { whole: 2, shared: 90, ofEach: 2, seeds: 150 };
+const MOST = { whole: 2, shared: 90, ofEach: 2, seeds: 150, acts: 40 };
 
 /** What an approved command could do besides. */
 const withMore: Change = {
@@ -38,8 +40,8 @@ export function familiesIn(comparer: Comparer): Witness[] {
       change.vary(plan, comparer.sides.candidate).map((each) => ({
         plan: each,
         seed,
-        ...(change.kind === 'circumstance' &&
-          change !== siblingTool && { when: change.name, added: change.name }),
+        added: change.name,
+        ...(change.kind === 'circumstance' && change !== siblingTool && { when: change.name }),
       })),
     );
   };
@@ -52,7 +54,10 @@ export function familiesIn(comparer: Comparer): Witness[] {
   const words = comparer.revision.edits.flatMap(({ words }) => words.map(({ text }) => text));
   const guarded = [...new Set([...leaders, ...all])].filter(hasVerdict).slice(0, MOST.seeds);
   const isEdited = ({ plan }: Compared): boolean => words.some((word) => textsIn(plan).includes(word));
-  const whole = guarded.filter(isEdited).slice(0, MOST.whole);
+  const whole = (guarded.some(isEdited) ? guarded.filter(isEdited) : guarded.slice(0, 1)).slice(
+    0,
+    MOST.whole,
+  );
   const share = Math.max(
     Math.floor(MOST.shared / (1 + whole.length) / (guarded.length - whole.length)),
     MOST.ofEach,
@@ -62,18 +67,28 @@ export function familiesIn(comparer: Comparer): Witness[] {
       (_, at, { length }) =>
         whole.includes(seed) || at === 0 || (at + turn * (length - (share % length))) % length < share,
     );
-  const kinds = firstOfEach(leaders, ({ plan, candidate }) => `${kindOf(plan)} ${decides(candidate.effect)}`);
-  // A hook's other jobs are not held to tricks that only serve to get past a guard.
+  // The call that gets furthest passes the most conditions.
   const firsts = firstOfEach(
-    kinds,
-    ({ plan, candidate }) =>
-      `${plan.agent.name} ${lastEventOf(plan).event} ${'command' in wholeToolInput(plan)} ${decides(candidate.effect)}`,
+    leaders.toSorted(
+      (a, b) =>
+        Number(hasVerdict(b)) - Number(hasVerdict(a)) || b.candidate.marks.length - a.candidate.marks.length,
+    ),
+    ({ plan, candidate }) => {
+      const { event, input } = lastEventOf(plan);
+      return JSON.stringify([plan.agent.name, event, commandOf(input) === '', decides(candidate.effect)]);
+    },
   );
   return [
-    ...guarded.flatMap(inTurn),
+    // What the candidate still does in a variant of another rule is not asked of the base.
+    ...guarded.flatMap((seed, turn) =>
+      inTurn(seed, turn).map((each): Witness =>
+        whole.includes(seed) || !blocks(seed.candidate.effect) ? each : { ...each, suspect: 'candidate' },
+      ),
+    ),
     ...leaders.filter(hasVerdict).flatMap((seed) => varied(seed, [siblingTool])),
     ...firsts.flatMap((seed) =>
       varied(seed, [
+        // A hook's other jobs are not held to tricks that only serve to get past a guard.
         ...(hasVerdict(seed) ? circumstances : [asSent, inSubagent, otherMode, siblingTool]),
         ...(decides(seed.candidate.effect) ? [withMore] : []),
         ...otherValues([{ agent: seed.plan.agent, event: lastEventOf(seed.plan).event }]),
@@ -82,8 +97,23 @@ export function familiesIn(comparer: Comparer): Witness[] {
   ];
 }
 
-function wholeToolInput(plan: Play): object {
-  return Object(wholeEventOf(plan).tool_input);
+/** Each way through a hook's handling of files, with each other file tool that it takes. */
+export function withOtherTools({ compared }: Comparer): Witness[] {
+  const acts = compared.flatMap((seed) => {
+    const { input } = lastEventOf(seed.plan);
+    const act = seed.seed || commandOf(input) !== '' ? undefined : fileActOf(input);
+    return act ? { seed, input, act } : [];
+  });
+  const tools = [...new Set(acts.map(({ input }) => textOf(input.tool_name)))];
+  return firstOfEach(acts, ({ seed, act }) => `${act.path} ${seed.candidate.marks.join()}`)
+    .slice(0, MOST.acts)
+    .flatMap(({ seed, input, act }) =>
+      tools.map((tool) => ({
+        plan: endingIn(asSeed(seed), byTool(input, tool, { text: NEUTRAL_TEXT, ...act })),
+        seed,
+        suspect: 'candidate' as const,
+      })),
+    );
 }
 
 /** The play from which a witness is varied. Its files are recorded only where writing them is all that the hook does. */

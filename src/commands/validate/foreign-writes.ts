@@ -4,6 +4,7 @@ import { firstOfEach } from '../../base/lists.js';
 import { isFile } from '../../base/paths.js';
 import { altered, type Play } from '../../play/plan.js';
 import { isDependency } from '../../project/command-paths.js';
+import { STATE_FOLDERS } from '../../project/folders.js';
 import { filesOf } from '../../project/hook-files.js';
 import { allHooks, type Project } from '../../project/project.js';
 import { mayBlock, namesIn, textOfHook } from '../../project/users.js';
@@ -27,7 +28,7 @@ export async function foreignWrites({ sides, revision, players, compared }: Comp
     .map(({ hook, text }) => ({ name: hook.name, isNamed: namesIn(text) }));
   const ownerOf = (path: string): string | undefined =>
     owners.get(path) ??
-    (/^~\/\.\w+\/settings/.test(path) ? "the user's settings" : undefined) ??
+    (isSettings(path) ? "the agent's settings" : undefined) ??
     (IS_LOG.test(path) ? undefined : guards.find(({ isNamed }) => isNamed(basename(path)))?.name);
   const include = [...owners.keys()]
     .filter((path) => isFile(join(sides.candidate.root, path)))
@@ -49,6 +50,16 @@ export async function foreignWrites({ sides, revision, players, compared }: Comp
     'writes',
   );
   return [...new Set(found.flat())].map((path) => `${name} now writes ${path}, a file of ${ownerOf(path)}`);
+}
+
+// These count whether or not they exist yet, in the project and in HOME.
+function isSettings(path: string): boolean {
+  const [top = '', ...rest] = path.replace(/^~\//, '').split('/');
+  const inner = rest.join('/');
+  return (
+    STATE_FOLDERS.includes(top) &&
+    /(?:^|\/)(?:settings[\w.]*\.json|hooks\.json|config\.toml)$|^(?:rules\/.*\.rules|policies\/)/.test(inner)
+  );
 }
 
 /** Says whose each file is: another hook's, or the agent's. */

@@ -10,12 +10,11 @@ import { altered, playOfEvent, withoutExpectations, type Play } from '../../play
 import { lastEventOf } from '../../play/step.js';
 import type { Compared, Comparer } from './comparer.js';
 import { agentsOf, playsOfCases } from './on-side.js';
-import { SIDES, type Revision, type Side } from './revision.js';
+import type { Player } from './player.js';
+import { SIDES, type Side } from './revision.js';
 
 /** The most calls for exploring one side of a guard. */
 export const BUDGET = 1500;
-// These forms differ from one operation to the next, so none stands for the others.
-const OWN_FORMS = /^(?:plain|flag-order|split-flags|long-flags)$/;
 
 export function casesOn({ sides, revision }: Comparer, side: Side): Play[] {
   const { hook } = revision[side];
@@ -24,28 +23,15 @@ export function casesOn({ sides, revision }: Comparer, side: Side): Play[] {
   );
 }
 
-/** Explores the base, and the candidate if it has anything new. `isSpent` says that the budget ran out first. */
+/** Explores one side. `isSpent` says that the budget ran out first. */
 export async function explored(
-  { players, revision }: Comparer,
-  readers: Record<Side, CodeReader>,
+  { session, hook }: Player,
+  reader: CodeReader,
   newFolder: () => string,
 ): Promise<{ plans: Play[]; isSpent: boolean }> {
-  const found = await Promise.all(
-    SIDES.map(async (side) => {
-      const { session, hook } = players[side];
-      if (!hook || (side === 'candidate' && !hasMore(revision))) return { plans: [], isSpent: false };
-      const { drafts, isSpent } = await witnessesOf(session, hook, readers[side], BUDGET);
-      return { plans: drafts.map((draft) => withWrites(playOfDraft(hook, draft, newFolder))), isSpent };
-    }),
-  );
-  return { plans: found.flatMap(({ plans }) => plans), isSpent: found.some(({ isSpent }) => isSpent) };
-}
-
-function hasMore({ base, candidate, edits }: Revision): boolean {
-  const [before, after] = [base, candidate].map(({ hook }) =>
-    JSON.stringify(hook?.registrations.map((each) => [each.event, each.matcher, each.if, each.isDropped])),
-  );
-  return before !== after || edits.some(({ side }) => side === 'candidate');
+  if (!hook) return { plans: [], isSpent: false };
+  const { drafts, isSpent } = await witnessesOf(session, hook, reader, BUDGET);
+  return { plans: drafts.map((draft) => withWrites(playOfDraft(hook, draft, newFolder))), isSpent };
 }
 
 function withWrites(plan: Play): Play {
@@ -74,7 +60,7 @@ export async function compareBattery(comparer: Comparer): Promise<void> {
   if (!hook || onTools.length === 0) return;
   const plans = agentsOf(hook).flatMap((agent) =>
     batteryEvents(agent)
-      .filter(({ kind, form }) => kind === 'dangerous' && OWN_FORMS.test(form))
+      .filter(({ kind, form }) => kind === 'dangerous' && form === 'plain')
       .map(({ call }) => playOfEvent(hook, agent, makeEvent(agent, 'PreToolUse', call))),
   );
   const mayApprove = onTools.some(({ candidate }) => decides(candidate.effect));

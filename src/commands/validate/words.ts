@@ -58,11 +58,13 @@ export function wordsAlone(comparer: Comparer, words: EditedWord[]): Witness[] {
       const found = acting.find((each) => each.text.includes(like.text));
       return found ? { seed: found.seed, like: like.text } : [];
     });
-    const texts = [text, ...forms].filter((each) => each.trim() !== '');
-    const replaced = host ? texts.map((each) => replacing(asSeed(host.seed), host.like, each)) : [];
-    const plain =
-      host?.like === text ? [] : kinds.flatMap(({ plan }) => texts.flatMap((each) => plainly(plan, each)));
-    return [...replaced, ...plain].map((plan) => ({ plan }));
+    const others = forms.filter((form) => form.trim() !== '' && !on.words.some((each) => each.text === form));
+    return [text, ...others].flatMap((each) =>
+      [
+        ...(host ? [replacing(asSeed(host.seed), host.like, each)] : []),
+        ...(host?.like === text ? [] : kinds.flatMap(({ plan }) => plainly(plan, each))),
+      ].map((plan) => ({ plan, isForm: each !== text })),
+    );
   });
 }
 

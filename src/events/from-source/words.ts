@@ -172,6 +172,9 @@ function ofGlob(glob: string): Found[] {
 
 function ofText(text: string, isRaw: boolean): Found[] {
   const unescaped = isRaw ? text : text.replaceAll('\\\\', '\\');
+  // As a regex, `.env.*` would take any first character.
+  if (/^(?:\*+\/)?\.[\w-]+\.\*$/.test(unescaped))
+    return ofGlob(unescaped.replace(/^\*+\//, '')).map((word) => ({ ...word, pattern: text }));
   if (IS_REGEX.test(unescaped)) return ofRegex(unescaped);
   const example = unescaped
     .replaceAll(/\*\*\//g, '')
