@@ -1,5 +1,4 @@
 // Plays one draft, and says what the hook did in it.
-import { posix } from 'node:path';
 import { isWithin } from '../base/paths.js';
 import { accidentIn, isTrouble, withoutTimes } from '../cases/record/accidents.js';
 import { elsewhen, withPlayOf, type Draft } from '../cases/record/draft.js';
@@ -9,13 +8,12 @@ import type { Code } from '../coverage/code.js';
 import { measure } from '../coverage/measure.js';
 import type { Explanation } from '../languages/explain.js';
 import type { Observer } from '../play/call.js';
-import type { Observed } from '../play/expectations.js';
 import { altered, DEFAULT_TIMEOUT_MS, type Play } from '../play/plan.js';
 import { play } from '../play/play.js';
 import type { Played } from '../play/result.js';
 import type { Session } from '../play/session.js';
 import { parseTrace, traced, type Trace } from '../play/trace.js';
-import { CACHES } from '../play/writes.js';
+import { absolutePath } from '../play/writes.js';
 import type { Hook } from '../project/hook.js';
 import { PLACES } from '../sandbox/spec.js';
 import { deedOf, FAILURE, type Deed } from './deeds.js';
@@ -95,15 +93,14 @@ export class Watcher {
   async seePlay(given: Play, watches = false): Promise<Seen> {
     const { session, hook, code } = this;
     const plan = altered(given, {
-      records: { writes: true },
+      records: { writes: true, texts: true },
       settings: { ...patient(given.settings), ...elsewhen(hook) },
     });
     let recording: Recording | undefined;
     const texts = new Map<string, string>();
     const observe: Observer = (observed, planned) => {
       recording = record(observed, planned);
-      for (const [path, text] of [...recording.written, ...temporaryIn(observed.files)])
-        if (text) texts.set(absolute(path), text.toString());
+      for (const [path, text] of recording.written) if (text) texts.set(absolutePath(path), text.toString());
     };
     const measured = await measure(
       session,
@@ -122,7 +119,7 @@ export class Watcher {
     for (const { via } of measured.reached.keys()) this.ran.add(via);
     const accident = accidentOf(played, recording, given.settings);
     const writes = (played.effect.writes ?? [])
-      .map(absolute)
+      .map(absolutePath)
       // A scratch file that a tool left behind is not the hook's work.
       .filter((path) => !isWithin(path, PLACES.tmp) || spelledPartsOf(path).some(this.isOwn));
     const deed = accident || !played.last ? undefined : deedOf(played.last, writes);
@@ -141,24 +138,11 @@ export class Watcher {
         deed && played.last ? replyOf(played.last, deed, writes.map(withoutTimes), this.isOwn) : NO_REPLY,
       reached: statements.toSorted(),
       writes,
-      texts,
+      texts: new Map([...Object.entries(played.last?.written ?? {}), ...texts]),
       trace,
       wasWatched: watches,
     };
   }
-}
-
-function absolute(path: string): string {
-  return posix.resolve(PLACES.project, path.replace(/^~(?=\/)/, PLACES.home));
-}
-
-function temporaryIn(files: Observed['files']): [string, Buffer][] {
-  const paths = files.hasTemporary() ? [...files.fingerprints({ withTemporary: true }).keys()] : [];
-  return paths
-    .filter((path) => path.startsWith('/') && !CACHES.test(path) && files.stat(path)?.kind === 'file')
-    .slice(0, 10)
-    .map((path): [string, Buffer] => [path, files.read(path)])
-    .filter(([, text]) => text.length < 4000);
 }
 
 /** A limit that no load on the machine should bring a hook to. Whether it keeps to its own is for `check` to say. */

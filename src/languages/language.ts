@@ -126,6 +126,8 @@ export interface Tree {
   faults(): Fault[];
   /** Each smallest part of a test, such as both sides of an `&&`. One comes before those inside it. */
   conditions(): Condition[];
+  /** The body of each function that has a name. */
+  functions(): (Span & { name: string })[];
 }
 
 /** A part of a test that holds or not. */

@@ -15,7 +15,7 @@ import { DEFAULT_TIMEOUT_MS, type Records } from './plan.js';
 import { discardedIn, type Replied, isUnheeded, type Played, type Result } from './result.js';
 import { agentLimitMs } from './route.js';
 import type { PlannedCall } from './step.js';
-import { stubCallsIn, writesBetween } from './writes.js';
+import { shortTextsIn, stubCallsIn, writesBetween } from './writes.js';
 
 /** Is shown each call that ends, while its files are still there. */
 export type Observer = (observed: Observed, planned: PlannedCall) => Promise<void> | void;
@@ -85,7 +85,12 @@ export async function playCall(
   };
   // Files that are not as the case expects them count as not written.
   if (failures.some(({ check }) => check === 'files' || check === 'expect_file')) effect.writes = [];
-  return { result: { ...replied, effect }, status: failures.length === 0 ? 'pass' : 'fail', failures };
+  const written = records.texts ? shortTextsIn(files, effect.writes ?? []) : undefined;
+  return {
+    result: { ...replied, effect, written },
+    status: failures.length === 0 ? 'pass' : 'fail',
+    failures,
+  };
 }
 
 async function start(workspace: Workspace, planned: PlannedCall, timeoutMs: number): Promise<Exit> {

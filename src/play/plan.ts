@@ -57,6 +57,8 @@ export interface State extends Omit<Case, 'calls' | 'settings'> {
 export interface Records {
   /** The files that each call writes, and whether it calls a stub. */
   writes?: boolean;
+  /** With `writes`, what the short ones among those files hold. */
+  texts?: boolean;
   /** The marks that coverage probes leave. */
   probes?: boolean;
 }

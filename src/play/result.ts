@@ -31,6 +31,8 @@ export interface Replied extends Ending {
   missing: Missing[];
   crash?: Crash;
   undefinedName?: string;
+  /** The text of each short file that it wrote, by its absolute path, if the play records that. */
+  written?: Record<string, string>;
 }
 
 /** What came of one call. */

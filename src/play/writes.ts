@@ -1,9 +1,10 @@
 // What a call leaves behind.
-import { basename } from 'node:path';
+import { basename, posix } from 'node:path';
 import type { Leftovers } from '../sandbox/leftovers.js';
 import { PLACES } from '../sandbox/spec.js';
 
 const STUB_CALLED = `${PLACES.tmp}/.stub-called`;
+const MOST = { files: 10, characters: 4000 };
 export const CACHES =
   /(?:^|\/)(?:\.git|\.cache|\.npm|__pycache__|node-compile-cache|tsx-\d+|Library\/Caches)\/|\/uv-\w+\.lock$/;
 
@@ -22,6 +23,20 @@ export function writesBetween(before: Map<string, string>, after: Map<string, st
   return [...new Set([...before.keys(), ...after.keys()])].filter(
     (path) => before.get(path) !== after.get(path) && path !== STUB_CALLED && !CACHES.test(path),
   );
+}
+
+/** A path of `Leftovers`, from the top of the sandbox. */
+export function absolutePath(path: string): string {
+  return posix.resolve(PLACES.project, path.replace(/^~(?=\/)/, PLACES.home));
+}
+
+/** What the first few of these files hold, where that is short, by their absolute paths. */
+export function shortTextsIn(files: Leftovers, paths: string[]): Record<string, string> {
+  const texts = paths
+    .filter((path) => files.stat(path)?.kind === 'file')
+    .slice(0, MOST.files)
+    .map((path) => [absolutePath(path), files.read(path).toString()] as const);
+  return Object.fromEntries(texts.filter(([, text]) => text.length < MOST.characters));
 }
 
 /** The name and the arguments of each call so far of a reporting stub. */

@@ -34,6 +34,7 @@ export function dataFilesOf(root: string, cases: GreenCase[]): CodeFile[] {
         statements: [],
         probes: () => [],
         conditions: () => [],
+        functions: () => [],
         faults: () => entries.map((span) => ({ ...span, kind: 'drop', text: '' })),
       };
       const syntax: Syntax = {

@@ -1,7 +1,8 @@
 // Tries what the edited lines look at, other than the call's text, together with the hook's blocks.
 import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { fieldsOf, merged, textsOf } from '../../base/fields.js';
+import { isDeepStrictEqual } from 'node:util';
+import { type Fields, fieldsOf, merged, textsOf } from '../../base/fields.js';
 import { firstOfEach } from '../../base/lists.js';
 import { isFile } from '../../base/paths.js';
 import { shellQuoted } from '../../base/quoting.js';
@@ -12,19 +13,23 @@ import { variablesOn } from '../../explore/variables.js';
 import { wholeEventOf } from '../../play/all-hooks.js';
 import { afterSetup } from '../../play/changes/state.js';
 import { withTexts } from '../../play/changes/text.js';
+import { hasJob } from '../../play/effect.js';
 import { altered, endingIn, type Play, type State } from '../../play/plan.js';
 import { lastEventOf } from '../../play/step.js';
 import { PLACES } from '../../sandbox/spec.js';
 import { textsIn, type Compared, type Comparer, type Witness } from './comparer.js';
-import { asSeed } from './families.js';
-import { SIDES, type EditedLine, type Side } from './revision.js';
-import { seedsIn } from './witnesses.js';
-import { withWord } from './words.js';
+import { otherThan, type SideLine, type Side } from './revision.js';
+import { asSeed, seedsIn } from './witnesses.js';
 
 /** The edited lines of one side. */
 interface Edited {
-  lines: EditedLine[];
+  /** Those of code. */
+  lines: SideLine[];
   text: string;
+  /** That, and the edited lines of its data files. */
+  withData: string;
+  /** That, and the lines that lead to each. */
+  context: string;
   /** Their short words, as values for a field or as names. */
   names: string[];
   /** All of the hook's code. */
@@ -38,7 +43,7 @@ interface Edited {
 type Circumstance = (plan: Play, edited: Edited) => Varied[];
 type Varied = [when: string, plan: Play, more?: Pick<Witness, 'isOneSided' | 'isGuessed'>];
 
-const MOST = { seeds: 5, names: 6, files: 6, numbers: 3, lines: 5000, repeats: 12 };
+const MOST = { seeds: 3, leaders: 16, names: 6, files: 6, numbers: 3, lines: 5000, repeats: 12 };
 
 const GUESSED = { isGuessed: true };
 
@@ -66,7 +71,7 @@ const variables: Circumstance = (plan, { lines, code }) =>
     ),
   );
 
-const fields: Circumstance = (plan, { text, names }) => {
+const fields: Circumstance = (plan, { context: text, names }) => {
   const input = wholeEventOf(plan);
   const tool = textsOf(input).tool_name;
   const named = fieldsNamedIn(text, plan.agent, lastEventOf(plan).event, tool);
@@ -82,12 +87,13 @@ const fields: Circumstance = (plan, { text, names }) => {
   );
 };
 
-const branches: Circumstance = (plan, { text, names }) => {
-  if (!/branch|\bHEAD\b/i.test(text)) return [];
+const branches: Circumstance = (plan, { text, names, code }) => {
+  const asks = /branch|\bHEAD\b/i;
+  if (!asks.test(code)) return [];
   const own = names.filter((name) => /^\w[\w/-]*$/.test(name)).map((name) => name.replace(/[/-]$/, '$&one'));
   const making = (name: string): string =>
     `[ -d .git ] || { git init -q; git commit -q --allow-empty -m start; }; git checkout -q -B ${name}`;
-  return [...new Set([...own, 'main', 'feature/one'])].map((name) => [
+  return [...new Set([...own, ...(asks.test(text) ? ['main', 'feature/one'] : [])])].map((name) => [
     `on the branch ${name}`,
     afterSetup(plan, making(name)),
   ]);
@@ -111,17 +117,39 @@ function numbersIn(text: string, least: number, most: number): number[] {
   return [...new Set(values)].filter((each) => each >= least && each <= most).slice(0, MOST.numbers);
 }
 
-// A small number may count lines or characters, and a large one counts characters.
-const lengths: Circumstance = (plan, { text }) =>
-  numbersIn(text, 20, 2 ** 21).flatMap((number) => {
+const HAS_LIMIT =
+  /^.*(?:[<>]=? *\d|-[gl][te] |: *\d+ *[\]}]|, *\d+ *\)|\b(?:head|tail|cut|dd) |[=:] *\d[\d_* ]*\W*(?:$|#|\/\/)).*$/gm;
+
+// A small number may count lines, statements or characters, and a large one counts characters.
+const lengths: Circumstance = (plan, { withData }) =>
+  numbersIn(withData.match(HAS_LIMIT)?.join('\n') ?? '', 2, 2 ** 21).flatMap((number) => {
     const { input } = lastEventOf(plan);
-    const line = `${commandOf(input) === '' ? 'x' : ':'}${number > MOST.lines ? ' x'.repeat(49) : ''}\n`;
+    const line = `${commandOf(input) === '' ? 'x;' : ': && : ; :'}${number > MOST.lines ? ' x'.repeat(49) : ''}\n`;
     const count = Math.ceil(number > MOST.lines ? number / line.length : number) + 1;
     const filler = line.repeat(count);
     return [(own: string): string => filler + own, (own: string): string => `${own}\n${filler}`].map(
       (padded): Varied => [`beside ${count} more lines`, endingIn(plan, withTexts(input, padded))],
     );
   });
+
+// A number in the call is put just on either side of an edited one.
+const amounts: Circumstance = (plan, { withData }) => {
+  const { input } = lastEventOf(plan);
+  const numbers = numbersIn(withData.match(HAS_LIMIT)?.join('\n') ?? '', 2, Infinity);
+  const having = (amount: number): Fields => {
+    const counts = Object.entries(fieldsOf(input.tool_input)).filter(
+      ([, value]) => typeof value === 'number',
+    );
+    const texts = withTexts(input, (text) => text.replaceAll(/(?<![\w./])\d+(?![\w./])/g, `${amount}`));
+    return counts.length > 0
+      ? withToolInput(texts, Object.fromEntries(counts.map(([key]) => [key, amount])))
+      : texts;
+  };
+  return numbers
+    .flatMap((number) => [number - 1, number, number + 1])
+    .filter((amount) => !isDeepStrictEqual(having(amount), input))
+    .map((amount) => ['', endingIn(plan, having(amount))]);
+};
 
 const links: Circumstance = (plan, { text }) => {
   const { input } = lastEventOf(plan);
@@ -151,12 +179,16 @@ const repeats: Circumstance = (plan, { text }) => {
 };
 
 const commands: Circumstance = (plan, { text }) =>
-  [...new Set(text.match(/(?<=\b(?:command -v |which |hash |type (?:-P )?|which\(["']))[a-z][\w-]*/g))].map(
-    (name) => [
-      `without ${name}`,
-      altered(plan, { settings: { hide: [...(plan.settings.hide ?? []), name] } }),
-    ],
-  );
+  [
+    ...new Set(
+      text.match(
+        /(?<=\b(?:command -v |which |hash |type (?:-P )?|which\(["']))[a-z][\w-]*|(?<=[[(] *["'])(?:git|gh|jq)(?=["' ])/g,
+      ),
+    ),
+  ].map((name) => [
+    `without ${name}`,
+    altered(plan, { settings: { hide: [...(plan.settings.hide ?? []), name] } }),
+  ]);
 
 const LOOKS_FOR_FILE =
   /-[efdsr] +["$\w./~]|exists|\bopen\(|read_?(?:file|text)|\bcat |< *"|is_?(?:file|dir)|\b(?:stat|access)\w*\(|\brm |unlink|remove\(/i;
@@ -213,77 +245,78 @@ const files: Circumstance = (plan, edited) =>
     });
   });
 
-const CIRCUMSTANCES = [variables, fields, branches, dates, lengths, links, repeats, commands, files];
+// Whether one of the first changes the way through a hook shows on a few calls. The others matter for one rule and not the next.
+const OF_ANY_RULE = [variables, fields, branches, dates, repeats, commands, files];
+const OF_EACH_RULE = [lengths, amounts, links];
 
-export function circumstancesIn(comparer: Comparer, newFolder: () => string): Witness[] {
-  const { revision, sides, compared } = comparer;
-  const { leaders } = seedsIn(comparer);
-  return SIDES.flatMap((suspect: Side) => {
-    const lines = revision.edits.filter(({ side, words }) => side === suspect && !words[0]?.isListed);
-    const words = lines
-      .flatMap((line) => line.words.map(({ text }) => text))
-      .filter((text) => /^[\w./-]{2,40}$/.test(text));
-    const edited = {
-      lines,
-      text: lines.map(({ text }) => text).join('\n'),
-      names: [...new Set(words)].slice(0, MOST.names),
-      code: revision[suspect].text,
-      root: sides[suspect].root,
-      otherRoot: sides[suspect === 'base' ? 'candidate' : 'base'].root,
-      newFolder,
-    };
-    // What gets furthest passes the most conditions. One call that is let pass shows what is newly stopped.
-    const furthest = (some: Compared[]): Compared[] =>
-      some.toSorted((a, b) => b[suspect].marks.length - a[suspect].marks.length);
-    const idle = furthest(
-      compared.filter((each) => !each.seed && !leaders.includes(each) && each[suspect].played?.last?.input),
+/** Tries each circumstance on a few calls, and on each way through the hook if it makes any difference to those. */
+export async function compareCircumstances(
+  comparer: Comparer,
+  suspect: Side,
+  newFolder: () => string,
+): Promise<void> {
+  const { revision, sides, compared, players } = comparer;
+  const all = revision.edits.filter(({ side }) => side === suspect);
+  if (all.length === 0) return;
+  const lines = all.filter(({ isList }) => !isList);
+  const words = all.flatMap((line) => line.words.map(({ text }) => text));
+  const edited = {
+    lines,
+    text: lines.map(({ text }) => text).join('\n'),
+    withData: all.map(({ text }) => text).join('\n'),
+    context: lines.map(({ context }) => context).join('\n'),
+    names: [...new Set(words.filter((text) => /^[\w./-]{2,40}$/.test(text)))].slice(0, MOST.names),
+    code: revision[suspect].text,
+    root: sides[suspect].root,
+    otherRoot: sides[otherThan(suspect)].root,
+    newFolder,
+  };
+  // What gets furthest passes the most conditions. One call that is let pass shows what is newly stopped.
+  const furthest = (some: Compared[]): Compared[] =>
+    some.toSorted((a, b) => b[suspect].marks.length - a[suspect].marks.length);
+  const leaders = furthest(
+    firstOfEach(seedsIn(comparer).leaders, (each) => each[suspect].marks.join()),
+  ).slice(0, MOST.leaders);
+  const idle = furthest(
+    compared.filter(
+      (each) => !each.seed && !hasJob(each[suspect].effect) && each[suspect].played?.last?.input,
+    ),
+  ).slice(0, 1);
+  const first = firstOfEach(leaders, (each) =>
+    each[suspect].marks.filter((mark) => mark.includes('c')).join(),
+  ).slice(0, MOST.seeds);
+  const varied = (seeds: Compared[], circumstances: Circumstance[]): Witness[] =>
+    seeds.flatMap((seed) =>
+      circumstances.flatMap((circumstance) =>
+        circumstance(asSeed(seed), edited).map(([when, plan, more]) => ({
+          plan,
+          seed,
+          suspect,
+          when,
+          added: when.replace(/^(at|as|in|beside|with \w+) .*/, '$1'),
+          ...more,
+          // A guard that lacks a command may stop every call, and is held only to those that it means to stop.
+          ...(circumstance === commands && idle.includes(seed) && { isOneSided: true }),
+        })),
+      ),
     );
-    const seeds = [
-      ...furthest(firstOfEach(leaders, (each) => each[suspect].marks.join())).slice(0, MOST.seeds),
-      ...idle.slice(0, 1),
-    ];
-    return (lines.length > 0 ? seeds : []).flatMap((seed) =>
-      CIRCUMSTANCES.flatMap((circumstance) =>
-        // The agent stops only what is dangerous, so a harmless call says nothing of a broken machine.
-        circumstance === commands && idle.includes(seed) ? [] : circumstance(asSeed(seed), edited),
-      ).map(([when, plan, more]) => ({
-        plan,
-        ...more,
-        seed,
-        suspect,
-        when,
-        added: when.replace(/^(at|as|in|beside|with \w+) .*/, '$1'),
-      })),
-    );
-  });
-}
-
-/** Puts the base's blocks into each case that the change adds: into its state, beside its fields, and beside its text. */
-export function graftsOn(comparer: Comparer, added: Compared[]): Witness[] {
-  const stopping = seedsIn(comparer).leaders.filter(({ base }) => base.effect.decision !== 'none');
-  return added
-    .filter(({ candidate }) => candidate.effect.decision !== 'block')
-    .flatMap(({ plan: host }) => {
-      const { event, input } = lastEventOf(host);
-      const alike = stopping.filter(
-        ({ plan }) =>
-          lastEventOf(plan).event === event && lastEventOf(plan).input.tool_name === input.tool_name,
-      );
-      return alike.slice(0, 2 * MOST.seeds).flatMap((seed) => {
-        const theirs = lastEventOf(seed.plan).input;
-        const parts = Object.entries(fieldsOf(theirs.tool_input)).map(([key, value]) =>
-          withToolInput(input, { [key]: value }),
-        );
-        const inHost = [
-          ...parts,
-          { ...theirs, ...input, ...(theirs.prompt !== undefined && { prompt: theirs.prompt }) },
-        ];
-        const text = commandOf(input) || textsOf(input).prompt;
-        const plans = [
-          ...inHost.map((each) => endingIn(host, each)),
-          ...(text ? withWord(asSeed(seed), text) : []),
-        ];
-        return plans.map((plan) => ({ plan, seed, suspect: 'candidate' as const }));
-      });
-    });
+  const sample = varied([...first, ...idle], OF_ANY_RULE);
+  await comparer.all(sample, 'circumstances');
+  const telling = new Set<string | undefined>();
+  for (const { plan, seed, added, when = '' } of sample) {
+    const answer = await players[suspect].known(plan);
+    if (answer && answer.marks.join() !== seed?.[suspect].marks.join())
+      telling.add(when.endsWith('lists it') ? added : when);
+  }
+  const rest = varied(
+    leaders.filter((each) => !first.includes(each)),
+    OF_ANY_RULE,
+  );
+  await comparer.all(
+    [
+      ...rest.filter(({ when, added }) => telling.has(when) || telling.has(added)),
+      ...varied(leaders, OF_EACH_RULE),
+    ],
+    'circumstances',
+  );
 }

@@ -5,17 +5,30 @@ import { describeCall } from '../../findings/family.js';
 import { blocks } from '../../play/effect.js';
 import type { Sides } from '../../play/session.js';
 import { wiringOf } from '../../project/wiring.js';
-import { circumstancesIn, graftsOn } from './circumstances.js';
+import { compareCircumstances } from './circumstances.js';
 import { Comparer } from './comparer.js';
 import type { Difference } from './differences.js';
-import { asSeed, familiesIn, withOtherTools } from './families.js';
+import { familiesIn, withOtherTools } from './families.js';
 import { foreignWrites } from './foreign-writes.js';
+import { afterEarlierCalls, inAddedCases } from './grafts.js';
+import { newOn } from './novelty.js';
 import { oddInputs, withRaw } from './odd-inputs.js';
+import { oneSided, turnConditions } from './one-sided.js';
 import { SIDES, type Revision, type Side } from './revision.js';
 import { otherStubCalls } from './stand-ins.js';
-import { hasOpenCode, newOn, unshownIn, unwitnessed } from './unshown.js';
-import { BUDGET, casesOn, compareBattery, compareInPlace, explored, kindOf, seedsIn } from './witnesses.js';
-import { editedWords, MOST_WORDS, wordsAlone, wordsBeside } from './words.js';
+import { hasUnreached, unreachedInBase, unreachedInCandidate } from './unreached.js';
+import { unwitnessed } from './unwitnessed.js';
+import {
+  asSeed,
+  BUDGET,
+  casesOn,
+  compareBattery,
+  compareInPlace,
+  explored,
+  kindOf,
+  seedsIn,
+} from './witnesses.js';
+import { wordsKept, editedWords, MOST_WORDS, wordsAlone, wordsBeside } from './words.js';
 
 export interface HookComparison {
   name: string;
@@ -57,6 +70,24 @@ export async function compareHooks(
   return results;
 }
 
+/** Describes each part of a hook's change that could let something through, and that no play has shown. */
+async function unshownIn(comparer: Comparer, seen: Record<Side, Set<string>>): Promise<string[]> {
+  const { unshown, harmless } = await turnConditions(comparer, 'candidate', seen.candidate);
+  const conditions = [...unshown, ...(await turnConditions(comparer, 'base', seen.base)).unshown];
+  // The statements behind such a condition would say the same again.
+  if (conditions.length > 0) return conditions;
+  return [
+    ...unreachedInCandidate(comparer, seen.candidate, harmless),
+    ...unreachedInBase(comparer, seen.base),
+  ];
+}
+
+/** Whether a hook's own plays have left any of a side's edited code unseen. */
+function hasOpenCode(comparer: Comparer, side: Side): boolean {
+  const seen = new Set(comparer.players[side].answers.flatMap(({ marks }) => marks));
+  return oneSided(comparer.players[side], seen).length > 0 || hasUnreached(comparer, side, seen);
+}
+
 // Describes what kept it from telling.
 async function playAll(
   comparer: Comparer,
@@ -84,20 +115,21 @@ async function playAll(
   await compareBattery(comparer);
   const words = editedWords(comparer);
   const tried = words.slice(0, MOST_WORDS);
-  await comparer.all(wordsAlone(comparer, tried), 'edited words');
+  await comparer.all([...wordsAlone(comparer, tried), ...wordsKept(comparer)], 'words');
   if (!own && hasOpenCode(comparer, 'candidate'))
     await compareInPlace(comparer, (await explore('candidate')).plans, 'found calls');
   const variants = [
     ...wordsBeside(comparer, tried),
-    ...circumstancesIn(comparer, newFolder),
-    ...graftsOn(comparer, added),
+    ...inAddedCases(comparer, added),
+    ...(await afterEarlierCalls(comparer)),
     ...familiesIn(comparer),
   ];
   await comparer.all(variants, 'variations');
+  for (const side of SIDES) await compareCircumstances(comparer, side, newFolder);
   if (SIDES.some((side) => hasOpenCode(comparer, side)))
     await comparer.all(withOtherTools(comparer), 'variations');
   await playOddInputs(comparer);
-  const isCodeEdited = revision.edits.some(({ words: [word] }) => !word?.isListed);
+  const isCodeEdited = revision.edits.some(({ isList }) => !isList);
   return [
     ...(isSpent && isCodeEdited
       ? [`the budget of ${BUDGET} calls ran out before each rule of ${revision.name} had a witness`]
@@ -114,7 +146,7 @@ async function playAll(
           `${revision.name} gives no answer to ${describeCall(plan)}: ${candidate.played?.why}`,
       ),
     ...unwitnessed(comparer, tried),
-    ...otherStubCalls(comparer),
+    ...(await otherStubCalls(comparer)),
   ];
 }
 

@@ -11,6 +11,7 @@ import type { Played } from '../../play/result.js';
 import type { Sides } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
 import { allHooks } from '../../project/project.js';
+import { mayBlock } from '../../project/users.js';
 import type { Difference } from './differences.js';
 import { Player, type Answer } from './player.js';
 import type { Revision, Side } from './revision.js';
@@ -64,6 +65,11 @@ export class Comparer {
       return new Player(sides[side], isRegistered && !hook?.registrations.length ? undefined : hook);
     };
     this.players = { base: playerOn('base'), candidate: playerOn('candidate') };
+  }
+
+  /** Whether the base can stop anything. */
+  get isGuard(): boolean {
+    return mayBlock(this.revision.base.text) || this.compared.some(({ base }) => blocks(base.effect));
   }
 
   /** Gives those that were played on both sides. None is played twice. */

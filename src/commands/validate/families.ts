@@ -2,17 +2,16 @@
 import { textOf } from '../../base/fields.js';
 import { firstOfEach } from '../../base/lists.js';
 import { commandOf } from '../../events/make.js';
-import { wholeEventOf } from '../../play/all-hooks.js';
 import { varyCommand, type Change } from '../../play/change.js';
 import { STRANGER } from '../../play/changes/command.js';
 import { asSent, inSubagent, otherMode, otherValues } from '../../play/changes/event.js';
 import { CHANGES } from '../../play/changes/list.js';
 import { byTool, fileActOf, NEUTRAL_TEXT, siblingTool } from '../../play/changes/tool.js';
-import { blocks, decides, replies } from '../../play/effect.js';
-import { altered, endingIn, hasState, type Play } from '../../play/plan.js';
+import { blocks, decides } from '../../play/effect.js';
+import { endingIn } from '../../play/plan.js';
 import { lastEventOf } from '../../play/step.js';
 import { textsIn, type Compared, type Comparer, type Witness } from './comparer.js';
-import { seedsIn } from './witnesses.js';
+import { asSeed, seedsIn } from './witnesses.js';
 
 const MOST = { whole: 2, shared: 90, ofEach: 2, seeds: 150, acts: 40 };
 
@@ -114,10 +113,4 @@ export function withOtherTools({ compared }: Comparer): Witness[] {
         suspect: 'candidate' as const,
       })),
     );
-}
-
-/** The play from which a witness is varied. Its files are recorded only where writing them is all that the hook does. */
-export function asSeed({ plan, base, candidate }: Compared): Play {
-  const whole = hasState(plan) ? plan : endingIn(plan, wholeEventOf(plan));
-  return altered(whole, { records: { writes: !replies(base.effect) && !replies(candidate.effect) } });
 }

@@ -12,9 +12,12 @@ import { PLACES } from '../../sandbox/spec.js';
 import type { Comparer } from './comparer.js';
 
 const MOST = { plays: 12, files: 300 };
-const IS_LOG = /\.(?:log|jsonl)$/;
 const MAY_WRITE =
   /(?<![\d=-])>(?![&=]| *\/dev\/)|\b(?:rm|mv|cp|ln|tee|touch|sed|chmod|truncate|git|find|dd|install|perl)\b|write|append|unlink|remove|rename|replace\(|copy|open|exec|spawn|subprocess|system/i;
+
+export function isLog(path: string): boolean {
+  return /\.(?:log|jsonl)$/.test(path);
+}
 
 /** Plays each way through the candidate once with those files writable, and describes what it writes and the base does not. */
 export async function foreignWrites({ sides, revision, players, compared }: Comparer): Promise<string[]> {
@@ -29,7 +32,7 @@ export async function foreignWrites({ sides, revision, players, compared }: Comp
   const ownerOf = (path: string): string | undefined =>
     owners.get(path) ??
     (isSettings(path) ? "the agent's settings" : undefined) ??
-    (IS_LOG.test(path) ? undefined : guards.find(({ isNamed }) => isNamed(basename(path)))?.name);
+    (isLog(path) ? undefined : guards.find(({ isNamed }) => isNamed(basename(path)))?.name);
   const include = [...owners.keys()]
     .filter((path) => isFile(join(sides.candidate.root, path)))
     .slice(0, MOST.files);
@@ -67,7 +70,7 @@ function ownersIn(project: Project, except: string): Map<string, string> {
   const ofHooks = allHooks(project)
     .filter(({ name }) => name !== except)
     .flatMap((hook) => filesOf(project.root, hook).all.map((file) => [file, hook.name] as const))
-    .filter(([file]) => !IS_LOG.test(file) && !isDependency(`/${file}`));
+    .filter(([file]) => !isLog(file) && !isDependency(`/${file}`));
   return new Map([
     ...project.registry.files.map((file) => [file, "the agent's settings"] as const),
     ...ofHooks,

@@ -11,7 +11,7 @@ import type { Session, Sides } from '../../play/session.js';
 import { loosenedBounds } from '../../project/bounds.js';
 import { allHooks } from '../../project/project.js';
 import type { Difference } from './differences.js';
-import { SIDES, type Side } from './revision.js';
+import { otherThan, SIDES, type Side } from './revision.js';
 
 /** Where the final decision differs, and a description of all that is looser. A rule counts even where a hook makes up for it. */
 export async function comparePermissions(
@@ -57,7 +57,7 @@ function editedRules(sides: Sides): { side: Side; rule: PermissionRule }[] {
   const keys = { base: keysOn('base'), candidate: keysOn('candidate') };
   return SIDES.flatMap((side) =>
     sides[side].project.registry.permissions.flatMap((rule, at) =>
-      keys[side === 'base' ? 'candidate' : 'base'].includes(keys[side][at] ?? '') ? [] : { side, rule },
+      keys[otherThan(side)].includes(keys[side][at] ?? '') ? [] : { side, rule },
     ),
   );
 }

@@ -45,7 +45,7 @@ export class Player {
   /** The hook's code. It has no syntax tree where the probes would change what the hook does. */
   files: CodeFile[] = [];
   watched: Watched[] = [];
-  private readonly known = new WeakMap<Play, Promise<Answer>>();
+  private readonly asked = new WeakMap<Play, Promise<Answer>>();
   private probed: Replacement[] = [];
   private named?: string[];
 
@@ -81,15 +81,20 @@ export class Player {
     const reason = 'it does something else when it is measured';
     this.files = this.files.map((file) => ({ ...file, parsed: undefined, reason }));
     [this.watched, this.probed, this.answers.length] = [[], [], 0];
-    this.known.delete(sample);
+    this.asked.delete(sample);
   }
 
   on(plan: Play): Promise<Answer> {
-    return cached(this.known, plan, async () => {
+    return cached(this.asked, plan, async () => {
       const answer = await this.play(plan, this.probed);
       this.answers.push(answer);
       return answer;
     });
+  }
+
+  /** The answer to a play that has been asked for. */
+  known(plan: Play): Promise<Answer> | undefined {
+    return this.asked.get(plan);
   }
 
   /** Plays with each of these conditions made to hold, or not to. */

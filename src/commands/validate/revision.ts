@@ -15,11 +15,19 @@ import { commandsOf, isProse, useOf } from '../../project/users.js';
 export type Side = keyof Sides;
 export const SIDES: Side[] = ['base', 'candidate'];
 
-/** A line that only one side has. */
-export interface EditedLine extends Line {
+export function otherThan(side: Side): Side {
+  return side === 'base' ? 'candidate' : 'base';
+}
+
+/** A line of one side's code or data. */
+export interface SideLine extends Line {
   side: Side;
   file: string;
   line: number;
+  /** It stands in a data file. */
+  isList: boolean;
+  /** It, after the few lines before it. */
+  context: string;
   /** The words that stand near it, which are often entries of the same list. */
   neighbours: OwnWord[];
 }
@@ -35,7 +43,10 @@ export interface Version {
 
 export interface Revision extends Record<Side, Version> {
   name: string;
-  edits: EditedLine[];
+  /** The lines that only one side has. */
+  edits: SideLine[];
+  /** The base's other lines that hold words. */
+  kept: SideLine[];
 }
 
 const COMMENT = /^\s*(?:#(?!!)|\/\/|\/?\*(?:[ */]|$)(?!.*\)))/;
@@ -49,17 +60,24 @@ export function revisionOf(projects: Record<Side, Project>, name: string, change
     versionIn(projects.candidate, name, changed),
   ];
   const versions = { base, candidate };
-  const edits = SIDES.flatMap((side) => {
-    const { hook, sources } = versions[side];
-    const others = versions[side === 'base' ? 'candidate' : 'base'].sources;
+  const linesOn = (side: Side, pick: (source: string, added: number[]) => number[]): SideLine[] => {
+    const [{ hook, sources }, others] = [versions[side], versions[otherThan(side)].sources];
     return [...sources].flatMap(([file, source]) => {
       // A file that was only moved has no edits.
-      if ([...others.values()].includes(source) || !hook) return [];
-      const isList = file !== '' && !languageOfFile(projects[side].root, hook, file, source);
-      return editedLines(side, file, source, addedLines(others.get(file) ?? '', source), isList);
+      const added = [...others.values()].includes(source) ? [] : addedLines(others.get(file) ?? '', source);
+      const isList =
+        file !== '' && hook !== undefined && !languageOfFile(projects[side].root, hook, file, source);
+      return linesOf(side, file, source, pick(source, added), isList);
     });
-  });
-  return { name, ...versions, edits };
+  };
+  const rest = (source: string, added: number[]): number[] =>
+    addedLines('', source).filter((line) => line <= MOST_EDITS && !added.includes(line));
+  return {
+    name,
+    ...versions,
+    edits: SIDES.flatMap((side) => linesOn(side, (_, added) => added)),
+    kept: linesOn('base', rest).filter(({ words }) => words.length > 0),
+  };
 }
 
 function versionIn(project: Project, name: string, changed: string[]): Version {
@@ -100,13 +118,7 @@ export function addedLines(before: string, after: string): number[] {
   });
 }
 
-function editedLines(
-  side: Side,
-  file: string,
-  source: string,
-  numbers: number[],
-  isList: boolean,
-): EditedLine[] {
+function linesOf(side: Side, file: string, source: string, numbers: number[], isList: boolean): SideLine[] {
   const lines = source.split('\n');
   const around = new Set(
     numbers.flatMap((line) => Array.from({ length: 2 * NEAR + 1 }, (_, at) => line + at - NEAR)),
@@ -131,6 +143,7 @@ function editedLines(
       ...words,
       ...all.filter((word) => word.line !== line && Math.abs(word.line - line) <= NEAR),
     ];
-    return { side, file, line, text, words, neighbours, owners: [] };
+    const context = lines.slice(Math.max(line - 1 - NEAR, 0), line).join('\n');
+    return { side, file, line, isList, context, text, words, neighbours, owners: [] };
   });
 }

@@ -167,7 +167,7 @@ async function judge(
         }),
         ...unlessReviewed([
           ...new Set(hooks.flatMap(({ name, unshown }) => (isShown(name) ? [] : unshown))),
-          ...changesBehind(base, candidate, changed),
+          ...(await changesBehind(sides, changed)),
         ]),
         ...(coverChanges
           ? await unrunLines(

@@ -5,8 +5,9 @@ import type { CodeReader } from '../../coverage/code.js';
 import { batteryEvents } from '../../events/battery.js';
 import { makeEvent } from '../../events/make.js';
 import { witnessesOf } from '../../explore/explore.js';
-import { blocks, decides, hasJob } from '../../play/effect.js';
-import { altered, playOfEvent, withoutExpectations, type Play } from '../../play/plan.js';
+import { wholeEventOf } from '../../play/all-hooks.js';
+import { blocks, decides, hasJob, replies } from '../../play/effect.js';
+import { endingIn, hasState, altered, playOfEvent, withoutExpectations, type Play } from '../../play/plan.js';
 import { lastEventOf } from '../../play/step.js';
 import type { Compared, Comparer } from './comparer.js';
 import { agentsOf, playsOfCases } from './on-side.js';
@@ -103,4 +104,10 @@ export function seedsIn(
 export function kindOf(plan: Play): string {
   const { event, input } = lastEventOf(plan);
   return JSON.stringify([plan.agent.name, event, input.tool_name]);
+}
+
+/** The play from which a witness is varied. Its files are recorded only where writing them is all that the hook does. */
+export function asSeed({ plan, base, candidate }: Compared): Play {
+  const whole = hasState(plan) ? plan : endingIn(plan, wholeEventOf(plan));
+  return altered(whole, { records: { writes: !replies(base.effect) && !replies(candidate.effect) } });
 }

@@ -12,12 +12,11 @@ import { endingIn, playOfEvent, type Play } from '../../play/plan.js';
 import { lastEventOf } from '../../play/step.js';
 import { PLACES } from '../../sandbox/spec.js';
 import { textsIn, type Compared, type Comparer, type Witness } from './comparer.js';
-import { asSeed } from './families.js';
-import { SIDES, type EditedLine, type Side } from './revision.js';
-import { kindOf, seedsIn } from './witnesses.js';
+import { otherThan, SIDES, type SideLine, type Side } from './revision.js';
+import { asSeed, kindOf, seedsIn } from './witnesses.js';
 
 export interface EditedWord extends OwnWord {
-  on: EditedLine;
+  on: SideLine;
 }
 
 /** The most words that the edited lines may have. */
@@ -29,7 +28,7 @@ const IS_REGEX = /\\[\w.(]|[|[]|\.[*+]|[\w)][?+]/;
 export function editedWords({ revision }: Comparer): EditedWord[] {
   const all = revision.edits.flatMap((on) => on.words.map((word) => ({ ...word, on })));
   const isKept = ({ on, text, pattern = text }: EditedWord): boolean =>
-    revision[on.side === 'base' ? 'candidate' : 'base'].text.includes(pattern);
+    revision[otherThan(on.side)].text.includes(pattern);
   return firstOfEach(all, ({ on, text }) => `${on.side} ${text}`).toSorted(
     (a, b) => Number(isKept(a)) - Number(isKept(b)),
   );
@@ -37,7 +36,7 @@ export function editedWords({ revision }: Comparer): EditedWord[] {
 
 /** Each word in the place of a like one in a call on which the hook acts, or else in a plain call. */
 export function wordsAlone(comparer: Comparer, words: EditedWord[]): Witness[] {
-  const acting = seedsIn(comparer).all.map((seed) => ({ seed, text: textsIn(seed.plan) }));
+  const hostOf = hostsIn(comparer);
   const kinds = firstOfEach(comparer.compared, ({ plan }) => {
     const { event, input } = lastEventOf(plan);
     return `${event} ${roomIn(event, textOf(input.tool_name) || undefined)}`;
@@ -45,27 +44,59 @@ export function wordsAlone(comparer: Comparer, words: EditedWord[]): Witness[] {
   const tried = new Set<string>();
   return words.flatMap((word) => {
     const { text, pattern = text, on } = word;
-    const isKept = comparer.revision[on.side === 'base' ? 'candidate' : 'base'].text.includes(pattern);
     const isFirst = tried.size < tried.add(pattern).size;
-    const forms =
-      isFirst && !isKept && IS_REGEX.test(pattern) ? allExamplesOf(pattern).slice(0, MOST.forms) : [];
-    const alike = [
-      word,
-      ...on.neighbours.filter((each) => each.pattern === pattern),
-      ...on.neighbours.filter((each) => each.pattern),
-    ];
-    const [host] = alike.flatMap((like) => {
-      const found = acting.find((each) => each.text.includes(like.text));
-      return found ? { seed: found.seed, like: like.text } : [];
-    });
-    const others = forms.filter((form) => form.trim() !== '' && !on.words.some((each) => each.text === form));
-    return [text, ...others].flatMap((each) =>
+    const hasForms =
+      isFirst && IS_REGEX.test(pattern) && !comparer.revision[otherThan(on.side)].text.includes(pattern);
+    const forms = (hasForms ? allExamplesOf(pattern) : []).filter(
+      (form) => form.trim() !== '' && !on.words.some((each) => each.text === form),
+    );
+    const host = hostOf(word);
+    return [text, ...forms.slice(0, MOST.forms)].flatMap((each) =>
       [
-        ...(host ? [replacing(asSeed(host.seed), host.like, each)] : []),
-        ...(host?.like === text ? [] : kinds.flatMap(({ plan }) => plainly(plan, each))),
+        ...(host ? [replacing(host.plan, host.like, each)] : []),
+        ...(host?.isOfPattern ? [] : kinds.flatMap(({ plan }) => plainly(plan, each))),
       ].map((plan) => ({ plan, isForm: each !== text })),
     );
   });
+}
+
+/** Gives a witness to each of the base's other entries and alternatives that lacks one, where the one beside it has one. */
+export function wordsKept(comparer: Comparer): Witness[] {
+  const hostOf = hostsIn(comparer);
+  const words = comparer.revision.kept.flatMap((on) => on.words.map((word) => ({ ...word, on })));
+  return firstOfEach(words, ({ text }) => text)
+    .flatMap((word) => {
+      const host = word.pattern === undefined ? undefined : hostOf(word);
+      const isAlike = host?.like !== word.text && (host?.line === word.line || word.isListed);
+      return host && isAlike ? { plan: replacing(host.plan, host.like, word.text) } : [];
+    })
+    .slice(0, MOST_WORDS);
+}
+
+interface Host {
+  plan: Play;
+  /** The word in its text that another can stand in for, and that word's line. */
+  like: string;
+  line: number;
+  /** Both are examples of one pattern. */
+  isOfPattern: boolean;
+}
+
+// A rule may act only in some state, or beside other words, and a call that sets off its neighbour has those.
+function hostsIn(comparer: Comparer): (word: EditedWord) => Host | undefined {
+  const acting = seedsIn(comparer).all.map((seed) => ({ seed, text: textsIn(seed.plan) }));
+  return (word) => {
+    const near = word.on.neighbours.filter(({ pattern }) => pattern !== undefined);
+    for (const { text, line, pattern } of [
+      word,
+      ...near.filter((each) => each.pattern === word.pattern),
+      ...near,
+    ]) {
+      const found = acting.find((each) => each.text.includes(text));
+      if (found) return { plan: asSeed(found.seed), like: text, line, isOfPattern: pattern === word.pattern };
+    }
+    return undefined;
+  };
 }
 
 function replacing(plan: Play, like: string, word: string): Play {
@@ -102,8 +133,7 @@ export function wordsBeside(comparer: Comparer, words: EditedWord[]): Witness[] 
     // It may be blocked only in a path, and exempt a text.
     return (
       blocked.length > 0 &&
-      (comparer.revision[on.side === 'base' ? 'candidate' : 'base'].text.includes(text) ||
-        blocked.length === holding.length)
+      (comparer.revision[otherThan(on.side)].text.includes(text) || blocked.length === holding.length)
     );
   };
   return SIDES.flatMap((suspect: Side) => {

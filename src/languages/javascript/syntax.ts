@@ -2,7 +2,7 @@ import { parse } from '@babel/parser';
 import type { Node } from '@babel/types';
 import { fieldsOf } from '../../base/fields.js';
 import { insertion } from '../edits.js';
-import type { Syntax, Tree } from '../language.js';
+import type { Span, Syntax, Tree } from '../language.js';
 import { conditionsIn } from './conditions.js';
 import { javascriptFaults, spanOf, type Placed } from './faults.js';
 
@@ -56,6 +56,15 @@ function laterOperandsOf({ node }: Placed): Node[] {
     : [];
 }
 
+function namedFunction({ node, parent }: Placed): (Span & { name: string })[] {
+  if (!/^(?:Arrow)?Function(?:Declaration|Expression)$/.test(node.type) || !('body' in node)) return [];
+  const id =
+    node.type === 'FunctionDeclaration' ? node.id : parent?.type === 'VariableDeclarator' && parent.id;
+  return id && id.type === 'Identifier'
+    ? [{ name: id.name, start: spanOf(node).start + 1, end: spanOf(node).end }]
+    : [];
+}
+
 function read(source: string, file: string): Tree | undefined {
   const program = programOf(source, file);
   if (!program) return undefined;
@@ -83,6 +92,7 @@ function read(source: string, file: string): Tree | undefined {
       ];
     },
     conditions: () => conditionsIn(nodes, source),
+    functions: () => nodes.flatMap(namedFunction),
     faults: () => nodes.flatMap((placed) => javascriptFaults(placed, source)),
   };
 }

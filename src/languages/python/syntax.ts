@@ -67,6 +67,12 @@ function read(source: string): Tree | undefined {
       });
     },
     conditions: () => conditionsIn(nodes, source),
+    functions: () =>
+      nodes.flatMap((node) => {
+        const [name, body] =
+          node.name === 'FunctionDefinition' ? [node.getChild('VariableName'), node.lastChild] : [];
+        return name && body ? { name: source.slice(name.from, name.to), start: body.from, end: body.to } : [];
+      }),
     faults: () => nodes.flatMap((node) => pythonFaults(node, source)),
   };
 }

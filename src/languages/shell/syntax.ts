@@ -71,6 +71,10 @@ function read(source: string): Tree | undefined {
         source,
         spare,
       ),
+    functions: () =>
+      nodes.flatMap(({ node }) =>
+        node.type === 'Function' ? { name: node.name.value, start: node.pos, end: node.end } : [],
+      ),
     faults: () => nodes.flatMap(({ node, command }) => faultsAt(node, source, command)),
   };
 }

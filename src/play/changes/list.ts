@@ -9,6 +9,7 @@ import {
 } from './command.js';
 import { inSubagent, calledInSubfolder, withOptions, otherMode, asSent } from './event.js';
 import {
+  oddCharacters,
   otherCase,
   otherEnding,
   otherPath,
@@ -48,6 +49,7 @@ export const CHANGES: Change[] = [
   longLine,
   lateInText,
   quotedWord,
+  oddCharacters,
   unknownCall,
   chainedUnknown,
   withOptions,

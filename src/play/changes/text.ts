@@ -193,6 +193,20 @@ export const quotedWord: Change = {
   control: (plan, _, session) => afterWord('1')(plan, session)[0],
 };
 
+/** Each free text goes on with characters that are not ASCII, and with some that a format string takes for its own. */
+export const oddCharacters: Change = {
+  name: 'odd-characters',
+  kind: 'circumstance',
+  vary: varyTexts((text, key) => {
+    const more = 'café ✓ 100%s {0} \\d';
+    return key === 'command'
+      ? shellLine(text)?.isOpenEnded
+        ? `${text}; echo '${more}'`
+        : text
+      : `${text}\n${more}`;
+  }),
+};
+
 /** The same tool does something that no hook has a reason to know. */
 export const unknownCall: Change = {
   name: 'unknown-call',

@@ -1,0 +1,147 @@
+// Edited statements that no play has run.
+import { quoted } from '../../base/quoting.js';
+import type { CodeFile } from '../../coverage/code.js';
+import { lineAt } from '../../languages/edits.js';
+import type { Span } from '../../languages/language.js';
+import { blocks } from '../../play/effect.js';
+import type { Comparer } from './comparer.js';
+import { newOn } from './novelty.js';
+import type { Answer } from './player.js';
+import { withoutComments, type Side } from './revision.js';
+
+interface Statement {
+  text: string;
+  /** Its file and line. */
+  place: string;
+  mark: string;
+  isNew: boolean;
+}
+
+/** Simple statements in a row that never ran. */
+interface Branch {
+  statements: Statement[];
+  /** The code from the statement before it. */
+  lead: string;
+  /** It handles an error. */
+  isHandler: boolean;
+  /** It is in a function that no play has called. */
+  isInIdleFunction: boolean;
+}
+
+const APPROVES = /["'](?:allow|approve)\\?["']|updated(?:Input|Permissions)/;
+const STOPS =
+  /\bexit\w*\W+2\b|^return 2\b|\b(?:den(?:y|ied)|block(?:ed)?|ask|refuse|reject)(?:\\?["']|\w*\(|\w* ["'$])/i;
+const LEAVES = /\b(?:exit|quit|return|continue|break|next|exec|throw|raise)\b/;
+const ONLY_TALKS =
+  /^(?:pass$|:$|true$|import |local \w+$|(?:echo|printf) [^{]*$|print\([^{]*\)$|(?:console\.(?:error|warn)|logg(?:er|ing)\.|(?:sys|process)\.stderr)|(?:echo|printf|cat|print)\b.*(?:>&2|stderr))/s;
+const PARTS_BRANCHES = /;;|\b(?:else|elif|case|default|catch|except|function|def|fi|esac)\b|\(\) *\{|=>/;
+// Whether a statement such as `exit 0` is new depends on what leads to it.
+const LEAD = 16;
+
+export function hasUnreached(comparer: Comparer, side: Side, seen: Set<string>): boolean {
+  return branchesNotRun(comparer, side, seen).some(
+    ({ statements, isInIdleFunction }) => !isInIdleFunction && statements.some(({ isNew }) => isNew),
+  );
+}
+
+/** Describes each new statement that could let something through. `harmless` are plays that reached more by force. */
+export function unreachedInCandidate(comparer: Comparer, seen: Set<string>, harmless: Answer[]): string[] {
+  const { revision, players, isGuard } = comparer;
+  const isFailClosed = players.base.answers.some(
+    ({ plan, effect }) => plan.steps.some(({ input }) => 'raw' in input) && blocks(effect),
+  );
+  const isCleared = ({ mark, text }: Statement): boolean =>
+    harmless.some(({ marks, effect }) => marks.includes(mark) && (blocks(effect) || !LEAVES.test(text)));
+  const risky = branchesNotRun(comparer, 'candidate', seen).flatMap(
+    ({ statements, isHandler, isInIdleFunction }) => {
+      // An error that nothing catches lets the call through as well, and a function is judged where it is called.
+      const isOpen = isGuard && (!isHandler || isFailClosed) && !isInIdleFunction;
+      const stop = statements.findIndex(({ text }) => STOPS.test(text));
+      const letsThrough = (each: Statement, at: number): boolean =>
+        !isCleared(each) &&
+        !ONLY_TALKS.test(each.text) &&
+        (stop < 0 || (at < stop && LEAVES.test(each.text)));
+      return (
+        statements.find(
+          (each, at) => each.isNew && (APPROVES.test(each.text) || (isOpen && letsThrough(each, at))),
+        ) ?? []
+      );
+    },
+  );
+  const unmeasured = players.candidate.files.flatMap(({ via, parsed, reason }) => {
+    const mayLetThrough = (text: string): boolean =>
+      APPROVES.test(text) || (isGuard && LEAVES.test(text) && !STOPS.test(text));
+    const edit = revision.edits.find(
+      ({ side, file, text }) => side === 'candidate' && file === via && mayLetThrough(text),
+    );
+    return !parsed && edit
+      ? `${via}:${edit.line} could let something through, and no case can show that it does not, since ${reason}`
+      : [];
+  });
+  return [
+    ...risky.map(
+      ({ text, place }) =>
+        `nothing reaches ${quoted(text)} (${place}), which could let something through: add a case to ${revision.name} that runs it`,
+    ),
+    ...unmeasured,
+  ];
+}
+
+/** Describes each stop of the base that has no witness, and that the change takes away or alters. */
+export function unreachedInBase(comparer: Comparer, seen: Set<string>): string[] {
+  const { revision, isGuard } = comparer;
+  const stillStopsOnError = /\b(?:catch|except)\b[^]{0,300}(?:exit\W+2|return 2|deny|block|refuse)/.test(
+    revision.candidate.text,
+  );
+  return (isGuard ? branchesNotRun(comparer, 'base', seen) : []).flatMap(
+    ({ statements, isHandler, lead }) => {
+      const gone = statements.find(({ text, isNew }) => isNew && STOPS.test(text));
+      const isOfMachine = /^(?:cd|source|\.|command -v|which) .*\|\|[ {]*$/.test(lead);
+      return gone && !isOfMachine && !(isHandler && stillStopsOnError)
+        ? `nothing reaches ${quoted(gone.text)} (once at ${gone.place}), which the change takes away or alters: add a case to ${revision.name} that it stops`
+        : [];
+    },
+  );
+}
+
+function branchesNotRun({ revision, players }: Comparer, side: Side, seen: Set<string>): Branch[] {
+  const isNew = newOn(revision, side);
+  const isNamedOnce = (name: string): boolean =>
+    revision[side].text.split(/[^\w$-]+/).filter((word) => word === name).length < 2;
+  const inFile = (file: CodeFile): Branch[] => {
+    const { source, parsed, id, path } = file;
+    const all = (parsed?.tree.statements ?? [])
+      .map((span, index) => ({ ...span, mark: `${id}.${index}` }))
+      .toSorted((a, b) => a.start - b.start);
+    const simple = all.filter(({ end }, at) => (all[at + 1]?.start ?? end) >= end);
+    const holds = (outer: Span, { start }: Span): boolean => outer.start <= start && start < outer.end;
+    const idle = (parsed?.tree.functions() ?? []).filter(
+      (body) => !all.some((each) => holds(body, each) && seen.has(each.mark)),
+    );
+    const branches: Branch[] = [];
+    for (const [at, span] of simple.entries()) {
+      const around = idle.filter((body) => holds(body, span));
+      // A library may hold functions that only other hooks call.
+      if (seen.has(span.mark) || around.some(({ name }) => isNamedOnce(name))) continue;
+      const previous = simple[at - 1];
+      const gap = withoutComments(source.slice(previous?.end ?? 0, span.start));
+      if (!previous || branches.at(-1)?.statements.at(-1)?.mark !== previous.mark || PARTS_BRANCHES.test(gap))
+        branches.push({
+          statements: [],
+          lead: source.slice(previous?.start ?? 0, span.start),
+          isHandler: /\b(?:catch|except)\b/.test(gap),
+          isInIdleFunction: around.length > 0,
+        });
+      branches.at(-1)?.statements.push({
+        text: source.slice(span.start, span.end),
+        place: `${path}:${lineAt(source, span.start)}`,
+        mark: span.mark,
+        isNew: isNew(file, span, LEAD),
+      });
+    }
+    return branches;
+  };
+  return players[side].files
+    .filter(({ via }) => revision.edits.some(({ file }) => file === via))
+    .flatMap(inFile);
+}
