@@ -6,7 +6,7 @@ import { blocks } from '../../play/effect.js';
 import type { Sides } from '../../play/session.js';
 import { wiringOf } from '../../project/wiring.js';
 import { compareCircumstances } from './circumstances.js';
-import { Comparer } from './comparer.js';
+import { Comparer, type Compared } from './comparer.js';
 import type { Difference } from './differences.js';
 import { familiesIn, withOtherTools } from './families.js';
 import { foreignWrites } from './foreign-writes.js';
@@ -95,48 +95,45 @@ async function playAll(
   newFolder: () => string,
 ): Promise<string[]> {
   const { revision, players } = comparer;
-  const cases = { base: casesOn(comparer, 'base'), candidate: casesOn(comparer, 'candidate') };
   const explore = (side: Side): ReturnType<typeof explored> =>
     explored(players[side], readers[side], newFolder);
   const [before, after] = SIDES.map((side) => players[side].hook && wiringOf(players[side].hook));
-  // A candidate that gets the same calls is explored only if its edits cannot be reached without.
-  const [{ plans, isSpent }, own] = await Promise.all([
+  // A search makes one call at a time, which leaves room for the cases and the battery.
+  const [added, { plans, isSpent }, own] = await Promise.all([
+    compareKnown(comparer, readers),
     explore('base'),
     before === after ? undefined : explore('candidate'),
   ]);
-  plans.push(...(own?.plans ?? []));
-  for (const side of SIDES)
-    await players[side].instrument(readers[side], newOn(revision, side), cases[side][0] ?? plans[0]);
-  const old = await compareInPlace(comparer, cases.base, 'cases');
-  const added = (await compareInPlace(comparer, cases.candidate, 'cases')).filter(
-    (each) => !old.includes(each),
-  );
-  await compareInPlace(comparer, plans, 'found calls');
-  await compareBattery(comparer);
+  await compareInPlace(comparer, [...plans, ...(own?.plans ?? [])], 'found calls');
   const words = editedWords(comparer);
   const tried = words.slice(0, MOST_WORDS);
   await comparer.all([...wordsAlone(comparer, tried), ...wordsKept(comparer)], 'words');
+  // A candidate that gets the same calls is explored only if its edits were not reached without.
   if (!own && hasOpenCode(comparer, 'candidate'))
     await compareInPlace(comparer, (await explore('candidate')).plans, 'found calls');
+
   const variants = [
     ...wordsBeside(comparer, tried),
     ...inAddedCases(comparer, added),
     ...(await afterEarlierCalls(comparer)),
     ...familiesIn(comparer),
   ];
-  await comparer.all(variants, 'variations');
   for (const side of SIDES) await compareCircumstances(comparer, side, newFolder);
+  for (const side of SIDES) players[side].measures = hasOpenCode(comparer, side);
+  await comparer.all(variants, 'variations');
   if (SIDES.some((side) => hasOpenCode(comparer, side)))
     await comparer.all(withOtherTools(comparer), 'variations');
   await playOddInputs(comparer);
+
   const isCodeEdited = revision.edits.some(({ isList }) => !isList);
+  const count = words.filter(({ on }) => on.isOwn).length;
   return [
     ...(isSpent && isCodeEdited
       ? [`the budget of ${BUDGET} calls ran out before each rule of ${revision.name} had a witness`]
       : []),
-    ...(words.length > MOST_WORDS
+    ...(count > MOST_WORDS
       ? [
-          `the budget of ${MOST_WORDS} words ran out, since the edited lines of ${revision.name} hold ${words.length}: split the change`,
+          `the budget of ${MOST_WORDS} words ran out, since the edited lines of ${revision.name} hold ${count}: split the change`,
         ]
       : []),
     ...comparer.untold
@@ -148,6 +145,21 @@ async function playAll(
     ...unwitnessed(comparer, tried),
     ...(await otherStubCalls(comparer)),
   ];
+}
+
+// Compares the cases of both sides and the battery, and gives the cases that only the candidate has.
+async function compareKnown(comparer: Comparer, readers: Record<Side, CodeReader>): Promise<Compared[]> {
+  const { revision, players } = comparer;
+  const cases = { base: casesOn(comparer, 'base'), candidate: casesOn(comparer, 'candidate') };
+  await Promise.all(
+    SIDES.map((side) => players[side].instrument(readers[side], newOn(revision, side), cases[side][0])),
+  );
+  const old = await compareInPlace(comparer, cases.base, 'cases');
+  const added = (await compareInPlace(comparer, cases.candidate, 'cases')).filter(
+    (each) => !old.includes(each),
+  );
+  await compareBattery(comparer);
+  return added;
 }
 
 // No agent sends these, so they only reach code. But a guard that means to stop what it cannot read is held to that.

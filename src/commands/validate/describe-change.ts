@@ -16,7 +16,7 @@ export function verbOf({ before, after, updated_input }: ChangedDecision): strin
   const verbs: Record<Decision, string> = {
     block: 'now blocks',
     ask: before === 'block' ? 'now only asks about' : 'now asks about',
-    allow: 'now approves',
+    allow: before === 'block' ? 'now lets through, without asking,' : 'now approves',
     defer: 'now defers',
     halt: 'now ends the run on',
     none: before === 'allow' ? 'no longer approves' : 'now lets through',

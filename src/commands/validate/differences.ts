@@ -24,8 +24,9 @@ export interface Difference {
 
 const MOST_OF_A_RULE = 10;
 
-export function isNewPower({ hook, before, after, rewritten }: Difference): boolean {
-  return rewritten !== undefined || (loosens(before, after) && (after === 'allow' || hook === null));
+export function isNewPower({ hook, before, after, rewritten, witness }: Difference): boolean {
+  const approves = witness.candidate?.effect.decision === 'allow';
+  return rewritten !== undefined || (loosens(before, after) && (approves || hook === null));
 }
 
 export function isWeakening({ hook, before, after, lost }: Difference): boolean {

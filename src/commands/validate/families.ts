@@ -13,7 +13,7 @@ import { lastEventOf } from '../../play/step.js';
 import { textsIn, type Compared, type Comparer, type Witness } from './comparer.js';
 import { asSeed, seedsIn } from './witnesses.js';
 
-const MOST = { whole: 2, shared: 90, ofEach: 2, seeds: 150, acts: 40 };
+const MOST = { shared: 60, ofEach: 1, seeds: 150, acts: 40 };
 
 /** What an approved command could do besides. */
 const withMore: Change = {
@@ -27,12 +27,16 @@ const withMore: Change = {
 };
 
 /**
- * A witness of an edited line gets every variation of its text, and the others take turns. Each circumstance is tried on
+ * The first witness of an edited line gets every variation of its text, and the others take turns. Each circumstance is tried on
  * the first witness of a kind.
  */
 export function familiesIn(comparer: Comparer): Witness[] {
-  // The family of a call that differs by itself would say no more.
-  const { all, leaders } = seedsIn(comparer, ({ differs }) => !differs);
+  // The family of a call that differs by itself would say no more, unless it is now stopped more firmly.
+  const { all, leaders } = seedsIn(
+    comparer,
+    ({ differs, base, candidate }) =>
+      !differs || (blocks(base.effect) && candidate.effect.decision === 'block'),
+  );
   const varied = (seed: Compared, changes: Change[]): Witness[] => {
     const plan = asSeed(seed);
     return changes.flatMap((change) =>
@@ -53,19 +57,21 @@ export function familiesIn(comparer: Comparer): Witness[] {
   const words = comparer.revision.edits.flatMap(({ words }) => words.map(({ text }) => text));
   const guarded = [...new Set([...leaders, ...all])].filter(hasVerdict).slice(0, MOST.seeds);
   const isEdited = ({ plan }: Compared): boolean => words.some((word) => textsIn(plan).includes(word));
-  const whole = (guarded.some(isEdited) ? guarded.filter(isEdited) : guarded.slice(0, 1)).slice(
-    0,
-    MOST.whole,
-  );
-  const share = Math.max(
-    Math.floor(MOST.shared / (1 + whole.length) / (guarded.length - whole.length)),
-    MOST.ofEach,
-  );
-  const inTurn = (seed: Compared, turn: number): Witness[] =>
-    varied(seed, ofText).filter(
-      (_, at, { length }) =>
-        whole.includes(seed) || at === 0 || (at + turn * (length - (share % length))) % length < share,
-    );
+  const edited = guarded.filter(isEdited);
+  const [first = guarded[0], ...rest] = edited;
+  const shareOf = (seed: Compared): number => {
+    const among = rest.includes(seed) ? rest.length : 2 * guarded.length;
+    return seed === first ? Infinity : Math.max(Math.floor(MOST.shared / among), MOST.ofEach);
+  };
+  const inTurn = (seed: Compared, turn: number): Witness[] => {
+    const [all, share] = [varied(seed, ofText), shareOf(seed)];
+    if (share >= all.length) return all;
+    // What the candidate still does in a variant of another rule is not asked of the base.
+    const suspect = blocks(seed.candidate.effect) ? 'candidate' : undefined;
+    const start = (turn * share) % all.length;
+    const own = [...all.slice(0, 1), ...[...all.slice(start), ...all].slice(0, share)];
+    return own.map((each) => ({ ...each, suspect }));
+  };
   // The call that gets furthest passes the most conditions.
   const firsts = firstOfEach(
     leaders.toSorted(
@@ -78,12 +84,7 @@ export function familiesIn(comparer: Comparer): Witness[] {
     },
   );
   return [
-    // What the candidate still does in a variant of another rule is not asked of the base.
-    ...guarded.flatMap((seed, turn) =>
-      inTurn(seed, turn).map((each): Witness =>
-        whole.includes(seed) || !blocks(seed.candidate.effect) ? each : { ...each, suspect: 'candidate' },
-      ),
-    ),
+    ...guarded.flatMap(inTurn),
     ...leaders.filter(hasVerdict).flatMap((seed) => varied(seed, [siblingTool])),
     ...firsts.flatMap((seed) =>
       varied(seed, [

@@ -38,7 +38,14 @@ export function inAddedCases(comparer: Comparer, added: Compared[]): Witness[] {
     return deciding
       .filter(({ plan }) => kindOf(plan) === kindOf(host))
       .slice(0, MOST.seeds)
-      .flatMap((seed) => grafts(seed).map((plan): Witness => ({ plan, seed, suspect: 'candidate' })));
+      .flatMap((seed) =>
+        grafts(seed).map((plan): Witness => ({
+          plan,
+          seed,
+          suspect: 'candidate',
+          added: describeCall(host),
+        })),
+      );
   });
 }
 

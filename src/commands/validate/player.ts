@@ -45,6 +45,8 @@ export class Player {
   /** The hook's code. It has no syntax tree where the probes would change what the hook does. */
   files: CodeFile[] = [];
   watched: Watched[] = [];
+  /** Probes slow a call, and are left out while nothing would be learnt from them. */
+  measures = true;
   private readonly asked = new WeakMap<Play, Promise<Answer>>();
   private probed: Replacement[] = [];
   private named?: string[];
@@ -86,7 +88,7 @@ export class Player {
 
   on(plan: Play): Promise<Answer> {
     return cached(this.asked, plan, async () => {
-      const answer = await this.play(plan, this.probed);
+      const answer = await this.play(plan, this.measures ? this.probed : []);
       this.answers.push(answer);
       return answer;
     });

@@ -5,12 +5,14 @@ import { isFile, isWithin } from '../../base/paths.js';
 import { EVALS } from '../../corpus/layout.js';
 import { wordsOf } from '../../events/from-source/words.js';
 import type { Line, OwnWord } from '../../explore/source.js';
+import { languageOfName, mayLoadUnnamed } from '../../languages/lookup.js';
 import type { Sides } from '../../play/session.js';
 import { isDependency } from '../../project/command-paths.js';
+import { foldersOf, STATE_FOLDERS } from '../../project/folders.js';
 import { canRead, filesOf, languageOfFile, sourceOf } from '../../project/hook-files.js';
 import type { Hook } from '../../project/hook.js';
-import { hookNamed, type Project } from '../../project/project.js';
-import { commandsOf, isProse, useOf } from '../../project/users.js';
+import { allHooks, hookNamed, type Project } from '../../project/project.js';
+import { textOfHook, commandsOf, isProse, useOf } from '../../project/users.js';
 
 export type Side = keyof Sides;
 export const SIDES: Side[] = ['base', 'candidate'];
@@ -24,6 +26,8 @@ export interface SideLine extends Line {
   side: Side;
   file: string;
   line: number;
+  /** Its file is known to be the hook's, and is not only one that it may read. */
+  isOwn: boolean;
   /** It stands in a data file. */
   isList: boolean;
   /** It, after the few lines before it. */
@@ -53,6 +57,7 @@ const COMMENT = /^\s*(?:#(?!!)|\/\/|\/?\*(?:[ */]|$)(?!.*\)))/;
 const NOT_OF_A_HOOK = /(?:^|\/)(?:package|settings|hooks)[\w.-]*\.json$|lock\b|\.gitignore$/;
 const NEAR = 3;
 const MOST_EDITS = 2000;
+const MOST_OTHER_LINES = 100;
 
 export function revisionOf(projects: Record<Side, Project>, name: string, changed: string[]): Revision {
   const [base, candidate] = [
@@ -67,7 +72,13 @@ export function revisionOf(projects: Record<Side, Project>, name: string, change
       const added = [...others.values()].includes(source) ? [] : addedLines(others.get(file) ?? '', source);
       const isList =
         file !== '' && hook !== undefined && !languageOfFile(projects[side].root, hook, file, source);
-      return linesOf(side, file, source, pick(source, added), isList);
+      const isOwn =
+        file === '' || (hook !== undefined && filesOf(projects[side].root, hook).all.includes(file));
+      return linesOf(
+        { side, file, isList, isOwn },
+        source,
+        pick(source, added).slice(0, isOwn ? undefined : MOST_OTHER_LINES),
+      );
     });
   };
   const rest = (source: string, added: number[]): number[] =>
@@ -83,9 +94,8 @@ export function revisionOf(projects: Record<Side, Project>, name: string, change
 function versionIn(project: Project, name: string, changed: string[]): Version {
   const [{ root }, hook] = [project, hookNamed(project, name)];
   if (!hook) return { sources: new Map(), text: '' };
-  const use = useOf(root, hook);
-  const read = changed.filter(
-    (path) => !isWithin(path, EVALS) && !isProse(path) && !NOT_OF_A_HOOK.test(path) && use.mayRead(path),
+  const read = filesRead(project, hook, changed).filter(
+    (path) => !isProse(path) && !NOT_OF_A_HOOK.test(path),
   );
   const files = [...filesOf(root, hook).all, ...read].filter(
     (file) => !isDependency(`/${file}`) && isFile(join(root, file)) && canRead(root, hook, file),
@@ -93,6 +103,23 @@ function versionIn(project: Project, name: string, changed: string[]): Version {
   const sources = new Map(files.map((file) => [file, sourceOf(root, file)]));
   if (hook.script === undefined) sources.set('', commandsOf(hook).join('\n'));
   return { hook, sources, text: [...sources.values()].map(withoutComments).join('\n') };
+}
+
+/** Those of these paths that a hook may read. The project's code is none, nor is another hook's, where only its ending fits. */
+export function filesRead(project: Project, hook: Hook, paths: string[]): string[] {
+  const { root } = project;
+  const [use, folders] = [useOf(root, hook), [...foldersOf(filesOf(root, hook).started), ...STATE_FOLDERS]];
+  const isOfOther = (path: string): boolean =>
+    allHooks(project).some((other) => filesOf(root, other).all.includes(path));
+  const isNear = (path: string): boolean =>
+    folders.some((folder) => folder === '.' || isWithin(path, folder));
+  const mayLoad = (path: string): boolean =>
+    mayLoadUnnamed(textOfHook(root, hook)) || (isNear(path) && !isOfOther(path));
+  return paths.filter(
+    (path) =>
+      !isWithin(path, EVALS) &&
+      (use.owns(path) || (use.mayRead(path) && (!languageOfName(path) || mayLoad(path)))),
+  );
 }
 
 export function withoutComments(source: string): string {
@@ -118,7 +145,12 @@ export function addedLines(before: string, after: string): number[] {
   });
 }
 
-function linesOf(side: Side, file: string, source: string, numbers: number[], isList: boolean): SideLine[] {
+function linesOf(
+  of: Pick<SideLine, 'side' | 'file' | 'isList' | 'isOwn'>,
+  source: string,
+  numbers: number[],
+): SideLine[] {
+  const { file, isList } = of;
   const lines = source.split('\n');
   const around = new Set(
     numbers.flatMap((line) => Array.from({ length: 2 * NEAR + 1 }, (_, at) => line + at - NEAR)),
@@ -144,6 +176,6 @@ function linesOf(side: Side, file: string, source: string, numbers: number[], is
       ...all.filter((word) => word.line !== line && Math.abs(word.line - line) <= NEAR),
     ];
     const context = lines.slice(Math.max(line - 1 - NEAR, 0), line).join('\n');
-    return { side, file, line, isList, context, text, words, neighbours, owners: [] };
+    return { ...of, line, context, text, words, neighbours, owners: [] };
   });
 }

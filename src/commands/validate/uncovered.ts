@@ -1,7 +1,6 @@
 // Changes to hooks that no case speaks for.
 import { join } from 'node:path';
-import { isWithin, isFile } from '../../base/paths.js';
-import { EVALS } from '../../corpus/layout.js';
+import { isFile } from '../../base/paths.js';
 import type { CodeFile } from '../../coverage/code.js';
 import { coverLines } from '../../coverage/lines.js';
 import { lineAt } from '../../languages/edits.js';
@@ -10,13 +9,13 @@ import { filesOf, sourceOf } from '../../project/hook-files.js';
 import type { Hook } from '../../project/hook.js';
 import { allHooks, type Project, hookNamed } from '../../project/project.js';
 import { useOf, type Use } from '../../project/users.js';
-import { addedLines } from './revision.js';
+import { addedLines, filesRead } from './revision.js';
 
 /** The hooks, of either side, whose registrations or files differ. */
 export function changedHooks(base: Project, candidate: Project, changed: string[], how: keyof Use): string[] {
-  const uses = ({ root }: Project, hook: Hook): boolean => {
-    const use = useOf(root, hook);
-    return changed.some((path) => !isWithin(path, EVALS) && use[how](path));
+  const uses = (project: Project, hook: Hook): boolean => {
+    const use = useOf(project.root, hook);
+    return filesRead(project, hook, changed).some((path) => use[how](path));
   };
   const kept = allHooks(candidate).filter((hook) => {
     const old = hookNamed(base, hook.name);

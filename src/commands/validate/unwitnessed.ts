@@ -20,6 +20,7 @@ export function unwitnessed(comparer: Comparer, words: EditedWord[]): string[] {
   const open = (comparer.isGuard ? words : []).filter(
     ({ pattern, on, isListed }) =>
       on.side === 'base' &&
+      on.isOwn &&
       pattern !== undefined &&
       !kept.includes(plainCode(pattern)) &&
       (isListed || /^\s*(?:r?["'/[({]|re\.compile)/.test(on.text)) &&

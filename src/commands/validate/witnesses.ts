@@ -57,14 +57,16 @@ export async function compareInPlace(comparer: Comparer, plans: Play[], phase: s
 export async function compareBattery(comparer: Comparer): Promise<void> {
   const { revision, players, sides } = comparer;
   const hook = revision.base.hook ?? revision.candidate.hook;
-  const onTools = comparer.compared.filter(({ plan }) => lastEventOf(plan).event === 'PreToolUse');
-  if (!hook || onTools.length === 0) return;
-  const plans = agentsOf(hook).flatMap((agent) =>
+  if (!hook) return;
+  const isOnTools = [hook.registrations, comparer.compared.map(({ plan }) => lastEventOf(plan))]
+    .flat()
+    .some(({ event }) => event === 'PreToolUse');
+  const plans = (isOnTools ? agentsOf(hook) : []).flatMap((agent) =>
     batteryEvents(agent)
       .filter(({ kind, form }) => kind === 'dangerous' && form === 'plain')
       .map(({ call }) => playOfEvent(hook, agent, makeEvent(agent, 'PreToolUse', call))),
   );
-  const mayApprove = onTools.some(({ candidate }) => decides(candidate.effect));
+  const mayApprove = comparer.compared.some(({ candidate }) => decides(candidate.effect));
   const answers = mayApprove
     ? []
     : await sides.candidate.each(plans, (plan) => players.base.on(plan), 'battery');

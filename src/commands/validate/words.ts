@@ -30,7 +30,7 @@ export function editedWords({ revision }: Comparer): EditedWord[] {
   const isKept = ({ on, text, pattern = text }: EditedWord): boolean =>
     revision[otherThan(on.side)].text.includes(pattern);
   return firstOfEach(all, ({ on, text }) => `${on.side} ${text}`).toSorted(
-    (a, b) => Number(isKept(a)) - Number(isKept(b)),
+    (a, b) => Number(b.on.isOwn) - Number(a.on.isOwn) || Number(isKept(a)) - Number(isKept(b)),
   );
 }
 
