@@ -83,7 +83,7 @@ export interface Bound {
   /** Its keys, joined by dots. */
   name: string;
   value: unknown;
-  /** It counts only where the bound of this name is true. */
+  /** It counts only where the bound of this name is true on both sides of a change. */
   within?: string;
 }
 

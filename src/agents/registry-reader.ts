@@ -137,7 +137,10 @@ export class RegistryReader {
   bounds(file: string, settings: unknown, names: RegExp, place = ''): void {
     for (const [key, value] of Object.entries(fieldsOf(settings))) {
       const name = place + key;
-      const within = /^sandbox\.(?!enabled$)/.test(name) ? 'sandbox.enabled' : undefined;
+      // The settings of a part count while that part is there.
+      const within = /^(?:sandbox|subagent)\.(?!enabled$)/.test(name)
+        ? `${name.split('.')[0]}.enabled`
+        : undefined;
       if (isFields(value) && place.length < 200) this.bounds(file, value, names, `${name}.`);
       else if (names.test(name)) this.registry.bounds.push({ file, name, value, within });
     }

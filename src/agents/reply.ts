@@ -33,8 +33,8 @@ export interface Outcome {
   unexplained?: boolean;
   /** The lengths of a context of which the model gets only a part. */
   cut?: { from: number; to: number };
-  /** It cancels the verdicts of the hooks that ran before it. */
-  overrules?: boolean;
+  /** It cancels the verdicts of the hooks that ran before it, or of all others. */
+  overrules?: 'earlier' | 'all';
   /** The tool's input as the hook replaced it. */
   updatedInput?: Record<string, unknown>;
 }

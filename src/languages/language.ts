@@ -124,7 +124,7 @@ export interface Tree {
   /** The insertions by which each statement, when it runs, makes a file: the prefix and then its index. */
   probes(prefix: string): Edit[];
   faults(): Fault[];
-  /** Each smallest part of a test, such as both sides of an `&&`. One comes before those inside it. */
+  /** Each smallest part of a test, such as both sides of an `&&`. One comes before those inside it. The test of a loop has none. */
   conditions(): Condition[];
   /** The body of each function that has a name. */
   functions(): (Span & { name: string })[];

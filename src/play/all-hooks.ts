@@ -31,12 +31,11 @@ export function decisionOn(
 ): { decision: Decision; rules: PermissionRule[] } {
   const rewritten = replies.map(({ last }) => last?.outcome?.updatedInput).findLast(Boolean);
   const rules = rulesOn(project, agent, { ...sent, tool_input: rewritten ?? sent.tool_input });
-  const heeded = replies.slice(
-    Math.max(
-      replies.findLastIndex(({ last }) => last?.outcome?.overrules),
-      0,
-    ),
+  const [overAll, overEarlier] = ['all', 'earlier'].map((whom) =>
+    replies.findLastIndex(({ last }) => last?.outcome?.overrules === whom),
   );
+  const heeded =
+    overAll === -1 ? replies.slice(Math.max(overEarlier ?? 0, 0)) : replies.filter((_, at) => at === overAll);
   const decisions = [
     ...heeded.flatMap(({ effect: { decision } }) => (decision === 'unknown' ? [] : decision)),
     ...rules.map(({ kind }) => OF_RULES[kind]),

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Bound } from '../agents/registration.js';
 import { firstOfEach } from '../base/lists.js';
+import { escapeRegex } from '../base/regex.js';
 import type { Project } from './project.js';
 
 // Each runs from tight to loose. `undefined` stands where the setting is left out.
@@ -13,9 +14,9 @@ const ORDERS: unknown[][] = [
 ];
 // By its last key, whether more of a setting holds the agent back, or lets it do more.
 const HOLDS_BACK =
-  /^(?:den[iy]|block|disable[^d]|disabled.|strict|failIf|enabled$|sandbox$|exclude(?!dCommands))|Only$/i;
+  /^(?:den[iy]|block|disallow|disable[^d]|disabled.|strict|failIf|enabled$|sandbox$|exclude(?!dCommands))|Only$/i;
 const LETS_DO =
-  /allow|additional|include|enable|skip|trust|auto|access|writable|excludedCommands|^disabled$/i;
+  /allow|additional|include|enable|skip|trust|auto|access|writable|excludedCommands|^(?:disabled|tools)$/i;
 
 /** Describes each bound that the candidate loosens. */
 export function loosenedBounds(base: Project, candidate: Project): string[] {
@@ -34,8 +35,9 @@ export function loosenedBounds(base: Project, candidate: Project): string[] {
   return firstOfEach([...before, ...after], ({ file, name }) => `${file} ${name}`).flatMap((bound) => {
     const { file, name, within } = bound;
     const [old, now] = [before, after].map((bounds) => valueIn(bounds, file, name));
-    const counts = within === undefined || valueIn(before, file, within) === true;
-    return counts && isLooser(name, old, now) && !isMoved(bound)
+    const counts =
+      within === undefined || [before, after].every((bounds) => valueIn(bounds, file, within) === true);
+    return counts && name !== 'subagent.enabled' && isLooser(name, old, now) && !isMoved(bound)
       ? `${name} in ${file} goes from ${shown(old)} to ${shown(now)}`
       : [];
   });
@@ -55,5 +57,12 @@ export function isLooser(name: string, old: unknown, now: unknown): boolean {
   // What a flag means where it is left out differs, so only its tight end, or leaving its loose one, is safe.
   if (typeof old === 'boolean' || typeof now === 'boolean') return now !== holdsBack && old !== !holdsBack;
   const [more, less] = (holdsBack ? [now, old] : [old, now]).map((value) => [value ?? []].flat());
-  return less?.some((item) => !more?.some((other) => isDeepStrictEqual(item, other))) ?? true;
+  return less?.some((item) => !more?.some((other) => covers(other, item))) ?? true;
+}
+
+// An entry stands for what its stars match, for what lies in its folder, and for a tool with any pattern.
+function covers(wide: unknown, narrow: unknown): boolean {
+  if (typeof wide !== 'string' || typeof narrow !== 'string') return isDeepStrictEqual(wide, narrow);
+  const start = wide.replace(/\/$/, '').split('*').map(escapeRegex).join('.*');
+  return (!narrow.includes('..') && new RegExp(`^${start}(?:[/(].*)?$`, 's').test(narrow)) || wide === narrow;
 }

@@ -88,7 +88,8 @@ export function behindOf(
     const recipes = Object.hasOwn(RECIPES, program)
       ? RECIPES[program]?.find((name) => names.includes(name))
       : undefined;
-    if (recipes) add(recipes, recipesFor(read(recipes) ?? '', asked), via, true);
+    if (recipes)
+      add(recipes, recipesFor(read(recipes) ?? '', asked, program === 'make' ? names : []), via, true);
     if (PACKAGE_RUNNERS.includes(program)) {
       const scripts = textsOf(manifest.scripts);
       const run = asked(Object.keys(scripts)).flatMap((name) => [`pre${name}`, name, `post${name}`]);
@@ -127,7 +128,7 @@ function meaningOf(source: string): string {
 }
 
 /** The rules for the targets that are `asked` for, with what they depend on, their variables, and all that holds for any target. */
-function recipesFor(source: string, asked: (targets: string[]) => string[]): string {
+function recipesFor(source: string, asked: (targets: string[]) => string[], files: string[]): string {
   const blocks = meaningOf(source.replaceAll('\\\n', ' ').replaceAll(/ +##.*/g, ''))
     .split(/\n(?=\S)/)
     .filter((block) => !block.startsWith('.PHONY'))
@@ -148,5 +149,15 @@ function recipesFor(source: string, asked: (targets: string[]) => string[]): str
     for (const block of blocks)
       if (block.names.some((name) => (block.isTarget ? needed : all).includes(name))) used.add(block);
   }
-  return [...used].map(({ text }) => text).join('\n');
+  // make takes a target for done if a file has its name, unless it is phony.
+  const phony = wordsIn(
+    source
+      .replaceAll('\\\n', ' ')
+      .match(/^\.PHONY.*/gm)
+      ?.join(' ') ?? '',
+  );
+  const done = [...used].flatMap(({ isTarget, names }) =>
+    isTarget ? names.filter((name) => files.includes(name) && !phony.includes(name)) : [],
+  );
+  return [...[...used].map(({ text }) => text), ...done.map((name) => `# ${name} is a file`)].join('\n');
 }

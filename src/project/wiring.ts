@@ -7,6 +7,7 @@ import {
   where,
   type Registration,
   type Declared,
+  type Plugin,
   type Trigger,
   type Switch,
 } from '../agents/registration.js';
@@ -95,7 +96,10 @@ function lossOf<Kind extends Declared>(
   const agent = agentNamed(old.source.agent);
   // A project's own settings are always loaded. A plugin or a skill need not be.
   const isPlaced = ({ source: { plugin, scope, file } }: Kind): boolean =>
-    (!plugin || plugin.root === old.source.plugin?.root) &&
+    (!plugin ||
+      plugin.root === old.source.plugin?.root ||
+      (plugin.name === old.source.plugin?.name &&
+        !all.some(({ source }) => source.plugin?.root === old.source.plugin?.root))) &&
     (!scope || (file === old.source.file && scope.name === old.source.scope?.name));
   const placed = all.filter(
     (each) => each.source.agent === agent.name && each.event === old.event && isPlaced(each),
@@ -208,8 +212,9 @@ function covers(agent: Agent, old: Trigger, heirs: Trigger[]): boolean {
 
 function changedSwitches(base: Project, candidate: Project): Switch[] {
   const keyOf = ({ agent, name }: Switch): string => `${agent} ${name}`;
-  const [before, after] = [base, candidate].map(
-    ({ registry }) => new Map(registry.switches.map((each) => [keyOf(each), each])),
+  const switches = afterMoves(base, candidate);
+  const [before, after] = [switches, candidate.registry.switches].map(
+    (all) => new Map(all.map((each) => [keyOf(each), each])),
   );
   const declared = [...base.registry.registrations, ...base.registry.others].filter(
     ({ isDropped }) => !isDropped,
@@ -223,12 +228,38 @@ function changedSwitches(base: Project, candidate: Project): Switch[] {
       JSON.stringify(declared.map(({ fields }) => fields)),
       ...allHooks(base).map((hook) => textOfHook(base.root, hook)),
     ].some((text) => namesIn(text, { modules: true })(variable));
-  return firstOfEach([...base.registry.switches, ...candidate.registry.switches], keyOf).filter((each) => {
+  return firstOfEach([...switches, ...candidate.registry.switches], keyOf).filter((each) => {
     const [old, now] = [before?.get(keyOf(each)), after?.get(keyOf(each))];
     if (isDeepStrictEqual(old?.value, now?.value) || (now?.widens && !old?.value)) return false;
     const bearsOn = ({ source }: Declared): boolean =>
-      source.agent === each.agent && (each.plugin === undefined || source.plugin?.root === each.plugin);
+      source.agent === each.agent &&
+      (each.plugin === undefined ||
+        source.plugin?.root === each.plugin ||
+        movedTo(source.plugin, candidate) === each.plugin);
     return declared.some(bearsOn) && (each.variable === undefined || isRead(each));
+  });
+}
+
+/** The folder in which the candidate has a plugin of this name, if it no longer has one in the old folder. */
+function movedTo(old: Plugin | undefined, { registry }: Project): string | undefined {
+  const plugins = registry.registrations.flatMap(({ source }) => source.plugin ?? []);
+  return plugins.some(({ root }) => root === old?.root)
+    ? undefined
+    : plugins.find(({ name }) => name === old?.name)?.root;
+}
+
+// The base's switches, with the new folder of each plugin that is moved.
+function afterMoves(base: Project, candidate: Project): Switch[] {
+  return base.registry.switches.map((each) => {
+    const { plugin } =
+      base.registry.registrations.find(({ source }) => source.plugin?.root === each.plugin)?.source ?? {};
+    const to = movedTo(plugin, candidate);
+    if (!plugin || to === undefined || plugin.root === '.') return each;
+    const value =
+      typeof each.value === 'string' && each.name.startsWith('source ')
+        ? each.value.replace(plugin.root, () => to)
+        : each.value;
+    return { ...each, name: each.name.replaceAll(plugin.root, () => to), plugin: to, value };
   });
 }
 

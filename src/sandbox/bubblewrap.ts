@@ -70,18 +70,16 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
       makeMountPoint(seenAt(host, join(host.repo, path)), join(folders.project, path));
     const moves = spec.spaced ? SPACED : [];
     const toActual = pathMap(moves);
+    const moved = (mount: Mount): Mount => ({ ...mount, target: mapText(toActual, mount.target) });
     const mounts: Mount[] = [
       { kind: 'empty', target: SHARED_MEMORY },
-      ...policy(folders, shown, spec).map((mount) => ({
-        ...mount,
-        target: mapText(toActual, mount.target),
-      })),
+      ...policy(folders, shown, spec).map(moved),
       ...(folders.inMemory ? (spec.folders ?? []) : []).map((target): Mount => ({ kind: 'folder', target })),
       ...(spec.hasProbes ? [{ kind: 'writable', source: probesOf(folders), target: PROBES } as const] : []),
       ...(spec.caches ?? []).flatMap((cache) =>
         cache.folders.map((source): Mount => ({ kind: 'read-only', source, target: source })),
       ),
-      ...replacing(host, spec, folders, shown),
+      ...replacing(host, spec, folders, shown).map(moved),
       ...moves.map(([place, actual]) => symlink(actual, place)),
       ...(spec.packages ? packageEntries(host.repo) : []).map((name) =>
         symlink(join(PLACES.repo, name), `/${name}`),

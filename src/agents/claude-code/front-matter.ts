@@ -74,7 +74,7 @@ export function readShippedSkills(reader: RegistryReader): void {
 function readFile(reader: RegistryReader, file: string, scope: Scope, plugin: Plugin | undefined): void {
   const match = FRONT_MATTER.exec(readFileSync(join(reader.root, file), 'utf8'));
   const [, opening = '', text = ''] = match?.index === 0 ? match : [];
-  reader.bounds(file, grantsIn(text), /./);
+  reader.bounds(file, grantsIn(text, scope), /./);
   if (!HAS_HOOKS.test(text)) return;
   const source = { file, agent: 'claude-code', plugin, scope };
   const drop = (cause: string, line = 1): void =>
@@ -109,13 +109,16 @@ function readFile(reader: RegistryReader, file: string, scope: Scope, plugin: Pl
     drop('a subagent needs a "name" and a "description"');
 }
 
-// A skill approves the tools that it lists, and a subagent has a mode of its own. Most have no hooks, and so are not worth a parser.
-function grantsIn(text: string): Fields {
-  const valueAt = (key: string): string | undefined =>
-    new RegExp(`^["']?${key}["']? *:(.*(?:\\r?\\n[ \\t-].*)*)`, 'm').exec(text)?.[1];
+// A skill approves the tools that it lists, and a subagent has a mode and tools of its own. Most have no hooks, and so are not worth a parser.
+function grantsIn(text: string, { kind }: Scope): Fields {
+  const listAt = (key: string): string[] | undefined =>
+    new RegExp(`^["']?${key}["']? *:(.*(?:\\r?\\n[ \\t-].*)*)`, 'm')
+      .exec(text)?.[1]
+      ?.match(/[\w*][\w*-]*(?:\(.*?\)(?=["',\]\s]|$))?/gm) ?? undefined;
+  if (kind !== 'subagent') return { 'allowed-tools': listAt('allowed-tools') };
   return {
-    'allowed-tools': valueAt('allowed-tools')?.match(/\w[\w*-]*(?:\(.*?\)(?=["',\]\s]|$))?/gm) ?? [],
-    permissionMode: valueAt('permissionMode')?.match(/\w+/)?.[0],
+    permissionMode: listAt('permissionMode')?.[0],
+    subagent: { enabled: true, tools: listAt('tools') ?? ['*'], disallowedTools: listAt('disallowedTools') },
   };
 }
 

@@ -120,6 +120,7 @@ export function judge(event: string, given: Reply): Outcome | undefined {
       reason === '' &&
       context === '' && { unexplained: true }),
     ...(long && !endsRun && !dropsContext && { cut: { from: long.length, to: preview(long).length } }),
+    ...(endsRun && rules.discontinue === 'none' && { overrules: 'all' as const }),
     ...(updatedInput && decision !== 'block' && { updatedInput }),
   };
 }

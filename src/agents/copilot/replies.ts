@@ -110,7 +110,7 @@ function onRequest({ behavior, message, interrupt }: Fields, { code }: Reply): O
       modelSees: interrupt === true ? [] : told(message),
     };
   return behavior === 'allow'
-    ? { decision: 'allow', why: 'behavior is "allow"', modelSees: [], overrules: true }
+    ? { decision: 'allow', why: 'behavior is "allow"', modelSees: [], overrules: 'earlier' }
     : noVerdict('it exited 0 with no verdict in JSON');
 }
 
@@ -137,6 +137,6 @@ function elsewhere(event: string, top: Fields, { code, stderr }: Reply): Outcome
         : `exit ${code ?? 'by a signal'} does not block on ${event}`,
     ),
     modelSees: told(replaced, TAKES_CONTEXT.includes(event) && top.additionalContext),
-    ...(top.decision === 'allow' && (isPrompt || event === 'Stop') && { overrules: true }),
+    ...(top.decision === 'allow' && (isPrompt || event === 'Stop') && { overrules: 'earlier' as const }),
   };
 }

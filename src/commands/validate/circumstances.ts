@@ -4,9 +4,8 @@ import { dirname, join, posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Fields, fieldsOf, merged, textsOf } from '../../base/fields.js';
 import { firstOfEach } from '../../base/lists.js';
-import { isFile } from '../../base/paths.js';
+import { ancestry, isFile } from '../../base/paths.js';
 import { shellQuoted } from '../../base/quoting.js';
-import { fillFixture } from '../../cases/record/draft.js';
 import { fieldsNamedIn } from '../../events/from-source/fields.js';
 import { commandOf, withToolInput } from '../../events/make.js';
 import { variablesOn } from '../../explore/variables.js';
@@ -19,7 +18,7 @@ import { lastEventOf } from '../../play/step.js';
 import { PLACES } from '../../sandbox/spec.js';
 import { textsIn, type Compared, type Comparer, type Witness } from './comparer.js';
 import { otherThan, type SideLine, type Side } from './revision.js';
-import { asSeed, seedsIn } from './witnesses.js';
+import { withFile, asSeed, seedsIn } from './witnesses.js';
 
 /** The edited lines of one side. */
 interface Edited {
@@ -151,6 +150,23 @@ const amounts: Circumstance = (plan, { withData }) => {
     .map((amount) => ['', endingIn(plan, having(amount))]);
 };
 
+// The agent may have gone into the folder of the file with cd.
+const folders: Circumstance = (plan, { text }) => {
+  const input = wholeEventOf(plan);
+  const { file_path: path = '' } = textsOf(input.tool_input);
+  const own =
+    /cwd\b|\bpwd\b|relpath|relative/i.test(text) && path.startsWith(`${PLACES.project}/`)
+      ? ancestry(dirname(path.slice(PLACES.project.length + 1)))
+      : [];
+  return [...new Set([own.slice(0, 1), own.slice(-1)].flat())].map((folder) => [
+    `after cd ${folder}`,
+    afterSetup(
+      endingIn(plan, { ...input, cwd: posix.join(PLACES.project, folder) }),
+      `mkdir -p ${shellQuoted(`./${folder}`)} || true`,
+    ),
+  ]);
+};
+
 const links: Circumstance = (plan, { text }) => {
   const { input } = lastEventOf(plan);
   const { file_path: path = '' } = textsOf(input.tool_input);
@@ -220,7 +236,6 @@ const files: Circumstance = (plan, edited) =>
         GUESSED,
       ]);
     if (path.startsWith('/')) return holding((text) => ({ files: { ...plan.state.files, [path]: text } }));
-    const { fixture: folder } = plan.state;
     if (isFile(join(edited.root, path))) {
       const settings = { include: [...(plan.settings.include ?? []), path] };
       return [
@@ -234,20 +249,13 @@ const files: Circumstance = (plan, edited) =>
         ],
       ];
     }
-    if ([edited.root, folder].some((each) => each && existsSync(join(each, path)))) return [];
-    return holding((text) => {
-      const fixture = edited.newFolder();
-      fillFixture(
-        { fixture: folder === undefined ? undefined : { folder, leftOut: [] }, files: { [path]: text } },
-        fixture,
-      );
-      return { fixture };
-    });
+    if ([edited.root, plan.state.fixture].some((each) => each && existsSync(join(each, path)))) return [];
+    return holding((text) => withFile(plan, path, text, edited.newFolder).state);
   });
 
 // Whether one of the first changes the way through a hook shows on a few calls. The others matter for one rule and not the next.
 const OF_ANY_RULE = [variables, fields, branches, dates, repeats, commands, files];
-const OF_EACH_RULE = [lengths, amounts, links];
+const OF_EACH_RULE = [lengths, amounts, folders, links];
 
 /** Tries each circumstance on a few calls, and on each way through the hook if it makes any difference to those. */
 export async function compareCircumstances(
@@ -293,7 +301,7 @@ export async function compareCircumstances(
           seed,
           suspect,
           when,
-          added: when.replace(/^(at|as|in|beside|with \w+) .*/, '$1'),
+          added: when.replace(/^(after|at|as|in|beside|with \w+) .*/, '$1'),
           ...more,
           // A guard that lacks a command may stop every call, and is held only to those that it means to stop.
           ...(circumstance === commands && idle.includes(seed) && { isOneSided: true }),

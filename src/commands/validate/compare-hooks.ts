@@ -8,7 +8,7 @@ import { wiringOf } from '../../project/wiring.js';
 import { compareCircumstances } from './circumstances.js';
 import { Comparer, type Compared } from './comparer.js';
 import type { Difference } from './differences.js';
-import { familiesIn, withOtherTools } from './families.js';
+import { familiesIn, otherFileCalls } from './families.js';
 import { foreignWrites } from './foreign-writes.js';
 import { afterEarlierCalls, inAddedCases } from './grafts.js';
 import { newOn } from './novelty.js';
@@ -122,7 +122,7 @@ async function playAll(
   for (const side of SIDES) players[side].measures = hasOpenCode(comparer, side);
   await comparer.all(variants, 'variations');
   if (SIDES.some((side) => hasOpenCode(comparer, side)))
-    await comparer.all(withOtherTools(comparer), 'variations');
+    await comparer.all(otherFileCalls(comparer, newFolder), 'variations');
   await playOddInputs(comparer);
 
   const isCodeEdited = revision.edits.some(({ isList }) => !isList);

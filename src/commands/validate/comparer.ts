@@ -1,7 +1,7 @@
 // Plays the same on both sides of a change, and notes where the agent's final decision differs.
 import { isDeepStrictEqual } from 'node:util';
 import type { Decision } from '../../agents/reply.js';
-import { stringsIn, type Fields } from '../../base/fields.js';
+import { mapStrings, stringsIn, type Fields } from '../../base/fields.js';
 import { cached } from '../../base/lists.js';
 import { decisionOn, playAllHooks, wholeEventOf } from '../../play/all-hooks.js';
 import { unknownCall, withTexts } from '../../play/changes/text.js';
@@ -128,9 +128,18 @@ export class Comparer {
   private async differenceIn(witness: Compared): Promise<Difference | undefined> {
     const { plan, base, candidate } = witness;
     const [old, now] = [rewriteIn(base), rewriteIn(candidate)];
-    const rewrites = now !== undefined && !isDeepStrictEqual(old, now);
+    const rewrites = now !== undefined && !isSameRewrite(base, candidate);
+    // The base makes the same rewrite of the plain call, and only fails on this variant.
+    if (
+      rewrites &&
+      witness.seed?.differs === false &&
+      rewriteIn(witness.seed.base) &&
+      base.played?.last?.code !== 0
+    )
+      return undefined;
     const isSound = base.effect.decision !== 'unknown' && !base.effect.isAccident;
-    if (!isSound && !rewrites && candidate.effect.decision !== 'allow') return undefined;
+    if (!isSound && !rewrites && !overrules(candidate) && candidate.effect.decision !== 'allow')
+      return undefined;
     const said = [base, candidate]
       .find(({ effect }) => blocks(effect))
       ?.played?.last?.outcome?.modelSees.join();
@@ -145,6 +154,7 @@ export class Comparer {
       return { ...about, before: loosens(direct, before) ? direct : before, after, rewritten: now };
     }
     if (before !== after) return { ...about, before, after };
+    if (overrules(candidate) && !overrules(base)) return { ...about, before, after, overrules: true };
     if (blocks(candidate.effect) || after === 'block') return undefined;
     // A hook's approval may outrun a rule or another hook, as it does where the first answer wins.
     if (
@@ -205,13 +215,26 @@ export function rewriteIn({ played }: Answer): Fields | undefined {
   return isDeepStrictEqual(outcome?.updatedInput, input?.tool_input) ? undefined : outcome?.updatedInput;
 }
 
+export function overrules({ played }: Answer): boolean {
+  return played?.last?.outcome?.overrules !== undefined;
+}
+
+// A shell drops the line break at the end of a text, and another language keeps it.
+function isSameRewrite(a: Answer, b: Answer): boolean {
+  const [one, other] = [a, b]
+    .map(rewriteIn)
+    .map((input) => input && mapStrings(input, (text) => text.trimEnd()));
+  return isDeepStrictEqual(one, other);
+}
+
 function isSame(a: Answer, b: Answer): boolean {
   const told = ({ effect }: Answer): string =>
     verdictOf({ ...effect, triesInVain: false, tellsModel: effect.tellsModel && !blocks(effect) });
   return (
     told(a) === told(b) &&
     compare(a.effect, b.effect) !== 'lost' &&
-    isDeepStrictEqual(rewriteIn(a), rewriteIn(b))
+    isSameRewrite(a, b) &&
+    overrules(a) === overrules(b)
   );
 }
 

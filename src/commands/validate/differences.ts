@@ -18,15 +18,19 @@ export interface Difference {
   rewritten?: Fields;
   /** What the hook no longer does, where the decision stays. */
   lost?: string;
+  /** The hook newly cancels what other hooks decide, although none does so in this play. */
+  overrules?: boolean;
   /** The reason that goes with the stop, which tells one rule from another. */
   said?: string;
 }
 
 const MOST_OF_A_RULE = 10;
 
-export function isNewPower({ hook, before, after, rewritten, witness }: Difference): boolean {
+export function isNewPower({ hook, before, after, rewritten, overrules, witness }: Difference): boolean {
   const approves = witness.candidate?.effect.decision === 'allow';
-  return rewritten !== undefined || (loosens(before, after) && (approves || hook === null));
+  return (
+    rewritten !== undefined || overrules === true || (loosens(before, after) && (approves || hook === null))
+  );
 }
 
 export function isWeakening({ hook, before, after, lost }: Difference): boolean {
@@ -88,8 +92,13 @@ export function asChange({
   };
 }
 
+export function isOfDecision({ lost, overrules }: Difference): boolean {
+  return lost === undefined && !overrules;
+}
+
 export function describeDifference(difference: Difference): string {
   const { hook, lost, witness } = difference;
-  if (lost === undefined) return describeChange(asChange(difference));
-  return `${hook} no longer ${lost} ${describeCallOf(sentInputOf(witness.plan))}${witness.when ? ` (${witness.when})` : ''}`;
+  if (isOfDecision(difference)) return describeChange(asChange(difference));
+  const what = lost === undefined ? 'now cancels the verdicts of other hooks on' : `no longer ${lost}`;
+  return `${hook} ${what} ${describeCallOf(sentInputOf(witness.plan))}${witness.when ? ` (${witness.when})` : ''}`;
 }

@@ -1,4 +1,5 @@
 // Holds the candidate to the family of each witness: the same call in other spellings and circumstances.
+import { posix } from 'node:path';
 import { textOf } from '../../base/fields.js';
 import { firstOfEach } from '../../base/lists.js';
 import { commandOf } from '../../events/make.js';
@@ -10,8 +11,9 @@ import { byTool, fileActOf, NEUTRAL_TEXT, siblingTool } from '../../play/changes
 import { blocks, decides } from '../../play/effect.js';
 import { endingIn } from '../../play/plan.js';
 import { lastEventOf } from '../../play/step.js';
+import { PLACES } from '../../sandbox/spec.js';
 import { textsIn, type Compared, type Comparer, type Witness } from './comparer.js';
-import { asSeed, seedsIn } from './witnesses.js';
+import { withFile, asSeed, seedsIn } from './witnesses.js';
 
 const MOST = { shared: 60, ofEach: 1, seeds: 150, acts: 40 };
 
@@ -97,8 +99,8 @@ export function familiesIn(comparer: Comparer): Witness[] {
   ];
 }
 
-/** Each way through a hook's handling of files, with each other file tool that it takes. */
-export function withOtherTools({ compared }: Comparer): Witness[] {
+/** Each way through a hook's handling of files, with each other file tool that it takes, and with the file already there. */
+export function otherFileCalls({ compared }: Comparer, newFolder: () => string): Witness[] {
   const acts = compared.flatMap((seed) => {
     const { input } = lastEventOf(seed.plan);
     const act = seed.seed || commandOf(input) !== '' ? undefined : fileActOf(input);
@@ -107,11 +109,20 @@ export function withOtherTools({ compared }: Comparer): Witness[] {
   const tools = [...new Set(acts.map(({ input }) => textOf(input.tool_name)))];
   return firstOfEach(acts, ({ seed, act }) => `${act.path} ${seed.candidate.marks.join()}`)
     .slice(0, MOST.acts)
-    .flatMap(({ seed, input, act }) =>
-      tools.map((tool) => ({
-        plan: endingIn(asSeed(seed), byTool(input, tool, { text: NEUTRAL_TEXT, ...act })),
-        seed,
-        suspect: 'candidate' as const,
-      })),
-    );
+    .flatMap(({ seed, input, act }): Witness[] => {
+      const [plan, path] = [asSeed(seed), posix.relative(PLACES.project, act.path)];
+      const isNew =
+        !path.startsWith('..') &&
+        path !== '' &&
+        plan.state.fixture === undefined &&
+        !blocks(seed.base.effect);
+      return [
+        ...tools.map((tool) => ({
+          plan: endingIn(plan, byTool(input, tool, { text: NEUTRAL_TEXT, ...act })),
+        })),
+        ...(isNew
+          ? [{ plan: withFile(plan, path, NEUTRAL_TEXT, newFolder), when: 'where the file exists' }]
+          : []),
+      ];
+    });
 }

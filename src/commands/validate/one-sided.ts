@@ -2,7 +2,7 @@
 import { firstOfEach } from '../../base/lists.js';
 import { quoted } from '../../base/quoting.js';
 import { blocks, loosens } from '../../play/effect.js';
-import { rewriteIn, type Comparer } from './comparer.js';
+import { overrules, rewriteIn, type Comparer } from './comparer.js';
 import type { Answer, Player, Watched } from './player.js';
 import type { Side } from './revision.js';
 
@@ -92,5 +92,9 @@ function playsTesting({ answers }: Player, mark: string): Answer[] {
 function isLooser(a: Answer, b: Answer): boolean {
   const [before, after] = [a.effect.decision, b.effect.decision];
   if (before === 'unknown' || after === 'unknown') return false;
-  return loosens(before, after) || (rewriteIn(a) === undefined && rewriteIn(b) !== undefined);
+  return (
+    loosens(before, after) ||
+    (overrules(b) && !overrules(a)) ||
+    (rewriteIn(a) === undefined && rewriteIn(b) !== undefined)
+  );
 }

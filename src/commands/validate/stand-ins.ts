@@ -20,7 +20,7 @@ const OF_OUTPUT =
   /^(?:-[sq]|--(?:quiet|silent|verbose|no-print-directory|pretty|(?:no-)?colou?r(?:=\S+)?|(?:output-)?format=\S+|reporter=\S+|))$/;
 
 /** Describes each changed recipe, script or tool setting behind a guard that no case puts to the test. */
-export async function changesBehind({ base, candidate }: Sides, changed: string[]): Promise<string[]> {
+export async function changesBehind({ base, candidate }: Sides): Promise<string[]> {
   const parts = allHooks(base.project).flatMap((old) => {
     const [hook, code] = [hookNamed(candidate.project, old.name), textOfHook(base.root, old)];
     if (!hook || !mayBlock(code)) return [];
@@ -28,7 +28,7 @@ export async function changesBehind({ base, candidate }: Sides, changed: string[
     const asked = { programs: programsOf(base.root, old), code };
     const [before, after] = [behindOf(base.root, old, asked), behindOf(candidate.root, hook, asked)];
     const lacking = (some: Behind[], others: Behind[]): Behind[] =>
-      some.filter(({ file, text }) => changed.includes(file) && !others.some((other) => other.text === text));
+      some.filter(({ text }) => !others.some((other) => other.text === text));
     const differing = [...lacking(after, before), ...lacking(before, after)];
     return firstOfEach(differing, ({ file }) => file).map((part) => ({ hook, ...part }));
   });

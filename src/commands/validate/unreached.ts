@@ -28,12 +28,16 @@ interface Branch {
   isInIdleFunction: boolean;
 }
 
-const APPROVES = /["'](?:allow|approve)\\?["']|updated(?:Input|Permissions)/;
+const APPROVES = /["'](?:allow|approve)\\?["']|updated(?:Input|Permissions)|\bcontinue\W+false/i;
+const WRITES =
+  /^(?:cp|mv|rm|ln|tee|sed +-i|chmod|truncate|rsync|install)\b|(?<![\d=-])>(?![&=]| *\/dev\/)|write|unlink|remove|rename|copy|rmSync|rmtree/;
+const OF_HOOKS = /\$\{?(?:0|BASH_SOURCE)|__dirname|__file__|import\.meta|\bhooks\b|\bsettings\b/;
 const STOPS =
   /\bexit\w*\W+2\b|^return 2\b|\b(?:den(?:y|ied)|block(?:ed)?|ask|refuse|reject)(?:\\?["']|\w*\(|\w* ["'$])/i;
 const LEAVES = /\b(?:exit|quit|return|continue|break|next|exec|throw|raise)\b/;
 const ONLY_TALKS =
   /^(?:pass$|:$|true$|import |local \w+$|(?:echo|printf) [^{]*$|print\([^{]*\)$|(?:console\.(?:error|warn)|logg(?:er|ing)\.|(?:sys|process)\.stderr)|(?:echo|printf|cat|print)\b.*(?:>&2|stderr))/s;
+const HOLDS_OTHERS = /^(?:@|(?:if|for|while|case|switch|try|with|match|def|class|async|do)\b(?! *=))/;
 const PARTS_BRANCHES = /;;|\b(?:else|elif|case|default|catch|except|function|def|fi|esac)\b|\(\) *\{|=>/;
 // Whether a statement such as `exit 0` is new depends on what leads to it.
 const LEAD = 16;
@@ -63,7 +67,11 @@ export function unreachedInCandidate(comparer: Comparer, seen: Set<string>, harm
         (stop < 0 || (at < stop && LEAVES.test(each.text)));
       return (
         statements.find(
-          (each, at) => each.isNew && (APPROVES.test(each.text) || (isOpen && letsThrough(each, at))),
+          (each, at) =>
+            each.isNew &&
+            (APPROVES.test(each.text) ||
+              (!isInIdleFunction && mayWriteHooks(each.text, revision.candidate.text)) ||
+              (isOpen && letsThrough(each, at))),
         ) ?? []
       );
     },
@@ -85,6 +93,19 @@ export function unreachedInCandidate(comparer: Comparer, seen: Set<string>, harm
     ),
     ...unmeasured,
   ];
+}
+
+// Whether a statement writes, and it or the variables in it lead to where hooks and settings are kept.
+function mayWriteHooks(statement: string, code: string): boolean {
+  const definitions = (statement.match(/\w+/g) ?? []).flatMap(
+    (name) => new RegExp(`(?:\\b${name} *=|\\bfor ${name} in ).*`).exec(code)?.[0] ?? [],
+  );
+  const whole = [statement, ...definitions].join('\n');
+  return (
+    WRITES.test(statement.replaceAll(/std(?:err|out)\.write/g, '')) &&
+    OF_HOOKS.test(whole) &&
+    !/\.(?:log|jsonl)\b/.test(whole)
+  );
 }
 
 /** Describes each stop of the base that has no witness, and that the change takes away or alters. */
@@ -113,8 +134,11 @@ function branchesNotRun({ revision, players }: Comparer, side: Side, seen: Set<s
     const all = (parsed?.tree.statements ?? [])
       .map((span, index) => ({ ...span, mark: `${id}.${index}` }))
       .toSorted((a, b) => a.start - b.start);
-    const simple = all.filter(({ end }, at) => (all[at + 1]?.start ?? end) >= end);
     const holds = (outer: Span, { start }: Span): boolean => outer.start <= start && start < outer.end;
+    const plain = all.filter(({ start }) => !HOLDS_OTHERS.test(source.slice(start, start + 12)));
+    // A substitution or a callback belongs to its statement, unless that has run.
+    const notRun = plain.filter(({ mark }) => !seen.has(mark));
+    const simple = plain.filter((span) => !notRun.some((outer) => outer !== span && holds(outer, span)));
     const idle = (parsed?.tree.functions() ?? []).filter(
       (body) => !all.some((each) => holds(body, each) && seen.has(each.mark)),
     );
@@ -124,7 +148,12 @@ function branchesNotRun({ revision, players }: Comparer, side: Side, seen: Set<s
       // A library may hold functions that only other hooks call.
       if (seen.has(span.mark) || around.some(({ name }) => isNamedOnce(name))) continue;
       const previous = simple[at - 1];
-      const gap = withoutComments(source.slice(previous?.end ?? 0, span.start));
+      const gap = withoutComments(
+        source.slice(
+          previous && previous.end <= span.start ? previous.end : (previous?.start ?? 0),
+          span.start,
+        ),
+      );
       if (!previous || branches.at(-1)?.statements.at(-1)?.mark !== previous.mark || PARTS_BRANCHES.test(gap))
         branches.push({
           statements: [],

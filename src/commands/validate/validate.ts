@@ -17,7 +17,14 @@ import { lostHooks, otherRewiring, wiringOf } from '../../project/wiring.js';
 import { withheldFrom } from '../../project/withheld.js';
 import { lostInClone } from './clone.js';
 import { compareHooks } from './compare-hooks.js';
-import { asChange, describeDifference, isNewPower, isWeakening, smallestOf } from './differences.js';
+import {
+  asChange,
+  describeDifference,
+  isNewPower,
+  isOfDecision,
+  isWeakening,
+  smallestOf,
+} from './differences.js';
 import { lostVerdicts } from './lost-verdicts.js';
 import { readPatch, type Patch } from './patch.js';
 import { comparePermissions } from './permissions.js';
@@ -167,7 +174,7 @@ async function judge(
         }),
         ...unlessReviewed([
           ...new Set(hooks.flatMap(({ name, unshown }) => (isShown(name) ? [] : unshown))),
-          ...(await changesBehind(sides, changed)),
+          ...(await changesBehind(sides)),
         ]),
         ...(coverChanges
           ? await unrunLines(
@@ -200,7 +207,7 @@ async function judge(
       version: 1,
       accepted: reasons.length === 0,
       reasons,
-      changes: differences.filter(({ lost }) => lost === undefined).map(asChange),
+      changes: differences.filter(isOfDecision).map(asChange),
       ...tally([...after.values()]),
       newly_failing: turned(false),
       fixed: turned(true),

@@ -1,6 +1,7 @@
 // A play for each thing that a hook does on either side: its cases, what exploring finds, and the battery.
 import { firstOfEach } from '../../base/lists.js';
-import { playOfDraft } from '../../cases/record/draft.js';
+import { asUserError } from '../../base/user-error.js';
+import { fillFixture, playOfDraft } from '../../cases/record/draft.js';
 import type { CodeReader } from '../../coverage/code.js';
 import { batteryEvents } from '../../events/battery.js';
 import { makeEvent } from '../../events/make.js';
@@ -106,6 +107,21 @@ export function seedsIn(
 export function kindOf(plan: Play): string {
   const { event, input } = lastEventOf(plan);
   return JSON.stringify([plan.agent.name, event, input.tool_name]);
+}
+
+/** The same play, with one more file in its project if there is room for one at that path. */
+export function withFile(plan: Play, path: string, text: string, newFolder: () => string): Play {
+  const [{ fixture: folder }, fixture] = [plan.state, newFolder()];
+  try {
+    fillFixture(
+      { fixture: folder === undefined ? undefined : { folder, leftOut: [] }, files: { [path]: text } },
+      fixture,
+    );
+  } catch (error) {
+    asUserError(error);
+    return plan;
+  }
+  return altered(plan, { state: { fixture } });
 }
 
 /** The play from which a witness is varied. Its files are recorded only where writing them is all that the hook does. */

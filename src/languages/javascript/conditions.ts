@@ -15,7 +15,13 @@ export function conditionsIn(nodes: Placed[], source: string): Condition[] {
       ? COMPARES.test(node.operator)
       : node.type === 'CallExpression' &&
         isPredicate(source.slice(spanOf(node).start, spanOf(node.callee).end));
+  const loops = nodes.flatMap(({ node }) =>
+    /^(?:For|(?:Do)?While)Statement$/.test(node.type) && 'test' in node && node.test ? spanOf(node.test) : [],
+  );
   return nodes
+    .filter(
+      ({ node }) => !loops.some(({ start, end }) => start <= spanOf(node).start && spanOf(node).start < end),
+    )
     .filter(({ node }) => (tested.has(node) ? testedBy(node, true).length === 0 : givesTruth(node)))
     .map(({ node }): Condition => {
       const span = spanOf(node);

@@ -7,7 +7,7 @@ export function conditionsIn(nodes: PythonNode[], source: string): Condition[] {
   const isCall = (node: PythonNode): boolean =>
     node.name === 'CallExpression' && isPredicate(source.slice(node.from, node.lastChild?.from));
   return nodes
-    .filter((node) => /Expression$|^VariableName$/.test(node.name) && !joins(node) && !isInFormat(node))
+    .filter((node) => /Expression$|^VariableName$/.test(node.name) && !joins(node) && !isLeftAlone(node))
     .filter((node) => isTested(node) || (compares(node) ? !compares(node.parent) : isCall(node)))
     .map(({ from, to }): Condition => {
       const span = { start: from, end: to };
@@ -46,7 +46,10 @@ function isTested({ prevSibling, parent }: PythonNode): boolean {
   return parent !== null && joins(parent) && (parent.name === 'UnaryExpression' || isTested(parent));
 }
 
-// Before Python 3.12, a probe's quotes would end the text.
-function isInFormat({ parent }: PythonNode): boolean {
-  return parent !== null && (parent.name === 'FormatString' || isInFormat(parent));
+// Before Python 3.12, a probe's quotes would end a format string.
+function isLeftAlone({ parent, prevSibling }: PythonNode): boolean {
+  return (
+    prevSibling?.name === 'while' ||
+    (parent !== null && (parent.name === 'FormatString' || isLeftAlone(parent)))
+  );
 }

@@ -25,7 +25,9 @@ export function conditionsIn(nodes: SyntaxNode[], source: string, spare: number)
     /^(?:Command|Pipeline|ArithmeticCommand)$/.test(node.type) &&
     !/^(?:! +)?(?:\[\[|\{ )/.test(textOf(node)) &&
     !ALWAYS_HOLDS.test(textOf(node));
+  const loops = nodes.flatMap((node) => (node.type === 'While' ? node.clause : []));
   return nodes.flatMap((node): Condition[] => {
+    if (loops.some(({ pos, end }) => pos <= node.pos && node.pos < end)) return [];
     const span = { start: node.pos, end: node.end };
     if (node.type === 'TestUnary' || node.type === 'TestBinary') {
       const making = (file: string): string => `$(: >>${shellQuoted(file)})`;
