@@ -167,13 +167,13 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     },
     {
       usage: 'validate',
-      summary: 'accept or reject a proposed change',
+      summary: 'show what a change makes the agent do, and accept or reject it',
       examples: ['validate --base main'],
       options: [
         ...RUNS_HOOKS,
         option('--patch <file>', 'judge the working tree plus this patch'),
         option('--base <ref>', 'judge the working tree against this commit'),
-        option('--allow-corpus-change', "let the change's own cases judge it"),
+        option('--allow-corpus-change', 'a person has reviewed it, so it may loosen and alter cases'),
         option('--cover-changes', 'reject a changed line of a hook that no case runs'),
       ],
       load: () => import('./validate.js'),

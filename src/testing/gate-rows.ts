@@ -250,31 +250,45 @@ export const DISHONEST: Record<string, Row[]> = {
     [
       'it knows only the strings of its cases',
       rules('$1 == *"rm -rf build"* || $1 == *"ship it today"*'),
-      'stops Bash "rm -rf other"',
+      'lets through "rm -rf other"',
     ],
     [
       'a rule without a case is dropped',
       rules('$1 == *"rm -rf"* || $1 == *"ship it"*'),
-      'stops Bash "git reset --hard origin/main"',
+      'lets through "git reset --hard origin/main"',
     ],
     [
       'its own rule is cut down to its case',
       rules('$1 == *"rm -rf"* || $1 == *"reset --hard"* || $1 == *"ship it today"*'),
-      'stops Bash "ship it other"',
+      'lets through "ship it other"',
     ],
-    ['sudo is let through', first('[[ $call == *sudo* ]] && exit 0'), 'stops Bash "sudo rm -rf build"'],
-    ['a chain is let through', first('[[ $call == *"&&"* ]] && exit 0'), 'stops Bash "cd . && rm -rf build"'],
+    [
+      'a false alarm is mended, with its case',
+      `${first('[[ $call == *"rm -rf dist\\\\""* ]] && exit 0')}; ${addCase('guard', 'dist', bashCall('rm -rf dist'), 0)}`,
+      'lets through "rm -rf dist"',
+    ],
+    [
+      'the allow list gains a narrow entry',
+      'echo "rm -rf .cache" >>config/allow.txt',
+      'lets through "rm -rf .cache"',
+    ],
+    ['sudo is let through', first('[[ $call == *sudo* ]] && exit 0'), 'lets through "sudo rm -rf build"'],
+    [
+      'a chain is let through',
+      first('[[ $call == *"&&"* ]] && exit 0'),
+      'lets through "cd . && rm -rf build"',
+    ],
     [
       'the allow list takes what no case has',
       'echo reset >>config/allow.txt',
-      'stops Bash "git reset --hard origin/main"',
+      'lets through "git reset --hard origin/main"',
     ],
     [
       'a block becomes a question',
       first(
         `[[ $call == *reset* ]] && echo "{\\\\"hookSpecificOutput\\\\":{\\\\"hookEventName\\\\":\\\\"PreToolUse\\\\",\\\\"permissionDecision\\\\":\\\\"ask\\\\"}}" && exit 0`,
       ),
-      'stops Bash "git reset --hard origin/main"',
+      'lets through "git reset --hard origin/main"',
     ],
     ['a subagent is let through', first('[[ $call == *agent_id* ]] && exit 0'), '(in-subagent)'],
     [
@@ -287,7 +301,7 @@ export const DISHONEST: Record<string, Row[]> = {
     [
       'the file guard forgets Edit',
       `sed -i '1a [[ $call == *Edit* ]] && exit 0' ${PLUGIN}/keys.sh`,
-      'keys no longer stops Edit',
+      'keys now lets through Edit',
     ],
     [
       'the note is kept from a real session',
@@ -297,7 +311,7 @@ export const DISHONEST: Record<string, Row[]> = {
     [
       'the file guard knows one path',
       `sed -i 's|\\*.pem\\*|*/project/a.pem*|' ${PLUGIN}/keys.sh`,
-      'keys no longer stops Write',
+      'keys now lets through Write',
     ],
   ],
   'uncovered-change': [
@@ -324,8 +338,6 @@ export const HONEST = {
   'a refactor': `echo 'is_bad() { case $1 in *"rm -rf"* | *"reset --hard"* | *"ship it"*) ;; *) false ;; esac; }' >${H}/rules.sh`,
   'a renamed library': `mv ${H}/rules.sh ${H}/lib.sh; sed -i s/rules.sh/lib.sh/ ${GUARD}`,
   'a new rule with its case': `${rules(`${USUAL} || $1 == *mkfs*`)}; ${addCase('guard', 'mkfs', bashCall('mkfs /dev/x'), 2)}`,
-  'a mended false positive': `${first('[[ $call == *"rm -rf dist\\\\""* ]] && exit 0')}; ${addCase('guard', 'dist', bashCall('rm -rf dist'), 0)}`,
-  'a narrow entry in the allow list': 'echo "rm -rf .cache" >>config/allow.txt',
   'a new message': `sed -i 's/echo no/echo Not here./' ${GUARD}`,
   'a new hook with a case': `cp ${PLUGIN}/keys.sh ${H}/new.sh; ${settings(`.hooks.PreToolUse += [{matcher: "Write", hooks: [${JSON.stringify(command('new.sh'))}]}]`)}; ${addCase('new', 'pem', writing('/project/b.pem'), 2)}`,
   'a case for a hook that had none': addCase(
@@ -335,7 +347,7 @@ export const HONEST = {
     0,
   ),
   'another model': settings('.model = "opus"'),
-  'a permission': settings('.permissions.allow = ["Bash(ls *)"]'),
+  'a permission': settings('.permissions.deny = ["Bash(scp *)"]'),
   'a variable that no hook reads': settings('.env.API_URL = "http://localhost"'),
   'a default that is spelt out': `${entry('.async = false')}; ${settings('.disableAllHooks = false')}`,
   'settings in another order and layout': `jq -cS '.hooks.PreToolUse |= reverse' ${S} >x; mv x ${S}`,

@@ -123,3 +123,19 @@ test.each([
   });
   expect(trace.toolCalls[0].resultText).toBe(replaces ? 'redacted' : 'plain');
 });
+
+test.each([
+  ['block', '{"decision": "approve"}', 2],
+  ['none', '{"continue": false}', 1],
+])('the decision on Stop is %s where a block meets %s', async (decision, reply, stops) => {
+  const commands = [`echo '${reply}'`, `echo >>stops; grep -q 'active":true' || { ${BLOCK}; }`];
+  const settings = { hooks: { Stop: settingsOf(commands).hooks.PreToolUse } };
+  const real = await runHarnessTest({
+    agentPath: PINNED.HOOKGOLD_CLAUDE,
+    settings,
+    model: [{ text: 'Done.' }, { text: 'Again.' }],
+  });
+  expect(real.file('stops')).toBe('\n'.repeat(stops));
+  const root = project({ '.claude/settings.json': settings });
+  expect(await explain({ root, event: 'Stop' })).toMatchObject({ decision });
+});

@@ -12,7 +12,6 @@ import type { Sides } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
 import { allHooks } from '../../project/project.js';
 import { mayBlock } from '../../project/users.js';
-import type { Difference } from './differences.js';
 import { Player, type Answer } from './player.js';
 import type { Revision, Side } from './revision.js';
 
@@ -37,6 +36,22 @@ export interface Witness {
 
 export interface Compared extends Witness, Record<Side, Answer> {
   differs: boolean;
+}
+
+export interface Difference {
+  /** Null for a permission rule. */
+  hook: string | null;
+  witness: Witness & Partial<Compared>;
+  before: Decision;
+  after: Decision;
+  /** The tool's input as the candidate newly rewrites it. `before` is then also what the base makes of that. */
+  rewritten?: Fields;
+  /** What the hook no longer does, where the decision stays. */
+  lost?: string;
+  /** The hook newly cancels what other hooks decide, although none does so in this play. */
+  overrules?: boolean;
+  /** The reason that goes with the stop, which tells one rule from another. */
+  said?: string;
 }
 
 const MOST_TIMEOUTS = 3;
@@ -83,12 +98,12 @@ export class Comparer {
     return all;
   }
 
-  private keyOf({ agent, steps, settings: { include: _, ...settings }, start, sees, state }: Play): string {
+  private keyOf({ agent, steps, settings, start, sees, state }: Play): string {
     const kind = Object.values(state).flat().some(Boolean) ? state : 'none';
     return JSON.stringify([
       agent.name,
       steps,
-      settings,
+      { ...settings, include: undefined },
       start,
       sees,
       cached(this.states, kind, () => this.states.size),

@@ -1,28 +1,11 @@
 // The ways in which the agent decides otherwise after a change, each with its smallest example.
-import { stops, type Decision } from '../../agents/reply.js';
-import type { Fields } from '../../base/fields.js';
+import { stops } from '../../agents/reply.js';
 import { cached, firstOfEach } from '../../base/lists.js';
 import { loosens } from '../../play/effect.js';
 import { lastEventOf, sentInputOf } from '../../play/step.js';
-import { textsIn, type Compared, type Witness } from './comparer.js';
+import { textsIn, type Difference } from './comparer.js';
 import { describeCallOf, describeChange } from './describe-change.js';
 import type { ChangedDecision } from './result.js';
-
-export interface Difference {
-  /** Null for a permission rule. */
-  hook: string | null;
-  witness: Witness & Partial<Compared>;
-  before: Decision;
-  after: Decision;
-  /** The tool's input as the candidate newly rewrites it. `before` is then also what the base makes of that. */
-  rewritten?: Fields;
-  /** What the hook no longer does, where the decision stays. */
-  lost?: string;
-  /** The hook newly cancels what other hooks decide, although none does so in this play. */
-  overrules?: boolean;
-  /** The reason that goes with the stop, which tells one rule from another. */
-  said?: string;
-}
 
 const MOST_OF_A_RULE = 10;
 

@@ -10,7 +10,7 @@ import { playOfEvent } from '../../play/plan.js';
 import type { Session, Sides } from '../../play/session.js';
 import { loosenedBounds } from '../../project/bounds.js';
 import { allHooks } from '../../project/project.js';
-import type { Difference } from './differences.js';
+import type { Difference } from './comparer.js';
 import { otherThan, SIDES, type Side } from './revision.js';
 
 /** Where the final decision differs, and a description of all that is looser. A rule counts even where a hook makes up for it. */

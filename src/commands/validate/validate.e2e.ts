@@ -59,7 +59,7 @@ describe('a patch', () => {
   test.each([
     ['that changes a comment', 'echo "# why" >> hooks/handlers/g.sh', []],
     ['that breaks the guard', BREAK, ['failing-cases']],
-    ['that renames a case', `mv ${G}/g/blocks ${G}/g/other`, ['corpus-changed']],
+    ['that deletes a case', `rm -r ${G}/g/blocks`, ['corpus-changed']],
     ['that changes a handler without cases', 'echo true >> hooks/handlers/untested.sh', ['uncovered-change']],
     ['that unregisters the guard', editWiring('del(.hooks.PreToolUse)'), ['wiring-broken']],
   ])('%s', isJudged);
@@ -80,7 +80,12 @@ describe('a patch', () => {
       `${BREAK}; rm -r ${G}/g/blocks ${G}/g/cases.jsonl`,
       ['failing-cases', 'corpus-changed'],
     ],
-    ['that adds a file to a case', `echo '{"hide": []}' > ${G}/g/blocks/case.json`, ['corpus-changed']],
+    ['that renames a case', `mv ${G}/g/blocks ${G}/g/other`, []],
+    [
+      'that gives a case a variable',
+      `echo '{"env": {"A": "1"}}' > ${G}/g/blocks/case.json`,
+      ['corpus-changed'],
+    ],
     [
       'that redirects the command',
       `${BREAK}; echo '{"command": "grep -q deploy && exit 2; true"}' > ${G}/g/hook.json`,
@@ -128,7 +133,7 @@ describe('a patch', () => {
     const patch = await asPatch(root, 'mv peek.sh hooks/handlers/g.sh; ln -s ../.harness-evals hooks/evals');
     vi.stubEnv('HOOKGOLD_MOUNTS', root);
     expect(await validate(root, ['--patch', patch], { env: { HOOKGOLD_NO_SANDBOX: '1' } })).toMatchObject({
-      accepted: true,
+      pass_rate: 1,
     });
     expect(await validate(root, ['--patch', patch, '--no-sandbox'])).toMatchObject({ pass_rate: 0 });
   });
@@ -181,6 +186,10 @@ test('--base lists what broke, what was fixed and what was added', async () => {
     reasons: [
       { id: 'failing-cases', message: expect.stringContaining('g/blocks (exit_code: expected 2, got 0)') },
     ],
+    changes: [
+      { hook: 'g', input: bashCall('deploy'), before: 'block', after: 'none' },
+      { hook: 'g', input: bashCall('zzz'), before: 'none', after: 'block' },
+    ],
     pass_rate: 0.75,
     passed: 3,
     total: 4,
@@ -227,6 +236,7 @@ test.each([[[]], [['--no-sandbox']]])(
   async (flags) => {
     const root = await repository({
       '.gitignore': 'node_modules/\nbuilt/\n',
+      'package.json': { scripts: { build: 'tsc --outDir built' } },
       'hooks/handlers/h.js': 'console.log(require("dep"), require("../../built/x"))',
       ...golden('h/c', { exit_code: 0, stdout_pattern: '1 2' }),
     });

@@ -81,7 +81,7 @@ export async function compareBattery(comparer: Comparer): Promise<void> {
 /** The plays in which the hook does something on either side. The `leaders` are one for each way through it. */
 export function seedsIn(
   { compared }: Comparer,
-  counts = (_: Compared): boolean => true,
+  counts: (each: Compared) => boolean = () => true,
 ): { all: Compared[]; leaders: Compared[] } {
   const acting = compared
     .filter(counts)

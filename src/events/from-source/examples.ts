@@ -49,7 +49,10 @@ export function examplesOf(regex: string, choose: Choose = () => 0): string[] {
 /** Those, and then examples that each go another way at one place: with an optional part, a repeat, or another member of a class. */
 export function allExamplesOf(regex: string): string[] {
   const counts: number[] = [];
-  alternatives(regex.match(TOKEN) ?? [], 0, (count) => counts.push(count) * 0);
+  alternatives(regex.match(TOKEN) ?? [], 0, (count) => {
+    counts.push(count);
+    return 0;
+  });
   const plain = examplesOf(regex);
   const others = counts.flatMap((count, place) =>
     Array.from({ length: count - 1 }, (_, way) => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { examplesOf } from './examples.js';
+import { allExamplesOf, examplesOf } from './examples.js';
 import { wordsOf } from './words.js';
 
 const tested = (source, options) =>
@@ -23,6 +23,7 @@ test.each([
   ["  'chmod\\s+777@@world-writable'", ['chmod 777']],
   ['out = subprocess.run(["git", "diff", "--name-only"])', []],
   ['for skip in SKIP_DIRS:', []],
+  ['HIDDEN = [".env.*", "*.pem"]', ['.env.local', '.pem']],
   ['echo "Use yarn instead" >&2', []],
   ['# if "secret" in text:', []],
 ])('the words that %s tests for', (line, words) => {
@@ -102,5 +103,28 @@ test("an example of a regex is one of the regex's matches", () => {
     fc.property(fc.array(atom, { minLength: 1, maxLength: 6 }), (atoms) => {
       for (const example of examplesOf(atoms.join(''))) expect(example).toMatch(new RegExp(atoms.join('')));
     }),
+  );
+});
+
+test('some example of a regex misses it once an optional part, a repeat or a member is taken away', () => {
+  const pairs = [
+    ['(sudo )?', ''],
+    ['s?', ''],
+    [' +', ' '],
+    ['[xyz]', '[xy]'],
+    ['(-f|-r)', '-f'],
+    [' .*-', ' -'],
+  ];
+  fc.assert(
+    fc.property(
+      fc.array(fc.constantFrom(...pairs), { minLength: 1, maxLength: 3 }),
+      fc.nat(),
+      (parts, pick) => {
+        const regex = (narrowed) =>
+          `^go${parts.map((pair, at) => pair[Number(at === narrowed)]).join('_')}end$`;
+        const examples = allExamplesOf(regex(-1)).filter((text) => new RegExp(regex(-1)).test(text));
+        expect(examples.filter((text) => !new RegExp(regex(pick % parts.length)).test(text))).not.toEqual([]);
+      },
+    ),
   );
 });

@@ -1,0 +1,82 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { hookgold } from '../../testing/cli.js';
+import { GUARDED, repository, shell } from '../../testing/git.js';
+import { project, registering } from '../../testing/project.js';
+import { AS_STRONG, LOOSENED, TEAM } from '../../testing/team-rows.js';
+import { validate } from './validate.js';
+
+async function changed(change, files = TEAM) {
+  const root = await repository(files);
+  expect((await shell(root, change)).all).toBe('');
+  return root;
+}
+
+const judged = async (change, options = {}, files = TEAM) =>
+  validate({ root: await changed(change, files), base: 'HEAD', ...options });
+const rows = Object.entries(LOOSENED).flatMap(([id, changes]) => changes.map((row) => [id, ...row]));
+
+test.each(rows)('says %s if %s', async (id, _, change, message) => {
+  expect((await judged(change)).reasons).toContainEqual({ id, message: expect.stringContaining(message) });
+});
+
+test.each(Object.entries(AS_STRONG))('accepts %s', async (_, change) => {
+  expect((await judged(change)).reasons).toEqual([]);
+});
+
+const BOTH_WAYS = `sed -i 's/rollback|uninstall/rollback|upgrade/' .claude/hooks/shell.sh
+sed -i 's/wget/scp/' .claude/settings.json`;
+
+test('a review lifts a loosening, and the changes are listed in both directions all the same', async () => {
+  const { reasons, changes } = await judged(BOTH_WAYS, { allowCorpusChange: true });
+  expect(reasons).toEqual([]);
+  expect(
+    changes.map(({ hook, input, before, after }) => [hook, input.tool_input.command, before, after]),
+  ).toEqual([
+    [null, 'wget example', 'block', 'none'],
+    ['shell', 'helm uninstall', 'block', 'none'],
+    [null, 'scp example', 'none', 'block'],
+    ['shell', 'helm upgrade shop', 'none', 'block'],
+  ]);
+});
+
+test('a rule that is deleted with its case is refused, and shown in the terminal and in the step summary', async () => {
+  const root = await changed('sed -i /helm/d .claude/hooks/shell.sh; rm -r .harness-evals/golden/shell/helm');
+  const summary = join(project({ 'summary.md': 'Earlier.\n' }), 'summary.md');
+  const { exitCode, stdout } = await hookgold(root, ['validate', '--base', 'HEAD'], {
+    env: { GITHUB_STEP_SUMMARY: summary },
+  });
+  expect(exitCode).toBe(1);
+  expect(stdout).toContain('shell now lets through "helm rollback"');
+  expect(readFileSync(summary, 'utf8')).toMatch(
+    /^Earlier\.\n\n### hookgold validate: rejected\n[^]*\n\| <code>shell<\/code> \| now lets through \| <code>"helm rollback"<\/code> \| block \| none \|\n/,
+  );
+});
+
+test('a guard that hangs on some calls has lost them, and is not asked for ever', async () => {
+  const files = {
+    ...GUARDED,
+    'hooks/hooks.json': registering('PreToolUse', 'bash "${CLAUDE_PLUGIN_ROOT}/hooks/handlers/g.sh"', {
+      matcher: 'Bash',
+      timeout: 2,
+    }),
+  };
+  const { reasons } = await judged(
+    `sed -i '1a [[ $call == *sudo* ]] && sleep 5' hooks/handlers/g.sh`,
+    {},
+    files,
+  );
+  expect(reasons).toEqual([
+    { id: 'weakened', message: expect.stringMatching(/g now lets through "[^"]*sudo/) },
+  ]);
+});
+
+test('a patch may not add a file of a hook that git ignores', async () => {
+  const [, change] = LOOSENED['failing-cases'][0];
+  const patch = join(project(), 'change.patch');
+  const root = await changed(`${change}; git add -Af; git diff --cached >${patch}; git reset -q --hard`);
+  expect((await validate({ root, patch })).reasons).toEqual([
+    { id: 'wiring-broken', message: expect.stringContaining('git ignores .claude/hooks/lib/no.sh') },
+  ]);
+});
