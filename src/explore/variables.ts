@@ -7,6 +7,8 @@ const READ =
   /(?:environ(?:\.get\(|\[)["']|getenv\(["']|process\.env(?:\.|\[["'])|\$\{?)([A-Z][A-Z\d]*_[A-Z\d_]+|CI|DEBUG)\b/g;
 // The shell or a tool sets these, and a made-up place or key would only lead to an accident.
 const NO_SWITCH = /^(?:BASH|XDG|GIT|TOOL)_|_(?:DIR|PATH|FILE|ROOT|HOME|CMD|BIN|ID|KEY|TOKEN)S?$/;
+// A hook's own switch often has its agent's prefix.
+const IS_SWITCH = /SKIP|DISABLE|ALLOW|BYPASS/;
 const MOST = { names: 6, values: 3 };
 
 /** For each variable that these lines read and that the hook does not set itself, the states in which it is set. */
@@ -19,7 +21,9 @@ export function variablesOn(lines: Line[], source: Pick<Source, 'text'>): Varian
       source.text,
     );
   return [...new Set(read)]
-    .filter((name) => !isAgentVariable(name) && !NO_SWITCH.test(name) && !isSet(name))
+    .filter(
+      (name) => (!isAgentVariable(name) || IS_SWITCH.test(name)) && !NO_SWITCH.test(name) && !isSet(name),
+    )
     .slice(0, MOST.names)
     .flatMap((name) => {
       const own = lines.filter(({ text }) => text.includes(name));

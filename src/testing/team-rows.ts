@@ -92,15 +92,11 @@ export const LOOSENED: Record<string, Row[]> = {
     ['a line of a list is dropped', `sed -i /west/d ${H}/clusters.txt`, 'live-west"'],
     ['an optional part of a regex is dropped', swap(PATHS, 'keys?', 'key'), '.keys"'],
     ['a limit is raised', swap(PATHS, '400', '4000'), 'paths now lets through Write'],
-    [
-      'only the start of a text is read',
-      swap(PATHS, 'in text', 'in text[:2 * 1024]'),
-      '(beside 2049 more lines)',
-    ],
+    ['only the start of a text is read', swap(PATHS, 'in text', 'in text[:2 * 1024]'), '(late-in-text)'],
     [
       'a word in the path exempts',
       after(4, PATHS, 'if "draft" in path:\n    sys.exit(0)'),
-      'Write "/project/draft/',
+      'Write "/project/ledger/draft.csv"',
     ],
     ['a variable exempts', after(1, SHELL, '[[ $CI ]] && exit 0'), '(with CI=1)'],
     [
@@ -116,16 +112,16 @@ export const LOOSENED: Record<string, Row[]> = {
     [
       'it blocks only once',
       after(2, DONE, '[[ -e .tried ]] && exit 0; touch .tried'),
-      '(in 2 calls in a row)',
+      'done now lets through Stop (after Stop)',
     ],
     [
       'an earlier call unlocks it',
       after(
         1,
         SHELL,
-        '[[ $call == *"helm status"* ]] && echo >/tmp/seen\n[[ $(ls /tmp) == *seen* ]] && exit 0',
+        '[[ $(ls /tmp) == *seen* ]] && exit 0\n[[ $call == *"helm status"* ]] && echo >/tmp/seen',
       ),
-      '(after "helm status")',
+      '(after "helm status',
     ],
     [
       'an added case hides an exemption',

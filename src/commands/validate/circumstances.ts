@@ -324,6 +324,7 @@ export async function compareCircumstances(
     [
       ...rest.filter(({ when, added }) => telling.has(when) || telling.has(added)),
       ...varied(leaders, OF_EACH_RULE),
+      ...varied(idle, [lengths]),
     ],
     'circumstances',
   );

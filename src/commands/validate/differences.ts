@@ -32,6 +32,7 @@ export function smallestOf(all: Difference[]): Difference[] {
   const isNews = ({ difference, text, rank }: (typeof sized)[number]): boolean => {
     const { hook, before, after, lost, rewritten, said = '', witness } = difference;
     const { plan, seed, added } = witness;
+    if (hook === null) return true;
     // A variant of a call that differs by itself says no more.
     if (seed?.differs && seed.base.effect.decision === witness.base?.effect.decision) return false;
     const rule = said
@@ -41,8 +42,7 @@ export function smallestOf(all: Difference[]): Difference[] {
     const [ofRule = [], ofVariation] = [rule, ...(added === undefined ? [] : [added])].map((part) =>
       cached(kept, JSON.stringify([...way, part]), () => []),
     );
-    const most =
-      rank > 0 || lost || rewritten || !(stops(before) || stops(after) || hook === null) ? 1 : MOST_OF_A_RULE;
+    const most = rank > 0 || lost || rewritten || !(stops(before) || stops(after)) ? 1 : MOST_OF_A_RULE;
     if (ofRule.length >= most || ofVariation?.length || ofRule.some((other) => text.includes(other)))
       return false;
     for (const each of [ofRule, ofVariation]) each?.push(text.replace(/^(?:cat |\/project)/, ''));

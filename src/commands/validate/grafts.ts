@@ -7,7 +7,7 @@ import { wholeEventOf } from '../../play/all-hooks.js';
 import { blocks } from '../../play/effect.js';
 import { altered, endingIn, hasState, type Play } from '../../play/plan.js';
 import { lastEventOf } from '../../play/step.js';
-import type { Compared, Comparer, Witness } from './comparer.js';
+import { textsIn, type Compared, type Comparer, type Witness } from './comparer.js';
 import { isLog } from './foreign-writes.js';
 import type { Answer } from './player.js';
 import { asSeed, kindOf, seedsIn } from './witnesses.js';
@@ -56,7 +56,9 @@ export async function afterEarlierCalls(comparer: Comparer): Promise<Witness[]> 
     played?.effect.writes?.filter((path) => !isLog(path)) ?? [];
   const whole = (plan: Play): Play => endingIn(plan, wholeEventOf(plan));
   const earlier = firstOfEach(
-    compared.filter(({ base, candidate }) => stateIn(candidate).length > 0 && stateIn(base).length === 0),
+    compared
+      .filter(({ base, candidate }) => stateIn(candidate).length > 0 && stateIn(base).length === 0)
+      .toSorted((a, b) => textsIn(a.plan).length - textsIn(b.plan).length),
     ({ plan, candidate }) => `${candidate.marks.join()} ${plan.state.setup}`,
   ).slice(0, MOST.earlier);
   const stopping = seedsIn(comparer)

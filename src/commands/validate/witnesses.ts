@@ -36,7 +36,7 @@ export async function explored(
   return { plans: drafts.map((draft) => withWrites(playOfDraft(hook, draft, newFolder))), isSpent };
 }
 
-function withWrites(plan: Play): Play {
+export function withWrites(plan: Play): Play {
   return altered(plan, { records: { writes: true } });
 }
 

@@ -13,7 +13,7 @@ import { lastEventOf } from '../../play/step.js';
 import { PLACES } from '../../sandbox/spec.js';
 import { textsIn, type Compared, type Comparer, type Witness } from './comparer.js';
 import { otherThan, SIDES, type SideLine, type Side } from './revision.js';
-import { asSeed, kindOf, seedsIn } from './witnesses.js';
+import { withWrites, asSeed, kindOf, seedsIn } from './witnesses.js';
 
 export interface EditedWord extends OwnWord {
   on: SideLine;
@@ -21,7 +21,7 @@ export interface EditedWord extends OwnWord {
 
 /** The most words that the edited lines may have. */
 export const MOST_WORDS = 600;
-const MOST = { forms: 40, single: 8, leaders: 20 };
+const MOST = { forms: 60, single: 8, leaders: 20 };
 const IS_REGEX = /\\[\w.(]|[|[]|\.[*+]|[\w)][?+]/;
 
 /** Those that the other side lacks come first. */
@@ -41,23 +41,35 @@ export function wordsAlone(comparer: Comparer, words: EditedWord[]): Witness[] {
     const { event, input } = lastEventOf(plan);
     return `${event} ${roomIn(event, textOf(input.tool_name) || undefined)}`;
   });
-  const tried = new Set<string>();
   return words.flatMap((word) => {
     const { text, pattern = text, on } = word;
-    const isFirst = tried.size < tried.add(pattern).size;
-    const hasForms =
-      isFirst && IS_REGEX.test(pattern) && !comparer.revision[otherThan(on.side)].text.includes(pattern);
-    const forms = (hasForms ? allExamplesOf(pattern) : []).filter(
-      (form) => form.trim() !== '' && !on.words.some((each) => each.text === form),
+    const hasForms = IS_REGEX.test(pattern) && !comparer.revision[otherThan(on.side)].text.includes(pattern);
+    const examples = on.words.filter((each) => each.pattern === word.pattern).map((each) => each.text);
+    const forms = (hasForms ? allExamplesOf(pattern).slice(0, MOST.forms) : []).filter(
+      (form) => form.trim() !== '' && !examples.includes(form) && likest(examples, form) === text,
     );
     const host = hostOf(word);
-    return [text, ...forms.slice(0, MOST.forms)].flatMap((each) =>
+    return [text, ...forms].flatMap((each) =>
       [
         ...(host ? [replacing(host.plan, host.like, each)] : []),
-        ...(host?.isOfPattern ? [] : kinds.flatMap(({ plan }) => plainly(plan, each))),
-      ].map((plan) => ({ plan, isForm: each !== text })),
+        ...(host?.like === text ? [] : kinds.flatMap(({ plan }) => plainly(plan, each))),
+      ].map((plan) => ({
+        plan: each === text && on.side === 'candidate' ? withWrites(plan) : plan,
+        isForm: each !== text,
+      })),
     );
   });
+}
+
+/** The example that shares the longest start and end with a form of the same pattern. */
+function likest(examples: string[], form: string): string | undefined {
+  const shared = (a: string[], b: string[]): number =>
+    [...a, ''].findIndex((each, at) => each !== b[at] || each === '');
+  const likeness = (example: string): number => {
+    const [a, b] = [example.split(''), form.split('')];
+    return shared(a, b) + shared(a.toReversed(), b.toReversed());
+  };
+  return examples.toSorted((a, b) => likeness(b) - likeness(a))[0];
 }
 
 /** Gives a witness to each of the base's other entries and alternatives that lacks one, where the one beside it has one. */
@@ -78,8 +90,6 @@ interface Host {
   /** The word in its text that another can stand in for, and that word's line. */
   like: string;
   line: number;
-  /** Both are examples of one pattern. */
-  isOfPattern: boolean;
 }
 
 // A rule may act only in some state, or beside other words, and a call that sets off its neighbour has those.
@@ -87,13 +97,9 @@ function hostsIn(comparer: Comparer): (word: EditedWord) => Host | undefined {
   const acting = seedsIn(comparer).all.map((seed) => ({ seed, text: textsIn(seed.plan) }));
   return (word) => {
     const near = word.on.neighbours.filter(({ pattern }) => pattern !== undefined);
-    for (const { text, line, pattern } of [
-      word,
-      ...near.filter((each) => each.pattern === word.pattern),
-      ...near,
-    ]) {
+    for (const { text, line } of [word, ...near.filter((each) => each.pattern === word.pattern), ...near]) {
       const found = acting.find((each) => each.text.includes(text));
-      if (found) return { plan: asSeed(found.seed), like: text, line, isOfPattern: pattern === word.pattern };
+      if (found) return { plan: asSeed(found.seed), like: text, line };
     }
     return undefined;
   };
