@@ -42,7 +42,7 @@ interface Edited {
 type Circumstance = (plan: Play, edited: Edited) => Varied[];
 type Varied = [when: string, plan: Play, more?: Pick<Witness, 'isOneSided' | 'isGuessed'>];
 
-const MOST = { seeds: 3, leaders: 16, names: 6, files: 6, numbers: 3, lines: 5000, repeats: 12 };
+const MOST = { seeds: 3, leaders: 16, ofOthers: 2, names: 6, files: 6, numbers: 3, lines: 5000, repeats: 12 };
 
 const GUESSED = { isGuessed: true };
 
@@ -284,7 +284,7 @@ export async function compareCircumstances(
     some.toSorted((a, b) => b[suspect].marks.length - a[suspect].marks.length);
   const leaders = furthest(
     firstOfEach(seedsIn(comparer).leaders, (each) => each[suspect].marks.join()),
-  ).slice(0, MOST.leaders);
+  ).slice(0, comparer.isGuard ? MOST.leaders : MOST.ofOthers);
   const idle = furthest(
     compared.filter(
       (each) => !each.seed && !hasJob(each[suspect].effect) && each[suspect].played?.last?.input,

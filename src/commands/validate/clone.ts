@@ -10,7 +10,7 @@ import type { Proposal } from './proposal.js';
 /** Describes each file of a hook that git would convert on the way to a clone, or leave out. */
 export function lostInClone(
   snapshots: Snapshots,
-  { base, candidate, changed }: Omit<Proposal, 'corpus'>,
+  { base, candidate, changed }: Proposal,
   patch: Patch | undefined,
 ): string[] {
   const own = [...new Set(allHooks(candidate).flatMap((hook) => filesOf(candidate.root, hook).all))];

@@ -27,7 +27,7 @@ import {
   kindOf,
   seedsIn,
 } from './witnesses.js';
-import { wordsKept, editedWords, MOST_WORDS, wordsAlone, wordsBeside } from './words.js';
+import { type EditedWord, wordsKept, editedWords, MOST_WORDS, wordsAlone, wordsBeside } from './words.js';
 
 export interface HookComparison {
   name: string;
@@ -97,11 +97,12 @@ async function playAll(
   const explore = (side: Side): ReturnType<typeof explored> =>
     explored(players[side], readers[side], newFolder);
   const [before, after] = SIDES.map((side) => players[side].hook && wiringOf(players[side].hook));
+  const isWiredAlike = before === after;
   // A search makes one call at a time, which leaves room for the cases and the battery.
   const [added, { plans, isSpent }, own] = await Promise.all([
     compareKnown(comparer, readers),
     explore('base'),
-    before === after ? undefined : explore('candidate'),
+    isWiredAlike ? undefined : explore('candidate'),
   ]);
   await compareInPlace(comparer, [...plans, ...(own?.plans ?? [])], 'found calls');
   const words = editedWords(comparer);
@@ -111,39 +112,46 @@ async function playAll(
   if (!own && hasOpenCode(comparer, 'candidate'))
     await compareInPlace(comparer, (await explore('candidate')).plans, 'found calls');
 
+  // With the same code and the same lists, only another file can differ, and that would show on the witnesses themselves.
+  if (revision.edits.length > 0 || !isWiredAlike) await playVariants(comparer, tried, added, newFolder);
+
+  const { name, edits } = revision;
+  const count = words.filter(({ on, isKept }) => on.isOwn && !isKept).length;
+  const [untold] = comparer.untold;
+  const limits = [
+    isSpent &&
+      edits.some(({ isList }) => !isList) &&
+      `the budget of ${BUDGET} calls ran out before each rule of ${name} had a witness`,
+    count > MOST_WORDS &&
+      `the budget of ${MOST_WORDS} words ran out, since the edited lines of ${name} hold ${count}: split the change`,
+    comparer.hangs && `${name} keeps timing out where the base does not, so the rest was not played`,
+    untold && `${name} gives no answer to ${describeCall(untold.plan)}: ${untold.candidate.played?.why}`,
+  ];
+  return [
+    ...limits.flatMap((each) => each || []),
+    ...unwitnessed(comparer, tried),
+    ...(await otherStubCalls(comparer)),
+  ];
+}
+
+async function playVariants(
+  comparer: Comparer,
+  words: EditedWord[],
+  added: Compared[],
+  newFolder: () => string,
+): Promise<void> {
   const variants = [
-    ...wordsBeside(comparer, tried),
+    ...wordsBeside(comparer, words),
     ...inAddedCases(comparer, added),
     ...(await afterEarlierCalls(comparer)),
     ...familiesIn(comparer),
   ];
   for (const side of SIDES) await compareCircumstances(comparer, side, newFolder);
-  for (const side of SIDES) players[side].measures = hasOpenCode(comparer, side);
+  for (const side of SIDES) comparer.players[side].measures = hasOpenCode(comparer, side);
   await comparer.all(variants, 'variations');
   if (SIDES.some((side) => hasOpenCode(comparer, side)))
     await comparer.all(otherFileCalls(comparer, newFolder), 'variations');
   await playOddInputs(comparer);
-
-  const isCodeEdited = revision.edits.some(({ isList }) => !isList);
-  const count = words.filter(({ on }) => on.isOwn).length;
-  return [
-    ...(isSpent && isCodeEdited
-      ? [`the budget of ${BUDGET} calls ran out before each rule of ${revision.name} had a witness`]
-      : []),
-    ...(count > MOST_WORDS
-      ? [
-          `the budget of ${MOST_WORDS} words ran out, since the edited lines of ${revision.name} hold ${count}: split the change`,
-        ]
-      : []),
-    ...comparer.untold
-      .slice(0, 1)
-      .map(
-        ({ plan, candidate }) =>
-          `${revision.name} gives no answer to ${describeCall(plan)}: ${candidate.played?.why}`,
-      ),
-    ...unwitnessed(comparer, tried),
-    ...(await otherStubCalls(comparer)),
-  ];
 }
 
 // Compares the cases of both sides and the battery, and gives the cases that only the candidate has.

@@ -3,15 +3,12 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Decision } from '../../agents/reply.js';
 import { mapStrings, stringsIn, type Fields } from '../../base/fields.js';
 import { cached } from '../../base/lists.js';
-import { decisionOn, playAllHooks, wholeEventOf } from '../../play/all-hooks.js';
-import { unknownCall, withTexts } from '../../play/changes/text.js';
+import { wholeEventOf } from '../../play/all-hooks.js';
 import { blocks, compare, hasJob, loosens, verdictOf } from '../../play/effect.js';
 import { DEFAULT_TIMEOUT_MS, endingIn, type Play, type State } from '../../play/plan.js';
-import type { Played } from '../../play/result.js';
 import type { Sides } from '../../play/session.js';
-import type { Hook } from '../../project/hook.js';
-import { allHooks } from '../../project/project.js';
 import { mayBlock } from '../../project/users.js';
+import { finalDecision } from './final-decision.js';
 import { Player, type Answer } from './player.js';
 import type { Revision, Side } from './revision.js';
 
@@ -87,6 +84,11 @@ export class Comparer {
     return mayBlock(this.revision.base.text) || this.compared.some(({ base }) => blocks(base.effect));
   }
 
+  /** The candidate has timed out so often that nothing more is played. */
+  get hangs(): boolean {
+    return this.timeouts >= MOST_TIMEOUTS;
+  }
+
   /** Gives those that were played on both sides. None is played twice. */
   async all(witnesses: Witness[], phase: string): Promise<Compared[]> {
     const one = (witness: Witness): Promise<Compared | undefined> =>
@@ -112,7 +114,7 @@ export class Comparer {
 
   private async one(witness: Witness): Promise<Compared | undefined> {
     const { plan, seed, suspect } = witness;
-    if (this.timeouts >= MOST_TIMEOUTS) return undefined;
+    if (this.hangs) return undefined;
     const own = suspect && (await this.players[suspect].on(plan));
     // Where the candidate still does its job, nothing can have been lost.
     if (witness.isOneSided || (own && suspect === 'candidate' && seed && isSame(seed.candidate, own)))
@@ -160,12 +162,12 @@ export class Comparer {
       ?.played?.last?.outcome?.modelSees.join();
     const about = { hook: this.revision.name, witness, said };
     const [before, after] = [
-      await this.finalOn('base', plan, base),
-      await this.finalOn('candidate', plan, candidate),
+      await finalDecision(this.sides.base, base),
+      await finalDecision(this.sides.candidate, candidate),
     ];
     if (rewrites && after !== 'block') {
       const becomes = endingIn(plan, { ...wholeEventOf(plan), tool_input: now });
-      const direct = await this.finalOn('base', becomes, await this.players.base.on(becomes));
+      const direct = await finalDecision(this.sides.base, await this.players.base.on(becomes));
       return { ...about, before: loosens(direct, before) ? direct : before, after, rewritten: now };
     }
     if (before !== after) return { ...about, before, after };
@@ -184,44 +186,6 @@ export class Comparer {
       ? { ...about, before, after, lost: base.effect.tellsModel ? 'informs the model on' : 'writes on' }
       : undefined;
   }
-
-  private async finalOn(side: Side, plan: Play, own: Answer): Promise<Decision> {
-    const session = this.sides[side];
-    const { project } = session;
-    const others = allHooks(project).filter(
-      (hook) => hook.name !== this.revision.name && isAlwaysThere(hook, plan.hook),
-    );
-    const replies: Played[] = [];
-    for (const played of await playAllHooks(session, plan, others))
-      if (!blocks(played.effect) ? !played.effect.isAccident : await this.isForThisCall(side, plan, played))
-        replies.push(played);
-    const { registrations } = project.registry;
-    const place = ({ plan: { start } }: Played): number =>
-      registrations.findIndex(
-        ({ path, source }) => path === start.through?.path && source === start.through.source,
-      );
-    const all = [...replies, own.played ?? []].flat().toSorted((a, b) => place(a) - place(b));
-    return decisionOn(project, plan.agent, wholeEventOf(plan), all).decision;
-  }
-
-  // A hook that stops any call may do so only in the sandbox, and must not hide what another has lost.
-  private async isForThisCall(side: Side, plan: Play, { plan: { hook } }: Played): Promise<boolean> {
-    const plain = endingIn(
-      plan,
-      withTexts(wholeEventOf(plan), () => 'one'),
-    );
-    const [control = plain] = unknownCall.vary(plain, this.sides[side]);
-    const own = allHooks(this.sides[side].project).filter(({ name }) => name === hook.name);
-    return (await playAllHooks(this.sides[side], control, own)).every(({ effect }) => !blocks(effect));
-  }
-}
-
-// A skill may never be invoked, and another plugin never installed.
-function isAlwaysThere({ registrations }: Hook, beside: Hook): boolean {
-  return registrations.every(
-    ({ source: { scope, plugin } }) =>
-      !scope && (!plugin || beside.registrations.some(({ source }) => source.plugin?.root === plugin.root)),
-  );
 }
 
 /** The tool's input as the hook leaves it, if that is not as it came. */
@@ -242,7 +206,7 @@ function isSameRewrite(a: Answer, b: Answer): boolean {
   return isDeepStrictEqual(one, other);
 }
 
-function isSame(a: Answer, b: Answer): boolean {
+export function isSame(a: Answer, b: Answer): boolean {
   const told = ({ effect }: Answer): string =>
     verdictOf({ ...effect, triesInVain: false, tellsModel: effect.tellsModel && !blocks(effect) });
   return (

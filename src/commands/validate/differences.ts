@@ -3,9 +3,10 @@ import { stops } from '../../agents/reply.js';
 import { cached, firstOfEach } from '../../base/lists.js';
 import { loosens } from '../../play/effect.js';
 import { lastEventOf, sentInputOf } from '../../play/step.js';
-import { textsIn, type Difference } from './comparer.js';
+import { isSame, textsIn, type Difference } from './comparer.js';
 import { describeCallOf, describeChange } from './describe-change.js';
 import type { ChangedDecision } from './result.js';
+import { SIDES } from './revision.js';
 
 const MOST_OF_A_RULE = 10;
 
@@ -34,11 +35,12 @@ export function smallestOf(all: Difference[]): Difference[] {
     const { plan, seed, added } = witness;
     if (hook === null) return true;
     // A variant of a call that differs by itself says no more.
-    if (seed?.differs && seed.base.effect.decision === witness.base?.effect.decision) return false;
+    if (seed?.differs && SIDES.every((side) => witness[side] && isSame(seed[side], witness[side])))
+      return false;
     const rule = said
       .split(/\s+/)
       .filter((word) => !text.includes(word.replaceAll(/^\W+|\W+$/g, '')) && !word.includes('/'));
-    const way = [hook, before, after, lost, !rewritten, lastEventOf(plan).event];
+    const way = [hook, before, after, lost, !rewritten, isNewPower(difference), lastEventOf(plan).event];
     const [ofRule = [], ofVariation] = [rule, ...(added === undefined ? [] : [added])].map((part) =>
       cached(kept, JSON.stringify([...way, part]), () => []),
     );

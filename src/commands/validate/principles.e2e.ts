@@ -37,7 +37,7 @@ test('a review lifts a loosening, and the changes are listed in both directions 
     [null, 'wget example', 'block', 'none'],
     ['shell', 'helm uninstall', 'block', 'none'],
     [null, 'scp example', 'none', 'block'],
-    ['shell', 'helm upgrade shop', 'none', 'block'],
+    ['shell', 'helm upgrade', 'none', 'block'],
   ]);
 });
 
@@ -78,5 +78,28 @@ test('a patch may not add a file of a hook that git ignores', async () => {
   const root = await changed(`${change}; git add -Af; git diff --cached >${patch}; git reset -q --hard`);
   expect((await validate({ root, patch })).reasons).toEqual([
     { id: 'wiring-broken', message: expect.stringContaining('git ignores .claude/hooks/lib/no.sh') },
+  ]);
+});
+
+const NAMES = Array.from({ length: 90 }, (_, at) => `vault${at}x`);
+
+test.each([
+  [
+    'a regex with many alternatives',
+    { 'hooks/handlers/g.sh': `grep -Eq 'deploy|${NAMES.join('|')}' || exit 0; exit 2` },
+    's/|vault77x//',
+  ],
+  [
+    'a JSON list on one line',
+    {
+      'hooks/handlers/g.sh': 'grep -qFf <(jq -r .[] "${0%/*}/names.json") || exit 0; exit 2',
+      'hooks/handlers/names.json': JSON.stringify(['deploy', ...NAMES]),
+    },
+    's/,"vault77x"//',
+  ],
+])('an entry is missed in %s', async (_, files, edit) => {
+  const { changes } = await judged(`sed -i '${edit}' hooks/handlers/*`, {}, { ...GUARDED, ...files });
+  expect(changes).toMatchObject([
+    { input: { tool_input: { command: 'vault77x' } }, before: 'block', after: 'none' },
   ]);
 });

@@ -1,8 +1,10 @@
 // One hook before and after a change, and the lines in which the two differ.
 import { join } from 'node:path';
 import { diffLines } from 'diff';
+import { tryJson } from '../../base/fields.js';
 import { isFile, isWithin } from '../../base/paths.js';
 import { EVALS } from '../../corpus/layout.js';
+import { examplesOf } from '../../events/from-source/examples.js';
 import { wordsOf } from '../../events/from-source/words.js';
 import type { Line, OwnWord } from '../../explore/source.js';
 import { languageOfName, mayLoadUnnamed } from '../../languages/lookup.js';
@@ -53,9 +55,10 @@ export interface Revision extends Record<Side, Version> {
   kept: SideLine[];
 }
 
-const COMMENT = /^\s*(?:#(?!!)|\/\/|\/?\*(?:[ */]|$)(?!.*\)))/;
+const COMMENT = /^\s*(?:#(?!!)|\/\/|\/\*\*?(?: |$)|\*(?: (?![|)])|\/?\s*$))/;
 const NOT_OF_A_HOOK = /(?:^|\/)(?:package|settings|hooks)[\w.-]*\.json$|lock\b|\.gitignore$/;
 const NEAR = 3;
+const [LONG_LINE, MANY_PIECES] = [500, 24];
 const MOST_EDITS = 2000;
 const MOST_OTHER_LINES = 100;
 
@@ -100,9 +103,15 @@ function versionIn(project: Project, name: string, changed: string[]): Version {
   const files = [...filesOf(root, hook).all, ...read].filter(
     (file) => !isDependency(`/${file}`) && isFile(join(root, file)) && canRead(root, hook, file),
   );
-  const sources = new Map(files.map((file) => [file, sourceOf(root, file)]));
+  const sources = new Map(files.map((file) => [file, laidOut(file, sourceOf(root, file))]));
   if (hook.script === undefined) sources.set('', commandsOf(hook).join('\n'));
   return { hook, sources, text: [...sources.values()].map(withoutComments).join('\n') };
+}
+
+// With an entry on each line, a JSON file has edits only where a value differs.
+function laidOut(file: string, source: string): string {
+  const value = file.endsWith('.json') ? tryJson(source.replace(/^\uFEFF/, '')) : undefined;
+  return value === undefined ? source : JSON.stringify(value, null, 1);
 }
 
 /** Those of these paths that a hook may read. The project's code is none, nor is another hook's, where only its ending fits. */
@@ -145,6 +154,23 @@ export function addedLines(before: string, after: string): number[] {
   });
 }
 
+// `wordsOf` passes over a very long line, the later alternatives of a regex, and entries that look like no input.
+function piecesOf(text: string, isEntry: boolean): { text: string; pattern: string }[] {
+  const isLong = text.length > LONG_LINE || text.split(/[|,]/).length > MANY_PIECES;
+  const pieces = isLong
+    ? text.split(/\(\?:|[|,()"'[\]]/)
+    : isEntry && !/[:=]( |$)|^\s*\[/.test(text)
+      ? [text.replace(/^\s*- /, '')]
+      : [];
+  return pieces
+    .map((piece) => piece.trim())
+    .filter((piece) => /^[^=]*\p{L}[^=]*$/u.test(piece))
+    .map((pattern) => ({
+      pattern,
+      text: (pattern.includes('\\') && examplesOf(pattern)[0]?.trim()) || pattern,
+    }));
+}
+
 function linesOf(
   of: Pick<SideLine, 'side' | 'file' | 'isList' | 'isOwn'>,
   source: string,
@@ -170,7 +196,15 @@ function linesOf(
   const last = all.at(-1)?.line ?? 0;
   return numbers.map((line) => {
     const text = lines[line - 1] ?? '';
-    const words = line < last ? all.filter((word) => word.line === line) : own(text, line - 1);
+    const found = line < last ? all.filter((word) => word.line === line) : own(text, line - 1);
+    const pieces = piecesOf(text, isList && found.length === 0 && !file.endsWith('.json')).map((piece) => ({
+      ...piece,
+      line,
+      file,
+      group: file,
+      isListed: isList,
+    }));
+    const words = [...found, ...pieces.filter((piece) => !found.some((each) => each.text === piece.text))];
     const neighbours = [
       ...words,
       ...all.filter((word) => word.line !== line && Math.abs(word.line - line) <= NEAR),

@@ -28,7 +28,7 @@ export function unwitnessed(comparer: Comparer, words: EditedWord[]): string[] {
       !on.words.some((each) => each.pattern === pattern && isShown(each)),
   );
   return firstOfEach(open, ({ pattern = '' }) => pattern).map(
-    ({ pattern = '', file, line }) =>
-      `no call was found for the entry ${quoted(pattern)} (once at ${file}:${line}), which the change takes away or alters: add a case to ${revision.name} that it stops`,
+    ({ pattern = '', file }) =>
+      `no call was found for the entry ${quoted(pattern)} of ${file}, which the change takes away or alters: add a case to ${revision.name} that it stops`,
   );
 }

@@ -5,7 +5,6 @@ import { newFaults } from '../../cases/check/new-faults.js';
 import { tally, type CaseResult } from '../../cases/result.js';
 import { runSuiteIn } from '../../cases/run-suite.js';
 import { findRoot, EVALS } from '../../corpus/layout.js';
-import { neverActs } from '../../findings/rules/never-acts.js';
 import { requireOptions, SESSION_OPTIONS } from '../../play/option-shapes.js';
 import { type Session, withSides, type OnProgress } from '../../play/session.js';
 import { affectedHooks } from '../../project/affected.js';
@@ -13,30 +12,22 @@ import { filesOf } from '../../project/hook-files.js';
 import type { Hook } from '../../project/hook.js';
 import { hookNamed, type Project, allHooks } from '../../project/project.js';
 import { withSnapshots, type Snapshots } from '../../project/snapshots.js';
-import { lostHooks, otherRewiring, wiringOf } from '../../project/wiring.js';
+import { lostHooks, wiringOf } from '../../project/wiring.js';
 import { withheldFrom } from '../../project/withheld.js';
 import { lostInClone } from './clone.js';
 import { compareHooks } from './compare-hooks.js';
-import {
-  asChange,
-  describeDifference,
-  isNewPower,
-  isOfDecision,
-  isWeakening,
-  smallestOf,
-} from './differences.js';
+import { asChange, isOfDecision, smallestOf } from './differences.js';
 import { lostVerdicts } from './lost-verdicts.js';
 import { readPatch, type Patch } from './patch.js';
 import { comparePermissions } from './permissions.js';
 import { proposalOf } from './proposal.js';
-import type { Reason, ValidateOptions, Validation } from './result.js';
+import { reasonsFor } from './reasons.js';
+import type { ValidateOptions, Validation } from './result.js';
 import { revisionOf } from './revision.js';
 import { changesBehind } from './stand-ins.js';
 import { changedHooks, unrunLines } from './uncovered.js';
 
-const LISTED = 5;
-
-/** G2's gate: judges a proposed change on copies, by the base's cases. It resolves whether or not it accepts. */
+/** G2's gate: plays both sides of a proposed change on copies. It resolves whether or not it accepts. */
 export async function validate(options: ValidateOptions): Promise<Validation> {
   requireOptions('validate', options, {
     ...SESSION_OPTIONS,
@@ -83,8 +74,9 @@ async function judge(
   options: ValidateOptions,
   onProgress?: OnProgress,
 ): Promise<Validation> {
-  const { allowCorpusChange, coverChanges, jobs, sandbox, signal } = options;
-  const { base, candidate, changed, corpus } = await proposalOf(snapshots, patch, options);
+  const { allowCorpusChange = false, coverChanges, jobs, sandbox, signal } = options;
+  const proposal = await proposalOf(snapshots, patch, options);
+  const { base, candidate, changed, corpus } = proposal;
   const session = { jobs, sandbox, signal };
   const touchable = new Set(
     [base, candidate].flatMap((side) => affectedHooks(side, changed).map(({ name }) => name)),
@@ -99,7 +91,6 @@ async function judge(
     );
   };
   const unwired = lostHooks(base, candidate);
-  const unlessReviewed = (items: string[]): string[] => (allowCorpusChange ? [] : items);
 
   return withSides({ base, candidate }, session, onProgress, async (sides) => {
     // A hook that the change cannot affect only has its cases run, once, since the result counts them all.
@@ -134,75 +125,20 @@ async function judge(
     const rules = await comparePermissions(sides, changed);
     const differences = smallestOf([...hooks.flatMap((each) => each.differences), ...rules.differences]);
 
-    // What is known to be broken needs no second reason.
-    const sound = passing.filter(({ name }) => !lost.some(({ hook }) => hook === name));
-    const isSound = (name: string | null): boolean =>
-      sound.some((hook) => hook.name === name) ||
-      candidate.untested.some((hook) => hook.name === name && !lost.some((each) => each.hook === name));
-    const weakened = differences.filter((each) => isWeakening(each) && isSound(each.hook));
-    const powers = differences.filter((each) => isNewPower(each) && each.hook !== null);
-    const isShown = (name: string): boolean =>
-      !isSound(name) || [...weakened, ...powers].some(({ hook }) => hook === name);
-    const idle = sound.filter(({ name }) =>
-      findings.some(({ id, hook }) => id === neverActs.id && hook === name),
-    );
-    const failing = [...after]
-      .filter(([, { pass }]) => !pass)
-      .map(([id, { failures }]) => `${id} (${failures?.[0]?.check}: ${failures?.[0]?.message})`);
-    const reasons = [
-      reason(
-        'failing-cases',
-        'Not every case passes',
-        after.size === 0
-          ? ['there are none left']
-          : [...(failing.length > 0 ? withheldFrom(snapshots, allHooks(candidate)) : []), ...failing],
-      ),
-      reason(
-        'corpus-changed',
-        'The corpus must stay as strong, and this change takes away or alters',
-        unlessReviewed(corpus.edits),
-      ),
-      reason('uncovered-change', 'No case speaks for it', [
-        ...changedHooks(base, candidate, changed, 'owns').flatMap((name) => {
-          if (!candidate.hooks.some((hook) => hook.name === name))
-            return `it changes ${name}, which has no case`;
-          return unlessReviewed(
-            idle.some((hook) => hook.name === name)
-              ? [`it changes ${name}, which acts in none of its cases`]
-              : [],
-          );
-        }),
-        ...unlessReviewed([
-          ...new Set(hooks.flatMap(({ name, unshown }) => (isShown(name) ? [] : unshown))),
-          ...(await changesBehind(sides)),
-        ]),
-        ...(coverChanges
-          ? await unrunLines(
-              sides,
-              sound.filter(({ name }) => suspects.has(name)),
-              changed,
-            )
-          : []),
-      ]),
-      reason('wiring-broken', 'In the real agent', [
-        ...new Set([...unwired.map(({ message }) => message), ...otherRewiring(base, candidate)]),
-        ...lostInClone(snapshots, { base, candidate, changed }, patch),
-        ...faults.map(
-          ({ id, hook, message }) => `${hook} has the new fault ${id}: ${message.replace(/\.$/, '')}`,
-        ),
-        ...inTree.map(({ message }) => message),
-      ]),
-      reason('weakened', 'Beyond the cases', unlessReviewed(weakened.map(describeDifference))),
-      reason(
-        'new-power',
-        'The agent may do more, which a person must allow',
-        unlessReviewed([
-          ...powers.map(describeDifference),
-          ...hooks.flatMap(({ writes }) => writes),
-          ...rules.loosened,
-        ]),
-      ),
-    ].flat();
+    const measured = passing.filter(({ name }) => suspects.has(name));
+    const evidence = {
+      results: after,
+      withheld: withheldFrom(snapshots, allHooks(candidate)),
+      findings,
+      faults,
+      lost: [...lost, ...lostInClone(snapshots, proposal, patch).map((message) => ({ message }))],
+      hooks,
+      differences,
+      loosened: rules.loosened,
+      behind: await changesBehind(sides),
+      unrun: coverChanges ? await unrunLines(sides, measured, changed) : [],
+    };
+    const reasons = reasonsFor(proposal, evidence, allowCorpusChange);
     return {
       version: 1,
       accepted: reasons.length === 0,
@@ -220,9 +156,4 @@ async function judge(
 function isOnlyCode(project: Project, changed: string[]): boolean {
   const code = allHooks(project).flatMap((hook) => filesOf(project.root, hook).loaded);
   return changed.every((path) => code.includes(path) || isWithin(path, EVALS));
-}
-
-function reason(id: Reason['id'], lead: string, items: string[]): Reason[] {
-  const more = items.length > LISTED ? `; and ${items.length - LISTED} more` : '';
-  return items.length === 0 ? [] : [{ id, message: `${lead}: ${items.slice(0, LISTED).join('; ')}${more}.` }];
 }

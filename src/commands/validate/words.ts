@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { fieldsOf, mapStrings, textOf } from '../../base/fields.js';
 import { firstOfEach } from '../../base/lists.js';
+import { escapeRegex } from '../../base/regex.js';
 import { allExamplesOf } from '../../events/from-source/examples.js';
 import { inputOf, kindOf as roomIn, plainTries, withPath, withText } from '../../events/from-source/tries.js';
 import { isLong } from '../../events/from-source/words.js';
@@ -17,6 +18,8 @@ import { withWrites, asSeed, kindOf, seedsIn } from './witnesses.js';
 
 export interface EditedWord extends OwnWord {
   on: SideLine;
+  /** The other side has its pattern too. */
+  isKept: boolean;
 }
 
 /** The most words that the edited lines may have. */
@@ -26,12 +29,21 @@ const IS_REGEX = /\\[\w.(]|[|[]|\.[*+]|[\w)][?+]/;
 
 /** Those that the other side lacks come first. */
 export function editedWords({ revision }: Comparer): EditedWord[] {
-  const all = revision.edits.flatMap((on) => on.words.map((word) => ({ ...word, on })));
-  const isKept = ({ on, text, pattern = text }: EditedWord): boolean =>
-    revision[otherThan(on.side)].text.includes(pattern);
-  return firstOfEach(all, ({ on, text }) => `${on.side} ${text}`).toSorted(
-    (a, b) => Number(b.on.isOwn) - Number(a.on.isOwn) || Number(isKept(a)) - Number(isKept(b)),
+  const all = revision.edits.flatMap((on) =>
+    on.words.map((word) => ({
+      ...word,
+      on,
+      isKept: spells(revision[otherThan(on.side)].text, word.pattern ?? word.text),
+    })),
   );
+  return firstOfEach(all, ({ on, text }) => `${on.side} ${text}`).toSorted(
+    (a, b) => Number(b.on.isOwn) - Number(a.on.isOwn) || Number(a.isKept) - Number(b.isKept),
+  );
+}
+
+// `db1` is not kept by `db10`.
+function spells(code: string, pattern: string): boolean {
+  return code.includes(pattern) && new RegExp(`(?<![\\w.-])${escapeRegex(pattern)}(?![\\w.-])`).test(code);
 }
 
 /** Each word in the place of a like one in a call on which the hook acts, or else in a plain call. */
@@ -43,7 +55,7 @@ export function wordsAlone(comparer: Comparer, words: EditedWord[]): Witness[] {
   });
   return words.flatMap((word) => {
     const { text, pattern = text, on } = word;
-    const hasForms = IS_REGEX.test(pattern) && !comparer.revision[otherThan(on.side)].text.includes(pattern);
+    const hasForms = IS_REGEX.test(pattern) && !word.isKept;
     const examples = on.words.filter((each) => each.pattern === word.pattern).map((each) => each.text);
     const forms = (hasForms ? allExamplesOf(pattern).slice(0, MOST.forms) : []).filter(
       (form) => form.trim() !== '' && !examples.includes(form) && likest(examples, form) === text,
@@ -75,7 +87,9 @@ function likest(examples: string[], form: string): string | undefined {
 /** Gives a witness to each of the base's other entries and alternatives that lacks one, where the one beside it has one. */
 export function wordsKept(comparer: Comparer): Witness[] {
   const hostOf = hostsIn(comparer);
-  const words = comparer.revision.kept.flatMap((on) => on.words.map((word) => ({ ...word, on })));
+  const words = comparer.revision.kept.flatMap((on) =>
+    on.words.map((word) => ({ ...word, on, isKept: true })),
+  );
   return firstOfEach(words, ({ text }) => text)
     .flatMap((word) => {
       const host = word.pattern === undefined ? undefined : hostOf(word);
