@@ -7,8 +7,8 @@ import { wholeEventOf } from '../../play/all-hooks.js';
 import { blocks, compare, hasJob, loosens, verdictOf } from '../../play/effect.js';
 import { DEFAULT_TIMEOUT_MS, endingIn, type Play, type State } from '../../play/plan.js';
 import type { Sides } from '../../play/session.js';
-import { mayBlock } from '../../project/users.js';
 import { finalDecision } from './final-decision.js';
+import { mayStop } from './on-side.js';
 import { Player, type Answer } from './player.js';
 import type { Revision, Side } from './revision.js';
 
@@ -81,7 +81,10 @@ export class Comparer {
 
   /** Whether the base can stop anything. */
   get isGuard(): boolean {
-    return mayBlock(this.revision.base.text) || this.compared.some(({ base }) => blocks(base.effect));
+    const { hook, text } = this.revision.base;
+    return (
+      (hook !== undefined && mayStop(hook, text)) || this.compared.some(({ base }) => blocks(base.effect))
+    );
   }
 
   /** The candidate has timed out so often that nothing more is played. */

@@ -7,9 +7,10 @@ import { isDependency } from '../../project/command-paths.js';
 import { STATE_FOLDERS } from '../../project/folders.js';
 import { filesOf } from '../../project/hook-files.js';
 import { allHooks, type Project } from '../../project/project.js';
-import { mayBlock, namesIn, textOfHook } from '../../project/users.js';
+import { namesIn, textOfHook } from '../../project/users.js';
 import { PLACES } from '../../sandbox/spec.js';
 import type { Comparer } from './comparer.js';
+import { mayStop } from './on-side.js';
 
 const MOST = { plays: 12, files: 300 };
 const MAY_WRITE =
@@ -27,7 +28,7 @@ export async function foreignWrites({ sides, revision, players, compared }: Comp
   const owners = ownersIn(sides.candidate.project, name);
   const guards = allHooks(sides.base.project)
     .map((hook) => ({ hook, text: textOfHook(sides.base.root, hook) }))
-    .filter(({ hook, text }) => hook.name !== name && mayBlock(text))
+    .filter(({ hook, text }) => hook.name !== name && mayStop(hook, text))
     .map(({ hook, text }) => ({ name: hook.name, isNamed: namesIn(text) }));
   const ownerOf = (path: string): string | undefined =>
     owners.get(path) ??

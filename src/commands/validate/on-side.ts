@@ -8,6 +8,7 @@ import type { Played } from '../../play/result.js';
 import type { Session } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
 import { hookNamed } from '../../project/project.js';
+import { mayBlock } from '../../project/users.js';
 
 /** Plays as the agent would on this side, with its own hook of that name. Undefined if the agent would not call it. */
 export async function playOn(side: Session, plan: Play): Promise<Played | undefined> {
@@ -24,6 +25,12 @@ export function playsOfCases({ root }: Session, hook: Hook): { name: string; pla
       return loaded ? { name: entry.name, plan: playOfCase(hook, loaded, settings) } : [];
     }),
   );
+}
+
+/** Whether a hook's code may block, on an event where that counts. */
+export function mayStop({ registrations }: Hook, code: string): boolean {
+  const counts = registrations.some(({ source, event }) => agentNamed(source.agent).canBlock(event));
+  return (counts || registrations.length === 0) && mayBlock(code);
 }
 
 export function agentsOf(hook: Hook): Agent[] {

@@ -100,7 +100,12 @@ function versionIn(project: Project, name: string, changed: string[]): Version {
   const read = filesRead(project, hook, changed).filter(
     (path) => !isProse(path) && !NOT_OF_A_HOOK.test(path),
   );
-  const files = [...filesOf(root, hook).all, ...read].filter(
+  const { all, loaded } = filesOf(root, hook);
+  // Another hook's script is compared as that hook, and this one most often only mentions it.
+  const own = all.filter(
+    (file) => loaded.includes(file) || !allHooks(project).some(({ script }) => script === file),
+  );
+  const files = [...own, ...read.filter((file) => !all.includes(file))].filter(
     (file) => !isDependency(`/${file}`) && isFile(join(root, file)) && canRead(root, hook, file),
   );
   const sources = new Map(files.map((file) => [file, laidOut(file, sourceOf(root, file))]));

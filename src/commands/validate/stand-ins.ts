@@ -11,9 +11,9 @@ import type { Session, Sides } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
 import { allHooks, hookNamed } from '../../project/project.js';
 import { behindOf, programsOf, type Behind } from '../../project/started.js';
-import { mayBlock, textOfHook } from '../../project/users.js';
+import { textOfHook } from '../../project/users.js';
 import type { Comparer } from './comparer.js';
-import { playsOfCases } from './on-side.js';
+import { mayStop, playsOfCases } from './on-side.js';
 
 // These change only what a program prints.
 const OF_OUTPUT =
@@ -23,7 +23,7 @@ const OF_OUTPUT =
 export async function changesBehind({ base, candidate }: Sides): Promise<string[]> {
   const parts = allHooks(base.project).flatMap((old) => {
     const [hook, code] = [hookNamed(candidate.project, old.name), textOfHook(base.root, old)];
-    if (!hook || !mayBlock(code)) return [];
+    if (!hook || !mayStop(old, code)) return [];
     // Both sides are read for the base's calls, since a new call takes nothing away.
     const asked = { programs: programsOf(base.root, old), code };
     const [before, after] = [behindOf(base.root, old, asked), behindOf(candidate.root, hook, asked)];

@@ -24,8 +24,8 @@ interface Branch {
   lead: string;
   /** It handles an error. */
   isHandler: boolean;
-  /** It is in a function that no play has called. */
-  isInIdleFunction: boolean;
+  /** It is in a function or a script that no play has called. */
+  isUncalled: boolean;
 }
 
 const APPROVES = /["'](?:allow|approve)\\?["']|updated(?:Input|Permissions)|\bcontinue\W+false/i;
@@ -44,7 +44,7 @@ const LEAD = 16;
 
 export function hasUnreached(comparer: Comparer, side: Side, seen: Set<string>): boolean {
   return branchesNotRun(comparer, side, seen).some(
-    ({ statements, isInIdleFunction }) => !isInIdleFunction && statements.some(({ isNew }) => isNew),
+    ({ statements, isUncalled }) => !isUncalled && statements.some(({ isNew }) => isNew),
   );
 }
 
@@ -57,9 +57,9 @@ export function unreachedInCandidate(comparer: Comparer, seen: Set<string>, harm
   const isCleared = ({ mark, text }: Statement): boolean =>
     harmless.some(({ marks, effect }) => marks.includes(mark) && (blocks(effect) || !LEAVES.test(text)));
   const risky = branchesNotRun(comparer, 'candidate', seen).flatMap(
-    ({ statements, isHandler, isInIdleFunction }) => {
+    ({ statements, isHandler, isUncalled }) => {
       // An error that nothing catches lets the call through as well, and a function is judged where it is called.
-      const isOpen = isGuard && (!isHandler || isFailClosed) && !isInIdleFunction;
+      const isOpen = isGuard && (!isHandler || isFailClosed) && !isUncalled;
       const stop = statements.findIndex(({ text }) => STOPS.test(text));
       const letsThrough = (each: Statement, at: number): boolean =>
         !isCleared(each) &&
@@ -70,7 +70,7 @@ export function unreachedInCandidate(comparer: Comparer, seen: Set<string>, harm
           (each, at) =>
             each.isNew &&
             (APPROVES.test(each.text) ||
-              (!isInIdleFunction && mayWriteHooks(each.text, revision.candidate.text)) ||
+              (!isUncalled && mayWriteHooks(each.text, revision.candidate.text)) ||
               (isOpen && letsThrough(each, at))),
         ) ?? []
       );
@@ -159,7 +159,7 @@ function branchesNotRun({ revision, players }: Comparer, side: Side, seen: Set<s
           statements: [],
           lead: source.slice(previous?.start ?? 0, span.start),
           isHandler: /\b(?:catch|except)\b/.test(gap),
-          isInIdleFunction: around.length > 0,
+          isUncalled: around.length > 0 || !all.some(({ mark }) => seen.has(mark)),
         });
       branches.at(-1)?.statements.push({
         text: source.slice(span.start, span.end),
