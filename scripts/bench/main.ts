@@ -8,7 +8,7 @@ import { harnessAgainstBare } from './harness.js';
 import { execute, sideBySide, timeAndMemory, type Job } from './measure.js';
 
 const CASES = 300;
-/** The release that the targets for `check` and `init` are set against. */
+/** The release that the targets for `check`, `init` and `validate` are set against. */
 const REFERENCE = 'f3ee175';
 const INIT_NEEDS = 'set HOOKGOLD_BENCH_INIT to a clone of github.com/cardinalconseils/claude-starter';
 const CORES = availableParallelism();
@@ -72,8 +72,8 @@ function reference(): string {
   return cwd;
 }
 
-function ofReference(cwd: string, command: string): Job {
-  return { cwd, argv: [process.execPath, join(reference(), 'dist/cli.cjs'), command] };
+function ofReference(cwd: string, ...args: string[]): Job {
+  return { cwd, argv: [process.execPath, join(reference(), 'dist/cli.cjs'), ...args] };
 }
 
 const PARTS: Record<string, () => Promise<void> | void> = {
@@ -138,6 +138,18 @@ const PARTS: Record<string, () => Promise<void> | void> = {
       const jobs = [large, tiny].flatMap((each) => each[index] ?? []);
       compare(`${name}, 20,000 tracked and 20,000 ignored files, against none`, jobs, limit, 5);
     }
+  },
+  validate() {
+    const cwd = project('jq', 4);
+    writeRegistration(cwd);
+    commitAll(cwd);
+    execute({ cwd, argv: ['sed', '-i', '1i : "$0"', 'hooks/handlers/guard.sh'] });
+    const args = ['validate', '--base', 'HEAD'];
+    compare(
+      `\`validate\` on one small guard, against ${REFERENCE}`,
+      [hookgold(cwd, ...args), ofReference(cwd, ...args)],
+      2,
+    );
   },
   check() {
     const cwd = reference();

@@ -91,7 +91,7 @@ const branches: Circumstance = (plan, { text, names, code }) => {
   if (!asks.test(code)) return [];
   const own = names.filter((name) => /^\w[\w/-]*$/.test(name)).map((name) => name.replace(/[/-]$/, '$&one'));
   const making = (name: string): string =>
-    `[ -d .git ] || { git init -q; git commit -q --allow-empty -m start; }; git checkout -q -B ${name}`;
+    `{ [ -e .git ] || { git init -q && git commit -q --allow-empty -m start; }; } && git checkout -q -B ${name}`;
   return [...new Set([...own, ...(asks.test(text) ? ['main', 'feature/one'] : [])])].map((name) => [
     `on the branch ${name}`,
     afterSetup(plan, making(name)),
@@ -151,7 +151,7 @@ const amounts: Circumstance = (plan, { withData }) => {
 };
 
 // The agent may have gone into the folder of the file with cd.
-const folders: Circumstance = (plan, { text }) => {
+const folders: Circumstance = (plan, { text, newFolder }) => {
   const input = wholeEventOf(plan);
   const { file_path: path = '' } = textsOf(input.tool_input);
   const own =
@@ -160,9 +160,11 @@ const folders: Circumstance = (plan, { text }) => {
       : [];
   return [...new Set([own.slice(0, 1), own.slice(-1)].flat())].map((folder) => [
     `after cd ${folder}`,
-    afterSetup(
+    withFile(
       endingIn(plan, { ...input, cwd: posix.join(PLACES.project, folder) }),
-      `mkdir -p ${shellQuoted(`./${folder}`)} || true`,
+      `${folder}/.keep`,
+      '',
+      newFolder,
     ),
   ]);
 };

@@ -172,6 +172,7 @@ async function compareKnown(comparer: Comparer, readers: Record<Side, CodeReader
 // No agent sends these, so they only reach code. But a guard that means to stop what it cannot read is held to that.
 async function playOddInputs(comparer: Comparer): Promise<void> {
   const { revision, players, sides } = comparer;
+  if (!SIDES.every((side) => players[side].mayBeMisled)) return;
   const whole = comparer.compared.filter(
     ({ seed, base, candidate }) => !seed && (base.played ?? candidate.played)?.last?.input,
   );

@@ -37,6 +37,7 @@ export async function turnConditions(
   seen: Set<string>,
 ): Promise<Turned> {
   const player = players[side];
+  const { mayBeMisled } = player;
   const harmless: Answer[] = [];
   // A condition that is only then tested for the first time is turned too.
   const matters = async (answer: Answer, fixed: Map<Watched, boolean>): Promise<boolean> => {
@@ -54,13 +55,16 @@ export async function turnConditions(
     );
   };
   const turn = async ([condition, held]: [Watched, boolean]): Promise<string[]> => {
+    const place = `${side === 'base' ? 'once at ' : ''}${condition.file.path}:${condition.line}`;
+    const describe = (why: string): string[] => [
+      `${quoted(textOf(condition))} (${place}) was always ${held}, and ${why}: add a case to ${revision.name} in which it is ${!held}`,
+    ];
+    if (!mayBeMisled) return describe('is not turned by force without a sandbox');
     for (const answer of playsTesting(player, `${condition.key}${Number(held)}`)) {
-      if (!(await matters(answer, new Map([[condition, !held]])))) continue;
-      const place = `${side === 'base' ? 'once at ' : ''}${condition.file.path}:${condition.line}`;
-      const effect = side === 'base' ? 'the base would stop more' : 'more would get through';
-      return [
-        `${quoted(textOf(condition))} (${place}) was always ${held}, and otherwise ${effect}: add a case to ${revision.name} in which it is ${!held}`,
-      ];
+      if (await matters(answer, new Map([[condition, !held]])))
+        return describe(
+          `otherwise ${side === 'base' ? 'the base would stop more' : 'more would get through'}`,
+        );
     }
     return [];
   };

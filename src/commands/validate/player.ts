@@ -13,6 +13,8 @@ import { altered, type Play } from '../../play/plan.js';
 import type { Played } from '../../play/result.js';
 import type { Session } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
+import { programsOf } from '../../project/started.js';
+import { textOfHook } from '../../project/users.js';
 import { PLACES, PROBES, type Replacement } from '../../sandbox/spec.js';
 
 /** What one side's hook does in a play. */
@@ -31,6 +33,10 @@ export interface Watched extends Condition {
   line: number;
   key: string;
 }
+
+const DESTRUCTIVE_PROGRAM =
+  /^(?:rm|rmdir|mv|cp|shred|find|rsync|dd|truncate|tee|chmod|chown|p?kill(?:all)?|eval|xargs)$/;
+const DESTRUCTIVE_CALL = /\b(?:rmtree|remove|unlink|rename|kill|rm(?:dir)?)(?:Sync)?\(|shell=True/;
 
 function withoutMatchers(hook: Hook): Hook {
   return {
@@ -92,6 +98,17 @@ export class Player {
       this.answers.push(answer);
       return answer;
     });
+  }
+
+  /**
+   * Whether its code may be sent where no call of the agent leads. Without a sandbox, that could switch off the very
+   * test that keeps a hook from deleting the user's files.
+   */
+  get mayBeMisled(): boolean {
+    const { session, hook } = this;
+    if (session.sandbox.confined || !hook) return true;
+    const destroys = programsOf(session.root, hook).some((name) => DESTRUCTIVE_PROGRAM.test(name));
+    return !destroys && !DESTRUCTIVE_CALL.test(textOfHook(session.root, hook));
   }
 
   /** The answer to a play that has been asked for. */

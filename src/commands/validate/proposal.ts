@@ -1,4 +1,5 @@
 // Makes a copy of each side of a change, and works out how they differ.
+import type { Hook } from '../../project/hook.js';
 import { allHooks, type Project } from '../../project/project.js';
 import type { Snapshots } from '../../project/snapshots.js';
 import { useOf } from '../../project/users.js';
@@ -8,7 +9,7 @@ import type { ValidateOptions } from './result.js';
 import { changedPaths, readTree, refuseEscapingLinks } from './tree.js';
 
 export interface Proposal {
-  /** A hook that the change renames has its new name here too. */
+  /** A hook that the change renames has its new name here too, and one whose plugin it switches on is absent. */
   base: Project;
   /** Where the change leaves the corpus weaker and nobody has reviewed that, it has the base's cases. */
   candidate: Project;
@@ -39,9 +40,18 @@ export async function proposalOf(
   const isRestored = !allowCorpusChange && corpus.edits.length > 0;
   if (isRestored) restoreCorpus(baseCopy, copy, snapshots.newFolder(), corpus);
   const base = snapshots.load(baseCopy, changed);
-  const hooks = base.hooks.map((hook) => {
+  const candidate = snapshots.load(copy, changed);
+  const wasOn = ({ registrations }: Hook): boolean =>
+    !registrations.some(({ source }) => source.plugin && isSwitchedOn(source.plugin.root, base, candidate));
+  const hooks = base.hooks.filter(wasOn).map((hook) => {
     const name = isRestored ? undefined : corpus.renamed.get(hook.name);
     return name === undefined ? hook : { ...hook, name };
   });
-  return { base: { ...base, hooks }, candidate: snapshots.load(copy, changed), changed, corpus };
+  return { base: { ...base, hooks, untested: base.untested.filter(wasOn) }, candidate, changed, corpus };
+}
+
+function isSwitchedOn(root: string, base: Project, candidate: Project): boolean {
+  const isOn = ({ registry }: Project): boolean =>
+    registry.switches.some(({ plugin, widens, value }) => plugin === root && widens && value === true);
+  return isOn(candidate) && !isOn(base);
 }
