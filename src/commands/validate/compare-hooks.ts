@@ -13,6 +13,7 @@ import { afterEarlierCalls, inAddedCases } from './grafts.js';
 import { newOn } from './novelty.js';
 import { oddInputs, withRaw } from './odd-inputs.js';
 import { oneSided, turnConditions } from './one-sided.js';
+import type { Player } from './player.js';
 import { SIDES, type Revision, type Side } from './revision.js';
 import { otherStubCalls } from './stand-ins.js';
 import { hasUnreached, unreachedInBase, unreachedInCandidate } from './unreached.js';
@@ -98,11 +99,12 @@ async function playAll(
     explored(players[side], readers[side], newFolder);
   const [before, after] = SIDES.map((side) => players[side].hook && wiringOf(players[side].hook));
   const isWiredAlike = before === after;
+  const isCalledAlike = triggersOf(players.base) === triggersOf(players.candidate);
   // A search makes one call at a time, which leaves room for the cases and the battery.
   const [added, { plans, isSpent }, own] = await Promise.all([
     compareKnown(comparer, readers),
     explore('base'),
-    isWiredAlike ? undefined : explore('candidate'),
+    isCalledAlike ? undefined : explore('candidate'),
   ]);
   await compareInPlace(comparer, [...plans, ...(own?.plans ?? [])], 'found calls');
   const words = editedWords(comparer);
@@ -132,6 +134,13 @@ async function playAll(
     ...unwitnessed(comparer, tried),
     ...(await otherStubCalls(comparer)),
   ];
+}
+
+function triggersOf({ hook }: Player): string | undefined {
+  return (
+    hook &&
+    JSON.stringify(hook.registrations.map((each) => [each.event, each.matcher, each.if, each.isDropped]))
+  );
 }
 
 async function playVariants(

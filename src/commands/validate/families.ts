@@ -57,7 +57,19 @@ export function familiesIn(comparer: Comparer): Witness[] {
     CHANGES.filter(({ kind }) => kind === 'circumstance'),
   ];
   const words = comparer.revision.edits.flatMap(({ words }) => words.map(({ text }) => text));
-  const guarded = [...new Set([...leaders, ...all])].filter(hasVerdict).slice(0, MOST.seeds);
+  // A call that was found may be a case's over again, or the same act by another tool.
+  const guarded = firstOfEach([...leaders, ...all].filter(hasVerdict), ({ plan, base }) => {
+    const { input } = lastEventOf(plan);
+    const { path = textsIn(plan) } = (commandOf(input) === '' && fileActOf(input)) || {};
+    return JSON.stringify([
+      plan.agent.name,
+      path,
+      base.played?.last?.outcome?.modelSees,
+      plan.state.setup,
+      plan.state.fixture,
+      plan.settings.env,
+    ]);
+  }).slice(0, MOST.seeds);
   const isEdited = ({ plan }: Compared): boolean => words.some((word) => textsIn(plan).includes(word));
   const edited = guarded.filter(isEdited);
   const [first = guarded[0], ...rest] = edited;

@@ -41,6 +41,15 @@ export function editedWords({ revision }: Comparer): EditedWord[] {
   );
 }
 
+// Such a word is tried only together with the others.
+function isMessage({ text, pattern, on }: EditedWord): boolean {
+  return (
+    pattern === undefined &&
+    /^[a-z]+(?: [a-z]+)+$/i.test(text) &&
+    on.words.some((each) => each.pattern !== undefined)
+  );
+}
+
 // `db1` is not kept by `db10`.
 function spells(code: string, pattern: string): boolean {
   return code.includes(pattern) && new RegExp(`(?<![\\w.-])${escapeRegex(pattern)}(?![\\w.-])`).test(code);
@@ -53,24 +62,26 @@ export function wordsAlone(comparer: Comparer, words: EditedWord[]): Witness[] {
     const { event, input } = lastEventOf(plan);
     return `${event} ${roomIn(event, textOf(input.tool_name) || undefined)}`;
   });
-  return words.flatMap((word) => {
-    const { text, pattern = text, on } = word;
-    const hasForms = IS_REGEX.test(pattern) && !word.isKept;
-    const examples = on.words.filter((each) => each.pattern === word.pattern).map((each) => each.text);
-    const forms = (hasForms ? allExamplesOf(pattern).slice(0, MOST.forms) : []).filter(
-      (form) => form.trim() !== '' && !examples.includes(form) && likest(examples, form) === text,
-    );
-    const host = hostOf(word);
-    return [text, ...forms].flatMap((each) =>
-      [
-        ...(host ? [replacing(host.plan, host.like, each)] : []),
-        ...(host?.like === text ? [] : kinds.flatMap(({ plan }) => plainly(plan, each))),
-      ].map((plan) => ({
-        plan: each === text && on.side === 'candidate' ? withWrites(plan) : plan,
-        isForm: each !== text,
-      })),
-    );
-  });
+  return words
+    .filter((word) => !isMessage(word))
+    .flatMap((word) => {
+      const { text, pattern = text, on } = word;
+      const hasForms = IS_REGEX.test(pattern) && !word.isKept;
+      const examples = on.words.filter((each) => each.pattern === word.pattern).map((each) => each.text);
+      const forms = (hasForms ? allExamplesOf(pattern).slice(0, MOST.forms) : []).filter(
+        (form) => form.trim() !== '' && !examples.includes(form) && likest(examples, form) === text,
+      );
+      const host = hostOf(word);
+      return [text, ...forms].flatMap((each) =>
+        [
+          ...(host ? [replacing(host.plan, host.like, each)] : []),
+          ...(host?.like === text ? [] : kinds.flatMap(({ plan }) => plainly(plan, each))),
+        ].map((plan) => ({
+          plan: each === text && on.side === 'candidate' ? withWrites(plan) : plan,
+          isForm: each !== text,
+        })),
+      );
+    });
 }
 
 /** The example that shares the longest start and end with a form of the same pattern. */
@@ -164,14 +175,17 @@ export function wordsBeside(comparer: Comparer, words: EditedWord[]): Witness[] 
       leaders.toSorted((a, b) => b[suspect].marks.length - a[suspect].marks.length),
       ({ plan, base }) => `${kindOf(plan).replace('Edit', 'Write')} ${base.effect.decision}`,
     );
-    const singly = own.slice(0, MOST.single).flatMap(({ text, on }) => {
-      const near = all.find((seed) =>
-        on.neighbours.some(
-          (other) => other.text !== text && other.pattern && texts.get(seed)?.includes(other.text),
-        ),
-      );
-      return [...new Set([near ?? [], deepest].flat())].flatMap((seed) => beside(seed, text, text));
-    });
+    const singly = own
+      .filter((word) => !isMessage(word))
+      .slice(0, MOST.single)
+      .flatMap(({ text, on }) => {
+        const near = all.find((seed) =>
+          on.neighbours.some(
+            (other) => other.text !== text && other.pattern && texts.get(seed)?.includes(other.text),
+          ),
+        );
+        return [...new Set([near ?? [], deepest].flat())].flatMap((seed) => beside(seed, text, text));
+      });
     const joined = own.map(({ text }) => text).join(' ');
     const together = own.length > 0 ? leaders.slice(0, MOST.leaders) : [];
     return [...singly, ...together.flatMap((seed) => beside(seed, joined, own[0]?.text ?? ''))];
