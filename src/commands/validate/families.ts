@@ -60,10 +60,11 @@ export function familiesIn(comparer: Comparer): Witness[] {
   // A call that was found may be a case's over again, or the same act by another tool.
   const guarded = firstOfEach([...leaders, ...all].filter(hasVerdict), ({ plan, base }) => {
     const { input } = lastEventOf(plan);
-    const { path = textsIn(plan) } = (commandOf(input) === '' && fileActOf(input)) || {};
+    const { path = textsIn(plan), text = '' } = (commandOf(input) === '' && fileActOf(input)) || {};
     return JSON.stringify([
       plan.agent.name,
       path,
+      text.length > NEUTRAL_TEXT.length && text,
       base.played?.last?.outcome?.modelSees,
       plan.state.setup,
       plan.state.fixture,
