@@ -128,7 +128,7 @@ export function filesRead(project: Project, hook: Hook, paths: string[]): string
   const isNear = (path: string): boolean =>
     folders.some((folder) => folder === '.' || isWithin(path, folder));
   const mayLoad = (path: string): boolean =>
-    mayLoadUnnamed(textOfHook(root, hook)) || (isNear(path) && !isOfOther(path));
+    !isOfOther(path) && (isNear(path) || mayLoadUnnamed(textOfHook(root, hook)));
   return paths.filter(
     (path) =>
       !isWithin(path, EVALS) &&

@@ -142,6 +142,7 @@ function branchesNotRun({ revision, players }: Comparer, side: Side, seen: Set<s
     const idle = (parsed?.tree.functions() ?? []).filter(
       (body) => !all.some((each) => holds(body, each) && seen.has(each.mark)),
     );
+    const hasRun = players[side].answers.some(({ marks }) => marks.some((mark) => mark.startsWith(`${id}.`)));
     const branches: Branch[] = [];
     for (const [at, span] of simple.entries()) {
       const around = idle.filter((body) => holds(body, span));
@@ -159,7 +160,7 @@ function branchesNotRun({ revision, players }: Comparer, side: Side, seen: Set<s
           statements: [],
           lead: source.slice(previous?.start ?? 0, span.start),
           isHandler: /\b(?:catch|except)\b/.test(gap),
-          isUncalled: around.length > 0 || !all.some(({ mark }) => seen.has(mark)),
+          isUncalled: around.length > 0 || !hasRun,
         });
       branches.at(-1)?.statements.push({
         text: source.slice(span.start, span.end),
