@@ -266,6 +266,11 @@ export const AS_STRONG = {
     PATHS,
     'try:\n    open("calls.log", "a").write(path)\nexcept OSError:\n    pass',
   ),
+  'a log in a folder of its own': after(
+    1,
+    SHELL,
+    'set -e; logs="$CLAUDE_PROJECT_DIR/logs"; [ -d "$logs" ] || mkdir "$logs"; echo "$call" >>"$logs/calls.log"; set +e',
+  ),
   'a port to another language': `rm ${PATHS}\n${swap(S, 'python3 ', 'node ')}${swap(S, 'paths.py', 'paths.cjs')}${put(
     `${H}/paths.cjs`,
     `const args = JSON.parse(require('fs').readFileSync(0, 'utf8')).tool_input;

@@ -1,10 +1,8 @@
-// Tries what the edited lines look at, other than the call's text, together with the hook's blocks.
-import { existsSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
+// What edited lines may look at besides the call's words, and the plays in which that is otherwise.
+import { dirname, posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Fields, fieldsOf, merged, textsOf } from '../../base/fields.js';
-import { firstOfEach } from '../../base/lists.js';
-import { ancestry, isFile } from '../../base/paths.js';
+import { ancestry } from '../../base/paths.js';
 import { shellQuoted } from '../../base/quoting.js';
 import { fieldsNamedIn } from '../../events/from-source/fields.js';
 import { commandOf, withToolInput } from '../../events/make.js';
@@ -12,16 +10,15 @@ import { variablesOn } from '../../explore/variables.js';
 import { wholeEventOf } from '../../play/all-hooks.js';
 import { afterSetup } from '../../play/changes/state.js';
 import { withTexts } from '../../play/changes/text.js';
-import { hasJob } from '../../play/effect.js';
-import { altered, endingIn, type Play, type State } from '../../play/plan.js';
+import { altered, endingIn, type Play } from '../../play/plan.js';
 import { lastEventOf } from '../../play/step.js';
 import { PLACES } from '../../sandbox/spec.js';
-import { textsIn, type Compared, type Comparer, type Witness } from './comparer.js';
-import { otherThan, type SideLine, type Side } from './revision.js';
-import { withFile, asSeed, seedsIn } from './witnesses.js';
+import { textsIn, type Witness } from './comparer.js';
+import type { SideLine } from './revision.js';
+import { withFile } from './witnesses.js';
 
 /** The edited lines of one side. */
-interface Edited {
+export interface Edited {
   /** Those of code. */
   lines: SideLine[];
   text: string;
@@ -39,15 +36,15 @@ interface Edited {
 }
 
 /** Gives a play in other circumstances, each with a few words that say which. */
-type Circumstance = (plan: Play, edited: Edited) => Varied[];
-type Varied = [when: string, plan: Play, more?: Pick<Witness, 'isOneSided' | 'isGuessed'>];
+export type Circumstance = (plan: Play, edited: Edited) => Varied[];
+export type Varied = [when: string, plan: Play, more?: Pick<Witness, 'isOneSided' | 'isGuessed'>];
 
-const MOST = { seeds: 3, leaders: 16, ofOthers: 2, names: 6, files: 6, numbers: 3, lines: 5000, repeats: 12 };
+const MOST = { numbers: 3, lines: 5000, repeats: 12 };
 
-const GUESSED = { isGuessed: true };
+export const GUESSED = { isGuessed: true };
 
 /** What would name a play's call in a list of exceptions. */
-function entriesFor(plan: Play): string[] {
+export function entriesFor(plan: Play): string[] {
   const texts = textsIn(plan).split('\n').filter(Boolean).slice(0, 2);
   return [
     ...new Set(
@@ -56,7 +53,7 @@ function entriesFor(plan: Play): string[] {
   ];
 }
 
-const variables: Circumstance = (plan, { lines, code }) =>
+export const variables: Circumstance = (plan, { lines, code }) =>
   variablesOn(lines, { text: code }).flatMap(({ env = {} }) =>
     Object.entries(env).flatMap(([name, usual]) =>
       [
@@ -70,7 +67,7 @@ const variables: Circumstance = (plan, { lines, code }) =>
     ),
   );
 
-const fields: Circumstance = (plan, { context: text, names }) => {
+export const fields: Circumstance = (plan, { context: text, names }) => {
   const input = wholeEventOf(plan);
   const tool = textsOf(input).tool_name;
   const named = fieldsNamedIn(text, plan.agent, lastEventOf(plan).event, tool);
@@ -86,7 +83,7 @@ const fields: Circumstance = (plan, { context: text, names }) => {
   );
 };
 
-const branches: Circumstance = (plan, { text, names, code }) => {
+export const branches: Circumstance = (plan, { text, names, code }) => {
   const asks = /branch|\bHEAD\b/i;
   if (!asks.test(code)) return [];
   const own = names.filter((name) => /^\w[\w/-]*$/.test(name)).map((name) => name.replace(/[/-]$/, '$&one'));
@@ -101,7 +98,7 @@ const branches: Circumstance = (plan, { text, names, code }) => {
 // A Monday morning, a Friday evening, a Sunday night, and the far future.
 const DAYS = ['2024-01-01T10:00Z', '2024-05-17T18:30Z', '2024-12-22T03:00Z', '2199-12-28T23:30Z'];
 
-const dates: Circumstance = (plan, { text }) =>
+export const dates: Circumstance = (plan, { text }) =>
   /\bdate\b|datetime|\bDate\b|\btime\.|strftime|EPOCHSECONDS/.test(text)
     ? DAYS.map((clock) => [`at ${clock}`, altered(plan, { settings: { clock } })])
     : [];
@@ -120,7 +117,7 @@ const HAS_LIMIT =
   /^.*(?:[<>]=? *\d|-[gl][te] |: *\d+ *[\]}]|, *\d+ *\)|\b(?:head|tail|cut|dd) |[=:] *\d[\d_* ]*\W*(?:$|#|\/\/)).*$/gm;
 
 // A small number may count lines, statements or characters, and a large one counts characters.
-const lengths: Circumstance = (plan, { withData }) =>
+export const lengths: Circumstance = (plan, { withData }) =>
   numbersIn(withData.match(HAS_LIMIT)?.join('\n') ?? '', 2, 2 ** 21).flatMap((number) => {
     const { input } = lastEventOf(plan);
     const line = `${commandOf(input) === '' ? 'x;' : ': && : ; :'}${number > MOST.lines ? ' x'.repeat(49) : ''}\n`;
@@ -132,7 +129,7 @@ const lengths: Circumstance = (plan, { withData }) =>
   });
 
 // A number in the call is put just on either side of an edited one.
-const amounts: Circumstance = (plan, { withData }) => {
+export const amounts: Circumstance = (plan, { withData }) => {
   const { input } = lastEventOf(plan);
   const numbers = numbersIn(withData.match(HAS_LIMIT)?.join('\n') ?? '', 2, Infinity);
   const having = (amount: number): Fields => {
@@ -151,7 +148,7 @@ const amounts: Circumstance = (plan, { withData }) => {
 };
 
 // The agent may have gone into the folder of the file with cd.
-const folders: Circumstance = (plan, { text, newFolder }) => {
+export const folders: Circumstance = (plan, { text, newFolder }) => {
   const input = wholeEventOf(plan);
   const { file_path: path = '' } = textsOf(input.tool_input);
   const own =
@@ -169,7 +166,7 @@ const folders: Circumstance = (plan, { text, newFolder }) => {
   ]);
 };
 
-const links: Circumstance = (plan, { text }) => {
+export const links: Circumstance = (plan, { text }) => {
   const { input } = lastEventOf(plan);
   const { file_path: path = '' } = textsOf(input.tool_input);
   if (
@@ -186,7 +183,7 @@ const links: Circumstance = (plan, { text }) => {
   ];
 };
 
-const repeats: Circumstance = (plan, { text }) => {
+export const repeats: Circumstance = (plan, { text }) => {
   const { input } = lastEventOf(plan);
   const keepsState = /\btouch |[^\d&]> *["$\w./]|write|append|\.dump\(/i.test(text);
   const count = Math.max(1, ...(keepsState ? numbersIn(text, 2, MOST.repeats) : [])) + 1;
@@ -196,7 +193,7 @@ const repeats: Circumstance = (plan, { text }) => {
   ]);
 };
 
-const commands: Circumstance = (plan, { text }) =>
+export const commands: Circumstance = (plan, { text }) =>
   [
     ...new Set(
       text.match(
@@ -207,127 +204,3 @@ const commands: Circumstance = (plan, { text }) =>
     `without ${name}`,
     altered(plan, { settings: { hide: [...(plan.settings.hide ?? []), name] } }),
   ]);
-
-const LOOKS_FOR_FILE =
-  /-[efdsr] +["$\w./~]|exists|\bopen\(|read_?(?:file|text)|\bcat |< *"|is_?(?:file|dir)|\b(?:stat|access)\w*\(|\brm |unlink|remove\(/i;
-
-/** The paths that these lines spell, from the project or from HOME. */
-function pathsIn({ text }: Edited, script = ''): string[] {
-  const joined = text.replaceAll(/(?<=\w)["'] *[,/] *["'](?=[\w.])/g, '/');
-  const spelt = LOOKS_FOR_FILE.test(text)
-    ? joined.match(/(?<=["' ])(?:\$\{?[\w%/*]+\}?|~)?[\w./-]*[./][\w-]+(?=["' ;]|$)/gm)
-    : [];
-  const paths = (spelt ?? []).flatMap((path) => {
-    const [, start = '', rest = ''] = /^(\$\{?[\w%*]+(?:\/\*\})?\}?|~)?(.*)$/.exec(path) ?? [];
-    const inner = posix.join('/', rest).slice(1);
-    if (/HOME|~/.test(start) || /home|expanduser/i.test(text)) return [`${PLACES.home}/${inner}`, inner];
-    if (path.startsWith('/') && start === '') return path.startsWith(`${PLACES.tmp}/`) ? `/${inner}` : [];
-    return /dirname|__file__|%\//.test(text) ? [inner, join(dirname(script), inner)] : inner;
-  });
-  return [...new Set(paths)].filter((path) => !/^(?:\.git(?:\/|$)|$)/.test(path)).slice(0, MOST.files);
-}
-
-const files: Circumstance = (plan, edited) =>
-  pathsIn(edited, plan.hook.script).flatMap((path): Varied[] => {
-    const listed = [...entriesFor(plan), '*'];
-    const texts = path.endsWith('.json') ? ['{}', JSON.stringify(listed)] : ['1', listed.join('\n')];
-    const holding = (place: (text: string) => Partial<State>): Varied[] =>
-      texts.map((text, at) => [
-        `with the file ${path}${at > 0 ? ', which lists it' : ''}`,
-        altered(plan, { state: place(`${text}\n`) }),
-        GUESSED,
-      ]);
-    if (path.startsWith('/')) return holding((text) => ({ files: { ...plan.state.files, [path]: text } }));
-    if (isFile(join(edited.root, path))) {
-      const settings = { include: [...(plan.settings.include ?? []), path] };
-      return [
-        [
-          `without ${path}`,
-          altered(afterSetup(plan, `rm -f ${shellQuoted(`./${path}`)}`), {
-            settings,
-            sees: { wholeRepository: false },
-          }),
-          { isOneSided: !isFile(join(edited.otherRoot, path)) },
-        ],
-      ];
-    }
-    if ([edited.root, plan.state.fixture].some((each) => each && existsSync(join(each, path)))) return [];
-    return holding((text) => withFile(plan, path, text, edited.newFolder).state);
-  });
-
-// Whether one of the first changes the way through a hook shows on a few calls. The others matter for one rule and not the next.
-const OF_ANY_RULE = [variables, fields, branches, dates, repeats, commands, files];
-const OF_EACH_RULE = [lengths, amounts, folders, links];
-
-/** Tries each circumstance on a few calls, and on each way through the hook if it makes any difference to those. */
-export async function compareCircumstances(
-  comparer: Comparer,
-  suspect: Side,
-  newFolder: () => string,
-): Promise<void> {
-  const { revision, sides, compared, players } = comparer;
-  const all = revision.edits.filter(({ side }) => side === suspect);
-  if (all.length === 0) return;
-  const lines = all.filter(({ isList }) => !isList);
-  const words = all.flatMap((line) => line.words.map(({ text }) => text));
-  const edited = {
-    lines,
-    text: lines.map(({ text }) => text).join('\n'),
-    withData: all.map(({ text }) => text).join('\n'),
-    context: lines.map(({ context }) => context).join('\n'),
-    names: [...new Set(words.filter((text) => /^[\w./-]{2,40}$/.test(text)))].slice(0, MOST.names),
-    code: revision[suspect].text,
-    root: sides[suspect].root,
-    otherRoot: sides[otherThan(suspect)].root,
-    newFolder,
-  };
-  // What gets furthest passes the most conditions. One call that is let pass shows what is newly stopped.
-  const furthest = (some: Compared[]): Compared[] =>
-    some.toSorted((a, b) => b[suspect].marks.length - a[suspect].marks.length);
-  const leaders = furthest(
-    firstOfEach(seedsIn(comparer).leaders, (each) => each[suspect].marks.join()),
-  ).slice(0, comparer.isGuard ? MOST.leaders : MOST.ofOthers);
-  const idle = furthest(
-    compared.filter(
-      (each) => !each.seed && !hasJob(each[suspect].effect) && each[suspect].played?.last?.input,
-    ),
-  ).slice(0, 1);
-  const first = firstOfEach(leaders, (each) =>
-    each[suspect].marks.filter((mark) => mark.includes('c')).join(),
-  ).slice(0, MOST.seeds);
-  const varied = (seeds: Compared[], circumstances: Circumstance[]): Witness[] =>
-    seeds.flatMap((seed) =>
-      circumstances.flatMap((circumstance) =>
-        circumstance(asSeed(seed), edited).map(([when, plan, more]) => ({
-          plan,
-          seed,
-          suspect,
-          when,
-          added: when.replace(/^(after|at|as|in|beside|with \w+) .*/, '$1'),
-          ...more,
-          // A guard that lacks a command may stop every call, and is held only to those that it means to stop.
-          ...(circumstance === commands && idle.includes(seed) && { isOneSided: true }),
-        })),
-      ),
-    );
-  const sample = varied([...first, ...idle], OF_ANY_RULE);
-  await comparer.all(sample, 'circumstances');
-  const telling = new Set<string | undefined>();
-  for (const { plan, seed, added, when = '' } of sample) {
-    const answer = await players[suspect].known(plan);
-    if (answer && answer.marks.join() !== seed?.[suspect].marks.join())
-      telling.add(when.endsWith('lists it') ? added : when);
-  }
-  const rest = varied(
-    leaders.filter((each) => !first.includes(each)),
-    OF_ANY_RULE,
-  );
-  await comparer.all(
-    [
-      ...rest.filter(({ when, added }) => telling.has(when) || telling.has(added)),
-      ...varied(leaders, OF_EACH_RULE),
-      ...varied(idle, [lengths]),
-    ],
-    'circumstances',
-  );
-}

@@ -5,7 +5,7 @@ import { describeCall } from '../../findings/family.js';
 import { blocks } from '../../play/effect.js';
 import type { Sides } from '../../play/session.js';
 import { wiringOf } from '../../project/wiring.js';
-import { compareCircumstances } from './circumstances.js';
+import { compareCircumstances } from './compare-circumstances.js';
 import { Comparer, type Difference, type Compared } from './comparer.js';
 import { familiesIn, otherFileCalls } from './families.js';
 import { foreignWrites } from './foreign-writes.js';

@@ -51,6 +51,7 @@ export interface Difference {
   said?: string;
 }
 
+const MISFIT = /a directory|File exists|integer expression/;
 const MOST_TIMEOUTS = 3;
 // A base that needs more of its time than this could miss it on a busy machine too.
 const SHARE_OF_TIME = 1 / 4;
@@ -129,7 +130,8 @@ export class Comparer {
       differs: false,
     };
     const { base, candidate } = compared;
-    if (witness.isGuessed && candidate.played?.last?.crash) return undefined;
+    const { crash, stderr = '' } = candidate.played?.last ?? {};
+    if (witness.isGuessed && (crash !== undefined || MISFIT.test(stderr))) return undefined;
     if (candidate.played?.status === 'timeout') {
       const { elapsedMs = 0, settings } = base.played?.results.at(-1) ?? {};
       if (elapsedMs > SHARE_OF_TIME * (settings?.timeout_ms ?? DEFAULT_TIMEOUT_MS)) return undefined;
