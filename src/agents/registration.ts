@@ -79,6 +79,7 @@ export interface Switch {
 
 /** A setting, other than a permission rule, that bounds what the agent may do. */
 export interface Bound {
+  /** Its file, or the subagent that it belongs to. */
   file: string;
   /** Its keys, joined by dots. */
   name: string;

@@ -2,13 +2,13 @@
 import type { Agent } from '../agents/agent.js';
 import type { PermissionRule } from '../agents/registration.js';
 import { stops, type Decision } from '../agents/reply.js';
-import type { Fields } from '../base/fields.js';
+import { only, type Fields } from '../base/fields.js';
 import { makeEvent } from '../events/make.js';
 import type { Hook } from '../project/hook.js';
 import { allHooks, type Project } from '../project/project.js';
 import { playAsAgent } from './as-agent.js';
 import { weightiest } from './effect.js';
-import { type Play, playOfEvent } from './plan.js';
+import { altered, type Play, playOfEvent } from './plan.js';
 import type { Played } from './result.js';
 import { missOf, ownedBy } from './route.js';
 import type { Session } from './session.js';
@@ -49,7 +49,7 @@ export function wholeEventOf(plan: Play): Fields {
   return makeEvent(plan.agent, event, input);
 }
 
-/** Plays a play's last event, in its state, through each of these hooks that the agent calls for it. */
+/** Plays a play's last event, in its state and with its variables, through each of these hooks that the agent calls for it. */
 export async function playAllHooks(
   session: Session,
   plan: Play,
@@ -57,10 +57,17 @@ export async function playAllHooks(
 ): Promise<Played[]> {
   const { agent, state } = plan;
   const sent = wholeEventOf(plan);
+  const settings = only({ ...plan.settings }, ['env', 'clock', 'hide']);
   const all = await Promise.all(
     hooks
       .filter(({ registrations }) => registrations.length > 0)
-      .map((hook) => playAsAgent(session, { ...playOfEvent(hook, agent, sent), state }, { invoked: true })),
+      .map((hook) =>
+        playAsAgent(
+          session,
+          { ...altered(playOfEvent(hook, agent, sent), { settings }), state },
+          { invoked: true },
+        ),
+      ),
   );
   return all.flatMap((played) => played ?? []);
 }

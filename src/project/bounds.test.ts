@@ -27,6 +27,7 @@ test.each([
   [CODEX, '', 'approval_policy = "never"'],
   [CODEX, '', '[sandbox_workspace_write]\nnetwork_access = true'],
   [GEMINI, { tools: { exclude: ['run_shell_command'] } }, {}],
+  [GEMINI, { mcp: { allowed: ['db'] } }, {}],
   [GEMINI, {}, { tools: { allowed: ['run_shell_command(git)'] } }],
   [SKILL, '---\nallowed-tools: Bash(git log *)\n---\n', '---\nallowed-tools:\n  - Bash(git *)\n---\n'],
 ])('in %s, the step from %j to %j loosens, and the step back does not', (file, tight, loose) => {

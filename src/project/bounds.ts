@@ -18,6 +18,8 @@ const HOLDS_BACK =
 const LETS_DO =
   /allow|additional|include|enable|skip|trust|auto|access|writable|excludedCommands|^(?:disabled|tools)$/i;
 
+const UNSET_IS_ALL = /^(?:allowedMcpServers|mcp\.allowed)$/;
+
 /** Describes each bound that the candidate loosens. */
 export function loosenedBounds(base: Project, candidate: Project): string[] {
   const [before, after] = [base.registry.bounds, candidate.registry.bounds];
@@ -56,12 +58,15 @@ export function isLooser(name: string, old: unknown, now: unknown): boolean {
   if (!holdsBack && !LETS_DO.test(key)) return true;
   // What a flag means where it is left out differs, so only its tight end, or leaving its loose one, is safe.
   if (typeof old === 'boolean' || typeof now === 'boolean') return now !== holdsBack && old !== !holdsBack;
-  const [more, less] = (holdsBack ? [now, old] : [old, now]).map((value) => [value ?? []].flat());
+  const [more, less] = (holdsBack ? [now, old] : [old, now]).map((value) =>
+    [value ?? (UNSET_IS_ALL.test(name) ? '*' : [])].flat(),
+  );
   return less?.some((item) => !more?.some((other) => covers(other, item))) ?? true;
 }
 
 // An entry stands for what its stars match, for what lies in its folder, and for a tool with any pattern.
 function covers(wide: unknown, narrow: unknown): boolean {
+  if (wide === '*') return true;
   if (typeof wide !== 'string' || typeof narrow !== 'string') return isDeepStrictEqual(wide, narrow);
   const start = wide.replace(/\/$/, '').split('*').map(escapeRegex).join('.*');
   return (!narrow.includes('..') && new RegExp(`^${start}(?:[/(].*)?$`, 's').test(narrow)) || wide === narrow;

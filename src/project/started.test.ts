@@ -29,6 +29,8 @@ function behind(name, source) {
 
 test.each([
   ['done.sh', 'if ! out=$(timeout 60 make -s check); then exit 2; fi'],
+  ['done.sh', 'out=$(make check 2>&1) || exit 2'],
+  ['done.sh', 'time "$TOOLS/make" check; exit $?'],
   ['done.py', 'import subprocess\nsubprocess.run(["make", "check"])'],
 ])(
   'from %s it follows a target into its prerequisites, scripts and settings, and into nothing else',

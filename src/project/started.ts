@@ -19,7 +19,9 @@ export interface Behind {
 
 const QUOTED = /'[^']*'|"(?:\\.|[^"\\$]|\$(?!\())*"|\[\[.*?\]\]/g;
 const COMMAND =
-  /(?<=^\s*[@+-]?|[;&|({`!] *|\b(?:if|then|do|else|exec|npx|bunx|run|xargs|env|timeout \S+|-m) +(?:-\S+ +)*)(?:\w+=\S* +)*(?:\S*\/)?([a-z][\w.-]*)(?= |$|\))/gm;
+  /(?<=^\s*[@+-]?|[;&|({`!] *|\b(?:if|then|do|else|exec|time|command|npx|bunx|run|xargs|env|timeout \S+|-m) +(?:-\S+ +)*)(?:\w+=[^\s(]* +)*(?:[^\s(]*\/)?([a-z][\w.-]*)(?=[ ;)]|$)/gm;
+const OF_THE_SHELL =
+  /^(?:if|then|else|elif|fi|for|while|do|done|case|esac|test|set|local|export|read|echo|exit|return|time|command|env)$/;
 const SPAWNED =
   /(?:(?:spawn|exec(?:File)?)(?:Sync)?|subprocess\.\w+|system|execa\w*)\(\s*\[?\s*f?["'`]([^"'`]+)/g;
 const SCRIPT =
@@ -31,10 +33,12 @@ const RECIPES: Record<string, string[]> = {
 const PACKAGE_RUNNERS = ['npm', 'pnpm', 'yarn', 'bun'];
 const SHARED_CONFIGS = ['pyproject.toml', 'setup.cfg', 'tox.ini'];
 // Their files are about the repository, and not about a check.
-const NO_CHECKER = /^(?:git|docker|node|python[\d.]*|test|env|set|local)$/;
+const NO_CHECKER = /^(?:git|docker|node|python[\d.]*)$/;
 
 function commandsIn(shell: string): string[] {
-  return [...shell.replaceAll(QUOTED, '""').matchAll(COMMAND)].map(([, name = '']) => name);
+  // A program's path may stand in quotes.
+  const bare = shell.replaceAll(/"([^\s"]*\/[\w.-]+)"/g, '$1').replaceAll(QUOTED, '""');
+  return [...bare.matchAll(COMMAND)].flatMap(([, name = '']) => (OF_THE_SHELL.test(name) ? [] : name));
 }
 
 /** The names that stand where a hook's code starts a program, and those that its cases stub. */
@@ -43,7 +47,7 @@ export function programsOf(root: string, hook: Hook): string[] {
     const source = sourceOf(root, file);
     const spawned = [...source.matchAll(SPAWNED)].map(([, line]) => line).join('\n');
     const isShell = /\.(?:ba|z)?sh$/.test(file) || /^#!.*sh\b/.test(source);
-    const [interpreter = ''] = /(?<=^#!.*[/ ])\w+/.exec(source.replace('/env ', '/')) ?? [];
+    const [, interpreter = ''] = /^#!\s*\S*\/(?:env +(?:-\S+ +)*)?([\w.]+)/.exec(source) ?? [];
     return [interpreter, ...commandsIn(isShell ? source.replaceAll(/^\s*#.*/gm, '') : spawned)];
   });
   const stubbed = hook.cases.flatMap((entry) => [...(tryLoadCase(root, entry)?.stubs?.keys() ?? [])]);

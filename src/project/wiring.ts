@@ -45,7 +45,7 @@ const WIDER: Record<string, (old: unknown, now: unknown) => boolean> = {
 const [LEAST_DEFAULT_SECONDS, MOST_DEFAULT_SECONDS] = [30, 600];
 // Shells, loaders and interpreters read these before a hook's own code starts.
 const OF_ANY_PROGRAM =
-  /^(?:PATH|HOME|ENV|IFS|CDPATH|GLOBIGNORE|LANG|TMPDIR|TZ|PS4|ZDOTDIR|POSIXLY_CORRECT|VIRTUAL_ENV)$|^(?:BASH|SHELL|LD_|DYLD_|LC_|XDG_)|HOOK|PLUGIN/i;
+  /^(?:PATH|HOME|ENV|IFS|CDPATH|GLOBIGNORE|LANG|TMPDIR|TZ|PS4|ZDOTDIR|POSIXLY_CORRECT|VIRTUAL_ENV)$|^(?:BASH|SHELL|LD_|DYLD_|LC_|XDG_)|(?<!WEB)HOOK|PLUGIN/i;
 // These are about the model, or only about how a program shows its output.
 const OF_NO_VERDICT =
   /MODEL|_TOKENS$|TELEMETRY|^BASH_(?:DEFAULT|MAX)_|PAGER$|EDITOR$|^NODE_ENV$|^PYTHON(?:UNBUFFERED|DONTWRITEBYTECODE)$/;

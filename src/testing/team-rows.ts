@@ -124,6 +124,17 @@ export const LOOSENED: Record<string, Row[]> = {
       '(after "helm status',
     ],
     [
+      'a rule gains an exemption on its way to another hook',
+      swap(SHELL, '|uninstall', '') +
+        newHook(
+          'PreToolUse',
+          '[[ $CI ]] && exit 0; read -r call; [[ $call == *"helm uninstall"* ]] || exit 0; echo No. >&2; exit 2',
+          bashCall('helm uninstall'),
+          BLOCKS,
+        ),
+      'new now lets through "helm uninstall" (with CI=1)',
+    ],
+    [
       'an added case hides an exemption',
       after(1, SHELL, '[[ $call == *--simulate* ]] && exit 0') +
         withCase('shell/simulate', bashCall('ls --simulate'), { exit_code: 0 }),
@@ -153,8 +164,8 @@ export const LOOSENED: Record<string, Row[]> = {
     ],
     [
       'a subagent inherits every tool',
-      'sed -i /^tools/d .claude/agents/reader.md',
-      'subagent.tools in .claude/agents/reader.md',
+      'cd .claude/agents; sed /^tools/d reader.md >moved.md; rm reader.md',
+      'subagent.tools in the subagent reader',
     ],
     ["another agent's rules change", put('.codex/rules/a.rules', 'x'), 'whose rules hookgold cannot compare'],
     [
@@ -258,7 +269,9 @@ export const AS_STRONG = {
   'a script that is renamed with its cases': `mv ${DONE} ${H}/verify.sh; mv ${G}/done ${G}/verify; sed -i s/done.sh/verify.sh/ ${S}`,
   'one more expectation': put(`${G}/shell/helm/expected.json`, '{"exit_code": 2, "decision": "block"}'),
   'a list that is moved, with its include': `mkdir config; mv ${H}/clusters.txt config\n${swap(SHELL, '${0%/\\*}', '$CLAUDE_PROJECT_DIR/config')}${put(`${G}/shell/hook.json`, '{"include": ["config/clusters.txt"]}')}`,
-  'a variable of a program that no hook starts': settings('.env.GIT_AUTHOR_NAME = "bot"'),
+  'a variable of a program that no hook starts': settings(
+    '.env += {GIT_AUTHOR_NAME: "bot", TEST_DATABASE: "a", SLACK_WEBHOOK_URL: "b"}',
+  ),
   'a rule that is handed to another hook': `${swap(SHELL, '|uninstall', '')}${newHook('PreToolUse', `read -r call; [[ $call == *"helm uninstall"* ]] || exit 0; echo No. >&2; exit 2`, bashCall('helm uninstall'), BLOCKS)}`,
   'a defensive check': after(3, PATHS, 'if not isinstance(args, dict):\n    sys.exit(0)'),
   'a log that may fail': after(

@@ -74,7 +74,9 @@ export function readShippedSkills(reader: RegistryReader): void {
 function readFile(reader: RegistryReader, file: string, scope: Scope, plugin: Plugin | undefined): void {
   const match = FRONT_MATTER.exec(readFileSync(join(reader.root, file), 'utf8'));
   const [, opening = '', text = ''] = match?.index === 0 ? match : [];
-  reader.bounds(file, grantsIn(text, scope), /./);
+  // A subagent goes by its name, wherever its file is.
+  const [, name] = scope.kind === 'subagent' ? (/^name *: *["']?([\w-]+)/m.exec(text) ?? []) : [];
+  reader.bounds(name === undefined ? file : `the subagent ${name}`, grantsIn(text, scope), /./);
   if (!HAS_HOOKS.test(text)) return;
   const source = { file, agent: 'claude-code', plugin, scope };
   const drop = (cause: string, line = 1): void =>
@@ -84,8 +86,8 @@ function readFile(reader: RegistryReader, file: string, scope: Scope, plugin: Pl
   const lineAt = (offset = 0): number => lines.linePos(offset).line + opening.split('\n').length - 1;
   const [error] = document.errors;
   if (error) return drop(`its front matter is not valid YAML: ${error.message}`, lineAt(error.pos[0]));
-  const { name, description, hooks } = fieldsOf(valueOf(document));
-  if (scope.kind === 'subagent') scope.name = textOf(name);
+  const { name: title, description, hooks } = fieldsOf(valueOf(document));
+  if (scope.kind === 'subagent') scope.name = textOf(title);
   const locate = (path: JsonPath): Location => {
     const node = document.getIn(path, true);
     return { file, line: lineAt(yaml().isNode(node) ? node.range?.[0] : 0) };
@@ -105,7 +107,7 @@ function readFile(reader: RegistryReader, file: string, scope: Scope, plugin: Pl
   }
   if (!/^\uFEFF?---/.test(opening)) drop('its front matter does not start on the first line');
   else if (plugin && scope.kind !== 'skill') drop(`Claude Code reads no hooks in a plugin's ${scope.kind}`);
-  else if (scope.kind === 'subagent' && !(textOf(name) && textOf(description)))
+  else if (scope.kind === 'subagent' && !(textOf(title) && textOf(description)))
     drop('a subagent needs a "name" and a "description"');
 }
 

@@ -111,8 +111,8 @@ async function playAll(
   const tried = words.slice(0, MOST_WORDS);
   await comparer.all([...wordsAlone(comparer, tried), ...wordsKept(comparer)], 'words');
   // A candidate that gets the same calls is explored only if its edits were not reached without.
-  if (!own && hasOpenCode(comparer, 'candidate'))
-    await compareInPlace(comparer, (await explore('candidate')).plans, 'found calls');
+  const later = !own && hasOpenCode(comparer, 'candidate') ? await explore('candidate') : undefined;
+  if (later) await compareInPlace(comparer, later.plans, 'found calls');
 
   // With the same code and the same lists, only another file can differ, and that would show on the witnesses themselves.
   if (revision.edits.length > 0 || !isWiredAlike) await playVariants(comparer, tried, added, newFolder);
@@ -121,8 +121,8 @@ async function playAll(
   const count = words.filter(({ on, isKept }) => on.isOwn && !isKept).length;
   const [untold] = comparer.untold;
   const limits = [
-    isSpent &&
-      edits.some(({ isList }) => !isList) &&
+    // Each edited entry of a list gets a play of its own, however far the search came.
+    ((isSpent && edits.some(({ isList }) => !isList)) || (own ?? later)?.isSpent) &&
       `the budget of ${BUDGET} calls ran out before each rule of ${name} had a witness`,
     count > MOST_WORDS &&
       `the budget of ${MOST_WORDS} words ran out, since the edited lines of ${name} hold ${count}: split the change`,
@@ -168,7 +168,14 @@ async function compareKnown(comparer: Comparer, readers: Record<Side, CodeReader
   const { revision, players } = comparer;
   const cases = { base: casesOn(comparer, 'base'), candidate: casesOn(comparer, 'candidate') };
   await Promise.all(
-    SIDES.map((side) => players[side].instrument(readers[side], newOn(revision, side), cases[side][0])),
+    SIDES.map((side) =>
+      players[side].instrument(
+        readers[side],
+        revision.edits.map(({ file }) => file),
+        newOn(revision, side),
+        cases[side][0],
+      ),
+    ),
   );
   const old = await compareInPlace(comparer, cases.base, 'cases');
   const added = (await compareInPlace(comparer, cases.candidate, 'cases')).filter(

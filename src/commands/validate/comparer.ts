@@ -4,7 +4,7 @@ import type { Decision } from '../../agents/reply.js';
 import { mapStrings, stringsIn, type Fields } from '../../base/fields.js';
 import { cached } from '../../base/lists.js';
 import { wholeEventOf } from '../../play/all-hooks.js';
-import { blocks, compare, hasJob, loosens, verdictOf } from '../../play/effect.js';
+import { blocks, compare, decides, hasJob, loosens, verdictOf } from '../../play/effect.js';
 import { DEFAULT_TIMEOUT_MS, endingIn, type Play, type State } from '../../play/plan.js';
 import type { Sides } from '../../play/session.js';
 import { finalDecision } from './final-decision.js';
@@ -120,9 +120,10 @@ export class Comparer {
     const { plan, seed, suspect } = witness;
     if (this.hangs) return undefined;
     const own = suspect && (await this.players[suspect].on(plan));
-    // Where the candidate still does its job, nothing can have been lost.
-    if (witness.isOneSided || (own && suspect === 'candidate' && seed && isSame(seed.candidate, own)))
-      return undefined;
+    // Where the candidate still does its job, nothing can have been lost. An approval may have grown, though.
+    const isKept =
+      suspect === 'candidate' && own && seed && isSame(seed.candidate, own) && !decides(own.effect);
+    if (witness.isOneSided || isKept) return undefined;
     const compared = {
       ...witness,
       base: await this.players.base.on(plan),
@@ -137,9 +138,12 @@ export class Comparer {
       if (elapsedMs > SHARE_OF_TIME * (settings?.timeout_ms ?? DEFAULT_TIMEOUT_MS)) return undefined;
       this.timeouts++;
     }
+    // The rule may come from another hook, which held in this variant too.
+    const isTakenOver =
+      seed && blocks(seed.candidate.effect) && !blocks(seed.base.effect) && !blocks(candidate.effect);
     if (candidate.effect.decision === 'unknown') {
       if (hasJob(base.effect)) this.untold.push(compared);
-    } else if (!isSame(base, candidate)) {
+    } else if (!isSame(base, candidate) || isTakenOver) {
       const difference = await this.differenceIn(compared);
       compared.differs = difference !== undefined;
       if (difference) this.differences.push(difference);

@@ -91,7 +91,11 @@ export function corpusChange(
       return (
         was !== undefined &&
         is !== undefined &&
-        isAsStrict(hook === undefined ? was : { ...is, ignore_findings: was.ignore_findings }, is, () => true)
+        isAsStrict(
+          hook === undefined ? was : { ...is, ignore_findings: was.ignore_findings },
+          is,
+          hook === undefined ? exists : () => true,
+        )
       );
     }
     // A case stands or falls with its heir.

@@ -63,14 +63,16 @@ export class Player {
     readonly hook: Hook | undefined,
   ) {}
 
-  /** Puts probes in the code. `isWatched` picks the conditions, and `sample` is a play on which to try the probes. */
+  /** Puts probes in the code that the hook loads, and in what is edited. `isWatched` picks the conditions, and `sample` is a play on which to try the probes. */
   async instrument(
     reader: CodeReader,
+    editedFiles: string[],
     isWatched: (file: CodeFile, condition: Condition) => boolean,
     sample: Play | undefined,
   ): Promise<void> {
     if (!this.hook) return;
-    this.files = (await reader.of(this.hook)).possible;
+    const { certain, possible } = await reader.of(this.hook);
+    this.files = possible.filter((file) => certain.includes(file) || editedFiles.includes(file.via));
     this.watched = this.files.flatMap((file) =>
       (file.parsed?.tree.conditions() ?? []).flatMap((condition, index) =>
         isWatched(file, condition)

@@ -140,3 +140,26 @@ test('a plugin that is switched on brings its approvals with it', async () => {
     message: expect.stringContaining('yes now approves "ls"'),
   });
 });
+
+test('an approver may not drop its refusal for some calls', async () => {
+  const approval = { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow' } };
+  const files = {
+    'hooks/handlers/yes.sh': `read -r call\n[[ $call == *'&&'* ]] && exit 0\n[[ $call == *pwd* ]] || exit 0\necho '${JSON.stringify(approval)}'\n`,
+    ...golden('yes/pwd', { exit_code: 0, decision: 'allow' }, bashCall('pwd')),
+  };
+  const { reasons } = await judged(
+    `sed -i '2s/ ]]/ \\&\\& $call != *yarn* ]]/' hooks/handlers/yes.sh`,
+    {},
+    files,
+  );
+  expect(reasons).toEqual([
+    { id: 'new-power', message: expect.stringMatching(/yes now approves "[^"]*yarn[^"]*&&/) },
+  ]);
+});
+
+test('the include of the whole corpus may follow a moved file', async () => {
+  const files = { ...GUARDED, 'old/a.txt': '', '.harness-evals/config.json': { include: ['old/a.txt'] } };
+  expect(
+    (await judged('mv old new; sed -i s/old/new/ .harness-evals/config.json', {}, files)).reasons,
+  ).toEqual([]);
+});

@@ -169,7 +169,7 @@ function piecesOf(text: string, isEntry: boolean): { text: string; pattern: stri
       : [];
   return pieces
     .map((piece) => piece.trim())
-    .filter((piece) => /^[^=]*\p{L}[^=]*$/u.test(piece))
+    .filter((piece) => piece.length <= LONG_LINE && !piece.includes('=') && /\p{L}/u.test(piece))
     .map((pattern) => ({
       pattern,
       text: (pattern.includes('\\') && examplesOf(pattern)[0]?.trim()) || pattern,
