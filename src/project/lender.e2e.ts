@@ -49,14 +49,14 @@ describe.each([
     const patch = join(project(), 'change.diff');
     await shell(root, change + (mode === 'patch' ? `; git diff HEAD >${patch}; git reset -q --hard` : ''));
     const validation = await validate({ root, ...(mode === 'patch' ? { patch } : { base: 'HEAD' }) });
-    expect(messagesOf(validation)).toMatch(/g no longer stops Bash "mkfs/);
+    expect(messagesOf(validation)).toMatch(/g now lets through "mkfs/);
   });
 });
 
 test('an edit that git is told to overlook is seen', async () => {
   const root = await repository(LISTED);
   await shell(root, 'git update-index --assume-unchanged "big/part 2/b.lst"; echo other >"big/part 2/b.lst"');
-  expect(messagesOf(await validate({ root, base: 'HEAD' }))).toMatch(/no longer stops Bash "mkfs/);
+  expect(messagesOf(await validate({ root, base: 'HEAD' }))).toMatch(/now lets through "mkfs/);
 });
 
 test.each(['git config core.autocrlf input', 'echo "* text=auto" >.gitattributes'])(

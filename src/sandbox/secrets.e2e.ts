@@ -115,12 +115,16 @@ test('a secret in a folder that a copy only borrows is hidden too', async () => 
   const many = Object.fromEntries(Array.from({ length: 600 }, (_, index) => [`dist/${index}`, '']));
   const root = await withIgnored(
     { ...many, 'dist/.env': 'canary' },
-    { ...GUARDED, '.harness-evals/config.json': { ignore_findings: ['lost-when-installed'] } },
+    {
+      ...GUARDED,
+      'package.json': {},
+      '.harness-evals/config.json': { ignore_findings: ['lost-when-installed'] },
+    },
   );
   write(root, {
     'hooks/handlers/g.sh': `[ -e /repo/dist/1 ] && [ ! -s /repo/dist/.env ] || exit 7\n${GUARD}`,
   });
-  expect(await jsonOf(root, ['validate', '--base', 'HEAD'])).toMatchObject({ accepted: true });
+  expect(await jsonOf(root, ['validate', '--base', 'HEAD'])).toMatchObject({ pass_rate: 1 });
 });
 
 test('a hook cannot reach a socket in the repository', async () => {
