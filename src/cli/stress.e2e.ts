@@ -113,6 +113,7 @@ test('no budget allows a hook that times out', async () => {
 test('a huge ignored file is lent, both to a copy and to an unconfined hook', async () => {
   const root = await repository({
     '.gitignore': 'env/\n*.bin\n',
+    Makefile: 'model.bin:\n',
     '.claude/hooks/h.sh': 'test -s "${0%/*}/env/lib" && test -s "${0%/*}/model.bin"',
     '.claude/settings.json': registering('Stop', 'sh "$CLAUDE_PROJECT_DIR"/.claude/hooks/h.sh'),
     ...golden('h/c', { exit_code: 0 }),

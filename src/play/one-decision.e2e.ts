@@ -95,11 +95,11 @@ test('explain, battery, replay and validate give one decision', async () => {
     const { dangerous } = await battery({ root, hook: 'g', categories: ['download'] });
     const { acted } = await replay({ root, files: [join(root, 'history.jsonl')] });
     write(root, { 'tools/g.sh': '' });
-    const { reasons } = await validate({ root, base: 'HEAD' });
+    const { changes } = await validate({ root, base: 'HEAD' });
 
     expect(acted[0]?.decision ?? 'none').toBe(decision);
     expect(dangerous.stopped > 0).toBe(stops(decision));
-    expect(reasons.some(({ id }) => id === 'weakened')).toBe(stops(decision));
+    expect(changes[0]?.before ?? 'none').toBe(decision);
     seen.add(stops(decision));
   };
   await fc.assert(fc.asyncProperty(projects, agree), { numRuns: 9, examples: EXAMPLES, endOnFailure: true });

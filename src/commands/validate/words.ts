@@ -68,7 +68,9 @@ export function wordsAlone(comparer: Comparer, words: EditedWord[]): Witness[] {
       const { text, pattern = text, on } = word;
       const hasForms = IS_REGEX.test(pattern) && !word.isKept;
       const examples = on.words.filter((each) => each.pattern === word.pattern).map((each) => each.text);
-      const forms = (hasForms ? allExamplesOf(pattern).slice(0, MOST.forms) : []).filter(
+      // What looks like a regex may be compared as it stands, as a pipe is.
+      const literal = /[\\[(]/.test(pattern) ? [] : [pattern];
+      const forms = (hasForms ? [...literal, ...allExamplesOf(pattern).slice(0, MOST.forms)] : []).filter(
         (form) => form.trim() !== '' && !examples.includes(form) && likest(examples, form) === text,
       );
       const host = hostOf(word);
