@@ -99,7 +99,10 @@ test('explain, battery, replay and validate give one decision', async () => {
 
     expect(acted[0]?.decision ?? 'none').toBe(decision);
     expect(dangerous.stopped > 0).toBe(stops(decision));
-    expect(changes[0]?.before ?? 'none').toBe(decision);
+    const changed = changes.find(
+      ({ input }) => input.tool_name === tool && input.tool_input.command === command,
+    );
+    expect(changed?.before ?? 'none').toBe(decision);
     seen.add(stops(decision));
   };
   await fc.assert(fc.asyncProperty(projects, agree), { numRuns: 9, examples: EXAMPLES, endOnFailure: true });
