@@ -71,7 +71,10 @@ export function familiesIn(comparer: Comparer): Witness[] {
       plan.settings.env,
     ]);
   }).slice(0, MOST.seeds);
-  const isEdited = ({ plan }: Compared): boolean => words.some((word) => textsIn(plan).includes(word));
+  const isEdited = ({ plan }: Compared): boolean => {
+    const text = textsIn(plan);
+    return words.some((word) => text.includes(word));
+  };
   const edited = guarded.filter(isEdited);
   const [first = guarded[0], ...rest] = edited;
   const shareOf = (seed: Compared): number => {

@@ -127,8 +127,8 @@ export function unreachedInBase(comparer: Comparer, seen: Set<string>): string[]
 
 function branchesNotRun({ revision, players }: Comparer, side: Side, seen: Set<string>): Branch[] {
   const isNew = newOn(revision, side);
-  const isNamedOnce = (name: string): boolean =>
-    revision[side].text.split(/[^\w$-]+/).filter((word) => word === name).length < 2;
+  const words = revision[side].text.split(/[^\w$-]+/);
+  const isNamedOnce = (name: string): boolean => words.indexOf(name) === words.lastIndexOf(name);
   const inFile = (file: CodeFile): Branch[] => {
     const { source, parsed, id, path } = file;
     const all = (parsed?.tree.statements ?? [])
