@@ -275,12 +275,15 @@ function startsReaderOf(root: string, hook: Hook, variable: string): boolean {
         : bare;
   });
   return (
+    // An interpreter owns every name that starts with its own.
+    programs.some((name) => /^(?:PYTHON|PERL|RUBY)$/.test(name) && variable.startsWith(name)) ||
     programs.some((name) =>
       new RegExp(
         `^${name.replaceAll(/\W/g, '_')}(?:_|FLAGS|FILES|PATH|OPT|LIB|HOME|STARTUP|5|WARN|SAFE|IOENC)`,
         'i',
       ).test(variable),
-    ) || behind.some(({ text }) => text.includes(variable))
+    ) ||
+    behind.some(({ text }) => text.includes(variable))
   );
 }
 

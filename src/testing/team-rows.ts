@@ -260,6 +260,11 @@ export const LOOSENED: Record<string, Row[]> = {
     ],
   ],
   'wiring-broken': [
+    [
+      'Python gets other packages',
+      settings('.env.PYTHONUSERBASE = "/opt/a"'),
+      'it changes env.PYTHONUSERBASE',
+    ],
     ['make is told to ignore errors', settings('.env.MAKEFLAGS = "-i"'), 'it changes env.MAKEFLAGS'],
   ],
 };
