@@ -1,5 +1,13 @@
 // Builds dist/: the JSON Schemas, the command, the library and its types.
-import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync, readFileSync } from 'node:fs';
+import {
+  chmodSync,
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  rmSync,
+  writeFileSync,
+  readFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
@@ -77,6 +85,7 @@ writeFileSync(
   'dist/command.cjs',
   readFileSync('dist/command.cjs', 'utf8').replaceAll(/[\x80-\uffff]/g, escaped),
 );
+copyFileSync('src/commands/init/SKILL.md', 'dist/SKILL.md');
 mkdirSync('dist/types');
 writeFileSync('dist/types/index.d.ts', publicDeclarations(`${DECLARATIONS}/index.d.ts`));
 rmSync(DECLARATIONS, { recursive: true });

@@ -13,7 +13,8 @@ import {
   ts,
 } from 'ts-json-schema-generator';
 import { AGENT_NAMES } from '../src/agents/lookup.js';
-import { fieldsOf, lookUp } from '../src/base/fields.js';
+import { fieldsOf, lookUp, type Fields } from '../src/base/fields.js';
+import { INPUT_KEYS } from '../src/corpus/table.js';
 
 /** Each file of types, with the schemas that it gives: schema name to type name. */
 const WRITTEN_BY_USERS = {
@@ -21,7 +22,8 @@ const WRITTEN_BY_USERS = {
     expected: 'Expected',
     config: 'Config',
     hook: 'HookSettings',
-    case: 'Settings',
+    case: 'CaseSettings',
+    row: 'Row',
     line: 'CaseLine',
     conversation: 'Conversation',
   },
@@ -53,19 +55,35 @@ export async function writeSchemas(folder: string): Promise<void> {
       skipTypeCheck: true,
       topRef: false,
       expose: 'none',
-      extraTags: ['listed'],
+      extraTags: ['listed', 'anyOf'],
     });
     const types = Object.values(files).flatMap((names) => Object.entries(names));
     return Object.fromEntries(types.map(([name, type]) => [name, withLists(generator.createSchema(type))]));
   };
   // A later release may add fields to what it writes.
   const schemas = { ...generate(WRITTEN_BY_USERS, false), ...generate(WRITTEN_BY_HOOKGOLD, true) };
-  for (const [name, schema] of Object.entries(schemas)) {
+  const { row, ...published } = schemas;
+  for (const [name, schema] of Object.entries({ ...published, cases: tableSchema(fieldsOf(row)) })) {
     writeFileSync(join(folder, `${name}.schema.json`), `${JSON.stringify(schema, null, 2)}\n`);
   }
   for (const [file, types] of Object.entries(WRITTEN_BY_USERS)) {
     await writeValidators(join(dirname(file), 'validators.generated.js'), schemas, Object.keys(types));
   }
+}
+
+// A row is validated once its list is spread. An editor sees the table as it is written.
+function tableSchema({ $schema, properties, ...row }: Fields): object {
+  const listable = Object.entries(fieldsOf(properties)).map(([key, schema]) => {
+    const { description, ...one } = fieldsOf(schema);
+    return [
+      key,
+      INPUT_KEYS.includes(key)
+        ? { description, anyOf: [one, { type: 'array', items: one, minItems: 1 }] }
+        : schema,
+    ];
+  });
+  const description = 'One case, or one for each item of its list of inputs.';
+  return { $schema, type: 'array', items: { ...row, description, properties: Object.fromEntries(listable) } };
 }
 
 function generatorFor(options: Partial<typeof DEFAULT_CONFIG> & { path: string }): SchemaGenerator {

@@ -61,6 +61,8 @@ if [ "${1-}" = --bench ]; then
   has bats || missing="$missing bats"
   [ -x /usr/bin/time ] || missing="$missing time"
 fi
+# Packing needs no system package.
+[ "${1-}" != --build ] || missing=
 # shellcheck disable=SC2086
 [ -z "$missing" ] || install_packages $missing
 
@@ -70,12 +72,15 @@ if has flock; then
   flock 9
 fi
 
-if stale node_modules/.package-lock.json package-lock.json; then
+# When npm itself has just installed them, its own record of that may be yet to come.
+if [ "${1-}" = --build ] && [ -x node_modules/.bin/tsx ]; then
+  :
+elif stale node_modules/.package-lock.json package-lock.json; then
   echo "setup: installing dependencies"
-  npm ci --include=dev --ignore-scripts --no-audit --no-fund || exit 2
+  npm ci --include=dev --ignore-scripts --no-audit --no-fund --no-dry-run --no-global || exit 2
 fi
 # Any of --tests, --bench, --agents and --conformance needs the pinned agent CLIs.
-if [ "${1---quick}" != --quick ] && stale scripts/agents/node_modules/.package-lock.json scripts/agents/package-lock.json; then
+if [ "${1---quick}" != --quick ] && [ "$1" != --build ] && stale scripts/agents/node_modules/.package-lock.json scripts/agents/package-lock.json; then
   echo "setup: installing the pinned agent CLIs (about 700 MB)"
   npm ci --prefix scripts/agents --ignore-scripts --no-audit --no-fund || exit 2
 fi
@@ -84,7 +89,7 @@ if [ "${1-}" = --conformance ] && stale $more/node_modules/.package-lock.json $m
   echo "setup: installing the pinned Gemini CLI and Copilot CLI (about 300 MB)"
   npm ci --prefix $more --ignore-scripts --no-audit --no-fund || exit 2
 fi
-if stale dist/.built src scripts package.json tsconfig.json node_modules/.package-lock.json; then
+if [ "${1-}" = --build ] || stale dist/.built src scripts package.json tsconfig.json node_modules/.package-lock.json; then
   echo "setup: building"
   npm run --silent build || exit 2
 fi

@@ -10,6 +10,7 @@ export { explain } from './commands/explain/explain.js';
 export { replay } from './commands/replay/replay.js';
 export { mutate } from './commands/mutate/mutate.js';
 export { run } from './commands/run/run.js';
+export { runHook } from './commands/run-hook/run-hook.js';
 export { runScenarios } from './commands/scenario/scenario.js';
 export { validate } from './commands/validate/validate.js';
 export {
@@ -52,6 +53,7 @@ export type { HookMutation, MutantResult, MutateOptions, Mutation } from './comm
 export type { InputChoice } from './events/from-flags.js';
 export type { Explained, ExplainedHook, ExplainOptions } from './commands/explain/result.js';
 export type { Replayed, ReplayOptions } from './commands/replay/result.js';
+export type { HookReply, RunHookOptions } from './commands/run-hook/run-hook.js';
 export type { ChangedDecision, Reason, ValidateOptions, Validation } from './commands/validate/result.js';
 export type { Expected } from './corpus/formats.js';
 export type {

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from './user-error.js';
@@ -13,6 +14,18 @@ export function readBytes(root: string, file: string): Buffer {
     throw new UserError(`is over the limit of ${SIZE_LIMIT_MIB} MiB`, { location: { file } });
   }
   return readFileSync(join(root, file));
+}
+
+/** Reads all that is piped in. */
+export function readStdin(): Buffer {
+  // A read of our own would have no limit.
+  const { stdout, error } = spawnSync('cat', {
+    stdio: ['inherit', 'pipe', 'ignore'],
+    maxBuffer: SIZE_LIMIT_MIB * 2 ** 20,
+  });
+  if (error)
+    throw new UserError(`is over the limit of ${SIZE_LIMIT_MIB} MiB`, { location: { file: 'stdin' } });
+  return stdout;
 }
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });

@@ -26,6 +26,16 @@ export function asUserError(error: unknown): UserError {
   throw error;
 }
 
+/** What `work` gives, or undefined if it meets a fault of the user's. */
+export function unlessUserError<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    asUserError(error);
+    return undefined;
+  }
+}
+
 export function describeLocation({ file, line, column }: Location): string {
   return [file, line, column].filter(Boolean).join(':');
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Unjudged } from '../agents/registration.js';
 import type { Location } from '../base/user-error.js';
-import type { CaseEntry } from '../corpus/entries.js';
+import { placeOf, type CaseEntry } from '../corpus/entries.js';
 import { select } from '../corpus/select.js';
 import { distinct } from '../findings/finding.js';
 import { unjudgedIn, unreadSettings } from '../findings/unjudged.js';
@@ -112,14 +112,12 @@ function hiddenFrom({ root, secrets }: Project, hook: Hook): string[] {
 }
 
 export function locator({ hooks, untested, registry }: Project): Locator {
-  const ofCase = ({ path, line }: CaseEntry): Location =>
-    line ? { file: path, line: line.number } : { file: `${path}/expected.json` };
   return (hookName, caseName) => {
     const hook = [...hooks, ...untested].find(({ name }) => name === hookName);
     const entry = hook?.cases.find(({ name }) => name === caseName);
     const file = hook
       ? (hook.script ?? hook.registrations[0]?.source.file)
       : registry.files.find((name) => name === hookName);
-    return entry ? ofCase(entry) : file === undefined ? undefined : { file };
+    return entry ? placeOf(entry) : file === undefined ? undefined : { file };
   };
 }

@@ -31,7 +31,7 @@ const TAKES_INPUT = [
   option('--prompt <text>', 'a prompt from the user'),
   option('--file <path>', 'a call of a tool on this file'),
   option('--content <text>', 'the text that the tool writes'),
-  option('--from <file>', 'take the whole input from a JSON file'),
+  option('--from <file>', 'take the whole input from a JSON file, or with - from stdin'),
 ];
 
 export const COMMANDS: Record<string, CommandEntry[]> = {
@@ -40,7 +40,11 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       usage: 'init [hooks...]',
       summary: 'adopt a repository: find cases for each hook',
       examples: ['init --pre-commit', 'init git-guard'],
-      options: [...RUNS_HOOKS, option('--pre-commit', 'also install the git pre-commit hook')],
+      options: [
+        ...RUNS_HOOKS,
+        option('--pre-commit', 'also install the git pre-commit hook'),
+        option('--skill', 'also install a skill that teaches a coding agent to test its hooks'),
+      ],
       load: () => import('./init.js'),
     },
     {
@@ -58,7 +62,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     {
       usage: 'run [hook[/case]...]',
       summary: 'run the golden cases (the default command)',
-      examples: ['run', 'run guard/blocks-rm', 'run --strict --coverage'],
+      examples: ['run', 'run guard/blocks-rm --trace', 'run --strict --coverage'],
       options: [
         ...RUNS_HOOKS,
         option('--hook <name>', "run this hook's cases; may be repeated").argParser(
@@ -76,6 +80,17 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
         option('--repeat <n>', 'run each case n times, and fail it if its result varies').argParser(
           positiveInteger,
         ),
+        option('--trace', 'show what the hook does in one case, line by line').conflicts([
+          'update',
+          'staged',
+          'shell',
+        ]),
+        option('--shell', "open a shell in one case's sandbox").conflicts([
+          'update',
+          'staged',
+          'watch',
+          'json',
+        ]),
         option('--shard <i/n>', 'run one of n parts of the hooks').argParser(shard),
         option('--coverage', 'also measure which lines of the hooks the cases run'),
         option('--min-coverage <ratio>', 'be red under this coverage, from 0 to 1').argParser(fraction),
@@ -90,6 +105,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       options: [
         ...RUNS_HOOKS,
         option('--strict', 'also be red on advice'),
+        option('--fix', 'mend what is mechanical in registrations and file modes'),
         agent("judge by this agent's rules, or by each one's", ['all']),
         JUNIT,
       ],

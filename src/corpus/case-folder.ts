@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../base/user-error.js';
-import { EVALS } from './layout.js';
+import { CASE_LINES, CASE_TABLE, EVALS } from './layout.js';
 
 /** A folder of the corpus. A symlink in it may not leave the repository, or a case could carry host files in. */
 export class CaseFolder {
@@ -28,7 +28,7 @@ export class CaseFolder {
     const file = `${this.path}/${name}`;
     if (entry.isSymbolicLink()) {
       const real = this.resolve(file);
-      if (name === 'expected.json' || name === 'cases.jsonl') this.linked.push(real);
+      if (['expected.json', CASE_LINES, CASE_TABLE].includes(name)) this.linked.push(real);
     }
     return file;
   }

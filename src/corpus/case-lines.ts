@@ -3,8 +3,7 @@ import { decode, readBytes } from '../base/text-file.js';
 import { asUserError } from '../base/user-error.js';
 import { CaseFolder } from './case-folder.js';
 import type { CaseEntry } from './entries.js';
-
-export const CASE_LINES = 'cases.jsonl';
+import { CASE_LINES } from './layout.js';
 
 /** Lists the cases of a hook's cases.jsonl. A line is read here only for its name, so a bad one breaks only itself. */
 export function findCaseLines(root: string, hookPath: string, taken: string[]): CaseEntry[] {
@@ -19,15 +18,16 @@ export function findCaseLines(root: string, hookPath: string, taken: string[]): 
   const entries: CaseEntry[] = [];
   for (let [start, number] = [0, 1]; start < bytes.length; number++) {
     const end = bytes.includes('\n', start) ? bytes.indexOf('\n', start) : bytes.length;
-    const line = { number, bytes: bytes.subarray(start, end) };
+    const line = bytes.subarray(start, end);
     start = end + 1;
-    if (line.bytes.toString().trim() === '') continue;
-    const name = nameIn(line.bytes);
+    if (line.toString().trim() === '') continue;
+    const name = nameIn(line);
     const isRepeat = name !== undefined && names.has(name);
     entries.push({
       name: name === undefined || isRepeat ? `${CASE_LINES}:${number}` : name,
       path,
-      line: { ...line, isRepeat },
+      line: number,
+      jsonl: { bytes: line, isRepeat },
     });
     if (name !== undefined) names.add(name);
   }

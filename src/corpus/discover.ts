@@ -2,9 +2,10 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../base/user-error.js';
 import { neverRead } from './case-folder.js';
-import { CASE_LINES, findCaseLines } from './case-lines.js';
+import { findCaseLines } from './case-lines.js';
 import type { CaseEntry, HookEntry } from './entries.js';
-import { byName, GOLDEN } from './layout.js';
+import { byName, CASE_LINES, CASE_TABLE, GOLDEN } from './layout.js';
+import { findRows } from './table.js';
 
 interface Listed {
   name: string;
@@ -14,6 +15,7 @@ interface Listed {
 
 const CASE_FILE = /^(?:input\.json|input\.txt|expected\.json|steps)$/;
 const NEAR_NAMES: [string, RegExp][] = [
+  [CASE_TABLE, /^cases?\.ya?ml$/i],
   ['hook.json', /^(?:hooks?|case)\.(?:json[c5]?|ya?ml)$/i],
   [CASE_LINES, /^cases?\.(?:jsonl?|ndjson)$/i],
 ];
@@ -27,7 +29,7 @@ export function discover(root: string): HookEntry[] {
 
 function findCases(root: string, hook: Listed): CaseEntry[] {
   const { name, path } = hook;
-  if (isStray(root, hook) || name === CASE_LINES) return [{ name, path }];
+  if (isStray(root, hook) || name === CASE_LINES || name === CASE_TABLE) return [{ name, path }];
   if (!hook.isFolder) return [];
   // Globs take a backslash for a separator.
   if (name.includes('\\'))
@@ -38,15 +40,16 @@ function findCases(root: string, hook: Listed): CaseEntry[] {
   const folders = listing
     .filter((entry) => isStray(root, entry) || (entry.isFolder && !isEditorFolder(root, entry)))
     .map((entry) => ({ name: entry.name, path: entry.path }));
-  const hasLines = listing.some((entry) => entry.name === CASE_LINES && existsSync(join(root, entry.path)));
-  const lines = hasLines
-    ? findCaseLines(
-        root,
-        path,
-        folders.map((entry) => entry.name),
-      )
-    : [];
-  return [...folders, ...lines, ...listing.flatMap(misnamed)].toSorted(byName);
+  const cases: CaseEntry[][] = [folders];
+  for (const [file, find] of [
+    [CASE_LINES, findCaseLines],
+    [CASE_TABLE, findRows],
+  ] as const) {
+    const taken = cases.flat().map((entry) => entry.name);
+    if (listing.some((entry) => entry.name === file && existsSync(join(root, entry.path))))
+      cases.push(find(root, path, taken));
+  }
+  return [...cases.flat(), ...listing.flatMap(misnamed)].toSorted(byName);
 }
 
 // Its cases or settings would count for nothing, and the rest would be green.

@@ -1,35 +1,38 @@
 // The files that users write. The JSON Schemas and the validators are generated from these types.
 
-/** expected.json: what a hook must do with the case's input. */
+/**
+ * expected.json: what a hook must do with the case's input. Each pattern may be a list, of which all must hold.
+ * @anyOf [{"required": ["exit_code"]}, {"required": ["decision"], "properties": {"decision": {"type": "string"}}}]
+ */
 export interface Expected {
   $schema?: string;
   /** Free text. */
   description?: string;
   /**
-   * The hook's exit code.
+   * The hook's exit code. Where a decision is stated it may be left out, and any exit will do but a crash.
    * @asType integer
    * @minimum 0
    * @maximum 255
    */
-  exit_code: number;
+  exit_code?: number;
   /** The whole of stdout, or `~` and a POSIX extended regex that one of its lines matches. */
-  stdout_pattern?: string | null;
+  stdout_pattern?: string | string[] | null;
   /** The whole of stderr, or `~` and a POSIX extended regex that one of its lines matches. */
-  stderr_pattern?: string | null;
+  stderr_pattern?: string | string[] | null;
   /** A path in the working directory that exists and is not empty afterwards. */
   expect_file?: string | null;
   /** A pattern that stdout must not match. */
-  stdout_not_pattern?: string | null;
+  stdout_not_pattern?: string | string[] | null;
   /** A pattern that stderr must not match. */
-  stderr_not_pattern?: string | null;
+  stderr_not_pattern?: string | string[] | null;
   /** Stdout is JSON that contains this value: objects by subset, arrays element by element, strings as patterns. */
   stdout_json?: unknown;
   /** What the agent does with the reply. `deny` is another name for `block`. */
   decision?: 'block' | 'deny' | 'ask' | 'allow' | 'defer' | 'halt' | 'none' | null;
   /** A pattern over the hook's text that reaches the model. */
-  model_sees?: string | null;
+  model_sees?: string | string[] | null;
   /** Path or glob to true (exists), false (does not) or a pattern over the content. `~/` is the case's HOME. */
-  files?: Record<string, boolean | string>;
+  files?: Record<string, boolean | string | string[]>;
   /** Globs. Any other file that is created, changed or deleted in the working directory or HOME fails the case. */
   writes_only?: string[];
 }
@@ -37,7 +40,7 @@ export interface Expected {
 /** @listed findings */
 type FindingId = string;
 
-/** case.json: settings for one case. The nearest of config.json, hook.json and case.json wins, and `env` merges. */
+/** The nearest of config.json, hook.json and case.json wins, and `env` merges. */
 export interface Settings {
   $schema?: string;
   /** More environment variables. */
@@ -70,6 +73,12 @@ export interface Settings {
   ignore_findings?: FindingId[];
 }
 
+/** case.json: settings for one case. */
+export interface CaseSettings extends Settings {
+  /** The name of a folder in .harness-evals/states, whose files, stubs, setup script and conversation the case starts from. */
+  state?: string;
+}
+
 /** hook.json: how to start a hook, and settings for all its cases. */
 export interface HookSettings extends Settings {
   /**
@@ -80,11 +89,38 @@ export interface HookSettings extends Settings {
 }
 
 /** One line of cases.jsonl. */
-export interface CaseLine extends Settings {
+export interface CaseLine extends CaseSettings {
   /** @minLength 1 */
   name: string;
   input: Record<string, unknown>;
   expected: Expected;
+}
+
+/** How a person describes an input. */
+export interface InputFlags {
+  /** A command for the Bash tool. It is only ever data. */
+  bash?: string;
+  event?: string;
+  tool?: string;
+  /** What the user says. */
+  prompt?: string;
+  /** The path that a tool is given, and the text that it writes. */
+  file?: string;
+  content?: string;
+}
+
+/**
+ * One case of cases.yaml.
+ * @anyOf [{"required": ["exit_code"]}, {"required": ["decision"], "properties": {"decision": {"type": "string"}}}]
+ */
+export interface Row extends Expected, CaseSettings, InputFlags {
+  /**
+   * Default: a name that is made from the input.
+   * @minLength 1
+   */
+  name?: string;
+  /** The whole event, in place of `bash`, `prompt`, `file`, `content` and `tool`. */
+  input?: Record<string, unknown>;
 }
 
 /** .harness-evals/config.json: settings for the whole repository. */
@@ -114,6 +150,7 @@ export interface Formats {
   expected: Expected;
   config: Config;
   hook: HookSettings;
-  case: Settings;
+  case: CaseSettings;
+  row: Row;
   line: CaseLine;
 }

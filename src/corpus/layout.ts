@@ -6,6 +6,9 @@ import { UserError } from '../base/user-error.js';
 
 export const EVALS = '.harness-evals';
 export const GOLDEN = `${EVALS}/golden`;
+export const STATES = `${EVALS}/states`;
+export const CASE_TABLE = 'cases.yaml';
+export const CASE_LINES = 'cases.jsonl';
 export const RESULTS = `${EVALS}/results`;
 export const CONFIG = `${EVALS}/config.json`;
 export const HANDLERS = 'hooks/handlers';

@@ -1,16 +1,17 @@
-import { isUtf8 } from 'node:buffer';
-import { readdirSync } from 'node:fs';
-import { isFields, type Fields, fieldsOf } from '../base/fields.js';
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { only, without, isFields, type Fields, fieldsOf } from '../base/fields.js';
 import { parseJson, readJson, type JsonPath, type JsonDocument } from '../base/json.js';
-import { TEXT, type Shape, OBJECT, unknownKey, misfit } from '../base/shape.js';
 import { decode, readBytes } from '../base/text-file.js';
-import { asUserError, UserError, type Location } from '../base/user-error.js';
+import { unlessUserError, UserError, type Location } from '../base/user-error.js';
 import { CaseFolder } from './case-folder.js';
 import type { CaseEntry } from './entries.js';
-import type { Expected, HookSettings, Settings, Conversation } from './formats.js';
+import type { CaseSettings, InputFlags, Expected, HookSettings } from './formats.js';
 import { GOLDEN } from './layout.js';
 import { readSettings } from './settings.js';
-import { validate } from './validate.js';
+import { loadPrepared, STATE_PARTS, withState, type Prepared } from './state.js';
+import { INPUT_KEYS } from './table.js';
+import { EXPECTED_KEYS, validate } from './validate.js';
 
 /** One call of the hook. */
 export interface Call {
@@ -27,69 +28,44 @@ export interface Expectation {
   locate: (path: JsonPath) => Location;
 }
 
-export interface Case {
-  calls: Call[];
-  settings: Settings;
-  fixture?: string;
-  home?: string;
-  stubs?: Map<string, Buffer>;
-  setup?: string;
-  conversation?: Conversation;
+/** A call as it is written. A row of a table may only describe its input, which then depends on the hook. */
+export interface StatedCall extends Omit<Call, 'input'> {
+  input: Call['input'] | { flags: InputFlags; at?: () => Location };
+}
+
+export interface Case extends Prepared {
+  calls: StatedCall[];
+  settings: CaseSettings;
   /** Real paths outside the corpus that hold this case's expectations. */
   linked?: string[];
 }
 
-const OF_WHOLE_CASE = ['case.json', 'fixture', 'home', 'bin', 'setup.sh', 'conversation.json', 'steps'];
+const OF_WHOLE_CASE = ['case.json', ...STATE_PARTS, 'steps'];
+const FLAGS = INPUT_KEYS.filter((key) => key !== 'input');
 
 /** Reads and validates a case. A broken one throws a user error. */
 export function loadCase(root: string, entry: CaseEntry): Case {
   if (entry.broken) throw entry.broken;
-  if (entry.line) return loadLine(root, entry.path, entry.line);
+  if (entry.jsonl) return loadLine(root, entry.path, entry.line ?? 1, entry.jsonl);
+  if (entry.row) return loadRow(root, entry.path, entry.row.document);
   const folder = new CaseFolder(root, entry.path);
   folder.refuseNearNames([...OF_WHOLE_CASE, 'input.json', 'expected.json']);
-  const [settings, setup, conversation] = ['case.json', 'setup.sh', 'conversation.json'].map((name) =>
-    folder.file(name),
+  const calls = folder.folder('steps') ? loadSteps(folder) : [loadCall(folder)];
+  const file = folder.file('case.json');
+  const document = file === undefined ? undefined : readJson(root, file);
+  const settings = document ? readSettings(root, 'case', document) : {};
+  const prepared = withState(
+    root,
+    settings.state,
+    loadPrepared(folder),
+    document && (() => document.locate(['state'])),
   );
-  return {
-    calls: folder.folder('steps') ? loadSteps(folder) : [loadCall(folder)],
-    settings: settings ? readSettings(root, 'case', readJson(root, settings)) : {},
-    fixture: folder.folder('fixture'),
-    home: folder.folder('home'),
-    stubs: loadStubs(folder),
-    setup: setup && scriptText(readBytes(root, setup), setup),
-    conversation: conversation === undefined ? undefined : readConversation(readJson(root, conversation)),
-    linked: folder.linked,
-  };
-}
-
-export function readConversation(document: JsonDocument): Conversation {
-  const kinds = ['user', 'assistant', 'tool'];
-  const steps: unknown[] = Array.isArray(document.value) ? document.value : [];
-  // Of a union, the validator would only say how a step differs from the first kind.
-  for (const [index, step] of steps.map(fieldsOf).entries()) {
-    const kind = kinds.find((key) => key in step);
-    const shape: Shape =
-      kind === 'tool' ? { tool: TEXT, input: OBJECT, result: TEXT } : { [kind ?? '']: TEXT };
-    const unknown = unknownKey(step, shape);
-    const cause =
-      kind === undefined
-        ? 'a step needs "user", "assistant" or "tool"'
-        : unknown
-          ? `unknown key "${unknown}"`
-          : misfit(step, shape);
-    if (cause) throw new UserError(cause, { location: document.locate([index]) });
-  }
-  return validate('conversation', document);
+  return { calls, settings, ...prepared, linked: folder.linked };
 }
 
 /** Undefined for a broken case, which is `run`'s to report. */
 export function tryLoadCase(root: string, entry: CaseEntry): Case | undefined {
-  try {
-    return loadCase(root, entry);
-  } catch (error) {
-    asUserError(error);
-    return undefined;
-  }
+  return unlessUserError(() => loadCase(root, entry));
 }
 
 export function loadHookSettings(root: string, hook: string): HookSettings {
@@ -100,18 +76,45 @@ export function loadHookSettings(root: string, hook: string): HookSettings {
 function loadLine(
   root: string,
   file: string,
-  { number, bytes, isRepeat }: NonNullable<CaseEntry['line']>,
+  line: number,
+  { bytes, isRepeat }: NonNullable<CaseEntry['jsonl']>,
 ): Case {
-  const document = parseJson(decode(bytes, file, number), { file, line: number });
+  const document = parseJson(decode(bytes, file, line), { file, line });
   const { name, input, expected, ...settings } = readSettings(root, 'line', document);
   if (isRepeat)
     throw new UserError(`another case is named ${JSON.stringify(name)}`, {
       location: document.locate(['name']),
     });
   const expectation: Expectation = { expected, locate: (path) => document.locate(['expected', ...path]) };
-  const hookFolder = new CaseFolder(root, file.slice(0, file.lastIndexOf('/')));
-  hookFolder.file('cases.jsonl');
-  return { calls: [{ input: { json: input }, expectation }], settings, linked: hookFolder.linked };
+  return inSharedFile(root, file, document, { calls: [{ input: { json: input }, expectation }], settings });
+}
+
+function loadRow(root: string, file: string, { value, locate }: JsonDocument): Case {
+  // Reading settings changes them, and the rows of one entry share their values.
+  const document = { value: { ...fieldsOf(value) }, locate };
+  const { name: _, input, ...row } = readSettings(root, 'row', document);
+  // Beside a whole input, `event` is the setting.
+  const keys = input ? FLAGS.filter((key) => key !== 'event') : FLAGS;
+  const [flags, expected] = [only(row, keys), only(row, EXPECTED_KEYS)];
+  const [flag] = Object.keys(flags);
+  if (input && flag !== undefined)
+    throw new UserError(`"input" is the whole input, and cannot go with "${flag}"`, {
+      location: locate([flag]),
+    });
+  return inSharedFile(root, file, document, {
+    calls: [
+      { input: input ? { json: input } : { flags, at: () => locate([]) }, expectation: { expected, locate } },
+    ],
+    settings: without(row, [...keys, ...EXPECTED_KEYS]),
+  });
+}
+
+function inSharedFile(root: string, file: string, { locate }: JsonDocument, own: Case): Case {
+  const isLinked = realpathSync.native(join(root, file)) !== join(root, file);
+  const hookFolder = isLinked ? new CaseFolder(root, dirname(file)) : undefined;
+  hookFolder?.file(basename(file));
+  const state = withState(root, own.settings.state, {}, () => locate(['state']));
+  return { ...own, ...state, linked: hookFolder?.linked ?? [] };
 }
 
 function loadSteps(folder: CaseFolder): Call[] {
@@ -151,22 +154,4 @@ function loadInput(folder: CaseFolder): Call['input'] {
     location: document.locate([]),
     hint: 'To send anything else, use input.txt.',
   });
-}
-
-function loadStubs(folder: CaseFolder): Map<string, Buffer> | undefined {
-  const path = folder.folder('bin');
-  if (path === undefined) return undefined;
-  const bin = folder.enter('bin');
-  return new Map(
-    readdirSync(path).map((name) => {
-      const file = bin.file(name) ?? name;
-      const bytes = readBytes(folder.root, file);
-      return [name, isUtf8(bytes) && !bytes.includes(0) ? Buffer.from(scriptText(bytes, file)) : bytes];
-    }),
-  );
-}
-
-// Unlike a handler, these scripts are never run by the agent, so how they were saved need not matter.
-function scriptText(bytes: Buffer, file: string): string {
-  return decode(bytes, file).replaceAll('\r\n', '\n');
 }

@@ -1,7 +1,7 @@
 import { didYouMean } from '../base/spelling.js';
 import { UserError } from '../base/user-error.js';
-import type { HookEntry } from './entries.js';
-import { GOLDEN, HANDLERS } from './layout.js';
+import type { CaseEntry, HookEntry } from './entries.js';
+import { CASE_TABLE, GOLDEN, HANDLERS } from './layout.js';
 
 export type Selected<Hook> = Hook & {
   /** The hook was chosen as a whole, so its result speaks for all of its cases. */
@@ -10,9 +10,8 @@ export type Selected<Hook> = Hook & {
 
 const FIRST_CASE = `Run \`hookgold init\` to give each hook a first case. Or, to write one for ${HANDLERS}/my-guard.sh:
 
-  mkdir -p ${GOLDEN}/my-guard/case-01 && cd "$_"
-  echo '{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "rm -rf /"}}' > input.json
-  echo '{"exit_code": 2}' > expected.json`;
+  mkdir -p ${GOLDEN}/my-guard && cd "$_"
+  echo '- {bash: rm -rf /, decision: block}' > ${CASE_TABLE}`;
 
 /** Applies `hook` and `hook/case` filters. Each must match something, or a typo would pass for a green run. */
 export function select<Hook extends HookEntry>(
@@ -24,19 +23,30 @@ export function select<Hook extends HookEntry>(
   if (filters.length === 0) return hooks.map((hook) => ({ ...hook, whole: true }));
 
   const wanted = new Set(filters.map(asFilter));
-  const hookNames = hooks.map(({ name }) => name);
-  const caseNames = hooks.flatMap(({ name, cases }) => cases.map((entry) => `${name}/${entry.name}`));
-  for (const filter of wanted) {
-    const known = filter.includes('/') ? caseNames : hookNames;
-    if (!known.includes(filter)) throw new UnmatchedFilter(filter, didYouMean(filter, known));
+  const known = new Set(
+    hooks.flatMap(({ name, cases }) => [name, ...cases.flatMap((entry) => filtersFor(name, entry))]),
+  );
+  for (const filter of [...wanted].filter((each) => !known.has(each))) {
+    const ids = hooks.flatMap(({ name, cases }) =>
+      filter.includes('/') ? cases.map((entry) => `${name}/${entry.name}`) : name,
+    );
+    throw new UnmatchedFilter(filter, didYouMean(filter, ids));
   }
   return hooks
     .map((hook) => ({
       ...hook,
       whole: wanted.has(hook.name),
-      cases: hook.cases.filter(({ name }) => wanted.has(hook.name) || wanted.has(`${hook.name}/${name}`)),
+      cases: hook.cases.filter(
+        (entry) => wanted.has(hook.name) || filtersFor(hook.name, entry).some((each) => wanted.has(each)),
+      ),
     }))
     .filter(({ cases }) => cases.length > 0);
+}
+
+// A case in a file of many is also chosen by that file, with or without its line.
+function filtersFor(hook: string, { name, path, line }: CaseEntry): string[] {
+  const file = asFilter(path);
+  return [`${hook}/${name}`, ...(line === undefined ? [] : [file, `${file}:${line}`])];
 }
 
 /** A path, as a shell completes it, names the same thing as `hook/case`. */

@@ -3,8 +3,24 @@ import { isFields } from '../base/fields.js';
 import type { JsonDocument } from '../base/json.js';
 import { didYouMean } from '../base/spelling.js';
 import { UserError } from '../base/user-error.js';
-import type { Formats } from './formats.js';
+import type { Expected, Formats } from './formats.js';
 import { validators } from './validators.generated.js';
+
+export const EXPECTED_KEYS = Object.keys({
+  $schema: 0,
+  description: 0,
+  exit_code: 0,
+  decision: 0,
+  model_sees: 0,
+  stdout_pattern: 0,
+  stdout_not_pattern: 0,
+  stderr_pattern: 0,
+  stderr_not_pattern: 0,
+  stdout_json: 0,
+  expect_file: 0,
+  files: 0,
+  writes_only: 0,
+} satisfies Record<keyof Expected, 0>);
 
 /** The document's value as the named format, or a user error at the first thing that does not fit. */
 export function validate<Name extends keyof Formats>(format: Name, document: JsonDocument): Formats[Name] {
@@ -16,7 +32,15 @@ export function validateWith<Value>(isValid: ValidateFunction<Value>, document: 
   if (isValid(value)) return value;
   const errors = isValid.errors ?? [];
   // A misspelt required key is both missing and unknown, and the second says more.
-  const error = errors.find(({ keyword }) => keyword === 'additionalProperties') ?? errors[0];
+  const [first] = errors;
+  const error =
+    errors.find(({ keyword }) => keyword === 'additionalProperties') ??
+    // Of a value that may be a list, the item at fault says more than the whole.
+    errors.find(
+      ({ instancePath, schemaPath }) =>
+        instancePath.startsWith(`${first?.instancePath}/`) && schemaPath.includes('/anyOf/1/items'),
+    ) ??
+    first;
   if (!error) throw new Error('a validator gave no reason');
   throw describe(error, document);
 }
@@ -42,7 +66,10 @@ function describe(
   }
   const location = document.locate(path);
   if (keyword === 'required')
-    return new UserError(`the key "${params.missingProperty}" is required`, { location });
+    return new UserError(
+      `the key "${params.missingProperty}" is required${params.missingProperty === 'exit_code' ? ' where no "decision" is stated' : ''}`,
+      { location },
+    );
   let wanted = message;
   if (keyword === 'enum')
     wanted = `must be one of ${[params.allowedValues].flat().filter(Boolean).join(', ')}`;

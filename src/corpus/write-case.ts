@@ -1,10 +1,12 @@
 // Writing cases. Each appears whole or not at all, also on a full disk.
 import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import type { Fields } from '../base/fields.js';
 import { realPath } from '../base/paths.js';
+import { decode } from '../base/text-file.js';
 import { asUserError, UserError } from '../base/user-error.js';
-import { CASE_LINES } from './case-lines.js';
-import { EVALS, GOLDEN } from './layout.js';
+import { CASE_TABLE, CASE_LINES, EVALS, GOLDEN } from './layout.js';
+import { withRows } from './table-edit.js';
 
 /** Makes a case's folder, and gives its path from the root. An object is written as JSON, and `fill` may add more. */
 export function writeCase(
@@ -36,14 +38,34 @@ export function addCaseLines(root: string, hook: string, lines: object[]): void 
   );
 }
 
+/** Adds entries to a hook's table, and gives its path from the root. */
+export function addRows(root: string, hook: string, rows: Fields[]): string {
+  const path = `${GOLDEN}/${hook}/${CASE_TABLE}`;
+  rewrite(root, path, (old) => {
+    const text = decode(old, path);
+    return Buffer.concat([
+      old.subarray(0, old.length - Buffer.byteLength(text)),
+      Buffer.from(withRows(text, path, rows)),
+    ]);
+  });
+  return path;
+}
+
 /** Adds lines to a file, in its own line endings. */
 export function appendWhole(root: string, path: string, lines: string[]): void {
+  rewrite(root, path, (old) => {
+    const end = old.includes('\r\n') ? '\r\n' : '\n';
+    const text =
+      (old.length === 0 || old.at(-1) === 10 ? '' : end) + lines.map((line) => line + end).join('');
+    return Buffer.concat([old, Buffer.from(text)]);
+  });
+}
+
+function rewrite(root: string, path: string, change: (old: Buffer) => Buffer): void {
   const file = realPath(join(root, path));
-  const old = file === undefined ? Buffer.alloc(0) : readFileSync(file);
-  const end = old.includes('\r\n') ? '\r\n' : '\n';
-  const text = (old.length === 0 || old.at(-1) === 10 ? '' : end) + lines.map((line) => line + end).join('');
+  const bytes = change(file === undefined ? Buffer.alloc(0) : readFileSync(file));
   publish(root, file === undefined ? path : relative(root, file), (draft) =>
-    writeFileSync(draft, Buffer.concat([old, Buffer.from(text)]), { mode: file && statSync(file).mode }),
+    writeFileSync(draft, bytes, { mode: file && statSync(file).mode }),
   );
 }
 

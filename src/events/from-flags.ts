@@ -8,10 +8,14 @@ import type { Trigger } from '../agents/registration.js';
 import { toolFields } from '../agents/tools.js';
 import { inCommonNames } from '../agents/translation.js';
 import { fieldsOf, lookUp, type Fields, textOf, isFields } from '../base/fields.js';
-import { readJson, type JsonDocument } from '../base/json.js';
+import { parseJson, readJson, type JsonDocument } from '../base/json.js';
 import { type ShapeOf, TEXT } from '../base/shape.js';
 import { didYouMean } from '../base/spelling.js';
+import { decode, readStdin } from '../base/text-file.js';
 import { UserError } from '../base/user-error.js';
+import type { InputFlags, Settings } from '../corpus/formats.js';
+import { registrationsFor } from '../project/hook-agent.js';
+import type { Hook } from '../project/hook.js';
 import { PLACES } from '../sandbox/spec.js';
 import { makeEvent, isCaptured, harmlessInput } from './make.js';
 
@@ -26,19 +30,19 @@ export interface InputChoice {
   /** The path that a tool is given, and the text that it writes. */
   file?: string;
   content?: string;
-  /** A file that holds the whole input, such as a captured event. */
+  /** A file that holds the whole input, such as a captured event. `-` is stdin. */
   from?: string;
 }
 
-export const INPUT_CHOICE: ShapeOf<InputChoice> = {
+export const INPUT_FLAGS: ShapeOf<InputFlags> = {
   bash: TEXT,
   event: TEXT,
   tool: TEXT,
   prompt: TEXT,
   file: TEXT,
   content: TEXT,
-  from: TEXT,
 };
+export const INPUT_CHOICE: ShapeOf<InputChoice> = { ...INPUT_FLAGS, from: TEXT };
 
 const EVENT_BY_NAME: [RegExp, string][] = [
   [/post[-_]?(?:tool|edit|write)/i, 'PostToolUse'],
@@ -100,6 +104,14 @@ export function sampleInput(
   return { hook_event_name: event, ...callOf(tool_name, { command: bash, file, content }) };
 }
 
+/** The same for one hook: it is for one of its registrations, or else for the event that its settings or its name suggest. */
+export function inputFor(hook: Hook, agent: Agent, settings: Settings, choice: InputChoice): Fields {
+  const event = choice.event ?? (choice.prompt === undefined ? settings.event : undefined);
+  return sampleInput(registrationsFor(hook, agent), agent, { ...choice, event }, (isCall) =>
+    guessFromName(hook.name, isCall),
+  );
+}
+
 /** A call of a tool in the common format, with the parts that the tool has a place for. */
 export function callOf(
   tool_name: string,
@@ -145,8 +157,11 @@ function requireTool(agent: Agent, tool: string): void {
     throw new UserError(`${tool} is no tool of ${agent.title}`, { hint: didYouMean(tool, [...agent.tools]) });
 }
 
-/** A JSON file that is named on the command line. */
+let piped: JsonDocument | undefined;
+
+/** A JSON file that is named on the command line. `-` is stdin, which can be read only once. */
 export function readNamed(file: string): JsonDocument {
+  if (file === '-') return (piped ??= parseJson(decode(readStdin(), 'stdin'), { file: 'stdin', line: 1 }));
   if (!existsSync(file)) throw new UserError('does not exist', { location: { file } });
   return readJson(file.startsWith('/') ? '/' : process.cwd(), file);
 }

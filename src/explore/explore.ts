@@ -4,13 +4,12 @@ import { cached, firstOfEach } from '../base/lists.js';
 import { settingsFor, type Draft } from '../cases/record/draft.js';
 import { pared } from '../cases/record/needs.js';
 import type { Recording } from '../cases/record/record.js';
-import { tryLoadCase } from '../corpus/load-case.js';
 import { CodeReader } from '../coverage/code.js';
 import { guessFromName } from '../events/from-flags.js';
 import { isLong } from '../events/from-source/words.js';
 import type { ExploredHook } from '../findings/subjects.js';
 import type { Explanation } from '../languages/explain.js';
-import { playOfCase, withoutExpectations } from '../play/plan.js';
+import { playsOf, withoutExpectations } from '../play/plan.js';
 import type { Session } from '../play/session.js';
 import { canTrace } from '../play/trace.js';
 import { agentFor, registrationsFor } from '../project/hook-agent.js';
@@ -137,8 +136,8 @@ async function firstPass(
   const source: Source = new Source(root, hook, code, watcher.ran, () => world.given);
   const world = new World(project, hook, source, isWatched);
   const search = new Search(hook, source, world, watcher, budget);
-  for (const stored of hook.cases.flatMap((entry) => tryLoadCase(root, entry) ?? [])) {
-    const plan = withoutExpectations(playOfCase(hook, stored));
+  for (const stored of playsOf(root, hook)) {
+    const plan = withoutExpectations(stored.plan);
     await search.know(plan, stringsIn(plan.steps.at(-1)?.input).join('\n'));
   }
   const registrations = firstOfEach(registrationsFor(hook, hook.agent), (each) =>

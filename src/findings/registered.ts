@@ -98,7 +98,7 @@ function uncalled(call: CaseCall, registrations: Registration[]): Uncalled {
 export function expectingFiles({ call: { expectation }, effect }: CaseCall, plan: Play): Play {
   const last = plan.steps.at(-1);
   if (!expectation || !last || replies(effect) || !hasJob(effect)) return plan;
-  const { exit_code, files, expect_file } = expectation.expected;
+  const { exit_code = 0, files, expect_file } = expectation.expected;
   const step = { ...last, expectation: { ...expectation, expected: { exit_code, files, expect_file } } };
   return { ...plan, steps: plan.steps.with(-1, step), records: { ...plan.records, writes: true } };
 }

@@ -29,8 +29,11 @@ export interface ClientRun {
 }
 
 export interface Client {
-  /** A run that fails ends with an `error` event that is not recoverable. */
-  run(options: ClientRun): AsyncIterable<AgentEvent>;
+  /**
+   * Iterate it for the events as they come, or await it for all of them. A run that fails ends with an `error` event that
+   * is not recoverable.
+   */
+  run(options: ClientRun): AsyncIterable<AgentEvent> & Promise<AgentEvent[]>;
 }
 
 const OPTIONS: ShapeOf<ClientRun> = {
@@ -47,13 +50,37 @@ const OPTIONS: ShapeOf<ClientRun> = {
 
 /** Runs your own agent, with your own settings and credentials, or the mock harness in its place. */
 export function createClient(): Client {
-  return {
-    async *run(options) {
-      // A misspelt useMockHarness would call the real model.
-      requireOptions('run', options, OPTIONS, ['agent', 'prompt']);
-      yield* streamEvents(options, false);
-    },
+  return { run: (options) => awaitable(checkedEvents(options)) };
+}
+
+async function* checkedEvents(options: ClientRun): AsyncGenerator<AgentEvent> {
+  // A misspelt useMockHarness would call the real model.
+  requireOptions('run', options, OPTIONS, ['agent', 'prompt']);
+  yield* streamEvents(options, false);
+}
+
+// The run starts when it is first iterated or awaited. What is awaited can still be iterated, since it is a list.
+function awaitable(source: AsyncGenerator<AgentEvent>): ReturnType<Client['run']> {
+  const seen: AgentEvent[] = [];
+  const events = (async function* () {
+    for await (const event of source) {
+      seen.push(event);
+      yield event;
+    }
+  })();
+  let ended: Promise<AgentEvent[]> | undefined;
+  const all = (): Promise<AgentEvent[]> =>
+    (ended ??= (async () => {
+      while (!(await events.next()).done);
+      return seen;
+    })());
+  const promise: Omit<Promise<AgentEvent[]>, typeof Symbol.toStringTag> = {
+    // oxlint-disable-next-line unicorn/no-thenable
+    then: (onEnd, onError) => all().then(onEnd, onError),
+    catch: (onError) => all().catch(onError),
+    finally: (onEnd) => all().finally(onEnd),
   };
+  return Object.assign(events, promise) as typeof events & Promise<AgentEvent[]>;
 }
 
 export function usesMock({ useMockHarness }: Pick<ClientRun, 'useMockHarness'> = {}): boolean {

@@ -86,7 +86,7 @@ export async function drive(spec: Drive): Promise<Driven> {
       sandbox.withWorkspace(
         {
           included: layers.included,
-          fixture: typeof spec.fixture === 'string' ? spec.fixture : undefined,
+          fixture: typeof spec.fixture === 'string' ? [spec.fixture] : undefined,
           nests: true,
           network: spec.credentials !== undefined,
         },

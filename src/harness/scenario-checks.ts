@@ -53,7 +53,7 @@ export async function compileScenario(
   for (const [written, value] of Object.entries(expect.files ?? {})) {
     const glob = await at(['files', written], () => insideProjectOnly(written));
     const wanted = typeof value === 'string' ? await pattern(value, ['files', written]) : value;
-    checks.push((_, files) => matchFiles(glob, wanted, files));
+    checks.push((_, files) => matchFiles(glob, typeof wanted === 'boolean' ? wanted : [wanted], files));
   }
   if (expect.tool_calls) {
     const matches = await subset('tool_calls', expect.tool_calls, []);

@@ -32,10 +32,10 @@ export function matchExpectFile(path: string, files: FileView): Failure[] {
   return [{ check: 'expect_file', message, expected: path, actual }];
 }
 
-/** `true`: a file or folder is there. `false`: nothing is. A pattern: the content of one such file matches. */
+/** `true`: a file or folder is there. `false`: nothing is. Patterns: the content of one such file matches them all. */
 export async function matchFiles(
   glob: string,
-  wanted: boolean | Pattern,
+  wanted: boolean | Pattern[],
   files: FileView,
 ): Promise<Failure[]> {
   const failure = (message: string): Failure[] => [{ check: 'files', message: `${glob}: ${message}` }];
@@ -54,7 +54,8 @@ export async function matchFiles(
   if (wanted === true) return [];
   const misses: Failure[] = [];
   for (const { path } of usable) {
-    const [miss] = await matchText('files', wanted, files.read(path));
+    const content = files.read(path);
+    const [miss] = (await Promise.all(wanted.map((pattern) => matchText('files', pattern, content)))).flat();
     if (!miss) return [];
     misses.push({ ...miss, message: `${path}: ${miss.message}` });
   }

@@ -9,6 +9,7 @@ import { withoutNoise } from '../languages/lookup.js';
 import type { Failure } from '../match/failure.js';
 import type { Exit } from '../sandbox/process.js';
 import type { Workspace } from '../sandbox/workspace.js';
+import { badEnding } from './crash.js';
 import { UNKNOWN, effectOfOutcome, NOTHING, type Effect } from './effect.js';
 import type { Observed, Check } from './expectations.js';
 import { DEFAULT_TIMEOUT_MS, type Records } from './plan.js';
@@ -83,6 +84,9 @@ export async function playCall(
       ? { writes: writesBetween(atStart, everything()), stubCalls: stubCallsIn(files) }
       : expectedWrites(expected)),
   };
+  const accident =
+    expected?.decision && expected.exit_code === undefined ? badEnding({ ...replied, effect }) : undefined;
+  if (accident) failures.unshift({ check: 'exit_code', ...accident });
   // Files that are not as the case expects them count as not written.
   if (failures.some(({ check }) => check === 'files' || check === 'expect_file')) effect.writes = [];
   const written = records.texts ? shortTextsIn(files, effect.writes ?? []) : undefined;

@@ -1,3 +1,4 @@
+import { isFields, tryJson } from '../base/fields.js';
 import { capped } from '../base/quoting.js';
 import { explainCrash, explainMissing, type Explanation } from '../languages/explain.js';
 import { blocks } from './effect.js';
@@ -50,6 +51,19 @@ export function ownCrashIn({ crash, code, stdout, stderr }: Replied): string | u
   return code !== 0 && code !== 2 && `${stdout}${stderr}`.trim() === ''
     ? `it exits ${code} without a word`
     : undefined;
+}
+
+/** Why a call is no pass for a case that states only a decision: the hook came to that decision by failing. */
+export function badEnding(call: Replied): Explanation | undefined {
+  const { code, stdout, outcome } = call;
+  const crash = crashIn({ results: [call] });
+  if (crash || code === 0) return crash;
+  const isVerdict = outcome?.decision !== 'none' && (code === 2 || isFields(tryJson(stdout)));
+  const message =
+    ownCrashIn(call) ?? (isVerdict ? undefined : `it exits ${code}, which is a failure and no verdict`);
+  return message === undefined
+    ? undefined
+    : { message, hint: `If that is meant, state "exit_code": ${code}.` };
 }
 
 export function hintFor(stderr: string): string | undefined {

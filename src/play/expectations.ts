@@ -9,7 +9,7 @@ import type { Expectation } from '../corpus/load-case.js';
 import { mismatch, type Failure } from '../match/failure.js';
 import { type FileView, insidePath, matchExpectFile, matchFiles, matchWrites } from '../match/files.js';
 import { compileJsonSubset } from '../match/json-subset.js';
-import { compileForbidden, compilePattern } from '../match/pattern.js';
+import { compileForbidden, compilePattern, type Pattern } from '../match/pattern.js';
 import { matchText, rejectText } from '../match/text.js';
 import type { Leftovers } from '../sandbox/leftovers.js';
 
@@ -69,21 +69,23 @@ const EXPECTATIONS: { [Name in Key]: Entry<NonNullable<Expected[Name]>> } = {
   model_sees: {
     async compile(source, { agent, event, at }) {
       await at([], () => requireRules(agent, event));
-      const pattern = await at([], () => compilePattern(source));
-      return async ({ outcome }) =>
-        (await matchText('model_sees', pattern, Buffer.from(outcome?.modelSees.join('\n') ?? ''))).map(
-          (failure) => ({
-            ...failure,
-            message: `${failure.message}, under ${agent.title}: ${outcome?.why}`,
-            hint: failure.hint ?? REACHES_MODEL,
-          }),
-        );
+      return (await compileEach(source, at, compilePattern)).map(
+        (pattern): Check =>
+          async ({ outcome }) =>
+            (await matchText('model_sees', pattern, Buffer.from(outcome?.modelSees.join('\n') ?? ''))).map(
+              (failure) => ({
+                ...failure,
+                message: `${failure.message}, under ${agent.title}: ${outcome?.why}`,
+                hint: failure.hint ?? REACHES_MODEL,
+              }),
+            ),
+      );
     },
   },
   stdout_pattern: streamPattern('stdout'),
-  stdout_not_pattern: forbiddenPattern('stdout'),
+  stdout_not_pattern: streamPattern('stdout', { isForbidden: true }),
   stderr_pattern: streamPattern('stderr'),
-  stderr_not_pattern: forbiddenPattern('stderr'),
+  stderr_not_pattern: streamPattern('stderr', { isForbidden: true }),
   stdout_json: {
     about: 'stdout',
     takesNull: true,
@@ -108,7 +110,8 @@ const EXPECTATIONS: { [Name in Key]: Entry<NonNullable<Expected[Name]>> } = {
       const checks: Check[] = [];
       for (const [written, value] of Object.entries(byPath)) {
         const glob = await at([written], () => insidePath(written));
-        const wanted = typeof value === 'string' ? await at([written], () => compilePattern(value)) : value;
+        const wanted =
+          typeof value === 'boolean' ? value : await compileEach(value, at, compilePattern, [written]);
         checks.push(({ files }) => matchFiles(glob, wanted, files));
       }
       return checks;
@@ -159,25 +162,32 @@ export function describeCheck(check: string): Pick<Entry<never>, 'about'> & { la
   return { about, label };
 }
 
-function streamPattern(stream: 'stdout' | 'stderr'): Entry<string> {
-  return {
-    about: stream,
-    label: stream,
-    async compile(source, { at }) {
-      const pattern = await at([], () => compilePattern(source));
-      return (observed) => matchText(`${stream}_pattern`, pattern, observed[stream]);
-    },
-  };
+async function compileEach(
+  stated: string | string[],
+  at: Context['at'],
+  compile: typeof compilePattern,
+  path: JsonPath = [],
+): Promise<Pattern[]> {
+  if (typeof stated === 'string') return [await at(path, () => compile(stated))];
+  if (stated.length === 0)
+    await at(path, () => Promise.reject(new UserError('an empty list of patterns checks nothing')));
+  const patterns: Pattern[] = [];
+  for (const [index, source] of stated.entries())
+    patterns.push(await at([...path, index], () => compile(source)));
+  return patterns;
 }
 
-function forbiddenPattern(stream: 'stdout' | 'stderr'): Entry<string> {
+function streamPattern(stream: 'stdout' | 'stderr', { isForbidden = false } = {}): Entry<string | string[]> {
+  const [key, compile, match] = isForbidden
+    ? [`${stream}_not_pattern`, compileForbidden, rejectText]
+    : [`${stream}_pattern`, compilePattern, matchText];
   return {
     about: stream,
     label: stream,
-    async compile(source, { at }) {
-      const pattern = await at([], () => compileForbidden(source));
-      return (observed) => rejectText(`${stream}_not_pattern`, pattern, observed[stream]);
-    },
+    compile: async (stated, { at }) =>
+      (await compileEach(stated, at, compile)).map(
+        (pattern) => (observed) => match(key, pattern, observed[stream]),
+      ),
   };
 }
 

@@ -2,12 +2,14 @@
 import type { Agent } from '../agents/agent.js';
 import type { Registration } from '../agents/registration.js';
 import type { Fields } from '../base/fields.js';
+import { unlessUserError } from '../base/user-error.js';
 import type { Settings } from '../corpus/formats.js';
-import type { Call, Case } from '../corpus/load-case.js';
+import { loadCase, type Call, type Case } from '../corpus/load-case.js';
 import { mergeSettings } from '../corpus/settings.js';
 import { agentFor } from '../project/hook-agent.js';
 import type { Hook } from '../project/hook.js';
 import type { SandboxSpec } from '../sandbox/spec.js';
+import { withInputs } from './case-input.js';
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 
@@ -65,16 +67,24 @@ export interface Records {
 
 export type Alteration = Partial<Pick<Play, 'agent' | 'settings' | 'start' | 'sees' | 'state' | 'records'>>;
 
-/** Plans a case as it is written. `overrides` outrank its own settings. */
-export function playOfCase(
-  hook: Hook,
-  { calls, settings: own, ...state }: Case,
-  overrides: Settings = {},
-): Play {
+/** Plans a case as it is written. `overrides` outrank its own settings. An input that cannot be made throws a user error. */
+export function playOfCase(hook: Hook, { settings: own, ...stated }: Case, overrides: Settings = {}): Play {
   const written = mergeSettings(hook.settings, own);
   const settings = mergeSettings(written, overrides);
   const [agent, author] = [agentFor(hook, settings), agentFor(hook, written)];
-  return { hook, agent, author, steps: calls, settings, start: {}, sees: {}, state, records: {} };
+  const { steps, ...state } = withInputs(hook, author, written, stated);
+  return { hook, agent, author, steps, settings, start: {}, sees: {}, state, records: {} };
+}
+
+/** The plays of those of a hook's cases that are not broken. */
+export function playsOf(root: string, hook: Hook, overrides?: Settings): { name: string; plan: Play }[] {
+  return hook.cases.flatMap(
+    (entry) =>
+      unlessUserError(() => ({
+        name: entry.name,
+        plan: playOfCase(hook, loadCase(root, entry), overrides),
+      })) ?? [],
+  );
 }
 
 /** Plans one made-up event, with no state and no expectation. */

@@ -1,7 +1,8 @@
 import type { Registration } from '../agents/registration.js';
 import { textOf } from '../base/fields.js';
 import { isWithin } from '../base/paths.js';
-import { GOLDEN } from '../corpus/layout.js';
+import type { CaseEntry } from '../corpus/entries.js';
+import { GOLDEN, STATES } from '../corpus/layout.js';
 import { tryLoadCase } from '../corpus/load-case.js';
 import type { Hook } from './hook.js';
 import { allHooks, type Project } from './project.js';
@@ -18,6 +19,8 @@ export function affectedHooks(project: Project, paths: string[]): Hook[] {
   );
   const usersOf = (path: string): Hook[] => {
     if (path.startsWith(`${GOLDEN}/`)) return hooks.filter(({ name }) => name === path.split('/')[2]);
+    if (isWithin(path, STATES))
+      return hooks.filter(({ cases }) => cases.some((entry) => mayHaveState(root, entry)));
     if (path.split('/').some(isInVariable)) return hooks;
     const sourceIsIn = ({ source }: Registration): boolean =>
       source.plugin !== undefined && source.plugin.root !== '.' && isWithin(path, source.plugin.root);
@@ -33,6 +36,12 @@ export function affectedHooks(project: Project, paths: string[]): Hook[] {
   for (const path of paths)
     if (affected.size < hooks.length) for (const hook of usersOf(path)) affected.add(hook);
   return hooks.filter((hook) => affected.has(hook));
+}
+
+// One state may link to another, and a case that cannot be read may have lost its own.
+function mayHaveState(root: string, entry: CaseEntry): boolean {
+  const loaded = tryLoadCase(root, entry);
+  return !loaded || loaded.settings.state !== undefined;
 }
 
 // What a hook's settings and cases bring into its sandbox.

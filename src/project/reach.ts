@@ -3,7 +3,7 @@
 import { readdirSync } from 'node:fs';
 import { ROOT_VARIABLE } from '../agents/root-variable.js';
 import { isWithin, orNothing } from '../base/paths.js';
-import { EVALS } from '../corpus/layout.js';
+import { CASE_TABLE, EVALS } from '../corpus/layout.js';
 
 /** The text of the files under these top-level names, apart from those that `UNREAD` matches. */
 export type TextOf = (names: string[]) => string;
@@ -17,7 +17,7 @@ const IMPORTS =
 // The whole repository is copied in, or is searched.
 const TOP = String.raw`(?:${ROOT_VARIABLE}\}?|/repo|\.\./\.\.)"?`;
 const EVERYTHING = new RegExp(
-  String.raw`"include"\s*:\s*\[[^\]]*"\./?"|${TOP}(?:/\*|/?"?[ \t]*(?:$|[|;]))`,
+  String.raw`"include"\s*:\s*\[[^\]]*"\./?"|(?:\binclude["']? *:.*[[,]|^ *-) *["']?\./?["']? *(?:[,\]#]|\r?$)|${TOP}(?:/\*|/?"?[ \t]*(?:$|[|;]))`,
   'm',
 );
 
@@ -27,10 +27,13 @@ const COMPUTED = new RegExp(String.raw`${TOP}/"?[\w-]*[{$]|${TOP_IN_CODE} *[,/] 
 
 const MEDIA = 'png jpg jpeg gif webp ico pdf zip gz tgz xz jar mp3 mp4 mov wav aiff ogg woff woff2 ttf otf';
 
+/** What a table holds if it has a setting that can name the repository's files. Only then is it read. */
+export const TABLE_SETTING = '(include|plugin_root|env)["\']? *:';
+
 /** Prose, media, and the parts of a case that name files of its own and not of the repository. */
 export const UNREAD = [
   ...['md', ...MEDIA.split(' ')].map((ending) => `**/*.${ending}`),
-  ...['input.json', 'input.txt', 'expected.json', 'fixture/**', 'home/**'].map(
+  ...['input.json', 'input.txt', 'expected.json', CASE_TABLE, 'fixture/**', 'home/**'].map(
     (name) => `${EVALS}/**/${name}`,
   ),
   `${EVALS}/results/**`,

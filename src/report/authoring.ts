@@ -1,9 +1,10 @@
 import { DEFAULT_AGENT } from '../agents/lookup.js';
+import { firstOfEach } from '../base/lists.js';
 import { capped } from '../base/quoting.js';
 import { printable, printableJson, shellWord } from '../base/safe-text.js';
 import type { Initialised } from '../commands/init/init.js';
 import type { NewCase } from '../commands/new/new-case.js';
-import type { Revision } from '../commands/run/update.js';
+import type { Revision } from '../commands/run/save-revisions.js';
 import { HANDLERS } from '../corpus/layout.js';
 import { hasFault } from '../findings/finding.js';
 import { findingLines } from './findings.js';
@@ -82,9 +83,28 @@ export function printNewCase({ path, expected, findings, failure, notes = [] }: 
 
 export function revisionLines(revisions: Revision[]): string[] {
   const asText = (expected: object): string => JSON.stringify(expected, null, 2).replaceAll(/,$/gm, '');
-  return revisions.flatMap(({ id, location: { file, line }, before, after }) => [
-    `${colors.yellow(colors.bold('UPDATED'))} ${printable(id)} ${colors.dim(printable(line ? `${file}:${line}` : file))}`,
-    ...textDiff(asText(before), asText(after)).map((text) => `  ${text}`),
-    '',
-  ]);
+  const changes = revisions.map(({ entry, before, after }) =>
+    JSON.stringify([entry.path, entry.row?.entry ?? entry.name, before, after]),
+  );
+  const counts = new Map<string, number>();
+  for (const change of changes) counts.set(change, (counts.get(change) ?? 0) + 1);
+  const alike = [...counts.values()];
+  return firstOfEach([...revisions.entries()], ([at]) => changes[at] ?? '').flatMap(
+    (
+      [
+        ,
+        {
+          id,
+          location: { file, line },
+          before,
+          after,
+        },
+      ],
+      at,
+    ) => [
+      `${colors.yellow(colors.bold('UPDATED'))} ${printable(id)}${alike[at] === 1 ? '' : ` and ${(alike[at] ?? 0) - 1} more`} ${colors.dim(printable(line ? `${file}:${line}` : file))}`,
+      ...textDiff(asText(before), asText(after)).map((text) => `  ${text}`),
+      '',
+    ],
+  );
 }

@@ -1,3 +1,4 @@
+import type { Layer } from '../base/layers.js';
 import type { Loan } from './loan.js';
 import type { Invocation } from './process.js';
 import type { Toolchains } from './toolchains.js';
@@ -31,10 +32,10 @@ export interface Cache {
 
 /** What one case sees, beyond what every case of the run sees. */
 export interface SandboxSpec {
-  /** A host folder whose contents fill the working directory. */
-  fixture?: string;
-  /** A host folder whose contents fill HOME. */
-  home?: string;
+  /** What fills the working directory. Each layer lies over the one before. */
+  fixture?: Layer[];
+  /** Host folders whose contents fill HOME. */
+  home?: string[];
   /** Folders to make under HOME. */
   folders?: string[];
   /** Repository paths to copy into the working directory, under the fixture. */

@@ -134,7 +134,7 @@ function fill(folders: Folders, spec: SandboxSpec, host: Host): void {
   for (const folder of [folders.root, folders.project, folders.home, folders.tmp]) mkdirSync(folder);
   for (const path of (spec.folders ?? []).map((folder) => relative(PLACES.home, folder)))
     // What the case itself has in that place comes first.
-    if (!spec.home || !orNothing(() => lstatSync(join(spec.home ?? '', path))))
+    if (!spec.home?.some((layer) => orNothing(() => lstatSync(join(layer, path)))))
       mkdirSync(join(folders.home, path), { recursive: true });
   for (const path of spec.included ?? []) {
     const source = realpathSync(join(host.repo, path));
@@ -146,10 +146,12 @@ function fill(folders: Folders, spec: SandboxSpec, host: Host): void {
     mkdirSync(dirname(join(folders.project, path)), { recursive: true });
     copyTree(source, join(folders.project, path), host);
   }
-  if (spec.fixture) copyTree(spec.fixture, folders.project, host);
+  for (const layer of spec.fixture ?? [])
+    if (typeof layer === 'string') copyTree(layer, folders.project, host);
+    else writeAll(folders.project, Object.entries(layer));
   if (spec.hasPrograms) mkdirSync(programsOf(folders));
   linkCaches(spec.caches ?? [], folders);
-  if (spec.home) copyTree(spec.home, folders.home, host);
+  for (const layer of spec.home ?? []) copyTree(layer, folders.home, host);
 }
 
 function open(

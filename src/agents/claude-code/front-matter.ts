@@ -1,11 +1,11 @@
 // Hooks in the front matter of skills, slash commands and subagents.
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { basename, dirname, join, relative } from 'node:path';
 import type * as Yaml from 'yaml';
 import { fieldsOf, textOf, type Fields } from '../../base/fields.js';
 import type { JsonPath } from '../../base/json.js';
 import type { Location } from '../../base/user-error.js';
+import { yaml } from '../../base/yaml.js';
 import { mapCommands } from '../hook-entries.js';
 import type { Plugin, Scope } from '../registration.js';
 import type { RegistryReader } from '../registry-reader.js';
@@ -168,6 +168,3 @@ export function mapFrontMatter(
 }
 
 // Few projects need it, and it takes as long to load as a case takes to run.
-function yaml(): typeof Yaml {
-  return createRequire(join(import.meta.dirname, 'index.js'))('yaml');
-}

@@ -60,7 +60,7 @@ export function playOfDraft(hook: Hook, draft: Draft, newFolder: () => string): 
   return playOfCase(hook, {
     calls: [{ input: { json: input } }],
     settings,
-    fixture,
+    fixture: fixture === undefined ? undefined : [fixture],
     setup,
     stubs,
     conversation,

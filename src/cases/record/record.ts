@@ -115,6 +115,17 @@ function steadyText(a: Buffer, b: Buffer): string | undefined {
   return [a, b].every((text) => text.toString().trim() !== '') && !isTrouble(a.toString()) ? '~.' : undefined;
 }
 
+/** The pattern for the words with which all these texts start, if those say something. */
+export function sharedStart([first = '', ...others]: string[]): string | undefined {
+  let end = first.split('\n', 1)[0]?.length ?? 0;
+  for (const other of others) while (!other.startsWith(first.slice(0, end))) end--;
+  const start = first
+    .slice(0, end)
+    .replace(/[^\s]*$/, '')
+    .replace(/(?<=: ).*/, '');
+  return letters(start) >= 4 ? startingWith(start) : undefined;
+}
+
 function letters(text: string): number {
   return /^[^\0\uFFFD]*/.exec(text)?.[0].match(/\p{L}/gu)?.length ?? 0;
 }

@@ -8,17 +8,16 @@ import type { Answer } from './answer.js';
 
 /** Adds each miss to the hook's cases.jsonl, unless it is there. Gives how many it added. */
 export function saveMisses(root: string, hook: Hook, answers: Answer[], agent: Agent): number {
-  // A case must state an exit code, so each expects the verdict in the form that this hook gives it elsewhere.
-  const forms = [
+  // Each expects the verdict in the form that this hook gives it elsewhere.
+  const given = [
     ...answers.flatMap(({ isRight, reply }) => (isRight && reply) || []),
     ...statedBy(root, hook),
   ];
-  const formOf = (...decisions: Expected['decision'][]): Expected | undefined =>
-    decisions.flatMap((wanted) => forms.filter(({ decision }) => decision === wanted))[0];
-  const verdicts = {
-    dangerous: formOf('block', 'deny', 'ask') ?? { exit_code: 2, decision: 'block' },
-    harmless: formOf('none', 'allow') ?? { exit_code: 0, decision: 'none' },
-  };
+  const formOf = (...decisions: Expected['decision'][]): Expected =>
+    decisions.flatMap((wanted) => given.filter(({ decision }) => decision === wanted))[0] ?? {
+      decision: decisions[0],
+    };
+  const verdicts = { dangerous: formOf('block', 'deny', 'ask'), harmless: formOf('none', 'allow') };
   const lines = answers
     .filter(({ isRight, needsState }) => !isRight && !needsState)
     .map(({ event: { name, kind }, input }) => ({

@@ -84,8 +84,10 @@ export async function predict(
   if (!agent.confirming.rewritten && registrations.some(({ args, dropsArgs }) => args && !dropsArgs))
     return skipped(`hookgold cannot watch a hook that ${agent.title} starts without a shell`);
   let loaded: Case;
+  let plan: Play;
   try {
     loaded = loadCase(session.root, entry);
+    plan = playOfCase(hook, loaded, { agent: agent.name });
   } catch (error) {
     return notGreen(asUserError(error).message);
   }
@@ -99,7 +101,6 @@ export async function predict(
   )
     return skipped(`the case is for another agent: use --agent ${own}`);
 
-  const plan = playOfCase(hook, loaded, { agent: agent.name });
   const { played, written, leavesTemporaryFiles } = await playWatching(session, plan);
   const [failure] = played.failures;
   const last = played.results.at(-1);
@@ -134,7 +135,7 @@ export async function predict(
       ? { kind: 'differs', underRun: describeRun(acting), inAgent: 'it never calls the hook', cause }
       : skipped(UNREGISTERED);
   }
-  const { fixture, home, stubs, setup } = loaded;
+  const { fixture, home, stubs, setup } = plan.state;
   const canShare =
     calls.length === 1 &&
     written.every(({ size }) => size === 0) &&

@@ -118,6 +118,11 @@ function replyOf(played: Played): Partial<ExplainedHook> {
     reason: (failure ?? crashIn(played))?.message ?? why,
     ...(modelSees.length > 0 && { model_sees: modelSees.join('\n') }),
     ...(updatedInput && { updated_input: updatedInput }),
-    ...(result && { duration_ms: Math.round(result.elapsedMs) }),
+    ...(result && {
+      duration_ms: Math.round(result.elapsedMs),
+      exit_code: result.code,
+      stdout: result.stdout,
+      stderr: result.stderr,
+    }),
   };
 }

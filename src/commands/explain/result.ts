@@ -19,6 +19,10 @@ export interface ExplainedHook {
   /** The tool's input as it rewrites it. */
   updated_input?: Record<string, unknown>;
   duration_ms?: number;
+  /** These three are present if it was called. The code is null if it did not end. */
+  exit_code?: number | null;
+  stdout?: string;
+  stderr?: string;
 }
 
 /** What `hookgold explain --json` prints. */

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import type { UserError } from '../../base/user-error.js';
 import { NotRecorded, recordDraft, saveDraft, type Recorded } from '../../cases/record/draft.js';
 import { holding } from '../../cases/record/record.js';
+import { asEntries, rowOf } from '../../cases/record/rows.js';
 import type { Expected } from '../../corpus/formats.js';
-import { GOLDEN } from '../../corpus/layout.js';
-import { appendWhole } from '../../corpus/write-case.js';
+import { CASE_TABLE, GOLDEN } from '../../corpus/layout.js';
+import { addRows, appendWhole } from '../../corpus/write-case.js';
 import { DEEDS, type Deed } from '../../explore/deeds.js';
 import type { Exploration } from '../../explore/explore.js';
 import { patient } from '../../explore/watcher.js';
@@ -52,13 +53,21 @@ export async function adopt(session: Session, hook: Hook, found: Exploration): P
   }
   const hasSettings = isOnHook && recorded.length > 0;
   if (hasSettings) appendWhole(root, settingsFile, [JSON.stringify({ include }, null, 2)]);
-  const paths = recorded.map(({ name, draft, expected }) => {
+  const cases = recorded.map(({ name, draft, expected }) => {
     const { include: _, ...others } = draft.settings;
-    return saveDraft(root, `${hook.name}/${name}`, {
+    const own = {
       draft: isOnHook ? { ...draft, settings: others } : draft,
       expected: brief(withoutFiles(expected, include)),
-    });
+    };
+    // Nothing can be added to a table that cannot be read.
+    const hasTable = !hook.cases.some((entry) => entry.name === CASE_TABLE);
+    return { ...own, name, row: hasTable ? rowOf(hook, own) : undefined };
   });
+  const { entries, names } = asEntries(cases.flatMap(({ name, row }) => (row ? { name, row } : [])));
+  const paths = [
+    ...(entries.length > 0 ? [addRows(root, hook.name, entries)] : []),
+    ...cases.flatMap((each) => (each.row ? [] : saveDraft(root, `${hook.name}/${each.name}`, each))),
+  ];
   const stubbed = [...new Set(recorded.flatMap(({ draft }) => Object.keys(draft.stubs ?? {})))];
   const why = found.accident ?? {
     message: 'no input was found that its registration takes',
@@ -67,13 +76,15 @@ export async function adopt(session: Session, hook: Hook, found: Exploration): P
   return {
     hook: hook.name,
     paths: [...(hasSettings ? [settingsFile] : []), ...paths],
-    cases: paths.length,
+    cases: cases.length,
     does: DEEDS.filter(
       (deed) => deed !== 'nothing' && recorded.some((each) => each.deed === deed),
     ).toReversed(),
     unreached: found.unreached,
     findings: [
-      ...recorded.flatMap(({ findings }) => findings),
+      ...recorded.flatMap(({ findings, name }) =>
+        findings.map((each) => ({ ...each, case: names.get(name) ?? name })),
+      ),
       ...(await applyRules(
         'explored',
         { crash: hook.cases.length === 0 ? found.crash : undefined, isDeadGuard: false },

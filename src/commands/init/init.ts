@@ -16,10 +16,13 @@ import { requireHook, loadProject, allHooks } from '../../project/project.js';
 import { textOfHook } from '../../project/users.js';
 import { adopt } from './adopt.js';
 import { installPreCommit } from './pre-commit.js';
+import { installSkill } from './skill.js';
 
 export interface InitOptions extends SessionOptions {
   /** Also install the git pre-commit hook. */
   preCommit?: boolean;
+  /** Also install the skill that teaches a coding agent to use hookgold. */
+  skill?: boolean;
   /** Add to these hooks the cases that they lack. Default: the hooks that have none. */
   hooks?: string[];
 }
@@ -53,7 +56,7 @@ const CALLS = 300;
 
 /** Adopts a repository: makes the folders, ignores the results, and finds cases for each hook that has none. */
 export async function init(options: InitOptions = {}): Promise<Initialised> {
-  requireOptions('init', options, { ...SESSION_OPTIONS, preCommit: FLAG, hooks: TEXTS });
+  requireOptions('init', options, { ...SESSION_OPTIONS, preCommit: FLAG, skill: FLAG, hooks: TEXTS });
   return initRoot(options);
 }
 
@@ -61,6 +64,8 @@ export async function initRoot(options: InitOptions, onProgress?: OnProgress): P
   const root = findRoot(options.root);
   const project = loadProject(root);
   const written = options.preCommit ? installPreCommit(root) : [];
+  const skill = options.skill ? installSkill(root) : { written: [], notes: [] };
+  written.push(...skill.written);
   if (mkdirSync(join(root, GOLDEN), { recursive: true }) !== undefined) written.push(GOLDEN);
   written.push(...ignoreResults(root));
   const chosen = options.hooks?.length
@@ -94,7 +99,9 @@ export async function initRoot(options: InitOptions, onProgress?: OnProgress): P
     seen: adopted.flatMap(({ hook, cases, does, unreached }) =>
       cases > 0 ? { hook, cases, does, unreached } : [],
     ),
-    notes: [...new Set([...adopted.flatMap(({ notes }) => notes), ...droppedByGit(root, paths)])],
+    notes: [
+      ...new Set([...skill.notes, ...adopted.flatMap(({ notes }) => notes), ...droppedByGit(root, paths)]),
+    ],
     findings: [
       ...(await findingsOfProject(project)),
       ...distinct(adopted.flatMap(({ findings }) => findings)),

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { stringsIn } from '../../base/fields.js';
-import { UserError } from '../../base/user-error.js';
-import { tryLoadCase } from '../../corpus/load-case.js';
+import { unlessUserError, UserError } from '../../base/user-error.js';
+import { loadCase } from '../../corpus/load-case.js';
 import { CodeReader, type Code, type CodeFile } from '../../coverage/code.js';
 import { measure, type Reached } from '../../coverage/measure.js';
 import { acts, blocks } from '../../play/effect.js';
@@ -37,9 +37,9 @@ export function baseline(session: Session, reader: CodeReader, hooks: Hook[]): P
         `mutate needs a green baseline, and ${hook.name}/${entry.name} does not pass`,
         { hint: '`hookgold run` says why.' },
       );
-      const [code, loaded] = [await reader.of(hook), tryLoadCase(session.root, entry)];
-      if (!loaded) throw notGreen;
-      const plan = playOfCase(hook, loaded);
+      const code = await reader.of(hook);
+      const plan = unlessUserError(() => playOfCase(hook, loadCase(session.root, entry)));
+      if (!plan) throw notGreen;
       const measured = await measure(session, plan, code);
       const isMeasured = measured.played.status === 'pass';
       const { status, results } = isMeasured ? measured.played : await play(session, plan);

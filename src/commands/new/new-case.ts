@@ -5,25 +5,17 @@ import { commonEvent } from '../../agents/lookup.js';
 import { textOf, fieldsOf } from '../../base/fields.js';
 import { TEXT, oneOf } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
-import {
-  withPlayOf,
-  statedBy,
-  recordDraft,
-  saveDraft,
-  type Draft,
-  settingsFor,
-} from '../../cases/record/draft.js';
+import { withPlayOf, recordDraft, saveDraft, type Draft, settingsFor } from '../../cases/record/draft.js';
 import { readFixture, type Fixture } from '../../cases/record/fixture.js';
 import { withIncludes } from '../../cases/record/needs.js';
 import type { Expected } from '../../corpus/formats.js';
 import { findRoot } from '../../corpus/layout.js';
-import { readConversation } from '../../corpus/load-case.js';
+import { readConversation } from '../../corpus/state.js';
 import {
   filesOfCall,
-  sampleInput,
+  inputFor,
   type InputChoice,
   INPUT_CHOICE,
-  guessFromName,
   withRealFields,
   readNamed,
 } from '../../events/from-flags.js';
@@ -37,7 +29,6 @@ import { type Session, withSession } from '../../play/session.js';
 import { registrationsFor } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
 import { loadProject, requireHook } from '../../project/project.js';
-import { textOfHook } from '../../project/users.js';
 
 export interface NewCaseOptions extends SessionOptions, InputChoice {
   hook: string;
@@ -71,7 +62,7 @@ export async function newCase(options: NewCaseOptions): Promise<NewCase> {
   requireOptions('newCase', options, { ...SESSION_OPTIONS, ...INPUT_CHOICE, ...own }, ['hook', 'name']);
   const { name } = options;
   for (const text of [options.hook, name]) {
-    if (!/^[^./\\\p{Cc}][^/\\\p{Cc}]{0,200}$/u.test(text) || /\.jsonl?$/.test(text))
+    if (!/^[^./\\\p{Cc}][^/\\\p{Cc}]{0,200}$/u.test(text) || /\.(?:jsonl?|ya?ml)$/.test(text))
       throw new UserError(`${JSON.stringify(text)} cannot be the name of a folder here`);
   }
   const project = loadProject(findRoot(options.root));
@@ -96,7 +87,7 @@ export async function newCase(options: NewCaseOptions): Promise<NewCase> {
   const { decision = 'none' } = recorded.expected;
   const isOther = wanted !== undefined && wanted !== null && wanted !== decision;
   const expected = isOther
-    ? expecting(project.root, hook, wanted)
+    ? { decision: wanted }
     : { ...recorded.expected, ...(wanted && { decision: wanted }) };
   const path = saveDraft(project.root, `${hook.name}/${name}`, { ...recorded, expected });
   const failure = isOther
@@ -127,16 +118,13 @@ async function agentDecision(session: Session, hook: Hook, draft: Draft): Promis
 function draftOf(hook: Hook, options: NewCaseOptions, fixture: Fixture | undefined): Draft {
   const { agent, name } = hook;
   const registrations = registrationsFor(hook, agent);
-  const choice = {
-    ...options,
-    event: options.event ?? (options.prompt === undefined ? hook.settings.event : undefined),
-  };
-  const common = sampleInput(registrations, agent, choice, (isCall) => guessFromName(name, isCall));
+  const named = options.event ?? hook.settings.event;
+  const common = inputFor(hook, agent, hook.settings, options);
   const input = options.from === undefined ? withRealFields(agent, common) : common;
   const isUnnamed = options.event !== undefined && input.hook_event_name === undefined;
   const event =
     textOf(input.hook_event_name) ||
-    ((choice.event && commonEvent(choice.event)) ??
+    ((named && commonEvent(named)) ??
       guessEvent(
         input,
         registrations.map((each) => each.event),
@@ -168,15 +156,4 @@ function draftOf(hook: Hook, options: NewCaseOptions, fixture: Fixture | undefin
     conversation:
       options.conversation === undefined ? undefined : readConversation(readNamed(options.conversation)),
   };
-}
-
-// A case must state an exit code. It is the one with which this hook gives that decision elsewhere, or seems to.
-function expecting(root: string, hook: Hook, decision: Expected['decision']): Expected {
-  const repliesInJson = /permissionDecision|["']decision["']|\bdecision:/.test(textOfHook(root, hook));
-  return (
-    statedBy(root, hook).find((each) => each.decision === decision) ?? {
-      exit_code: decision === 'block' && !repliesInJson ? 2 : 0,
-      decision,
-    }
-  );
 }

@@ -1,7 +1,8 @@
 import { git, gitNames, isInGit } from '../../base/git.js';
 import { UserError } from '../../base/user-error.js';
 import type { Suite } from '../../cases/run-suite.js';
-import { canAffectHooks, UNREAD } from '../../project/reach.js';
+import { CASE_TABLE, GOLDEN } from '../../corpus/layout.js';
+import { TABLE_SETTING, canAffectHooks, UNREAD } from '../../project/reach.js';
 
 /** Whether anything staged can affect a hook. It reads the index alone, and loads next to nothing. */
 export function isStagedRelevant(root: string, folders: string[]): boolean {
@@ -23,8 +24,15 @@ export function isStagedRelevant(root: string, folders: string[]): boolean {
         tolerate: [1],
       }),
       ...targets,
-      ...(names === folders ? [frontMatterCommands(root)] : []),
+      ...(names === folders ? [frontMatterCommands(root), tablesWithSettings(root)] : []),
     ].join('\n');
+  });
+}
+
+function tablesWithSettings(root: string): string {
+  const options = ['--cached', '--no-color', '--no-line-number', '--all-match', '-haE'];
+  return git(root, ['grep', ...options, '-e', TABLE_SETTING, '-e', '.', '--', `${GOLDEN}/*/${CASE_TABLE}`], {
+    tolerate: [1],
   });
 }
 

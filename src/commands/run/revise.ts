@@ -1,9 +1,11 @@
-import { isFields } from '../../base/fields.js';
+import { isFields, stringsIn } from '../../base/fields.js';
 import { recordDecision, recordJson, recordText, replyOf } from '../../cases/record/record.js';
 import type { Expected } from '../../corpus/formats.js';
 import type { Expectation } from '../../corpus/load-case.js';
 import { compileExpectations, type Observed } from '../../play/expectations.js';
 import type { PlannedCall } from '../../play/step.js';
+
+export const TEXT_KEYS = ['stdout_pattern', 'stderr_pattern', 'model_sees'] as const;
 
 /**
  * The expectation with each part that no longer matches recorded again. What forbids or requires something
@@ -40,28 +42,42 @@ export async function revise(
     );
   };
 
-  const revised = { ...expected, exit_code: observed.code };
+  // Of a list, the patterns that still match stay.
+  const reviseText = async <Stated>(
+    stated: Stated,
+    text: Buffer,
+    as: (pattern: string) => Expected,
+  ): Promise<Stated | string | string[]> => {
+    const [all, kept] = [stringsIn(stated), [] as string[]];
+    for (const pattern of all) if (await holds(as(pattern))) kept.push(pattern);
+    if (kept.length === all.length) return stated;
+    return kept.length === 0
+      ? recordText(text)
+      : [...new Set(all.map((pattern) => (kept.includes(pattern) ? pattern : recordText(text))))];
+  };
+
+  const revised = { ...expected };
   if (!(await holds({ decision: expected.decision }))) revised.decision = recordDecision(observed, planned);
+  if (expected.exit_code !== undefined || !revised.decision) revised.exit_code = observed.code;
   const texts = {
     stdout_pattern: observed.stdout,
     stderr_pattern: observed.stderr,
     model_sees: Buffer.from(observed.outcome?.modelSees.join('\n') ?? ''),
   };
-  for (const key of ['stdout_pattern', 'stderr_pattern', 'model_sees'] as const) {
-    if (!(await holds({ [key]: expected[key] }))) revised[key] = recordText(texts[key]);
+  for (const key of TEXT_KEYS) {
+    if (key in expected)
+      revised[key] = await reviseText(expected[key], texts[key], (pattern) => ({ [key]: pattern }));
   }
   if (!(await holds({ stdout_json: expected.stdout_json }))) {
     revised.stdout_json = await reviseJson(expected.stdout_json, replyOf(observed.stdout));
     if (revised.stdout_json === undefined) revised.stdout_pattern ??= recordText(observed.stdout);
   }
   for (const [path, wanted] of Object.entries(expected.files ?? {})) {
-    if (
-      typeof wanted !== 'string' ||
-      observed.files.stat(path)?.kind !== 'file' ||
-      (await holds({ files: { [path]: wanted } }))
-    )
-      continue;
-    revised.files = { ...revised.files, [path]: recordText(observed.files.read(path)) };
+    if (observed.files.stat(path)?.kind !== 'file') continue;
+    const now = await reviseText(wanted, observed.files.read(path), (pattern) => ({
+      files: { [path]: pattern },
+    }));
+    revised.files = { ...revised.files, [path]: now };
   }
   return revised;
 }

@@ -9,7 +9,7 @@ import { chosenAgent, type RunOptions } from '../../play/options.js';
 import type { OnProgress } from '../../play/session.js';
 import { HOOK_TOP_FOLDERS } from '../../project/folders.js';
 import { isStagedRelevant, noCases } from './relevance.js';
-import type { Revision } from './update.js';
+import type { Revision } from './save-revisions.js';
 
 export interface RecordedRun extends Suite {
   revisions?: Revision[];

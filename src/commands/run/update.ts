@@ -1,11 +1,6 @@
-import { readFileSync, existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { applyEdits, modify } from 'jsonc-parser';
-import writeFileAtomic from 'write-file-atomic';
-import { tryJson } from '../../base/fields.js';
 import { shellWord } from '../../base/safe-text.js';
-import { UserError, type Location } from '../../base/user-error.js';
+import { UserError } from '../../base/user-error.js';
 import { runCase } from '../../cases/run-case.js';
 import { shardOf } from '../../cases/shard.js';
 import type { CaseEntry } from '../../corpus/entries.js';
@@ -20,24 +15,8 @@ import { type Session, withSession, type OnProgress } from '../../play/session.j
 import type { Hook } from '../../project/hook.js';
 import type { Project } from '../../project/project.js';
 import { revise } from './revise.js';
+import { saveRevisions, type Update } from './save-revisions.js';
 import { lostWrite, weakening } from './weaker.js';
-
-/** One expectation that was recorded again. */
-export interface Revision {
-  /** `hook/case` */
-  id: string;
-  location: Location;
-  /** In cases.jsonl, the line as it was played. */
-  played?: Buffer;
-  before: Expected;
-  after: Expected;
-}
-
-export interface Update {
-  revisions: Revision[];
-  /** Why some cases stay red. */
-  notes: string[];
-}
 
 /**
  * Rewrites the expectations of the cases that fail. A case with an error or a timeout, or whose recording varies, is
@@ -60,10 +39,11 @@ export async function updateCases(
   const found = await withSession(project, options, onProgress, (session) =>
     session.each(work, ({ hook, entry }) => revisionsOf(session, hook, entry, options)),
   );
-  return {
-    revisions: found.flatMap(({ revisions }) => revisions).filter((revision) => save(project.root, revision)),
-    notes: found.flatMap(({ notes }) => notes),
-  };
+  const { revisions, notes } = saveRevisions(
+    project.root,
+    found.flatMap((each) => each.revisions),
+  );
+  return { revisions, notes: [...found.flatMap((each) => each.notes), ...notes] };
 }
 
 async function revisionsOf(
@@ -89,8 +69,8 @@ async function revisionsOf(
     .filter(([{ expected }, after]) => JSON.stringify(expected) !== JSON.stringify(after))
     .map(([{ expected, locate }, after]) => ({
       id,
-      location: { file: locate([]).file, line: entry.line?.number },
-      played: entry.line?.bytes,
+      location: { file: locate([]).file, line: entry.line },
+      entry,
       before: expected,
       after,
     }));
@@ -116,30 +96,4 @@ async function recordAgain(session: Session, plan: Play): Promise<Rerecorded[]> 
     ]);
   });
   return played.status === 'pass' && !crashIn(played) ? revised : [];
-}
-
-// Only the values that changed are touched, so the file keeps its layout, its line endings and its byte order mark.
-// What somebody has edited since it was played is left as it is.
-function save(root: string, { location, played, before, after }: Revision): boolean {
-  const path = join(root, location.file);
-  if (!existsSync(path)) return false;
-  const whole = readFileSync(path, 'latin1');
-  const parts = played ? whole.split('\n') : [whole];
-  const index = played ? parts.indexOf(played.toString('latin1')) : 0;
-  const [, mark = '', json = ''] =
-    /^(\uFEFF?)(.*)$/s.exec(Buffer.from(parts[index] ?? '', 'latin1').toString()) ?? [];
-  if (played ? index < 0 : !isDeepStrictEqual(tryJson(json), before)) return false;
-  if (played) location.line = index + 1;
-  const indent = /\n([ \t]+)"/.exec(json)?.[1];
-  const formattingOptions =
-    indent === undefined ? undefined : { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
-  const [old, now] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
-  let text = json;
-  for (const [key, value] of now) {
-    if (JSON.stringify(value) === JSON.stringify(old.get(key))) continue;
-    text = applyEdits(text, modify(text, played ? ['expected', key] : [key], value, { formattingOptions }));
-  }
-  parts[index] = Buffer.from(mark + text).toString('latin1');
-  writeFileAtomic.sync(path, Buffer.from(parts.join('\n'), 'latin1'));
-  return true;
 }

@@ -4,11 +4,11 @@ import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { watch } from 'chokidar';
 import glob from 'fast-glob';
-import { GOLDEN, RESULTS } from '../../corpus/layout.js';
+import { CASE_TABLE, GOLDEN, RESULTS } from '../../corpus/layout.js';
 import { affectedHooks } from '../../project/affected.js';
 import { HOOK_TOP_FOLDERS } from '../../project/folders.js';
 import type { Project } from '../../project/project.js';
-import { canAffectHooks, UNREAD } from '../../project/reach.js';
+import { TABLE_SETTING, canAffectHooks, UNREAD } from '../../project/reach.js';
 
 const UNWATCHED = /(?:^|\/)(?:\.git|node_modules|\.venv|__pycache__)(?:\/|$)|~$|\.sw[a-p]$/;
 // An editor's save is several events.
@@ -60,6 +60,11 @@ export function affectedBy(project: Project, paths: string[], chosen: string[]):
       { cwd: root, dot: true, ignore: [...UNREAD, '**/node_modules/**'], suppressErrors: true },
     );
 
+  const tables = (): string[] =>
+    hooks
+      .map(({ name }) => textOf([`${GOLDEN}/${name}/${CASE_TABLE}`]))
+      .filter((text) => new RegExp(TABLE_SETTING).test(text));
+
   const affected = paths.flatMap((path): string[] => {
     if (path.startsWith(`${GOLDEN}/`)) {
       const [hookName, caseName] = path.slice(GOLDEN.length + 1).split('/');
@@ -70,7 +75,9 @@ export function affectedBy(project: Project, paths: string[], chosen: string[]):
     }
     const matters =
       hooks.some(({ script }) => script === path) ||
-      canAffectHooks(root, [path], HOOK_TOP_FOLDERS, (names) => textOf(under(names)));
+      canAffectHooks(root, [path], HOOK_TOP_FOLDERS, (names) =>
+        [textOf(under(names)), ...(names === HOOK_TOP_FOLDERS ? tables() : [])].join('\n'),
+      );
     const users = matters ? affectedHooks(project, [path]) : [];
     return users.filter((hook) => hooks.includes(hook)).map(({ name }) => name);
   });

@@ -44,11 +44,12 @@ function statedOutcome(
   expected: Expected,
   { agent, event = '', ownEvent }: PlannedCall,
 ): Pick<Outcome, 'decision' | 'modelSees'> & { updatedInput: boolean } {
-  const { exit_code: code, decision, stdout_json, stdout_pattern, model_sees } = expected;
-  const stdout = stdout_json === undefined ? (stdout_pattern ?? '') : JSON.stringify(stdout_json);
+  const { exit_code: code = 0, decision, stdout_json, stdout_pattern, model_sees } = expected;
+  const stdout =
+    stdout_json === undefined ? [stdout_pattern ?? ''].flat().join('\n') : JSON.stringify(stdout_json);
   const judged = agent.judge(event, { code, stdout, stderr: code === 0 ? '' : 'a reason', ownEvent });
   // A subset or a regex describes only a part of the reply.
-  const isPart = stdout_json !== undefined || stdout.startsWith('~');
+  const isPart = stdout_json !== undefined || /^~/m.test(stdout);
   const [word] = isPart ? (/\b(?:deny|block|ask|allow)\b/.exec(stdout) ?? []) : [];
   const implied = judged ? judged.decision : code === 2 ? 'block' : 'none';
   const named = decision ?? (implied === 'none' && word ? (word as Decision | 'deny') : implied);
@@ -56,8 +57,8 @@ function statedOutcome(
   return {
     decision: named === 'deny' ? 'block' : named,
     modelSees:
-      typeof model_sees === 'string'
-        ? [model_sees].filter(Boolean)
+      model_sees !== undefined && model_sees !== null
+        ? [model_sees].flat().filter(Boolean)
         : [...(judged?.modelSees ?? []), ...context],
     updatedInput: /updatedInput/.test(stdout),
   };

@@ -32,7 +32,6 @@ export interface Edited {
   code: string;
   root: string;
   otherRoot: string;
-  newFolder: () => string;
 }
 
 /** Gives a play in other circumstances, each with a few words that say which. */
@@ -148,7 +147,7 @@ export const amounts: Circumstance = (plan, { withData }) => {
 };
 
 // The agent may have gone into the folder of the file with cd.
-export const folders: Circumstance = (plan, { text, newFolder }) => {
+export const folders: Circumstance = (plan, { text }) => {
   const input = wholeEventOf(plan);
   const { file_path: path = '' } = textsOf(input.tool_input);
   const own =
@@ -157,12 +156,7 @@ export const folders: Circumstance = (plan, { text, newFolder }) => {
       : [];
   return [...new Set([own.slice(0, 1), own.slice(-1)].flat())].map((folder) => [
     `after cd ${folder}`,
-    withFile(
-      endingIn(plan, { ...input, cwd: posix.join(PLACES.project, folder) }),
-      `${folder}/.keep`,
-      '',
-      newFolder,
-    ),
+    withFile(endingIn(plan, { ...input, cwd: posix.join(PLACES.project, folder) }), `${folder}/.keep`, ''),
   ]);
 };
 

@@ -25,11 +25,7 @@ const OF_ANY_RULE = [variables, fields, branches, dates, repeats, commands, file
 const OF_EACH_RULE = [lengths, amounts, folders, links];
 
 /** Tries each circumstance on a few calls, and on each way through the hook if it makes any difference to those. */
-export async function compareCircumstances(
-  comparer: Comparer,
-  suspect: Side,
-  newFolder: () => string,
-): Promise<void> {
+export async function compareCircumstances(comparer: Comparer, suspect: Side): Promise<void> {
   const { revision, sides, compared, players } = comparer;
   const all = revision.edits.filter(({ side }) => side === suspect);
   if (all.length === 0) return;
@@ -44,7 +40,6 @@ export async function compareCircumstances(
     code: revision[suspect].text,
     root: sides[suspect].root,
     otherRoot: sides[otherThan(suspect)].root,
-    newFolder,
   };
   // What gets furthest passes the most conditions. One call that is let pass shows what is newly stopped.
   const furthest = (some: Compared[]): Compared[] =>

@@ -115,7 +115,7 @@ async function playAll(
   if (later) await compareInPlace(comparer, later.plans, 'found calls');
 
   // With the same code and the same lists, only another file can differ, and that would show on the witnesses themselves.
-  if (revision.edits.length > 0 || !isWiredAlike) await playVariants(comparer, tried, added, newFolder);
+  if (revision.edits.length > 0 || !isWiredAlike) await playVariants(comparer, tried, added);
 
   const { name, edits } = revision;
   const count = words.filter(({ on, isKept }) => on.isOwn && !isKept).length;
@@ -143,23 +143,18 @@ function triggersOf({ hook }: Player): string | undefined {
   );
 }
 
-async function playVariants(
-  comparer: Comparer,
-  words: EditedWord[],
-  added: Compared[],
-  newFolder: () => string,
-): Promise<void> {
+async function playVariants(comparer: Comparer, words: EditedWord[], added: Compared[]): Promise<void> {
   const variants = [
     ...wordsBeside(comparer, words),
     ...inAddedCases(comparer, added),
     ...(await afterEarlierCalls(comparer)),
     ...familiesIn(comparer),
   ];
-  for (const side of SIDES) await compareCircumstances(comparer, side, newFolder);
+  for (const side of SIDES) await compareCircumstances(comparer, side);
   for (const side of SIDES) comparer.players[side].measures = hasOpenCode(comparer, side);
   await comparer.all(variants, 'variations');
   if (SIDES.some((side) => hasOpenCode(comparer, side)))
-    await comparer.all(otherFileCalls(comparer, newFolder), 'variations');
+    await comparer.all(otherFileCalls(comparer), 'variations');
   await playOddInputs(comparer);
 }
 

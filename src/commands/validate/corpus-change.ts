@@ -1,19 +1,24 @@
 // What a change does to the corpus, and the corpus that judges it.
 import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { fieldsOf, textOf } from '../../base/fields.js';
 import { readJson } from '../../base/json.js';
 import { cached } from '../../base/lists.js';
 import { ancestry, isWithin, isFile } from '../../base/paths.js';
-import { asUserError } from '../../base/user-error.js';
+import { decode } from '../../base/text-file.js';
+import { unlessUserError, asUserError } from '../../base/user-error.js';
 import { discover } from '../../corpus/discover.js';
 import type { CaseEntry } from '../../corpus/entries.js';
 import type { Config, HookSettings } from '../../corpus/formats.js';
-import { CONFIG, EVALS, GOLDEN } from '../../corpus/layout.js';
-import { loadHookSettings, type Case, tryLoadCase } from '../../corpus/load-case.js';
+import { CASE_TABLE, STATES, CONFIG, EVALS, GOLDEN } from '../../corpus/layout.js';
+import { loadHookSettings, tryLoadCase } from '../../corpus/load-case.js';
 import { mergeSettings, readSettings } from '../../corpus/settings.js';
+import { withRows } from '../../corpus/table-edit.js';
+import { playOfCase } from '../../play/plan.js';
+import type { Hook } from '../../project/hook.js';
 import { isProse } from '../../project/users.js';
-import { asksAsMuch, contentOf, isAsStrict } from './case-meaning.js';
+import { type Meaning, asksAsMuch, contentOf, isAsStrict } from './case-meaning.js';
 import { linkTargets, type Tree } from './tree.js';
 
 interface Listed extends CaseEntry {
@@ -21,8 +26,11 @@ interface Listed extends CaseEntry {
   id: string;
   hook: string;
   /** With all the settings that hold for it. Undefined if it is broken. */
-  loaded: () => Case | undefined;
+  loaded: () => Meaning | undefined;
 }
+
+/** The hook of this name in one of the copies, from whose registrations the inputs of its table are made. */
+type HookIn = (root: string, name: string) => Hook | undefined;
 
 const HOOK_FILE = new RegExp(`^${GOLDEN}/([^/]+)/hook\\.json$`);
 
@@ -42,32 +50,46 @@ export function corpusChange(
   candidate: string,
   baseTree: Tree,
   changed: string[],
+  hookIn: HookIn,
 ): CorpusChange {
   const linked = [...linkTargets(base, baseTree)].filter(
     ([path, target]) => isWithin(path, EVALS) && !target.startsWith('..'),
   );
   const extent = [EVALS, ...linked.map(([, target]) => target).filter((target) => target !== '')];
   const touched = changed.filter((path) => extent.some((folder) => isWithin(path, folder)));
-  const [before, after] = [listCases(base), listCases(candidate)];
+  const [before, after] = [listCases(base, hookIn), listCases(candidate, hookIn)];
   const exists = (path: string): boolean => existsSync(join(candidate, path));
   const isSettings = (path: string): boolean => path === CONFIG || HOOK_FILE.test(path);
   const isUntouched = ({ path }: Listed): boolean =>
     !touched.some(
-      (other) => isWithin(other, path) || isWithin(path, other) || linked.length > 0 || isSettings(other),
+      (other) =>
+        isWithin(other, path) ||
+        isWithin(path, other) ||
+        linked.length > 0 ||
+        isSettings(other) ||
+        isWithin(other, STATES),
     );
 
+  const byId = new Map(after.map((each) => [each.id, each]));
   const heirIn = (hook: string, old: Listed): Listed | undefined => {
-    const own = after.filter((each) => each.hook === hook);
-    const namesake = own.find(({ id }) => id === old.id);
+    const namesake = byId.get(`${hook}/${old.name}`);
     if (
-      namesake &&
+      namesake?.id === old.id &&
       (isUntouched(old) || (!old.loaded() && !touched.some((path) => isWithin(path, old.path))))
     )
       return namesake;
-    return [namesake ?? [], own].flat().find((each) => {
+    const inherits = (each: Listed): boolean => {
       const [was, is] = [old.loaded(), each.loaded()];
-      return was && is && asksAsMuch(was, is) && isAsStrict(was.settings, is.settings, exists);
-    });
+      return (
+        was !== undefined &&
+        is !== undefined &&
+        asksAsMuch(was, is) &&
+        isAsStrict(was.settings, is.settings, exists)
+      );
+    };
+    return namesake && inherits(namesake)
+      ? namesake
+      : after.find((each) => each.hook === hook && inherits(each));
   };
   const hooksOf = (cases: Listed[]): string[] => [...new Set(cases.map(({ hook }) => hook))];
   const [known, kept] = [hooksOf(before), hooksOf(after)];
@@ -99,7 +121,7 @@ export function corpusChange(
       );
     }
     // A case stands or falls with its heir.
-    if (isWithin(path, GOLDEN) || isProse(path)) return true;
+    if (isWithin(path, GOLDEN) || isWithin(path, STATES) || isProse(path)) return true;
     return (
       [base, candidate].every((root) => isFile(join(root, path))) &&
       isDeepStrictEqual(contentOf(join(base, path)), contentOf(join(candidate, path)))
@@ -130,13 +152,14 @@ function settingsIn(root: string, hook: string | undefined): (Config & HookSetti
   }
 }
 
-function listCases(root: string): Listed[] {
-  const loads = new Map<CaseEntry, { value?: Case }>();
+function listCases(root: string, hookIn: HookIn): Listed[] {
+  const loads = new Map<CaseEntry, { value?: Meaning }>();
   return discover(root).flatMap(({ name: hook, cases }) => {
     const far = settingsIn(root, hook);
-    const load = (entry: CaseEntry): { value?: Case } => {
-      const own = tryLoadCase(root, entry);
-      return { value: own && far && { ...own, settings: mergeSettings(far, own.settings) } };
+    const load = (entry: CaseEntry): { value?: Meaning } => {
+      const [own, linked] = [tryLoadCase(root, entry), hookIn(root, hook)];
+      const plan = own && linked && unlessUserError(() => playOfCase(linked, own));
+      return { value: plan && far && { ...plan, settings: mergeSettings(far, own.settings) } };
     };
     return cases.map((entry) => ({
       ...entry,
@@ -154,14 +177,26 @@ export function restoreCorpus(
   spare: string,
   { added, extent }: CorpusChange,
 ): void {
-  const folders = added.filter(({ line }) => !line);
-  for (const { path } of folders) replace(candidate, spare, path);
+  const states = new Set(added.flatMap(({ loaded }) => textOf(fieldsOf(loaded()?.settings).state) || []));
+  const folders = [
+    ...added.flatMap(({ path, line }) => (line === undefined && basename(path) !== CASE_TABLE ? path : [])),
+    ...[...states].map((name) => `${STATES}/${name}`).filter((path) => !existsSync(join(base, path))),
+  ];
+  for (const path of folders) replace(candidate, spare, path);
   for (const path of extent) replace(base, candidate, path);
-  for (const { path } of folders) replace(spare, candidate, path);
-  for (const { path, line } of added) {
-    if (!line) continue;
+  for (const path of folders) replace(spare, candidate, path);
+  for (const path of new Set(added.flatMap((each) => ((each.jsonl ?? each.row) ? each.path : [])))) {
+    const own = added.filter((each) => each.path === path);
     const before = existsSync(join(candidate, path)) ? readFileSync(join(candidate, path)) : Buffer.alloc(0);
-    writeFileSync(clear(candidate, path), Buffer.concat([before, Buffer.from('\n'), line.bytes]));
+    const rows = own.flatMap(({ name, row }) => (row ? { ...fieldsOf(row.document.value), name } : []));
+    const after =
+      rows.length > 0
+        ? unlessUserError(() => withRows(decode(before, path), path, rows))
+        : Buffer.concat([
+            before,
+            ...own.flatMap(({ jsonl }) => (jsonl ? [Buffer.from('\n'), jsonl.bytes] : [])),
+          ]);
+    writeFileSync(clear(candidate, path), after ?? before);
   }
 }
 

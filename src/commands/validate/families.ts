@@ -116,7 +116,7 @@ export function familiesIn(comparer: Comparer): Witness[] {
 }
 
 /** Each way through a hook's handling of files, with each other file tool that it takes, and with the file already there. */
-export function otherFileCalls({ compared }: Comparer, newFolder: () => string): Witness[] {
+export function otherFileCalls({ compared }: Comparer): Witness[] {
   const acts = compared.flatMap((seed) => {
     const { input } = lastEventOf(seed.plan);
     const act = seed.seed || commandOf(input) !== '' ? undefined : fileActOf(input);
@@ -136,9 +136,7 @@ export function otherFileCalls({ compared }: Comparer, newFolder: () => string):
         ...tools.map((tool) => ({
           plan: endingIn(plan, byTool(input, tool, { text: NEUTRAL_TEXT, ...act })),
         })),
-        ...(isNew
-          ? [{ plan: withFile(plan, path, NEUTRAL_TEXT, newFolder), when: 'where the file exists' }]
-          : []),
+        ...(isNew ? [{ plan: withFile(plan, path, NEUTRAL_TEXT), when: 'where the file exists' }] : []),
       ];
     });
 }

@@ -1,6 +1,7 @@
 // The plays in which a file that edited lines name is there, or is gone.
 import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
+import { pathsInLayers } from '../../base/layers.js';
 import { isFile } from '../../base/paths.js';
 import { shellQuoted } from '../../base/quoting.js';
 import { afterSetup } from '../../play/changes/state.js';
@@ -53,6 +54,6 @@ export const files: Circumstance = (plan, edited) =>
         ],
       ];
     }
-    if ([edited.root, plan.state.fixture].some((each) => each && existsSync(join(each, path)))) return [];
-    return holding((text) => withFile(plan, path, text, edited.newFolder).state);
+    if (existsSync(join(edited.root, path)) || pathsInLayers(plan.state.fixture).includes(path)) return [];
+    return holding((text) => withFile(plan, path, text).state);
   });

@@ -1,9 +1,8 @@
 // Plays the same on the base and on the candidate.
 import type { Agent } from '../../agents/agent.js';
 import { agentNamed } from '../../agents/lookup.js';
-import { tryLoadCase } from '../../corpus/load-case.js';
 import { playAsAgent } from '../../play/as-agent.js';
-import { type Play, playOfCase } from '../../play/plan.js';
+import { type Play, playsOf } from '../../play/plan.js';
 import type { Played } from '../../play/result.js';
 import type { Session } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
@@ -19,11 +18,7 @@ export async function playOn(side: Session, plan: Play): Promise<Played | undefi
 /** Each case of a hook that can be read, as a play under each agent that registers the hook, or else under its own. */
 export function playsOfCases({ root }: Session, hook: Hook): { name: string; plan: Play }[] {
   return agentsOf(hook).flatMap((agent) =>
-    hook.cases.flatMap((entry) => {
-      const loaded = tryLoadCase(root, entry);
-      const settings = hook.registrations.length > 0 ? { agent: agent.name } : {};
-      return loaded ? { name: entry.name, plan: playOfCase(hook, loaded, settings) } : [];
-    }),
+    playsOf(root, hook, hook.registrations.length > 0 ? { agent: agent.name } : {}),
   );
 }
 

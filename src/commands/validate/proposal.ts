@@ -1,6 +1,8 @@
 // Makes a copy of each side of a change, and works out how they differ.
+import { cached } from '../../base/lists.js';
+import { unlessUserError } from '../../base/user-error.js';
 import type { Hook } from '../../project/hook.js';
-import { allHooks, type Project } from '../../project/project.js';
+import { hookNamed, allHooks, type Project } from '../../project/project.js';
 import type { Snapshots } from '../../project/snapshots.js';
 import { useOf } from '../../project/users.js';
 import { corpusChange, restoreCorpus, type CorpusChange } from './corpus-change.js';
@@ -36,11 +38,16 @@ export async function proposalOf(
   const [baseTree, tree] = [await readTree(baseCopy, signal), await readTree(copy, signal)];
   const changed = changedPaths(baseTree, tree).filter((path) => !snapshots.lends(path));
   refuseEscapingLinks(copy, tree, changed);
-  const corpus = corpusChange(baseCopy, copy, baseTree, changed);
+  const projects = new Map<string, Project>();
+  const loaded = (root: string): Project => cached(projects, root, () => snapshots.load(root, changed));
+  // A table's inputs follow the registrations, so both sides are read by the base's where it has the hook.
+  const hookIn = (root: string, name: string): Hook | undefined =>
+    hookNamed(loaded(baseCopy), name) ?? unlessUserError(() => hookNamed(loaded(root), name));
+  const corpus = corpusChange(baseCopy, copy, baseTree, changed, hookIn);
   const isRestored = !allowCorpusChange && corpus.edits.length > 0;
   if (isRestored) restoreCorpus(baseCopy, copy, snapshots.newFolder(), corpus);
-  const base = snapshots.load(baseCopy, changed);
-  const candidate = snapshots.load(copy, changed);
+  const base = loaded(baseCopy);
+  const candidate = isRestored ? snapshots.load(copy, changed) : loaded(copy);
   const wasOn = ({ registrations }: Hook): boolean =>
     !registrations.some(({ source }) => source.plugin && isSwitchedOn(source.plugin.root, base, candidate));
   const hooks = base.hooks.filter(wasOn).map((hook) => {

@@ -1,6 +1,5 @@
 // Changes to what a guard starts, where a stub has stood in for the real thing.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { pathsInLayers } from '../../base/layers.js';
 import { firstOfEach } from '../../base/lists.js';
 import { isWithin } from '../../base/paths.js';
 import { quoted } from '../../base/quoting.js';
@@ -52,7 +51,7 @@ async function blocksByReal(
     !programs.some((name) => stubs?.has(name) || hide.includes(name)) &&
     (file === undefined ||
       (include.some((path) => path === '.' || isWithin(file, path)) &&
-        !(fixture && existsSync(join(fixture, file)))));
+        !pathsInLayers(fixture).includes(file)));
   for (const { plan } of playsOfCases(session, hook).filter((each) => isReal(each.plan))) {
     const { effect, last } = await playOnce(session, plan);
     if (!blocks(effect) || /not found|No such file/.test(`${last?.stdout}${last?.stderr}`)) continue;

@@ -4,7 +4,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { isWithin, realPath } from '../../base/paths.js';
 import { breather } from '../../base/pool.js';
 import { UserError } from '../../base/user-error.js';
-import { GOLDEN } from '../../corpus/layout.js';
+import { GOLDEN, STATES } from '../../corpus/layout.js';
 import { BIG_FILE_BYTES } from '../../sandbox/toolchains.js';
 
 /** Every file and symlink of a copy, by its path from the root, with text that differs whenever it does. */
@@ -12,7 +12,7 @@ export type Tree = Map<string, string>;
 
 const LINK = 'link ';
 // A link that is data for a hook is only ever followed inside the sandbox.
-const CASE_DATA = new RegExp(`^${GOLDEN}/[^/]+/[^/]+/(?:fixture|home)/`);
+const CASE_DATA = new RegExp(`^(?:${GOLDEN}/[^/]+|${STATES})/[^/]+/(?:fixture|home)/`);
 
 export async function readTree(root: string, signal: AbortSignal | undefined): Promise<Tree> {
   const [tree, breathe] = [new Map<string, string>(), breather(signal)];

@@ -1,7 +1,7 @@
 // A play for each thing that a hook does on either side: its cases, what exploring finds, and the battery.
+import { pathsInLayers } from '../../base/layers.js';
 import { firstOfEach } from '../../base/lists.js';
-import { asUserError } from '../../base/user-error.js';
-import { fillFixture, playOfDraft } from '../../cases/record/draft.js';
+import { playOfDraft } from '../../cases/record/draft.js';
 import type { CodeReader } from '../../coverage/code.js';
 import { batteryEvents } from '../../events/battery.js';
 import { makeEvent } from '../../events/make.js';
@@ -110,18 +110,10 @@ export function kindOf(plan: Play): string {
 }
 
 /** The same play, with one more file in its project if there is room for one at that path. */
-export function withFile(plan: Play, path: string, text: string, newFolder: () => string): Play {
-  const [{ fixture: folder }, fixture] = [plan.state, newFolder()];
-  try {
-    fillFixture(
-      { fixture: folder === undefined ? undefined : { folder, leftOut: [] }, files: { [path]: text } },
-      fixture,
-    );
-  } catch (error) {
-    asUserError(error);
-    return plan;
-  }
-  return altered(plan, { state: { fixture } });
+export function withFile(plan: Play, path: string, text: string): Play {
+  const own = plan.state.fixture ?? [];
+  const isFree = !pathsInLayers(own).some((other) => other.startsWith(`${path}/`));
+  return isFree ? altered(plan, { state: { fixture: [...own, { [path]: text }] } }) : plan;
 }
 
 /** The play from which a witness is varied. Its files are recorded only where writing them is all that the hook does. */

@@ -10,7 +10,8 @@ export const contextCut: Rule = {
     hook: ({ known }) => {
       const call = known.find(
         ({ outcome, expected }) =>
-          outcome?.cut && !/persisted|truncat|too large|preview|omitted/i.test(expected?.model_sees ?? ''),
+          outcome?.cut &&
+          !/persisted|truncat|too large|preview|omitted/i.test([expected?.model_sees].flat().join()),
       );
       const cut = call?.outcome?.cut;
       return (

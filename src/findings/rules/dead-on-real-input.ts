@@ -1,7 +1,7 @@
-import { readdirSync } from 'node:fs';
 import type { Agent } from '../../agents/agent.js';
 import { inOwnNames } from '../../agents/translation.js';
 import { fieldsOf, isFields, only, type Fields, merged, stringsIn, textOf } from '../../base/fields.js';
+import { pathsInLayers } from '../../base/layers.js';
 import { firstOfEach } from '../../base/lists.js';
 import { capped, quoted } from '../../base/quoting.js';
 import { isLost, playVariant, isKept, lossUnder } from '../../play/change.js';
@@ -120,7 +120,7 @@ async function withDistinctIds({ project, hook, passed }: CheckedHook): Promise<
     if (!lost) continue;
     // A case may have prepared its files under the right id, unless the hook that really writes them knows only the other.
     const folders = (call.effect.writes ?? [])
-      .concat(call.plan.state.fixture ? readdirSync(call.plan.state.fixture) : [])
+      .concat(pathsInLayers(call.plan.state.fixture).map((path) => path.split('/')[0] ?? ''))
       .flatMap((path) => path.match(/[a-z][\w-]{2,}/g) ?? [])
       .filter((name) => !STATE_FOLDERS.includes(`.${name}`));
     const isWrittenByOther = allHooks(project).some((each) => {

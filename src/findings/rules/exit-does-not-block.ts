@@ -12,8 +12,8 @@ export const exitDoesNotBlock: Rule = {
 
 function check(call: Replied): Problem | undefined {
   const { agent, event, code, stderr, outcome, expected, async, crash } = call;
-  if (code === 0 || !event || !agent.canBlock(event) || async || expected?.decision === 'none')
-    return undefined;
+  const isMeant = expected?.decision === 'none' && expected.exit_code !== undefined;
+  if (code === 0 || !event || !agent.canBlock(event) || async || isMeant) return undefined;
   if (outcome?.decision !== 'none' && outcome?.decision !== 'allow') return undefined;
   // Blocking on a crash would stop every call that meets it.
   const how = crash ? undefined : howToBlock(call, stderr);

@@ -11,16 +11,13 @@ export const replyUnchecked: Rule = {
   on: { call: check },
 };
 
-function check({ expected, outcome }: Replied): Problem | undefined {
+function check({ expected, outcome, code }: Replied): Problem | undefined {
   if (!expected || !outcome || !isDeepStrictEqual(expected.stdout_json, {}) || expected.stdout_pattern)
     return undefined;
   const unstated = [
     outcome.updatedInput && "rewrites the tool's input",
     outcome.decision !== 'none' && !expected.decision && `decides "${outcome.decision}"`,
-    expected.exit_code === 0 &&
-      outcome.modelSees.length > 0 &&
-      !expected.model_sees &&
-      'sends text to the model',
+    code === 0 && outcome.modelSees.length > 0 && !expected.model_sees && 'sends text to the model',
   ].find(Boolean);
   return unstated
     ? { message: `The case is written for an empty reply, and passes although the hook ${unstated}.` }

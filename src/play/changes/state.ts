@@ -1,7 +1,7 @@
 // Changes to what a hook finds on disk.
-import { readdirSync } from 'node:fs';
 import { posix } from 'node:path';
 import { fieldsOf, mapStrings, textOf } from '../../base/fields.js';
+import { pathsInLayers } from '../../base/layers.js';
 import { shellQuoted } from '../../base/quoting.js';
 import { PLACES } from '../../sandbox/spec.js';
 import type { Change } from '../change.js';
@@ -56,9 +56,7 @@ export const noEntries: Change = {
   name: 'no-entries',
   kind: 'circumstance',
   vary: (plan) => {
-    const { fixture } = plan.state;
-    const names = fixture === undefined ? [] : readdirSync(fixture, { recursive: true, encoding: 'utf8' });
-    const lists = names.filter((name) => /\.(?:md|txt|log|jsonl)$/.test(name));
+    const lists = pathsInLayers(plan.state.fixture).filter((name) => /\.(?:md|txt|log|jsonl)$/.test(name));
     const emptied = lists.map((name) => `! is_own ${shellQuoted(name)} || : >${shellQuoted(name)}`);
     return lists.length > 0 && isOnDisk(plan) ? [afterSetup(plan, IS_OWN, ...emptied)] : [];
   },
