@@ -5,7 +5,7 @@ import type { Failure } from '../match/failure.js';
 export interface CaseResult {
   name: string;
   pass: boolean;
-  /** Null if the case is too broken to say. */
+  /** Null if the case states only a decision, or is too broken to say. */
   exit_expected: number | null;
   /** Null after a timeout, or where nothing started. */
   exit_actual: number | null;
@@ -14,10 +14,14 @@ export interface CaseResult {
   file_match: boolean;
   status: 'pass' | 'fail' | 'timeout' | 'error';
   duration_ms: number;
-  /** Only where the case did not pass, as are the streams. */
+  /** Only where the case did not pass, as are the fields below. */
   failures?: Failure[];
   stdout?: string;
   stderr?: string;
+  /** What the hook got on stdin. */
+  input?: string;
+  /** Where the case is written, as a path with any line. */
+  at?: string;
 }
 
 export interface Tally {

@@ -1,5 +1,6 @@
-import { asUserError } from '../base/user-error.js';
-import type { CaseEntry } from '../corpus/entries.js';
+import { capped } from '../base/quoting.js';
+import { asUserError, describeLocation } from '../base/user-error.js';
+import { placeOf, type CaseEntry } from '../corpus/entries.js';
 import type { Settings } from '../corpus/formats.js';
 import { loadCase } from '../corpus/load-case.js';
 import { applyRules, findingsOfCalls } from '../findings/apply.js';
@@ -38,6 +39,14 @@ export async function runCase(
   const last = played.results.at(-1);
   const expected = (last?.call ?? plan.steps[0])?.expectation?.expected;
   const result = toCaseResult(entry.name, { ...played, expected, last }, performance.now() - started);
+
+  if (!result.pass) {
+    const step = played.results.at(-1)?.call.step;
+    result.input = last && capped(last.stdin.toString().trimEnd());
+    result.at = describeLocation(
+      step === undefined ? placeOf(entry) : { file: `${entry.path}/steps/${step}/expected.json` },
+    );
+  }
 
   const place = { hook: hook.name, case: entry.name, ignored: plan.settings.ignore_findings };
   const findings = await findingsOfCalls(repliesIn(played), place);

@@ -16,17 +16,23 @@ export interface RunFlags
   agent?: AgentName;
   watch?: boolean;
   junit?: string;
+  trace?: boolean;
+  shell?: boolean;
 }
 
 export async function action(flags: RunFlags, names: string[], signal: AbortSignal): Promise<ExitCode> {
   const options = { ...flags, signal, sandbox: confinement(flags) };
   const once = (filters: string[]): Promise<ExitCode> => runOnce({ ...options, filters }, flags);
   const filters = [...names, ...(flags.hook ?? [])];
+  if (flags.shell) return (await import('./shell.js')).shell({ ...options, filters });
   return flags.watch ? (await import('./watch.js')).watchAndRun(flags, filters, once, signal) : once(filters);
 }
 
 async function runOnce(options: RunOptions, flags: RunFlags): Promise<ExitCode> {
   const started = flags.watch ? performance.now() : 0;
+  const trace = flags.trace
+    ? await (await import('../commands/run/trace-case.js')).traceCase(options)
+    : undefined;
   const suite = await withProgress('cases', (onProgress) => recordedRun(options, onProgress));
   const { result } = suite;
   const ofHooks = result.hooks.flatMap(({ findings }) => findings);
@@ -39,6 +45,13 @@ async function runOnce(options: RunOptions, flags: RunFlags): Promise<ExitCode> 
   const faults = findings.filter(({ level }) => level === 'fault' && (flags.strict || flags.staged));
   const report = { ...suite, hooks: result.hooks, findings, faults };
 
+  if (trace) {
+    const lines = (await import('../report/traced.js')).traceLines(
+      trace,
+      flags.json === true || result.pass_rate === 1,
+    );
+    print(lines, flags.json ? process.stderr : process.stdout);
+  }
   await publish(report, flags);
   if (flags.json) printJson(result);
   for (const note of suite.notes ?? []) printNote(note);

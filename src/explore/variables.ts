@@ -1,10 +1,10 @@
 // The variables of the environment that switch a hook, and the values that it compares them with.
 import { isAgentVariable } from '../agents/lookup.js';
+import { setsVariable, variablesReadIn } from '../languages/variables.js';
 import { testedOn, type Line, type Source } from './source.js';
 import type { Variant } from './states.js';
 
-const READ =
-  /(?:environ(?:\.get\(|\[)["']|getenv\(["']|process\.env(?:\.|\[["'])|\$\{?)([A-Z][A-Z\d]*_[A-Z\d_]+|CI|DEBUG)\b/g;
+const IS_NAME = /^(?:[A-Z][A-Z\d]*_[A-Z\d_]+|CI|DEBUG)$/;
 // The shell or a tool sets these, and a made-up place or key would only lead to an accident.
 const NO_SWITCH = /^(?:BASH|XDG|GIT|TOOL)_|_(?:DIR|PATH|FILE|ROOT|HOME|CMD|BIN|ID|KEY|TOKEN)S?$/;
 // A hook's own switch often has its agent's prefix.
@@ -14,15 +14,14 @@ const MOST = { names: 6, values: 3 };
 /** For each variable that these lines read and that the hook does not set itself, the states in which it is set. */
 export function variablesOn(lines: Line[], source: Pick<Source, 'text'>): Variant[] {
   const read = lines.flatMap(({ text }) =>
-    /^\s*(?:#|\/\/)/.test(text) ? [] : [...text.matchAll(READ)].map(([, name = '']) => name),
+    /^\s*(?:#|\/\/)/.test(text) ? [] : variablesReadIn(text).filter((name) => IS_NAME.test(name)),
   );
-  const isSet = (name: string): boolean =>
-    new RegExp(`\\b${name}\\+?=(?!"?\\$\\{${name}:?-)|\\b(?:for|read)\\b[^\\n;]* ${name}\\b`).test(
-      source.text,
-    );
   return [...new Set(read)]
     .filter(
-      (name) => (!isAgentVariable(name) || IS_SWITCH.test(name)) && !NO_SWITCH.test(name) && !isSet(name),
+      (name) =>
+        (!isAgentVariable(name) || IS_SWITCH.test(name)) &&
+        !NO_SWITCH.test(name) &&
+        !setsVariable(source.text, name),
     )
     .slice(0, MOST.names)
     .flatMap((name) => {

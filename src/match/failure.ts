@@ -13,7 +13,11 @@ export interface Failure {
   hint?: string;
   /** The step that failed, in a case with steps. */
   step?: string;
+  /** In `run`, on a case's first failure: what the hook wanted and did not get. It need not be the cause. */
+  clues?: { kind: 'include' | 'file' | 'variable' | 'field'; message: string }[];
 }
+
+export type Clue = NonNullable<Failure['clues']>[number];
 
 /** The failure of two values that should be equal, if they are not. `more` ends its message. */
 export function mismatch(

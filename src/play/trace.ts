@@ -1,6 +1,7 @@
 // Which files a hook looks for and which programs it starts, as strace sees it.
 import { lstatSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
+import { lookUp } from '../base/fields.js';
 import { cached } from '../base/lists.js';
 import { callerPath, findCommand } from '../base/paths.js';
 import { PLACES, PROBES } from '../sandbox/spec.js';
@@ -29,6 +30,8 @@ const FLAGS = [
   '-f',
   '-qq',
   '-y',
+  '-s',
+  '200',
   '--seccomp-bpf',
   '-e',
   'trace=%file',
@@ -40,7 +43,7 @@ const FLAGS = [
 const MOST_BYTES = 2 ** 25;
 // Most of a log is an interpreter looking for its own parts. Of the system's files, only commands are of interest.
 const SYSTEM = /^\/(?!(?:project|repo|home|tmp)\b)(?!.*\/s?bin\/[^/]+$)/;
-const CALL = /^(?:\d+ +)?(\w+)\((?:\w+<([^>]*)>, )?"((?:\\.|[^"\\])+)".*\) += (-1 E\w+)?/gm;
+const CALL = /^(?:(\d+) +)?(\w+)\((?:\w+<([^>]*)>, )?"((?:\\.|[^"\\])+)"(.*)\) += (?:-1 (E\w+))?/gm;
 
 const places = new WeakMap<Session, { strace?: string }>();
 
@@ -78,27 +81,62 @@ export function readTrace(folder: string): string | undefined {
   return stats.isFile() && stats.size <= MOST_BYTES ? readFileSync(file, 'latin1') : undefined;
 }
 
-export function parseTrace(log: string): Trace {
-  const [lacked, found, listed, started] = [
-    new Set<string>(),
-    new Set<string>(),
-    new Set<string>(),
-    new Set<string>(),
-  ];
-  let programs = 0;
-  for (const [line, call = '', folder = PLACES.project, name = '', error] of log.matchAll(CALL)) {
-    if (SYSTEM.test(name) && call !== 'execve') continue;
-    const bytes = name.replaceAll(/\\([0-7]{1,3}|.)/g, (_, code: string) =>
-      /\d/.test(code) ? String.fromCodePoint(Number.parseInt(code, 8)) : code,
-    );
-    const path = posix.resolve(folder, Buffer.from(bytes, 'latin1').toString());
-    if (call === 'execve') started.add(path);
-    if (call === 'execve' && error === undefined) programs++;
-    // A file that it makes is none that it needs.
-    if (/O_CREAT/.test(line) || /^(?:mkdir|unlink|rename|utime)/.test(call)) continue;
-    if (line.includes('O_DIRECTORY')) listed.add(path);
-    if (error === undefined) found.add(path);
-    else if (error.endsWith('ENOENT')) lacked.add(path);
+/** One use of a path. */
+export interface Access {
+  process: string;
+  path: string;
+  /** Such as ENOENT. Absent if it went well. */
+  error?: string;
+  /** It makes, changes or removes what is there. */
+  makes: boolean;
+  lists: boolean;
+  /** Present if it starts a program. */
+  argv?: string[];
+}
+
+/** Each use of a path in a log, in order, apart from those of the system's files. */
+export function* accessesIn(log: string): Generator<Access> {
+  for (const [
+    line,
+    process = '',
+    call = '',
+    folder = PLACES.project,
+    name = '',
+    rest = '',
+    error,
+  ] of log.matchAll(CALL)) {
+    if (SYSTEM.test(name) && call !== 'execve' && !name.startsWith(PROBES)) continue;
+    const words = call === 'execve' ? [...rest.matchAll(/"((?:\\.|[^"\\])*)"/g)] : undefined;
+    yield {
+      process,
+      path: posix.resolve(unescaped(folder), unescaped(name)),
+      error,
+      makes: /O_CREAT/.test(line) || /^(?:mkdir|unlink|rename|utime)/.test(call),
+      lists: line.includes('O_DIRECTORY'),
+      argv: words?.map(([, word = '']) => unescaped(word)),
+    };
   }
-  return { lacked: [...lacked], found: [...found], listed: [...listed], started: [...started], programs };
+}
+
+function unescaped(text: string): string {
+  const bytes = text.replaceAll(/\\([0-7]{1,3}|.)/g, (_, code: string) =>
+    /\d/.test(code)
+      ? String.fromCodePoint(Number.parseInt(code, 8))
+      : (lookUp({ n: '\n', t: '\t', r: '\r' }, code) ?? code),
+  );
+  return Buffer.from(bytes, 'latin1').toString();
+}
+
+export function parseTrace(log: string): Trace {
+  const all = [...accessesIn(log)].filter(({ path }) => !path.startsWith(PROBES));
+  const pathsOf = (some: Access[]): string[] => [...new Set(some.map(({ path }) => path))];
+  // A file that it makes is none that it needs.
+  const [needed, started] = [all.filter(({ makes }) => !makes), all.filter(({ argv }) => argv)];
+  return {
+    lacked: pathsOf(needed.filter(({ error }) => error === 'ENOENT')),
+    found: pathsOf(needed.filter(({ error }) => !error)),
+    listed: pathsOf(needed.filter(({ lists }) => lists)),
+    started: pathsOf(started),
+    programs: started.filter(({ error }) => !error).length,
+  };
 }

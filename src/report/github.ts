@@ -1,4 +1,5 @@
 import { join, relative } from 'node:path';
+import { capped } from '../base/quoting.js';
 import { printable } from '../base/safe-text.js';
 import type { Location } from '../base/user-error.js';
 import type { Report } from './report.js';
@@ -17,14 +18,15 @@ export function annotate({ root, locate, hooks, findings, faults }: Report, json
   };
   const lines = [
     ...hooks.flatMap(({ hook, cases }) =>
-      cases.flatMap(({ name, failures }) =>
+      cases.flatMap(({ name, failures, input }) =>
         failures
-          ? line(
-              'error',
-              locate(hook, name),
-              `${hook}/${name}`,
-              failures.map(({ check, message }) => `${check}: ${message}`),
-            )
+          ? line('error', locate(hook, name), `${hook}/${name}`, [
+              ...failures.flatMap(({ check, message, clues = [] }) => [
+                `${check}: ${message}`,
+                ...clues.map((clue) => clue.message),
+              ]),
+              ...(input ? [`input: ${capped(input, 1000)}`] : []),
+            ])
           : [],
       ),
     ),
@@ -34,7 +36,7 @@ export function annotate({ root, locate, hooks, findings, faults }: Report, json
       .map((finding) =>
         line(
           faults.includes(finding) ? 'error' : 'warning',
-          finding.file === undefined || finding.case !== undefined
+          finding.file === undefined
             ? locate(finding.hook, finding.case)
             : { file: finding.file, line: finding.line },
           `${finding.hook}: ${finding.id}`,

@@ -52,7 +52,7 @@ function counts(rows: Row[]): Record<string, number | string> {
 function addCase(
   suite: Element,
   hook: string,
-  { name, status, duration_ms = 0, reason = '', failures = [], stdout, stderr }: Row,
+  { name, status, duration_ms = 0, reason = '', failures = [], stdout, stderr, input, at }: Row,
 ): void {
   const element = suite.ele('testcase', {
     classname: literal(hook),
@@ -64,9 +64,14 @@ function addCase(
   const lines = failures.map(({ check, message, hint }) =>
     literal(`${check}: ${message}${hint ? ` (${hint})` : ''}`),
   );
+  const details = [
+    ...(failures[0]?.clues ?? []).map(({ message }) => message),
+    ...(input ? [`input: ${input}`] : []),
+    ...(at ? [`at: ${at}`] : []),
+  ];
   element
     .ele(status === 'fail' ? 'failure' : 'error', { type: status, message: lines[0] })
-    .txt(lines.join('\n'));
+    .txt([...lines, ...details.map(literal)].join('\n'));
   if (stdout) element.ele('system-out').txt(literal(stdout));
   if (stderr) element.ele('system-err').txt(literal(stderr));
 }

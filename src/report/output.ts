@@ -45,6 +45,28 @@ export function row(label: string, text: string): string {
   return `  ${colors.dim(printable(label).padEnd(11))} ${text}`;
 }
 
+const LABEL_WIDTH = 14;
+
+/** The width of the terminal. A log gets whole lines, which can be searched. */
+export const WIDTH = process.stdout.isTTY && process.stdout.columns >= 40 ? process.stdout.columns : Infinity;
+
+/** The rows of a label and its text, which is made printable and is broken at spaces to fit the terminal. */
+export function wrapped(label: string, text: string): string[] {
+  return filled(printable(text).split(' '), WIDTH).map((line, index) => row(index === 0 ? label : '', line));
+}
+
+/** Joins pieces by spaces, in lines that fit beside a label. */
+export function filled(pieces: string[], width: number): string[] {
+  const lines: string[] = [];
+  for (const piece of pieces) {
+    const last = lines.at(-1);
+    if (last !== undefined && LABEL_WIDTH + last.length + 1 + piece.length <= width)
+      lines[lines.length - 1] = `${last} ${piece}`;
+    else lines.push(piece);
+  }
+  return lines;
+}
+
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }

@@ -3,7 +3,7 @@ import type { Suite } from '../cases/run-suite.js';
 import type { Finding } from '../findings/finding.js';
 
 /** One test of a report: a case, a scenario, or the check of a hook. */
-export interface Row extends Pick<CaseResult, 'name' | 'failures' | 'stdout' | 'stderr'> {
+export interface Row extends Pick<CaseResult, 'name' | 'failures' | 'stdout' | 'stderr' | 'input' | 'at'> {
   status: CaseResult['status'] | 'skipped';
   duration_ms?: number;
   /** Why it was skipped. */

@@ -2,7 +2,7 @@ import { printable } from '../base/safe-text.js';
 import type { RecordedRun } from '../commands/run/run.js';
 import { revisionLines } from './authoring.js';
 import { coverageLines } from './coverage.js';
-import { failedCase } from './failed-case.js';
+import { failedCases } from './failed-case.js';
 import { findingCount, findingLines } from './findings.js';
 import { colors, count, print } from './output.js';
 import type { Report } from './report.js';
@@ -32,9 +32,7 @@ export function printSuite(
   ];
   if (json) return print([...changes, ...gaps], process.stderr);
 
-  const failures = hooks.flatMap(({ hook, cases, tier }) =>
-    cases.filter(({ pass }) => !pass).flatMap((failed) => failedCase(hook, failed, rerunFlags, tier)),
-  );
+  const failures = hooks.flatMap((hook) => failedCases(hook, rerunFlags));
   const verdict = [
     (passed === total ? colors.green : colors.red)(`${passed} passed, ${total - passed} failed`),
     ...(revisions ? [`${revisions.length} updated`] : []),

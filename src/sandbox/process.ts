@@ -30,7 +30,15 @@ export interface Invocation {
   confined: boolean;
 }
 
+/** Streams that stay joined to a command while it runs. Its output is then neither kept nor limited. */
+export interface Attached {
+  stdin: Readable;
+  stdout: (chunk: Buffer) => void;
+  stderr: (chunk: Buffer) => void;
+}
+
 export interface Supervision {
+  attached?: Attached;
   input: Buffer;
   timeoutMs: number;
   awaits?: RegExp;
@@ -49,7 +57,7 @@ export async function supervise(
   { argv, env, cwd, confined }: Invocation,
   supervision: Supervision,
 ): Promise<Exit> {
-  const { input, timeoutMs, awaits, room, janitor, signal } = supervision;
+  const { input, timeoutMs, awaits, attached, room, janitor, signal } = supervision;
   signal?.throwIfAborted();
   const started = performance.now();
   let finished: number | undefined;
@@ -66,15 +74,16 @@ export async function supervise(
   janitor.watch(group);
   // A hook need not read its input.
   subprocess.stdin.on('error', () => {});
-  subprocess.stdin[awaits ? 'write' : 'end'](Buffer.concat([GO, input]));
+  subprocess.stdin[(awaits ?? attached) ? 'write' : 'end'](Buffer.concat([GO, input]));
+  attached?.stdin.pipe(subprocess.stdin);
 
   let end: (ending: Ending) => void;
   const ended = new Promise<Ending>((resolve) => (end = resolve));
   const control = collect(subprocess.stderr, () => {});
   const flooded = (stream: string): void =>
     end({ kind: 'over-limit', limit: `${stream} is over the limit of ${STREAM_LIMIT / 2 ** 20} MiB` });
-  const stdout = collect(subprocess.stdio[3], () => flooded('stdout'));
-  const stderr = collect(subprocess.stdio[4], () => flooded('stderr'));
+  const stdout = collect(subprocess.stdio[3], () => flooded('stdout'), attached?.stdout);
+  const stderr = collect(subprocess.stdio[4], () => flooded('stderr'), attached?.stderr);
   if (awaits)
     subprocess.stdio[3].on('data', () => awaits.test(stdout.bytes().toString()) && subprocess.stdin.end());
   const stop = (): void => end({ kind: 'timeout' });
@@ -166,11 +175,12 @@ interface Collected {
   bytes(): Buffer;
 }
 
-function collect(stream: Readable, onFlood: () => void): Collected {
+function collect(stream: Readable, onFlood: () => void, passOn?: (chunk: Buffer) => void): Collected {
   const chunks: Buffer[] = [];
   let size = 0;
   stream.on('error', () => {});
   stream.on('data', (chunk: Buffer) => {
+    if (passOn) return passOn(chunk);
     if (size <= STREAM_LIMIT) chunks.push(chunk);
     size += chunk.length;
     if (size > STREAM_LIMIT) onFlood();

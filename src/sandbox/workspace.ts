@@ -13,7 +13,7 @@ import { afterProcesses, bash, inFolderIfThere, onPipes } from './launcher.js';
 import { Leftovers } from './leftovers.js';
 import { linkCaches } from './lent.js';
 import { mapText } from './path-map.js';
-import { supervise, type Exit } from './process.js';
+import { supervise, type Attached, type Exit } from './process.js';
 import { replaceCopy, replacementsOf } from './replaced.js';
 import { searchPath } from './search-path.js';
 import { checkMountPoints } from './shown.js';
@@ -48,6 +48,7 @@ export interface Command {
   cwd?: string;
   /** Which of several calls it is, from 0. Each then has process ids of its own. */
   nth?: number;
+  attached?: Attached;
 }
 
 /** One case's folders. Each command gets a new sandbox over them. */
@@ -58,7 +59,7 @@ export interface Workspace {
   /** These variables, with those that give a program the stubs, the withheld commands and the clock. */
   variablesFor(env: Record<string, string>): Record<string, string>;
   /** Writes a file under the working directory, HOME or /tmp, and never through a symlink. */
-  put(path: string, text: string): void;
+  put(path: string, text: string | Buffer): void;
   files: Leftovers;
   /** Where its folders are on the host. Write there only before anything has run. */
   folders: Folders;
@@ -190,7 +191,7 @@ function open(
       ...(path.supportFiles.length > 0 && { PATH: path.apply(env.PATH ?? PATH) }),
     });
   const run = async (command: Command): Promise<Exit> => {
-    const { env, input, timeoutMs, stdio, secrets, awaits, cwd, nth } = command;
+    const { env, input, timeoutMs, stdio, secrets, awaits, attached, cwd, nth } = command;
     let { argv } = command;
     if (cwd !== undefined) argv = inFolderIfThere(cwd, argv);
     if (nth !== undefined && confined) argv = afterProcesses(nth * IDS_A_CALL, argv);
@@ -205,6 +206,7 @@ function open(
       input: built.toActual(input),
       timeoutMs,
       awaits,
+      attached,
       room,
       janitor,
       signal,

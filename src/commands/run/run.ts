@@ -50,6 +50,13 @@ export async function recordedRun(options: RunOptions, onProgress?: OnProgress):
     : undefined;
   const project = loadProject(root, { chosen: [chosenAgent(options)] });
   const suite = await runSuite(project, options, onProgress);
+  if (suite.result.passed < suite.result.total) {
+    const [{ addClues }, { withSession }] = [
+      await import('./clues.js'),
+      await import('../../play/session.js'),
+    ];
+    await withSession(project, options, onProgress, (session) => addClues(session, suite, options));
+  }
   if (options.coverage === true || options.minCoverage !== undefined)
     suite.result.coverage = await (
       await import('./coverage.js')

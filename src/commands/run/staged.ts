@@ -4,7 +4,7 @@ import { runSuiteIn, type Suite } from '../../cases/run-suite.js';
 import { EVALS } from '../../corpus/layout.js';
 import { distinct } from '../../findings/finding.js';
 import { chosenAgent, isConfined, type RunOptions } from '../../play/options.js';
-import { withSession, type OnProgress } from '../../play/session.js';
+import { withSession, type OnProgress, type Session } from '../../play/session.js';
 import { affectedHooks } from '../../project/affected.js';
 import { allHooks, type Project } from '../../project/project.js';
 import { withSnapshots, type Snapshots } from '../../project/snapshots.js';
@@ -47,7 +47,7 @@ async function runIndex(snapshots: Snapshots, options: RunOptions, onProgress?: 
     return old && withSession(old, options, undefined, use);
   };
   const { suite, faults, passed } = await withSession(staged, options, onProgress, async (session) => ({
-    suite: mustRun ? await runSuiteIn(session, staged, options) : noCases(root),
+    suite: mustRun ? await runWithClues(session, options) : noCases(root),
     ...(await newFaults(session, allHooks(staged), withHead, chosenAgent(options))),
   }));
   const advice = suite.result.findings.filter(({ level }) => level === 'advice');
@@ -65,6 +65,13 @@ async function runIndex(snapshots: Snapshots, options: RunOptions, onProgress?: 
     ],
     result: { ...suite.result, findings: distinct([...faults, ...unregistered, ...advice]) },
   };
+}
+
+async function runWithClues(session: Session, options: RunOptions): Promise<Suite> {
+  const suite = await runSuiteIn(session, session.project, options);
+  if (suite.result.passed < suite.result.total)
+    await (await import('./clues.js')).addClues(session, suite, options);
+  return suite;
 }
 
 // A file that no longer registers any hook is not among the registry's.

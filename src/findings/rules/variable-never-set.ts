@@ -2,6 +2,7 @@ import { AGENTS, isInventedOfSession, isInventedVariable } from '../../agents/lo
 import { isLoaded, where, type Declared } from '../../agents/registration.js';
 import { stringsIn } from '../../base/fields.js';
 import { cached } from '../../base/lists.js';
+import { variablesReadIn } from '../../languages/variables.js';
 import { playVariant } from '../../play/change.js';
 import { altered } from '../../play/plan.js';
 import { describeChange } from '../../play/result.js';
@@ -42,10 +43,6 @@ const READS_STDIN =
   /stdin|\bread\b|\bjq\b|\$\(\s*cat\s*(?:-\s*)?(?:\)|2>)|readFileSync\(0|<STDIN>|\bgets\b|\binput\(|\bcat *[|>]/i;
 
 const known = new WeakMap<Project, string[]>();
-
-function variablesReadIn(code: string): string[] {
-  return code.match(/(?<=\$\{?|env\.|(?:environ|ENV)\W{1,2}|(?:get|getenv)\(["'])[A-Z][A-Z\d_]+/g) ?? [];
-}
 
 function readsCallFromVariable({ project: { root }, hook, passed }: CheckedHook): Problem | undefined {
   const code = textOfHook(root, hook);
