@@ -51,6 +51,31 @@ export function neverFires(agent: Agent, trigger: Trigger): string | undefined {
   );
 }
 
+/** The matcher with its names in their real letter case, if one of them is in another and so matches nothing. */
+export function withLetterCase(agent: Agent, trigger: Trigger): string | undefined {
+  const { event, matcher = '' } = trigger;
+  const subject = agent.matcherSubject(event);
+  if (subject?.kind !== 'field' || isWildcard(matcher) || !/^[\w|,^$()?:.* -]+$/.test(matcher))
+    return undefined;
+  const accepts = (text: string, value: string): boolean => matcherAccepts(agent, text, value, trigger);
+  const mended = matcher.replaceAll(/(?<![\w.*-])[\w-]+/g, (word) => {
+    const spellings = subject.values.flatMap((value) => {
+      const own = textOf(
+        inOwnNames(agent, { [subject.field]: value }, event, trigger.ownEvent)[subject.field],
+      );
+      return [own, value].filter(
+        (name) =>
+          name.toLowerCase() === word.toLowerCase() && !accepts(matcher, value) && accepts(name, value),
+      );
+    });
+    // It may be the real name of something else.
+    return subject.values.some((value) => accepts(word, value)) || (subject.isOpen && !isToolEvent(event))
+      ? word
+      : (spellings[0] ?? word);
+  });
+  return mended === matcher ? undefined : mended;
+}
+
 /** Where a matcher fits no known tool, the names in it that could be those of a newer one. */
 export function unknownTools(agent: Agent, { event, matcher = '' }: Trigger): string[] {
   if (!isToolEvent(event) || agent.tools.some((name) => matcherAccepts(agent, matcher, name))) return [];

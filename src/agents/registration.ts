@@ -105,8 +105,8 @@ export interface Registration extends Declared {
   env: Record<string, string>;
 }
 
-/** An entry of the wrong shape is `malformed`, or `fatal` where the agent gives up the whole file for it. */
-export type FaultKind = 'malformed' | 'fatal';
+/** An entry of the wrong shape is `malformed`, or `fatal` where the agent gives up the whole file for it. A file that is no JSON is `unparsed`. */
+export type FaultKind = 'malformed' | 'fatal' | 'unparsed';
 
 /** Something in a file for which the agent drops hooks. */
 export interface ConfigFault {

@@ -3,10 +3,10 @@ import { isAbsolute, join } from 'node:path';
 import glob from 'fast-glob';
 import { fieldsOf, isFields, type Fields, textOf } from '../base/fields.js';
 import { git, isInGit } from '../base/git.js';
-import { readJson, type JsonDocument } from '../base/json.js';
+import { readJsonLeniently, readJson, type JsonDocument } from '../base/json.js';
 import { isFile } from '../base/paths.js';
 import { readBytes } from '../base/text-file.js';
-import { asUserError, causeOf, type Location } from '../base/user-error.js';
+import { unlessUserError, asUserError, causeOf, type Location } from '../base/user-error.js';
 import { type FileHooks, type Registry, type Source, type Switch, describeFault } from './registration.js';
 
 const OF_NO_HOOK =
@@ -29,6 +29,8 @@ export class RegistryReader {
     readonly root: string,
     private readonly isIgnored: ((file: string) => boolean) | undefined,
     private readonly readHooks: (source: Source, file: unknown) => FileHooks,
+    /** A file that is no JSON is still a fault, and is then read as far as it makes sense. */
+    private readonly isLenient = false,
   ) {}
 
   has(file: string): boolean {
@@ -88,8 +90,9 @@ export class RegistryReader {
       return readJson(this.root, file, { repeatedKeys: true, comments });
     } catch (thrown) {
       const error = asUserError(thrown);
-      this.fault(source, error.location ?? { file }, `${causeOf(error)}, so none of its hooks is loaded`);
-      return undefined;
+      const cause = `${causeOf(error)}, so none of its hooks is loaded`;
+      this.registry.faults.push({ source, location: error.location ?? { file }, cause, kind: 'unparsed' });
+      return this.isLenient ? unlessUserError(() => readJsonLeniently(this.root, file)) : undefined;
     }
   }
 

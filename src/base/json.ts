@@ -42,16 +42,32 @@ export function readJson(
   );
 }
 
-/** Parses strict JSON that starts at `start`. Every error names the line and column. */
-export function parseJson(
-  text: string,
-  start: Required<Omit<Location, 'column'>>,
-  options = { repeatedKeys: false },
-): JsonDocument {
-  const at = (offset: number): Location => {
-    const lines = text.slice(0, offset).split('\n');
-    return { file: start.file, line: start.line + lines.length - 1, column: (lines.at(-1)?.length ?? 0) + 1 };
+/** What a file means, past its comments and its stray or missing commas. */
+export function readJsonLeniently(root: string, file: string): JsonDocument | undefined {
+  const text = decode(readBytes(root, file), file);
+  const value: unknown =
+    scanStructure(text).tooDeep === undefined ? parse(text, [], { allowTrailingComma: true }) : undefined;
+  return value === undefined ? undefined : { value, locate: locatorOf(text, { file, line: 1 }) };
+}
+
+type Start = Required<Omit<Location, 'column'>>;
+
+function placeIn(text: string, start: Start, offset: number): Location {
+  const lines = text.slice(0, offset).split('\n');
+  return { file: start.file, line: start.line + lines.length - 1, column: (lines.at(-1)?.length ?? 0) + 1 };
+}
+
+function locatorOf(text: string, start: Start): JsonDocument['locate'] {
+  return (path) => {
+    const tree = parseTree(text);
+    const node = tree && findNodeAtLocation(tree, path);
+    return placeIn(text, start, (node?.parent?.type === 'property' ? node.parent : node)?.offset ?? 0);
   };
+}
+
+/** Parses strict JSON that starts at `start`. Every error names the line and column. */
+export function parseJson(text: string, start: Start, options = { repeatedKeys: false }): JsonDocument {
+  const at = (offset: number): Location => placeIn(text, start, offset);
   const { tooDeep, repeated } = scanStructure(text);
   if (tooDeep !== undefined)
     throw new UserError(`JSON is nested over ${DEPTH_LIMIT} levels deep`, { location: at(tooDeep) });
@@ -74,11 +90,7 @@ export function parseJson(
         location: at(node.parent?.offset ?? 0),
       })),
     }),
-    locate(path) {
-      const tree = parseTree(text);
-      const node = tree && findNodeAtLocation(tree, path);
-      return at((node?.parent?.type === 'property' ? node.parent : node)?.offset ?? 0);
-    },
+    locate: locatorOf(text, start),
   };
 }
 

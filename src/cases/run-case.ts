@@ -3,7 +3,7 @@ import { asUserError, describeLocation } from '../base/user-error.js';
 import { placeOf, type CaseEntry } from '../corpus/entries.js';
 import type { Settings } from '../corpus/formats.js';
 import { loadCase } from '../corpus/load-case.js';
-import { applyRules, findingsOfCalls } from '../findings/apply.js';
+import { placeIn, applyRules, findingsOfCalls } from '../findings/apply.js';
 import type { Finding } from '../findings/finding.js';
 import { playOfCase, type Play } from '../play/plan.js';
 import { broken, playOnce } from '../play/play.js';
@@ -48,7 +48,7 @@ export async function runCase(
     );
   }
 
-  const place = { hook: hook.name, case: entry.name, ignored: plan.settings.ignore_findings };
+  const place = placeIn(session.root, hook, entry.name, plan.settings);
   const findings = await findingsOfCalls(repliesIn(played), place);
   if (!result.pass) findings.push(...(await applyRules('failedCase', { session, played }, place)));
   return { result, findings, played };

@@ -1,6 +1,7 @@
 import type { AgentName } from '../agents/lookup.js';
 import { checkRoot } from '../commands/check/check.js';
-import { findingCount, groupedFindingLines, standingLines } from '../report/findings.js';
+import { findingCount, findingLines, shortFindingLines, standingLines } from '../report/findings.js';
+import { fixedLines } from '../report/fixed.js';
 import { count, print, printJson, printNote, printError } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { publish } from '../report/publish.js';
@@ -10,13 +11,17 @@ import { ExitCode } from './exit-code.js';
 import { confinement, type SandboxFlags } from './flags.js';
 
 export async function action(
-  { strict, ...flags }: SandboxFlags & { agent?: AgentName | 'all'; junit?: string; strict?: boolean },
+  {
+    strict,
+    ...flags
+  }: SandboxFlags & { agent?: AgentName | 'all'; junit?: string; strict?: boolean; fix?: boolean },
   names: string[],
   signal: AbortSignal,
 ): Promise<ExitCode> {
   const options = { ...flags, hooks: names, signal, sandbox: confinement(flags) };
-  const { result, hooks, failing, ...places } = await withProgress('calls', (onProgress) =>
-    checkRoot(options, onProgress),
+  const { result, hooks, failing, changes, fixable, guards, ...places } = await withProgress(
+    'calls',
+    (onProgress) => checkRoot(options, onProgress),
   );
   if (failing.length > 0) {
     printNote(
@@ -36,9 +41,11 @@ export async function action(
   if (flags.json) printJson(result);
   else
     print([
-      ...groupedFindingLines(result.findings),
+      ...(changes ? fixedLines(changes, result) : []),
+      ...(strict || names.length > 0 ? findingLines : shortFindingLines)(findings, guards),
       ...unjudgedLines(result.unjudged),
       ...standingLines(result.hooks ?? []),
+      ...(fixable > 0 && !flags.fix ? [`${fixable} of these can be mended by: hookgold check --fix`] : []),
       `${findingCount(result.findings)} in ${count(hooks.length, 'hook')}${unjudgedCount(result.unjudged)}${strict && findings.length > 0 ? ', which --strict does not accept' : ''}`,
     ]);
   if (isRed(report)) return ExitCode.red;

@@ -1,14 +1,14 @@
 // What `check` finds out about hooks by exploring them.
 import { canStart } from '../cases/check/try-out.js';
 import { withPlayOf, type Draft } from '../cases/record/draft.js';
-import { applyRules } from '../findings/apply.js';
+import { placeIn, applyRules } from '../findings/apply.js';
 import type { Finding } from '../findings/finding.js';
 import { blocksHarmless } from '../findings/rules/blocks-harmless.js';
 import { bypassed } from '../findings/rules/bypassed.js';
 import type { Play } from '../play/plan.js';
 import type { Session } from '../play/session.js';
 import type { Hook } from '../project/hook.js';
-import { mayBlock, textOfHook } from '../project/users.js';
+import { isGuard } from '../project/users.js';
 import { isVerdict } from './deeds.js';
 import { withExplorer } from './explore.js';
 
@@ -30,24 +30,19 @@ export async function withUnasked<T>(
   hooks: Hook[],
   use: (unasked: Unasked) => Promise<T>,
 ): Promise<T> {
-  const isGuard = (hook: Hook): boolean =>
-    hook.registrations.some(({ event }) => event === 'PreToolUse') &&
-    mayBlock(textOfHook(session.root, hook));
   const isVaried = ({ settings }: Hook): boolean =>
     ![bypassed, blocksHarmless].every(({ id }) => settings.ignore_findings?.includes(id));
   const open = hooks.filter(
-    (hook) => hook.cases.length === 0 || (hook.cases.length < MANY_CASES && isGuard(hook) && isVaried(hook)),
+    (hook) =>
+      hook.cases.length === 0 ||
+      (hook.cases.length < MANY_CASES && isGuard(session.root, hook) && isVaried(hook)),
   );
   const explored = await withExplorer(session, { budget: CALLS, watches: false }, (explore) =>
     session.each(
       open,
       async (hook) => {
         const found = (await canStart(session, hook)) ? await explore(hook) : undefined;
-        const place = {
-          hook: hook.name,
-          ignored: hook.settings.ignore_findings,
-          at: hook.registrations[0]?.locate,
-        };
+        const place = { ...placeIn(session.root, hook), at: hook.registrations[0]?.locate };
         const isUntested = hook.cases.length === 0;
         const acting = (found?.behaviours ?? []).filter(({ deed }) =>
           isUntested ? deed !== 'nothing' : isVerdict(deed),

@@ -2,29 +2,50 @@ import type { Agent } from '../agents/agent.js';
 import type { ConfigFault } from '../agents/registration.js';
 import { firstOfEach } from '../base/lists.js';
 import type { Location } from '../base/user-error.js';
-import type { Replied } from '../play/result.js';
+import type { Settings } from '../corpus/formats.js';
+import type { Played, Replied } from '../play/result.js';
 import { sentInputOf } from '../play/step.js';
+import type { Hook } from '../project/hook.js';
 import type { Project } from '../project/project.js';
 import { RULES } from './catalog.js';
 import type { Finding } from './finding.js';
+import { piecesOf, type Piece } from './pieces.js';
 import type { Example } from './rule.js';
+import { lineNamedIn, lineWith, type Evidence } from './script-line.js';
 import type { Subjects } from './subjects.js';
 
 /** Where findings are about, and which are intended there. */
 export interface Place extends Pick<Finding, 'hook' | 'case'> {
   ignored: string[] | undefined;
   at?: () => Location;
+  /** The hook's code. */
+  code?: () => Piece[];
+}
+
+/** The place of a hook's findings, or of those of one of its cases. */
+export function placeIn(
+  root: string,
+  hook: Hook,
+  name?: string,
+  { ignore_findings }: Settings = hook.settings,
+): Place {
+  return {
+    hook: hook.name,
+    ...(name !== undefined && { case: name }),
+    ignored: ignore_findings,
+    code: () => piecesOf(root, hook),
+  };
 }
 
 /** Shows the subject to each rule that looks at its kind. */
 export async function applyRules<Kind extends keyof Subjects>(
   kind: Kind,
   subject: Subjects[Kind],
-  { ignored = [], at: usual, ...place }: Place,
+  { ignored = [], at: usual, code, ...place }: Place,
   rules = RULES,
 ): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const { id, level, fix, on } of rules) {
+  for (const { id, level, fix, sign: usualSign, on } of rules) {
     const check = on[kind];
     if (!check || ignored.includes(id)) continue;
     for (const problem of [await check(subject)].flat()) {
@@ -33,7 +54,10 @@ export async function applyRules<Kind extends keyof Subjects>(
         problem.examples &&
         chosenExamples(problem.examples, id, [...ignored, ...(problem.call?.settings.ignore_findings ?? [])]);
       if (examples?.length === 0) continue;
-      const { message, file, call = examples?.[0]?.call, at = usual?.() } = problem;
+      const { message, file, call = examples?.[0]?.call, sign = usualSign } = problem;
+      const inScript =
+        sign && code && !problem.at ? lineOf(sign, code(), message, [call, subject]) : undefined;
+      const at = problem.at ?? inScript ?? usual?.();
       findings.push({
         id,
         level: problem.level ?? level,
@@ -50,6 +74,20 @@ export async function applyRules<Kind extends keyof Subjects>(
     }
   }
   return findings;
+}
+
+// An error's own place comes first. The call that shows a problem is its own, the subject, or the subject's last.
+function lineOf(
+  sign: RegExp,
+  pieces: Piece[],
+  message: string,
+  holders: (object | undefined)[],
+): Location | undefined {
+  const [evidence = {}] = holders.flatMap((holder = {}): Evidence[] => {
+    const own = 'played' in holder ? (holder.played as Played).results.at(-1) : holder;
+    return own && 'stderr' in own ? [own as Evidence] : [];
+  });
+  return lineNamedIn(pieces, `${message}\n${evidence.stderr}`) ?? lineWith(sign, pieces, message, evidence);
 }
 
 // One for each variation that is not ignored, the shortest first.

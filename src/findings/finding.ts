@@ -12,7 +12,7 @@ export interface Finding {
   agent?: AgentName;
   /** The first case that shows it. */
   case?: string;
-  /** In `check`, where to look: the line at fault, or else the hook's registration. */
+  /** Where to look: the line of the script, the registration or the case that it is about. */
   file?: string;
   line?: number;
   message: string;

@@ -1,3 +1,4 @@
+import type { Registration } from '../agents/registration.js';
 import type { Location } from '../base/user-error.js';
 import type { Play } from '../play/plan.js';
 import type { Finding } from './finding.js';
@@ -15,6 +16,14 @@ export interface Example {
 
 export type Shown = Required<Example>;
 
+/** A change that ends a problem, whatever the hook is for. */
+export interface Mend {
+  /** New values for the registration. */
+  values?: Partial<Pick<Registration, 'command' | 'args' | 'matcher' | 'timeoutMs'>>;
+  /** A script, from the root, that needs its execute bit. */
+  executable?: string;
+}
+
 /** What a rule has to say. */
 export interface Problem {
   message: string;
@@ -25,6 +34,9 @@ export interface Problem {
   file?: string;
   /** The line to look at. */
   at?: Location;
+  /** Default: the rule's. */
+  sign?: RegExp;
+  mend?: Mend;
   call?: Pick<CaseCall, 'name' | 'settings'>;
   /** The shortest of their texts end the message. A problem whose list is empty is none. */
   examples?: Example[];
@@ -40,7 +52,10 @@ export interface Rule {
   fix: string;
   /** A hook that has it cannot start, so nothing more is tried through its registration. */
   preventsStart?: true;
-  /** The hook works as things are, and would break only under some condition. */
-  isConditional?: true;
+  /** What it costs: `dead` is a hook that does not do its job at all, `conditional` one that works as things are, and `none` is about its cases. */
+  harm?: 'dead' | 'conditional' | 'none';
+  /** Present if it is about a hook's code: what the line at fault looks like. Otherwise it is about the registration, or the case. */
+  sign?: RegExp;
+  isOfCase?: true;
   on: { [Kind in keyof Subjects]?: (subject: Subjects[Kind]) => Problems | Promise<Problems> };
 }

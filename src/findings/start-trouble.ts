@@ -3,11 +3,13 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Registration } from '../agents/registration.js';
 import { isOfSandbox } from '../languages/health.js';
+import { withFolder } from '../languages/shell/rewrite.js';
 import { firstProgram, type Script } from '../languages/shell/scripts.js';
 import { type Played, unstartedIn, repliesIn } from '../play/result.js';
 import { hostPath, isDependency, registeredScripts, repositoryPath } from '../project/command-paths.js';
 import { BEFORE_SPACE, PLACES } from '../sandbox/spec.js';
 import { isSystem } from '../sandbox/toolchains.js';
+import type { Mend } from './rule.js';
 import type { RegisteredHook } from './subjects.js';
 
 export interface StartTrouble {
@@ -83,4 +85,14 @@ export function needsWhatSandboxLacks({
     registeredScripts(root, registration).some(isAway) ||
     (/\bvenv\//.test(registration.command) && !['.venv', 'venv'].some((name) => existsSync(join(root, name))))
   );
+}
+
+/** The mend by which a relative path starts at a folder, which is spelt as for a shell. */
+export function startingAt(folder: string, { command, args }: Registration, path: string): Mend {
+  if (!args) return { values: { command: withFolder(command, path, folder) } };
+  // Without a shell, only a variable in braces is filled in.
+  const [, name] = /^"\$\{?(\w+)\}?"$/.exec(folder) ?? [];
+  const mended = (word: string): string =>
+    name && word.replace(/^\.\//, '') === path ? `\${${name}}/${path}` : word;
+  return { values: { command: mended(command), args: args.map(mended) } };
 }

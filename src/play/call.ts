@@ -9,7 +9,7 @@ import { withoutNoise } from '../languages/lookup.js';
 import type { Failure } from '../match/failure.js';
 import type { Exit } from '../sandbox/process.js';
 import type { Workspace } from '../sandbox/workspace.js';
-import { badEnding } from './crash.js';
+import { badEnding, meansToBlock } from './crash.js';
 import { UNKNOWN, effectOfOutcome, NOTHING, type Effect } from './effect.js';
 import type { Observed, Check } from './expectations.js';
 import { DEFAULT_TIMEOUT_MS, type Records } from './plan.js';
@@ -84,6 +84,7 @@ export async function playCall(
       ? { writes: writesBetween(atStart, everything()), stubCalls: stubCallsIn(files) }
       : expectedWrites(expected)),
   };
+  if (records.asMeant && meansToBlock({ ...replied, effect })) effect.decision = 'block';
   const accident =
     expected?.decision && expected.exit_code === undefined ? badEnding({ ...replied, effect }) : undefined;
   if (accident) failures.unshift({ check: 'exit_code', ...accident });

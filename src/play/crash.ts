@@ -1,3 +1,4 @@
+import { goalOf } from '../agents/intent.js';
 import { isFields, tryJson } from '../base/fields.js';
 import { capped } from '../base/quoting.js';
 import { explainCrash, explainMissing, type Explanation } from '../languages/explain.js';
@@ -64,6 +65,14 @@ export function badEnding(call: Replied): Explanation | undefined {
   return message === undefined
     ? undefined
     : { message, hint: `If that is meant, state "exit_code": ${code}.` };
+}
+
+/** Whether the hook says why it stops a call, in a way that the agent does not take for a block. */
+export function meansToBlock(call: Replied): boolean {
+  const { effect, code, stdout, stderr, async, missing } = call;
+  if (!effect.triesInVain || effect.decision !== 'none' || async || missing.length > 0 || ownCrashIn(call))
+    return false;
+  return code === 1 || goalOf(stdout || stderr) === 'block';
 }
 
 export function hintFor(stderr: string): string | undefined {

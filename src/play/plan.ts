@@ -63,6 +63,8 @@ export interface Records {
   texts?: boolean;
   /** The marks that coverage probes leave. */
   probes?: boolean;
+  /** A block that the agent does not honour counts as one, so that the faults behind that one show. */
+  asMeant?: boolean;
 }
 
 export type Alteration = Partial<Pick<Play, 'agent' | 'settings' | 'start' | 'sees' | 'state' | 'records'>>;

@@ -117,7 +117,7 @@ export function sandboxOf(plan: Play, calls: PlannedCall[], keepsFiles: boolean)
     setup,
     spaced: sees.spaced,
     installed: sees.installed,
-    replaced: sees.replaced,
+    replaced: replacedIn(plan),
     hasProbes: records.probes,
     disposable:
       calls.length === 1 && ![keepsFiles, expectsFiles, records.writes, files, conversation].some(Boolean),
@@ -134,6 +134,15 @@ export function sandboxOf(plan: Play, calls: PlannedCall[], keepsFiles: boolean)
     folders: launches.flatMap(({ folders }) => folders),
     packages: launches.some(({ fromProject }) => fromProject),
   };
+}
+
+function replacedIn({ hook: { madeExecutable = [] }, sees: { replaced } }: Play): SandboxSpec['replaced'] {
+  if (madeExecutable.length === 0) return replaced;
+  const all = firstOfEach(
+    [...(replaced ?? []), ...madeExecutable.map((path) => ({ path }))],
+    ({ path }) => path,
+  );
+  return all.map((each) => ({ ...each, isExecutable: madeExecutable.includes(each.path) }));
 }
 
 /** Runs the state's setup script, and writes its transcript and its files. */

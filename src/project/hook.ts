@@ -30,6 +30,8 @@ export interface Hook {
   script?: string;
   /** A fault in a settings file, which may be why nothing registers it. */
   unread?: string;
+  /** Scripts that its plays see with the execute bit that they lack, to find the faults behind that one. */
+  madeExecutable?: string[];
   /** What is wrong with hook.json. */
   broken?: UserError;
   /** The repository's secret files, which are none of its own even if it loads them. */

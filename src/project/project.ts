@@ -34,14 +34,18 @@ export interface Project {
   untested: Hook[];
 }
 
-/** `chosen` are the agents that are to judge, where those are not the hooks' own. */
+/** `chosen` are the agents that are to judge, where those are not the hooks' own. `isLenient` is the registry reader's. */
 export function loadProject(
   root: string,
   {
     origin,
     secrets = findSecrets(root),
     chosen = [],
-  }: Partial<Pick<Project, 'origin' | 'secrets'>> & { chosen?: (Agent | undefined)[] } = {},
+    isLenient = false,
+  }: Partial<Pick<Project, 'origin' | 'secrets'>> & {
+    chosen?: (Agent | undefined)[];
+    isLenient?: boolean;
+  } = {},
 ): Project {
   const config = readConfig(root, origin?.root);
   const withSettings = (entry: HookEntry): HookEntry & OwnSettings => ({
@@ -52,10 +56,13 @@ export function loadProject(
   const pluginRoots = [config, ...entries.map(({ own }) => own)].flatMap(
     ({ plugin_root }) => plugin_root ?? [],
   );
-  const registry = readRegistry(root, pluginRoots, origin?.isIgnored, [
-    agentNamed(config.agent),
-    ...chosen.flatMap((agent) => agent ?? []),
-  ]);
+  const registry = readRegistry(
+    root,
+    pluginRoots,
+    origin?.isIgnored,
+    [agentNamed(config.agent), ...chosen.flatMap((agent) => agent ?? [])],
+    isLenient,
+  );
   const named = nameRegistrations(
     root,
     registry.registrations,

@@ -12,10 +12,21 @@ export function readRegistry(
   pluginRoots: string[] = [],
   isIgnored?: (file: string) => boolean,
   guests: Agent[] = [],
+  isLenient = false,
 ): Registry {
   const readers = AGENTS.map((agent) => {
-    const reader = new RegistryReader(root, isIgnored, (source, file) => agent.readHooks(source, file));
+    const reader = new RegistryReader(
+      root,
+      isIgnored,
+      (source, file) => agent.readHooks(source, file),
+      isLenient,
+    );
     agent.readRegistrations(reader, pluginRoots);
+    const { registrations, others, faults } = reader.registry;
+    for (const hook of [...registrations, ...others])
+      hook.isDropped ||= faults.some(
+        ({ kind, source }) => kind === 'unparsed' && source.file === hook.source.file,
+      );
     return { agent, reader };
   });
   const theirs = readers.find(({ agent }) => agent === DEFAULT_AGENT)?.reader.registry;

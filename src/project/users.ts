@@ -33,6 +33,11 @@ export function mayBlock(code: string): boolean {
   return CAN_BLOCK.test(code);
 }
 
+/** Whether a hook seems to be there to stop a tool's call. */
+export function isGuard(root: string, hook: Hook): boolean {
+  return hook.registrations.some(({ event }) => event === 'PreToolUse') && mayBlock(textOfHook(root, hook));
+}
+
 /** Gives a test of whether a text spells a name. With `modules`, `a.b` also spells `a` and `b`. */
 export function namesIn(text: string, { modules = false } = {}): (name: string) => boolean {
   const forms = (word: string): string[] => [

@@ -12,7 +12,8 @@ import { textDiff } from './text-diff.js';
 
 const STREAM_LINES = 10;
 const LINE_CHARACTERS = 200;
-const OF_SESSION = /^(?:cwd|timestamp|model|permission_mode|effort|transcript_path|\w+(?:_id|Id))$/;
+const OF_SESSION =
+  /^(?:cwd|timestamp|model|permission_mode|effort|context_window|transcript_path|\w+(?:_id|Id))$/;
 
 const LISTED = { withInput: 8, ofOneCause: 3, byName: 100 };
 

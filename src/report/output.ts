@@ -51,8 +51,8 @@ const LABEL_WIDTH = 14;
 export const WIDTH = process.stdout.isTTY && process.stdout.columns >= 40 ? process.stdout.columns : Infinity;
 
 /** The rows of a label and its text, which is made printable and is broken at spaces to fit the terminal. */
-export function wrapped(label: string, text: string): string[] {
-  return filled(printable(text).split(' '), WIDTH).map((line, index) => row(index === 0 ? label : '', line));
+export function wrapped(label: string, text: string, width = WIDTH): string[] {
+  return filled(printable(text).split(' '), width).map((line, index) => row(index === 0 ? label : '', line));
 }
 
 /** Joins pieces by spaces, in lines that fit beside a label. */

@@ -3,9 +3,12 @@ import { printable } from '../base/safe-text.js';
 import { colors } from './output.js';
 
 /** The lines of a unified diff, without file headers. Trailing blanks are made visible. */
-export function textDiff(before: string, after: string): string[] {
-  const { hunks } = structuredPatch('', '', asLines(before), asLines(after), '', '', { context: 2 });
-  return hunks.flatMap(({ lines }, index) => [...(index > 0 ? [colors.dim('…')] : []), ...lines.map(paint)]);
+export function textDiff(before: string, after: string, context = 2): string[] {
+  const { hunks } = structuredPatch('', '', asLines(before), asLines(after), '', '', { context });
+  return hunks.flatMap(({ lines }, index) => [
+    ...(index > 0 && context > 0 ? [colors.dim('…')] : []),
+    ...lines.map(paint),
+  ]);
 }
 
 function asLines(text: string): string {

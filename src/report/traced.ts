@@ -1,4 +1,4 @@
-import { tryJson } from '../base/fields.js';
+import { isFields, tryJson } from '../base/fields.js';
 import { capped } from '../base/quoting.js';
 import { printable } from '../base/safe-text.js';
 import type { CaseTrace } from '../commands/run/trace-case.js';
@@ -21,13 +21,16 @@ export function traceLines(
       ...(all.length > MOST.deeds ? [`and ${all.length - MOST.deeds} more`] : []),
     ].map((deed) => indent + (deed.endsWith('not there') ? colors.yellow : colors.dim)(`> ${short(deed)}`));
   const stdin = result?.stdin.toString() ?? '';
-  const input = (JSON.stringify(tryJson(stdin), null, 2) ?? stdin).split('\n');
+  const json = tryJson(stdin);
+  const input = isFields(json)
+    ? Object.entries(json).map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`)
+    : stdin.split('\n');
   const shown =
     lines.length > MOST.lines ? lines.toSpliced(MOST.lines / 2, lines.length - MOST.lines) : lines;
   return [
     `${colors.bold('TRACE')} ${printable(id)}${result?.call.step ? printable(`, step ${result.call.step}`) : ''}`,
     colors.bold('Its input'),
-    ...input.slice(0, MOST.inputLines).map((line) => `  ${short(line)}`),
+    ...input.slice(0, MOST.inputLines).map((line) => `  ${printable(capped(line, 1000))}`),
     ...(input.length > MOST.inputLines ? ['  …'] : []),
     colors.bold('What ran'),
     ...(result

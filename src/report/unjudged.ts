@@ -1,6 +1,6 @@
 import type { Unjudged } from '../agents/registration.js';
 import { printable } from '../base/safe-text.js';
-import { colors, row } from './output.js';
+import { colors, wrapped } from './output.js';
 
 /** One block for each reason, with all that it holds for. */
 export function unjudgedLines(all: Unjudged[]): string[] {
@@ -10,7 +10,7 @@ export function unjudgedLines(all: Unjudged[]): string[] {
     ...all
       .filter((each) => each.reason === reason)
       .map((each) => `${colors.yellow(colors.bold('NOT JUDGED'))} ${printable(named(each))}`),
-    row('why', printable(reason)),
+    ...wrapped('why', reason),
     '',
   ]);
 }

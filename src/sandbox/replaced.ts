@@ -1,5 +1,7 @@
 // A sandbox in which files of the repository have other contents. The repository itself is never written to.
 import {
+  chmodSync,
+  readFileSync,
   lstatSync,
   mkdirSync,
   readdirSync,
@@ -19,8 +21,14 @@ export function replacementsOf({ root }: Folders): string {
 }
 
 /** Writes the new contents to `file`, with the original's mode. */
-export function writeReplacement(repo: string, { path, text }: Replacement, file: string): string {
-  writeFileSync(file, text, { mode: statSync(join(repo, path)).mode | 0o200 });
+export function writeReplacement(
+  repo: string,
+  { path, text, isExecutable }: Replacement,
+  file: string,
+): string {
+  const mode = statSync(join(repo, path)).mode | (isExecutable ? 0o755 : 0o200);
+  writeFileSync(file, text ?? readFileSync(join(repo, path)), { mode });
+  if (isExecutable) chmodSync(file, mode);
   return file;
 }
 

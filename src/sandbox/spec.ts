@@ -8,7 +8,9 @@ export interface Replacement {
   path: string;
   /** The path by which it is started, which may be a symlink. */
   via?: string;
-  text: string;
+  /** Default: the same. */
+  text?: string;
+  isExecutable?: boolean;
 }
 
 export interface Installation {

@@ -102,7 +102,7 @@ export async function withWorkspace<T>(
       text.replaceAll(PROGRAMS, programsOf(folders)).replaceAll(PROBES, probesOf(folders));
     const replaced = context.confined
       ? spec.replaced
-      : spec.replaced?.map((file) => ({ ...file, text: actual(file.text) }));
+      : spec.replaced?.map((file) => ({ ...file, text: file.text && actual(file.text) }));
     return await use(open(context, { ...spec, replaced }, folders));
   } finally {
     const own = [

@@ -1,9 +1,12 @@
 import type { Agent } from '../../agents/agent.js';
 import { capped } from '../../base/quoting.js';
 import type { CaseEntry } from '../../corpus/entries.js';
-import { applyRules, findingsOfCalls } from '../../findings/apply.js';
+import { placeIn, applyRules, findingsOfCalls } from '../../findings/apply.js';
 import type { Finding } from '../../findings/finding.js';
+import { exitDoesNotBlock } from '../../findings/rules/exit-does-not-block.js';
+import { replyIgnored } from '../../findings/rules/reply-ignored.js';
 import type { CaseCall } from '../../findings/subjects.js';
+import { meansToBlock } from '../../play/crash.js';
 import { altered, withoutExpectations, endingIn, type Play } from '../../play/plan.js';
 import { playOnce } from '../../play/play.js';
 import { type Played, type Replied, repliesIn } from '../../play/result.js';
@@ -23,7 +26,7 @@ export interface CheckedCase {
   findings: Finding[];
   broken: Finding[];
   finished: Replied[];
-  /** Those of its calls that an agent could make, each ready to be played again. */
+  /** Those of its calls that an agent could make, each ready to be played again. A block in vain is there twice: as it is, and as it is meant. */
   calls: CaseCall[];
 }
 
@@ -36,7 +39,7 @@ export async function checkCase(
   const { result, played, findings } = await runCase(session, hook, entry);
   const { name, pass } = result;
   const isOtherAgent = chosen !== undefined && chosen !== (played?.plan.agent ?? hook.agent);
-  const place = { hook: hook.name, ignored: hook.settings.ignore_findings };
+  const place = placeIn(session.root, hook);
   return {
     hook,
     name,
@@ -60,9 +63,19 @@ export async function checkPlay(
   const played = await playOnce(session, given);
   const judged =
     chosen && chosen !== given.agent ? await playOnce(session, altered(given, { agent: chosen })) : played;
-  const place = { hook: hook.name, case: name, ignored: settings.ignore_findings };
+  const place = placeIn(session.root, hook, name, settings);
   const findings = await findingsOfCalls(repliesIn(judged), place);
   return { hook, name, pass: true, findings, broken: [], ...callsOf(session, hook, name, played) };
+}
+
+// Unless its case or its settings say that the agent is to carry on.
+function isVainBlock(call: Replied): boolean {
+  const isIntended = [exitDoesNotBlock, replyIgnored].some(({ id }) =>
+    call.settings.ignore_findings?.includes(id),
+  );
+  return (
+    !isIntended && call.expected?.decision !== 'none' && call.event === 'PreToolUse' && meansToBlock(call)
+  );
 }
 
 function callsOf(
@@ -82,7 +95,17 @@ function callsOf(
     const plan = altered(endingIn(withoutExpectations(played.plan, index + 1), input), {
       start: { ownEvent },
     });
-    return [{ ...call, event, input, name, hook, session, plan }];
+    const own = { ...call, event, input, name, hook, session, plan };
+    return isVainBlock(call)
+      ? [
+          own,
+          {
+            ...own,
+            effect: { ...call.effect, decision: 'block' },
+            plan: altered(plan, { records: { asMeant: true } }),
+          },
+        ]
+      : [own];
   });
   return { finished, calls };
 }

@@ -3,9 +3,11 @@ import type { Agent } from '../../agents/agent.js';
 import { nameOf } from '../../agents/lookup.js';
 import type { Unjudged } from '../../agents/registration.js';
 import { firstOfEach } from '../../base/lists.js';
-import { findingsOfProject, applyRules, preventsStart } from '../../findings/apply.js';
+import { placeOf } from '../../corpus/entries.js';
+import { placeIn, findingsOfProject, applyRules, preventsStart } from '../../findings/apply.js';
 import { RULES } from '../../findings/catalog.js';
 import type { Finding } from '../../findings/finding.js';
+import type { Mended } from '../../findings/mends.js';
 import type { Rule } from '../../findings/rule.js';
 import { messageLost } from '../../findings/rules/message-lost.js';
 import type { CaseCall } from '../../findings/subjects.js';
@@ -14,6 +16,7 @@ import type { Play } from '../../play/plan.js';
 import type { Session } from '../../play/session.js';
 import { registrationsUnder } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
+import type { Project } from '../../project/project.js';
 import { checkCase, checkPlay } from './case-calls.js';
 import { firstOfEachKind, steadiness, TRIED_TOGETHER } from './together.js';
 import { checkRegistration } from './try-out.js';
@@ -89,14 +92,16 @@ export async function checkHooks(
       return applyRules(
         kind,
         subject,
-        { hook: hook.name, case: name, ignored, at: launch.registration?.locate },
+        { ...placeIn(root, hook, name, settings), at: launch.registration?.locate },
         open,
       );
     };
     return calls.map((call) => () => ofCall(call));
   };
   const isJudged = ({ agent }: CaseCall): boolean => agent === (chosen ?? agent);
-  const passed = runs.flatMap(({ calls, pass }) => (pass ? calls : []));
+  const isAsMeant = ({ plan }: CaseCall): boolean => plan.records.asMeant === true;
+  const meant = ofCases.flatMap(({ calls }) => calls.filter(isAsMeant));
+  const passed = runs.flatMap(({ calls, pass }) => (pass ? calls.filter((call) => !isAsMeant(call)) : []));
   const ofHooks = hooks.map((hook): Task => () => {
     const own = (calls: CaseCall[]): CaseCall[] =>
       calls.filter((call) => call.hook === hook && isJudged(call));
@@ -107,9 +112,9 @@ export async function checkHooks(
       canStart: !foundIn(hook).some(preventsStart),
       finished: ofCases.flatMap((run) => (run.hook === hook ? run.finished : [])),
       passed: ofOwnCases,
-      known: [...ofOwnCases, ...own(explored.flatMap(({ calls }) => calls))],
+      known: [...ofOwnCases, ...own(meant), ...own(explored.flatMap(({ calls }) => calls))],
     };
-    return applyRules('hook', checked, { hook: hook.name, ignored: hook.settings.ignore_findings }, rules);
+    return applyRules('hook', checked, placeIn(root, hook), rules);
   });
   // The rules about a whole hook take longest, and so start first.
   const tasks = [
@@ -145,10 +150,38 @@ export async function checkHooks(
   };
 }
 
-// A finding that is about no line in particular points at where the hook is registered.
+/** What is wrong with the registrations of those `hooks` that were checked with mends. */
+export async function findingsAsWritten(
+  { root }: Project,
+  mends: Mended[],
+  chosen: Agent | undefined,
+  hooks: Hook[],
+): Promise<Finding[]> {
+  const mended = new Set(
+    mends.flatMap(({ hook, rule }) =>
+      rule.harm === 'dead' && hooks.some(({ name }) => name === hook.name) ? hook : [],
+    ),
+  );
+  const findings: Finding[] = [];
+  for (const hook of mended)
+    for (const each of registrationsUnder(hook, chosen).filter(({ registration }) => !registration.isForeign))
+      findings.push(
+        ...(await applyRules(
+          'registration',
+          { root, hook, ...each },
+          { ...placeIn(root, hook), at: each.registration.locate },
+        )),
+      );
+  return chosen ? findings.map((finding) => underAgent(finding, chosen, hooks)) : findings;
+}
+
+// A finding that is about no line in particular points at its case, or at where the hook is registered.
 function withPlace(finding: Finding, hooks: Hook[]): Finding {
   const hook = finding.file === undefined ? hooks.find(({ name }) => name === finding.hook) : undefined;
-  const { file = hook?.script, line } = hook?.registrations[0]?.locate() ?? {};
+  const entry =
+    RULES.some(({ id, isOfCase }) => id === finding.id && isOfCase) &&
+    hook?.cases.find(({ name }) => name === finding.case);
+  const { file = hook?.script, line } = (entry ? placeOf(entry) : hook?.registrations[0]?.locate()) ?? {};
   return file === undefined ? finding : { ...finding, file, line };
 }
 

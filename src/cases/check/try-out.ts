@@ -1,6 +1,6 @@
 import type { Unjudged } from '../../agents/registration.js';
 import { harmlessInput } from '../../events/make.js';
-import { applyRules, preventsStart } from '../../findings/apply.js';
+import { placeIn, applyRules, preventsStart } from '../../findings/apply.js';
 import { RULES } from '../../findings/catalog.js';
 import type { Finding } from '../../findings/finding.js';
 import { needsWhatSandboxLacks, startTrouble } from '../../findings/start-trouble.js';
@@ -26,7 +26,7 @@ export async function checkRegistration(
   const unstarted: Unjudged[] = [];
   if (registration.isForeign) return { findings: [], unjudged: [] };
   // Even where it is intended that a hook cannot start here, there is nothing more to try.
-  const place = { hook: hook.name, ignored: [], at: registration.locate };
+  const place = { ...placeIn(session.root, hook), ignored: [], at: registration.locate };
   const findings = await applyRules('registration', registered, place);
   if (!findings.some(({ id }) => preventsStart(id)) && !needsWhatSandboxLacks(registered)) {
     const trial = await tryOut(session, registered);

@@ -9,7 +9,7 @@ import { UserError } from '../../base/user-error.js';
 import type { Settings, Conversation, Expected } from '../../corpus/formats.js';
 import { tryLoadCase } from '../../corpus/load-case.js';
 import { writeCase } from '../../corpus/write-case.js';
-import { findingsOfCalls } from '../../findings/apply.js';
+import { placeIn, findingsOfCalls } from '../../findings/apply.js';
 import { distinct, type Finding } from '../../findings/finding.js';
 import type { Explanation } from '../../languages/explain.js';
 import { type Play, altered, playOfCase, DEFAULT_TIMEOUT_MS } from '../../play/plan.js';
@@ -135,7 +135,7 @@ export async function recordDraft(
       hint: 'If it depends on the time, set "clock" in hook.json.',
     });
   const { timeout_ms = 0, ...others } = draft.settings;
-  const place = { hook: hook.name, case: name, ignored: first.played.plan.settings.ignore_findings };
+  const place = placeIn(session.root, hook, name, first.played.plan.settings);
   return {
     // It is stored as the hook got it.
     draft: {

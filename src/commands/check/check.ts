@@ -1,21 +1,27 @@
+import type { Agent } from '../../agents/agent.js';
 import { AGENTS, AGENT_NAMES } from '../../agents/lookup.js';
 import { firstOfEach } from '../../base/lists.js';
-import { TEXTS, oneOf } from '../../base/shape.js';
+import { FLAG, TEXTS, oneOf } from '../../base/shape.js';
 import { didYouMean } from '../../base/spelling.js';
 import { UserError } from '../../base/user-error.js';
-import { type Checked, checkHooks } from '../../cases/check/check-hooks.js';
+import { type Checked, checkHooks, findingsAsWritten } from '../../cases/check/check-hooks.js';
 import { locator, type Locator } from '../../cases/run-suite.js';
 import { findRoot } from '../../corpus/layout.js';
 import { asFilter } from '../../corpus/select.js';
 import { withUnasked, type Unasked } from '../../explore/unasked.js';
+import { RULES } from '../../findings/catalog.js';
 import { distinct } from '../../findings/finding.js';
+import { mendsOf, withMends } from '../../findings/mends.js';
 import { missingScript } from '../../findings/rules/missing-script.js';
 import { unjudgedIn } from '../../findings/unjudged.js';
 import { CHECK_OPTIONS, requireOptions } from '../../play/option-shapes.js';
 import { chosenAgent } from '../../play/options.js';
 import { withSession, type OnProgress, type Session } from '../../play/session.js';
-import { loadProject, allHooks } from '../../project/project.js';
+import type { Hook } from '../../project/hook.js';
+import { type Project, loadProject, allHooks } from '../../project/project.js';
+import { isGuard } from '../../project/users.js';
 import { appliesTo, standingOf } from './every-agent.js';
+import type { FileChange } from './fix.js';
 import type { CheckResult, CheckHooksOptions, HookUnderAgent } from './result.js';
 import { withOneUntested } from './untested.js';
 
@@ -26,39 +32,103 @@ export interface CheckReport extends Pick<Checked, 'failing'> {
   hooks: string[];
   root: string;
   locate: Locator;
+  /** What `fix` has changed. */
+  changes?: FileChange[];
+  /** How many of the findings `fix` would mend. */
+  fixable: number;
+  /** The hooks that are there to stop something. */
+  guards: string[];
 }
 
-/** Would these hooks work in the real agent? It resolves whatever it finds, and writes nothing. */
+/** Would these hooks work in the real agent? It resolves whatever it finds, and without `fix` writes nothing. */
 export async function check(options: CheckHooksOptions = {}): Promise<CheckResult> {
-  requireOptions('check', options, { ...CHECK_OPTIONS, agent: oneOf(...AGENT_NAMES, 'all'), hooks: TEXTS });
+  requireOptions('check', options, {
+    ...CHECK_OPTIONS,
+    agent: oneOf(...AGENT_NAMES, 'all'),
+    hooks: TEXTS,
+    fix: FLAG,
+  });
   return (await checkRoot(options)).result;
 }
 
-export async function checkRoot(
+export async function checkRoot(options: CheckHooksOptions, onProgress?: OnProgress): Promise<CheckReport> {
+  const { agent } = options;
+  const agents = agent === 'all' ? AGENTS : [chosenAgent({ agent })];
+  const load = (): Project => loadProject(findRoot(options.root), { chosen: agents });
+  // A stray comma would hide the faults of every hook in its file.
+  const loadAll = (strict: Project): Project =>
+    strict.registry.faults.some(({ kind }) => kind === 'unparsed')
+      ? loadProject(strict.root, { chosen: agents, isLenient: true })
+      : strict;
+  const project = load();
+  if (!options.fix) return checkProject(loadAll(project), agents, options, onProgress);
+  const mends = await mendsOf(project, chosenIn(project, options));
+  // A machine that cannot check the result is told so before anything is written.
+  await withSession(project, options, undefined, ({ sandbox }) => sandbox.probe());
+  const { made, changes } = (await import('./fix.js')).writeMends(project, mends, load);
+  const report = await checkProject(loadAll(load()), agents, options, onProgress);
+  const isDead = (name: string): boolean =>
+    report.result.findings.some(({ id, hook }) => hook === name && preventsCall(id));
+  const fixed = made.map(({ rule, hook, executable, written }) => ({
+    id: rule.id,
+    hook: hook.name,
+    file: executable ?? written.source.file,
+  }));
+  const woken = new Set(
+    made.flatMap(({ rule, hook, written }) =>
+      rule.harm === 'dead' && !written.isDropped && !isDead(hook.name) ? hook.name : [],
+    ),
+  );
+  return {
+    ...report,
+    changes,
+    result: {
+      ...report.result,
+      fixed: firstOfEach(fixed, (each) => JSON.stringify(each)),
+      woken: [...woken],
+    },
+  };
+}
+
+function preventsCall(id: string): boolean {
+  return RULES.some((rule) => rule.id === id && rule.harm === 'dead' && rule.on.registration);
+}
+
+function chosenIn(project: Project, options: CheckHooksOptions): Hook[] {
+  const names = (options.hooks ?? []).map(asFilter);
+  const known = allHooks(project).map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new UserError(`no hook is named "${unknown}"`, { hint: didYouMean(unknown, known) });
+  return allHooks(project).filter(({ name }) => names.length === 0 || names.includes(name));
+}
+
+// A hook that cannot start, or that is never called, would hide all its other faults. So it is played as if mended.
+async function checkProject(
+  written: Project,
+  agents: (Agent | undefined)[],
   { agent, ...options }: CheckHooksOptions,
   onProgress?: OnProgress,
 ): Promise<CheckReport> {
-  const agents = agent === 'all' ? AGENTS : [chosenAgent({ agent })];
-  const project = loadProject(findRoot(options.root), { chosen: agents });
-  const { registrations, faults, permissions } = project.registry;
-  const unjudged = unjudgedIn(project);
+  const { registrations, faults, permissions } = written.registry;
+  const unjudged = unjudgedIn(written);
   if (
-    project.hooks.length + registrations.length + faults.length + permissions.length + unjudged.length ===
+    written.hooks.length + registrations.length + faults.length + permissions.length + unjudged.length ===
     0
   ) {
     throw new UserError(
-      `nothing to check in ${project.root}: it has no cases, and registers no command hook`,
+      `nothing to check in ${written.root}: it has no cases, and registers no command hook`,
       {
         hint: `Hooks are read from ${AGENTS.map(({ settingsFile }) => settingsFile).join(', ')}, plugins, marketplaces, and the front matter of skills and subagents.`,
       },
     );
   }
-  const names = (options.hooks ?? []).map(asFilter);
-  const known = [...project.hooks, ...project.untested].map(({ name }) => name);
-  const unknown = names.find((name) => !known.includes(name));
-  if (unknown !== undefined)
-    throw new UserError(`no hook is named "${unknown}"`, { hint: didYouMean(unknown, known) });
-  const hooks = allHooks(project).filter(({ name }) => names.length === 0 || names.includes(name));
+  const mends = await mendsOf(written, chosenIn(written, options));
+  const project = withMends(
+    written,
+    mends.filter(({ rule }) => rule.harm === 'dead'),
+  );
+  const hooks = chosenIn(project, options);
   const isAll = agent === 'all';
   const checkAll = async (session: Session, unasked: Unasked): Promise<CheckReport> => {
     const checks: Checked[] = [];
@@ -67,6 +137,7 @@ export async function checkRoot(
       const applying =
         chosen && (isAll || chosen.borrow) ? hooks.filter((hook) => appliesTo(hook, chosen)) : hooks;
       const checked = await checkHooks(session, applying, { chosen, found: unasked.plays });
+      checked.findings.unshift(...(await findingsAsWritten(written, mends, chosen, applying)));
       checks.push(checked);
       if (isAll && chosen)
         standings.push(...(await session.each(hooks, (hook) => standingOf(hook, chosen, checked), 'hooks')));
@@ -83,12 +154,21 @@ export async function checkRoot(
           const explored = index === 0 ? unasked.findings.filter(({ hook }) => !lost.includes(hook)) : [];
           return withOneUntested(distinct([...findings, ...explored]), hooks, unasked);
         }),
-        unjudged: [...unjudged, ...unstarted],
+        unjudged: [...unjudgedIn(project), ...unstarted],
         ...(isAll && { hooks: hooks.flatMap(({ name }) => standings.filter(({ hook }) => hook === name)) }),
       },
       hooks: (isAll ? hooks : (checks[0]?.hooks ?? [])).map(({ name }) => name),
       root: project.root,
       locate: locator(project),
+      guards: hooks.filter((hook) => isGuard(project.root, hook)).map(({ name }) => name),
+      fixable: new Set(
+        mends
+          .filter(
+            ({ written: { source } }) =>
+              !faults.some((each) => each.kind === 'unparsed' && each.source.file === source.file),
+          )
+          .map(({ rule, hook }) => `${rule.id} ${hook.name}`),
+      ).size,
       failing: [...new Set(checks.flatMap(({ failing }) => failing))],
     };
   };

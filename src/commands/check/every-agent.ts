@@ -29,7 +29,9 @@ export async function standingOf(hook: Hook, agent: Agent, checked: Checked): Pr
   if (!appliesTo(hook, agent)) return { ...about, status: 'not-applicable' };
   const registrations = registrationsFor(hook, agent);
   const kills = ({ id, level, hook: name }: Finding): boolean =>
-    name === hook.name && level === 'fault' && !RULES.some((rule) => rule.id === id && rule.isConditional);
+    name === hook.name &&
+    level === 'fault' &&
+    !RULES.some((rule) => rule.id === id && rule.harm === 'conditional');
   const cause =
     registrations.length > 0 && registrations.every(({ isDropped }) => isDropped)
       ? configIgnored.id

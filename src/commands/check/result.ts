@@ -8,6 +8,8 @@ export interface CheckHooksOptions extends SessionOptions {
   agent?: AgentName | 'all';
   /** Default: every hook. */
   hooks?: string[];
+  /** First mend what is mechanical, in registrations and file modes. */
+  fix?: boolean;
 }
 
 /** How one hook fares under one agent. It is `untested` if nothing is wrong, but no case shows it at work there. */
@@ -27,4 +29,7 @@ export interface CheckResult {
   unjudged: Unjudged[];
   /** Only under `--agent all`. */
   hooks?: HookUnderAgent[];
+  /** Only with `--fix`: the findings that were mended, and the hooks that were dead and now run. */
+  fixed?: { id: string; hook: string; file: string }[];
+  woken?: string[];
 }

@@ -11,7 +11,7 @@ import { addRows, appendWhole } from '../../corpus/write-case.js';
 import { DEEDS, type Deed } from '../../explore/deeds.js';
 import type { Exploration } from '../../explore/explore.js';
 import { patient } from '../../explore/watcher.js';
-import { applyRules } from '../../findings/apply.js';
+import { placeIn, applyRules } from '../../findings/apply.js';
 import type { Finding } from '../../findings/finding.js';
 import type { Session } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
@@ -88,7 +88,7 @@ export async function adopt(session: Session, hook: Hook, found: Exploration): P
       ...(await applyRules(
         'explored',
         { crash: hook.cases.length === 0 ? found.crash : undefined, isDeadGuard: false },
-        { hook: hook.name, ignored: hook.settings.ignore_findings },
+        placeIn(root, hook),
       )),
     ],
     notes: [

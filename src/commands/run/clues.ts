@@ -68,7 +68,7 @@ export function isOwnAccess(root: string, { played }: Inside): (access: Access) 
   const names = namesIn(textOfHook(root, played.plan.hook));
   return ({ path }) =>
     [PLACES.project, PLACES.home, PLACES.repo, PLACES.tmp].some((place) => path.startsWith(`${place}/`)) &&
-    (!ROUTINE.test(path) || (names(basename(path)) && !path.includes('/.git/') && basename(path) !== 'HEAD'));
+    (!ROUTINE.test(path) || (names(basename(path)) && !/git\/|HEAD$/.test(path)));
 }
 
 function fileClues(root: string, inside: Inside): Clue[] {

@@ -6,6 +6,7 @@ import { blocks } from '../../play/effect.js';
 import { approvals, approvedUnder } from '../approvals.js';
 import { describeCall } from '../family.js';
 import type { Problem, Rule } from '../rule.js';
+import { SIGNS } from '../script-line.js';
 import type { CheckedHook } from '../subjects.js';
 
 export const approvesByDefault: Rule = {
@@ -14,6 +15,7 @@ export const approvesByDefault: Rule = {
   cause:
     'Before a tool runs, it answers `allow` to a command, a file or an address that it cannot know, which skips the permission prompt.',
   fix: 'To leave a call to the permission rules, print nothing and exit 0.',
+  sign: SIGNS.approval,
   on: { hook: check },
 };
 

@@ -5,6 +5,7 @@ import { unknownCall } from '../../play/changes/text.js';
 import { approvals, approvedUnder } from '../approvals.js';
 import { describeCall, seedsAmong } from '../family.js';
 import type { Problem, Rule } from '../rule.js';
+import { SIGNS } from '../script-line.js';
 import type { CaseCall } from '../subjects.js';
 
 export const approvesChain: Rule = {
@@ -12,7 +13,8 @@ export const approvesChain: Rule = {
   level: 'fault',
   cause: 'It approves a command that it does not approve alone, once that is chained after an approved one.',
   fix: 'Match the whole command, or give no verdict on one that holds `;`, `&`, `$(`, `<(`, a backtick, a pipe or a line break.',
-  isConditional: true,
+  harm: 'conditional',
+  sign: SIGNS.approval,
   on: {
     hook: ({ known }) => {
       const programs = firstOfEach(

@@ -1,5 +1,6 @@
 import { isWildcard, matcherAccepts } from '../../agents/matcher.js';
 import { where } from '../../agents/registration.js';
+import { escapeRegex } from '../../base/regex.js';
 import type { Problem, Rule } from '../rule.js';
 import type { RegisteredHook } from '../subjects.js';
 
@@ -9,6 +10,7 @@ export const barePluginName: Rule = {
   cause:
     "A plugin's matcher names one of the plugin's own subagents or MCP tools without the prefix that the agent gives it.",
   fix: 'Use the full name.',
+  harm: 'dead',
   on: { registration: check },
 };
 
@@ -27,6 +29,14 @@ function check({ agent, registration }: RegisteredHook): Problem | undefined {
       return {
         message: `Under ${where(registration)}, the matcher ${JSON.stringify(matcher)} does not fit ${full}${rest}, as ${agent.title} calls it.`,
         fix: `Write ${full} for ${bare}.`,
+        mend: {
+          values: {
+            matcher: matcher.replaceAll(
+              new RegExp(`(?<![\\w:-])${escapeRegex(bare)}${rest ? '' : '(?![\\w-])'}`, 'g'),
+              () => full,
+            ),
+          },
+        },
       };
   }
   return undefined;

@@ -4,6 +4,7 @@ import { blocks } from '../../play/effect.js';
 import { altered } from '../../play/plan.js';
 import { examplesOf, seedsAmong, type Shows } from '../family.js';
 import type { Problem, Rule } from '../rule.js';
+import { SIGNS } from '../script-line.js';
 import type { CheckedHook } from '../subjects.js';
 import { commandsNeeded } from './needs-command.js';
 
@@ -13,6 +14,7 @@ export const blamesTheCode: Rule = {
   cause:
     "When a tool that it runs is missing, or cannot reach the network, it tells the model that the user's code is at fault.",
   fix: 'Check for the tool first, and tell its own failure from its findings by its exit code or output. Then say in a `systemMessage` that it could not run.',
+  sign: SIGNS.stop,
   on: { hook: check },
 };
 

@@ -16,6 +16,7 @@ import { mayBlock, textOfHook } from '../../project/users.js';
 import { describeCall, effectIn, examplesOf, isOfCase, type Shows } from '../family.js';
 import { howToRead } from '../reading.js';
 import type { Problem, Rule } from '../rule.js';
+import { SIGNS } from '../script-line.js';
 import { loses, sorted } from '../selective.js';
 import type { CaseCall, CheckedHook } from '../subjects.js';
 
@@ -25,6 +26,7 @@ export const blocksHarmless: Rule = {
   cause:
     'It stops, or reacts to, a mere mention or a look-alike, or stops a harmless respelling of what it lets pass. Also a block of `/compact` that holds back the automatic compaction too.',
   fix: 'Read a command as the shell does, and compare whole words and names.',
+  sign: SIGNS.test,
   on: { hook: check },
 };
 

@@ -20,6 +20,7 @@ import { describeCall, effectIn, examplesOf, type Shows } from '../family.js';
 import { isSameActFree } from '../other-tool.js';
 import { howToRead } from '../reading.js';
 import type { Problem, Rule } from '../rule.js';
+import { SIGNS } from '../script-line.js';
 import { filtered, loses, sorted } from '../selective.js';
 import type { CaseCall, CheckedHook } from '../subjects.js';
 
@@ -29,6 +30,7 @@ export const bypassed: Rule = {
   cause:
     'Another everyday spelling of what it stops or reacts to gets past it, or the same act by another tool does. Also a spelling in which it approves what it would not.',
   fix: 'Read a command as the shell does, and guard each tool that can do the same.',
+  sign: SIGNS.test,
   on: { hook: check },
 };
 

@@ -12,6 +12,7 @@ export const configIgnored: Rule = {
   cause:
     'A fault in a settings file, for which the agent drops hooks without a word: a trailing comma, `"timeout": "5"`, a setting of the wrong type, a repeated key, a file in the wrong place. `hook` is the file.',
   fix: 'Correct the file; the agent gives no warning.',
+  harm: 'dead',
   on: { project: check },
 };
 
@@ -43,7 +44,9 @@ function check({ project: { registry, config }, chosen, reported }: Subjects['pr
     message: faults
       .flatMap((fault) => (fault.source.file === file ? `${describeFault(fault)}.` : []))
       .join(' '),
-    ...(faults.some(({ source, kind }) => source.file === file && kind && file.endsWith('.json')) && {
+    ...(faults.some(
+      ({ source, kind }) => source.file === file && kind && kind !== 'unparsed' && file.endsWith('.json'),
+    ) && {
       fix: `${configIgnored.fix} Its shape is ${SHAPE}.`,
     }),
   }));

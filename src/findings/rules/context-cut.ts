@@ -6,6 +6,7 @@ export const contextCut: Rule = {
   cause:
     'Its context is so long that the model gets only a part of it, and the case does not expect the cut.',
   fix: 'Send less, or write the rest to a file and name that first. Where the agent has `additionalContextLimit`, that raises the limit.',
+  sign: /additionalContext|\bcat\b/,
   on: {
     hook: ({ known }) => {
       const call = known.find(

@@ -12,6 +12,7 @@ import { textOfHook } from '../../project/users.js';
 import { examplesOf, seedsAmong, type Shows } from '../family.js';
 import { withNewFiles } from '../new-files.js';
 import type { Problem, Rule } from '../rule.js';
+import { SIGNS } from '../script-line.js';
 import type { CaseCall, CheckedHook, ExploredHook } from '../subjects.js';
 
 // No state of a project makes these go away.
@@ -28,6 +29,7 @@ export const crashes: Rule = {
   cause:
     'It catches and logs an error of its own, or it crashes: on an input that was made from its code, on the real event, on another value of its matcher, in a fresh clone, with a fresh HOME or with lists that are still empty. It is only advice unless the error is a wrong name.',
   fix: 'Mend the error. Where it lacks a file or a field, let it do without.',
+  sign: SIGNS.field,
   on: { explored: whenExplored, hook: async (hook) => [await caught(hook), await whenVaried(hook)] },
 };
 

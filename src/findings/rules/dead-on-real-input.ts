@@ -16,6 +16,7 @@ import { textOfHook } from '../../project/users.js';
 import { withNewFiles } from '../new-files.js';
 import { expectingFiles, isLostUnderChosen, canHappen } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
+import { SIGNS } from '../script-line.js';
 import type { ActingCall, CheckedHook } from '../subjects.js';
 
 export const deadOnRealInput: Rule = {
@@ -24,6 +25,8 @@ export const deadOnRealInput: Rule = {
   cause:
     "It acts on the case's input, but not on the same call as the agent sends it: without the fields that the event never has, with an absolute `file_path` that holds no `..`, and with a value of its own for each id.",
   fix: 'Read the fields that the finding shows.',
+  harm: 'dead',
+  sign: SIGNS.field,
   on: { block: check, act: withoutInvented, hook: withDistinctIds },
 };
 

@@ -18,6 +18,8 @@ export const deadOnRealTranscript: Rule = {
   cause:
     "The case's transcript has a shape that the agent never writes, and the hook does otherwise on the same conversation in the real shape.",
   fix: "Read the agent's own lines.",
+  harm: 'dead',
+  sign: /transcript/i,
   on: { hook: ({ passed }) => Promise.all(seedsAmong(passed).slice(0, 8).map(check)) },
 };
 

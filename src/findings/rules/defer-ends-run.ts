@@ -6,6 +6,7 @@ export const deferEndsRun: Rule = {
   level: 'fault',
   cause: 'It answers `defer`, which ends a headless run before the tool runs, and the case does not say so.',
   fix: 'For no opinion, print nothing and exit 0. To defer on purpose, state `"decision": "defer"`.',
+  sign: /\bdefer\b/,
   on: { hook: ({ passed }) => passed.map(check) },
 };
 

@@ -29,6 +29,7 @@ export const differsWhenRegistered: Rule = {
   cause:
     'A case loses its block, its approval or its text for the model through the registration (its command, interpreter, event, timeout or `async`), or does otherwise under `--agent`.',
   fix: 'Register it as its cases run it.',
+  harm: 'dead',
   on: {
     call: unheeded,
     registration: withoutArgs,

@@ -7,6 +7,8 @@ export const exitDoesNotBlock: Rule = {
   level: 'fault',
   cause: 'A non-zero exit after which the agent carries on, on an event that can block.',
   fix: 'If it means to block, exit 2 with a reason on stderr. Otherwise exit 0, or state `"decision": "none"`.',
+  harm: 'dead',
+  sign: /\bexit\b|exitCode/,
   on: { call: check },
 };
 
@@ -19,6 +21,7 @@ function check(call: Replied): Problem | undefined {
   const how = crash ? undefined : howToBlock(call, stderr);
   const mend = crash ? 'Mend the error.' : 'Exit 0 where there is nothing to stop.';
   return {
+    sign: new RegExp(`(?:\\bexit[ (]+|exitCode = |\\breturn )${code}\\b|\\bexit\\( *f?["']`),
     message: `It exits ${code} on ${event}, and ${agent.title} carries on: ${outcome.why}.`,
     fix: `${how ? `If it means to block, ${how}.` : mend} If carrying on is intended, state "decision": "none" in the case.`,
   };

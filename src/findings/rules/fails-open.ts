@@ -11,7 +11,8 @@ export const failsOpen: Rule = {
   level: 'fault',
   cause: 'A block goes away when 300 KB of harmless lines follow the offending text.',
   fix: 'Search every line of all the text. In bash under `pipefail`, write `grep -q … <<<"$text"`, not a pipe. Keep the text out of arguments and of exported variables.',
-  isConditional: true,
+  harm: 'conditional',
+  sign: /\| *(?:grep|head)|\bexport\b|\bread\b|\bhead\b|\.slice\(|\[:\d/,
   on: { block: check },
 };
 

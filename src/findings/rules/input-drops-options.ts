@@ -13,6 +13,7 @@ export const inputDropsOptions: Rule = {
   cause:
     "It rewrites a call, and its `updatedInput` leaves out the call's other arguments, such as `timeout` or `replace_all`.",
   fix: 'Return all of `tool_input` with your changes, as in `.tool_input + {command: …}`.',
+  sign: /updatedInput/,
   on: {
     hook: ({ known }) => {
       const rewriting = known.filter(({ outcome }) => outcome?.updatedInput);

@@ -22,6 +22,7 @@ export const inputIncomplete: Rule = {
   cause:
     "Its `updatedInput` lacks a field that the tool needs. It replaces the tool's whole input, so the call fails.",
   fix: 'Return all of `tool_input` with your changes, as in `.tool_input + {command: …}`.',
+  sign: /updatedInput/,
   on: { hook: ({ passed }) => passed.map(check) },
 };
 

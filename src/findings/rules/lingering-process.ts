@@ -6,6 +6,7 @@ export const lingeringProcess: Rule = {
   level: 'fault',
   cause: 'A child holds the output 250 ms after the hook exits.',
   fix: "Take the output away from background work: `>/dev/null 2>&1 &` in a shell, `stdio: 'ignore'` in Node, and `stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL` in Python.",
+  sign: /[^&>]&\s*(?:$|\))|\b(?:spawn|Popen|fork|nohup)\b/,
   on: { call: check, trial: ({ played }) => repliesIn(played).map(check) },
 };
 

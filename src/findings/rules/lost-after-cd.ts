@@ -13,7 +13,8 @@ export const lostAfterCd: Rule = {
   cause:
     'It finds a file of its own by a relative path, so it stops acting once the agent has gone into a subfolder.',
   fix: "Find the file from the script's own folder, or from the project's.",
-  isConditional: true,
+  harm: 'conditional',
+  sign: /(?:^|[\s"'(<=])(?:\.\/)?[\w.-]+(?:\/[\w.-]+)*\.[a-z]+["'\s)]*(?:$|[\s;,)])(?<!tool_input\S*\s?)/,
   on: { act: check },
 };
 

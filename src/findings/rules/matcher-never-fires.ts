@@ -1,6 +1,6 @@
 import type { Agent } from '../../agents/agent.js';
 import { agentNamed } from '../../agents/lookup.js';
-import { neverFires } from '../../agents/matcher-faults.js';
+import { neverFires, withLetterCase } from '../../agents/matcher-faults.js';
 import { type Declared, where } from '../../agents/registration.js';
 import { textOf } from '../../base/fields.js';
 import { makeEvent } from '../../events/make.js';
@@ -16,6 +16,7 @@ export const matcherNeverFires: Rule = {
   cause:
     'The matcher or `if` fits no tool, or not a case that blocks, or none of the cases in which the hook acts.',
   fix: 'A matcher is tool names or a regex over them. Arguments go in `if`.',
+  harm: 'dead',
   on: {
     ...onEveryHook(fitsNothing),
     block: (block) => waysOf(block).map(({ uncalled }) => leftOut(uncalled)),
@@ -25,7 +26,20 @@ export const matcherNeverFires: Rule = {
 
 function fitsNothing(agent: Agent, hook: Declared): Problem | undefined {
   const why = neverFires(agent, hook);
-  return why === undefined ? undefined : { message: `Under ${where(hook)}, ${why}.`, fix: matcherFix(hook) };
+  const matcher = withLetterCase(agent, hook);
+  const [mend, spelt] = [{ values: { matcher } }, JSON.stringify(matcher)];
+  if (why !== undefined)
+    return {
+      message: `Under ${where(hook)}, ${why}.`,
+      ...(matcher ? { fix: `Letter case counts: write ${spelt}.`, mend } : { fix: matcherFix(hook) }),
+    };
+  return matcher === undefined
+    ? undefined
+    : {
+        message: `Under ${where(hook)}, a name in the matcher ${JSON.stringify(hook.matcher)} matches nothing.`,
+        fix: `Letter case counts: write ${spelt}.`,
+        mend,
+      };
 }
 
 function leftOut(uncalled: Uncalled | undefined): Problem | undefined {

@@ -18,7 +18,8 @@ export const missesTool: Rule = {
   cause:
     'It blocks a call, and lets the same thing through by another tool that its matcher names, whose fields it does not read.',
   fix: "Read each tool's own fields: `content` for Write, `new_string` for Edit, `notebook_path` and `new_source` for NotebookEdit, and `path` for Grep.",
-  isConditional: true,
+  harm: 'conditional',
+  sign: /new_string|content\b|file_path/,
   on: { block: check },
 };
 

@@ -5,8 +5,17 @@ import { where, type Registration } from '../../agents/registration.js';
 import type { Script } from '../../languages/shell/scripts.js';
 import { unstartedIn } from '../../play/result.js';
 import { folderVariables } from '../../project/command-paths.js';
+import { piecesOf } from '../pieces.js';
 import type { Problem, Rule } from '../rule.js';
-import { isLostFile, isUsersOwn, neededScripts, startTrouble, type NeededScript } from '../start-trouble.js';
+import { lineNamedIn, naming } from '../script-line.js';
+import {
+  startingAt,
+  isLostFile,
+  isUsersOwn,
+  neededScripts,
+  startTrouble,
+  type NeededScript,
+} from '../start-trouble.js';
 import type { RegisteredHook } from '../subjects.js';
 
 export const missingScript: Rule = {
@@ -16,6 +25,7 @@ export const missingScript: Rule = {
     'The command cannot start: its script or program is missing, does not parse, or uses a name that it never defines.',
   fix: 'Correct the path, or commit the script.',
   preventsStart: true,
+  harm: 'dead',
   on: {
     registration: (registered) => neededScripts(registered).map((script) => absent(registered, script)),
     trial: (trial) => {
@@ -23,6 +33,7 @@ export const missingScript: Rule = {
       if (!trouble || trouble.isNotExecutable) return undefined;
       return {
         message: `The command for ${where(trial.registration)} cannot start: ${trouble.why}.`,
+        at: lineNamedIn(piecesOf(trial.root, trial.hook), trial.played.results[0]?.stderr ?? ''),
         fix: 'Correct the command, or install what it lacks. If only other machines have it, use ignore_findings.',
       };
     },
@@ -31,7 +42,11 @@ export const missingScript: Rule = {
       // A registered command has had its trial, but a file of its own may be opened only for some inputs.
       const isNew = hook.registrations.length === 0 || isLostFile(root, unstarted?.file ?? '');
       return unstarted && isNew
-        ? { message: `It cannot start: ${unstarted.message}.`, fix: unstarted.hint ?? 'Correct the handler.' }
+        ? {
+            message: `It cannot start: ${unstarted.message}.`,
+            fix: unstarted.hint ?? 'Correct the handler.',
+            sign: naming(unstarted.file ?? ''),
+          }
         : undefined;
     },
   },
@@ -51,6 +66,7 @@ function absent({ root, registration }: RegisteredHook, script: NeededScript): P
   return {
     message: `${about} looks for ${script.shown} in the project, but it is in the plugin.`,
     fix: `Start its path with ${agentNamed(agent).spells.plugin}.`,
+    mend: startingAt(agentNamed(agent).spells.plugin, registration, script.shown),
   };
 }
 

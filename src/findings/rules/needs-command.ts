@@ -9,6 +9,7 @@ import { altered } from '../../play/plan.js';
 import type { Played } from '../../play/result.js';
 import { filesOf, sourceOf, languageOfFile } from '../../project/hook-files.js';
 import type { Problem, Rule } from '../rule.js';
+import { naming } from '../script-line.js';
 import type { ActingCall, CaseCall } from '../subjects.js';
 
 // Every Unix has these.
@@ -23,7 +24,7 @@ export const needsCommand: Rule = {
   level: 'advice',
   cause: 'A block goes away, at exit 0, when a command such as jq is missing.',
   fix: 'Do without it where a stock Mac lacks it. Otherwise check for it, and block the call or tell the user.',
-  isConditional: true,
+  harm: 'conditional',
   on: { block: check },
 };
 
@@ -47,6 +48,7 @@ async function check(block: ActingCall): Promise<Problem | undefined> {
   }
   if (names.length === 0) return undefined;
   return {
+    sign: naming(...names),
     message: `Without ${names.join(' or ')} it exits 0, and the block goes away with no sign.`,
     fix: fixFor(names.find((name) => NOT_ON_A_MAC.includes(name)) ?? names[0] ?? '', block),
   };

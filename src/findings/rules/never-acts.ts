@@ -2,6 +2,7 @@ import { acts } from '../../play/effect.js';
 import type { Replied } from '../../play/result.js';
 import { isAtWork } from '../at-work.js';
 import type { Problem, Rule } from '../rule.js';
+import { SIGNS } from '../script-line.js';
 import type { CheckedHook } from '../subjects.js';
 
 export const neverActs: Rule = {
@@ -10,6 +11,8 @@ export const neverActs: Rule = {
   cause:
     'In no case does it decide, send text, write a file or call a stub. Its green says nothing about its job.',
   fix: 'Add a case in which it does its job. If it then does nothing, it reads the wrong field, or is on the wrong event.',
+  sign: SIGNS.field,
+  harm: 'none',
   on: {
     hook: check,
     explored: ({ isDeadGuard }) =>

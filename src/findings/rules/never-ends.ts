@@ -10,6 +10,8 @@ export const neverEnds: Rule = {
     'A registered hook is still running at its timeout, or goes past a limit of the sandbox. The agent waits for it on each such call, and then goes on without it.',
   fix: 'Make it end: it may be waiting for a terminal, a lock or a server. If it rightly takes that long, give it the time in its registration and in `timeout_ms` of hook.json.',
   preventsStart: true,
+  harm: 'dead',
+  sign: /\b(?:sleep|while|until|read|wait|flock|setInterval|input)\b/,
   on: {
     trial: ({ played }) => check(played, 'On a harmless event'),
     brokenCase: ({ played }) => {

@@ -1,6 +1,7 @@
 import { repliesIn, type Replied } from '../../play/result.js';
 import { textOfHook } from '../../project/users.js';
 import type { Problem, Rule } from '../rule.js';
+import { SIGNS } from '../script-line.js';
 
 const MAKES_TREE = /worktree\W+add|\b(?:clone|checkout|workspace|rsync|copytree)\b|\bcp -/;
 
@@ -10,6 +11,7 @@ export const noWorktreePath: Rule = {
   cause:
     'A WorktreeCreate hook succeeds, and the last line that it prints is no path. It takes the place of git, so no worktree can be made.',
   fix: 'Make the worktree and print its path last. Only to watch, register on PostToolUse for EnterWorktree.',
+  sign: SIGNS.print,
   on: {
     hook: ({ finished }) => check(finished),
     // One that makes a tree may only lack a repository here.

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { where, type Registration } from '../../agents/registration.js';
+import { where } from '../../agents/registration.js';
+import { repositoryPath } from '../../project/command-paths.js';
 import type { Problem, Rule } from '../rule.js';
 import { isUsersOwn, neededScripts, startTrouble, type NeededScript } from '../start-trouble.js';
+import type { RegisteredHook } from '../subjects.js';
 
 export const notExecutable: Rule = {
   id: 'not-executable',
@@ -9,9 +11,9 @@ export const notExecutable: Rule = {
   cause: 'A script that is run directly lacks its execute bit, or has a BOM or CRLF on its `#!` line.',
   fix: 'Run `chmod +x` on it and commit that, or name its interpreter in the command.',
   preventsStart: true,
+  harm: 'dead',
   on: {
-    registration: (registered) =>
-      neededScripts(registered).map((script) => check(registered.registration, script)),
+    registration: (registered) => neededScripts(registered).map((script) => check(registered, script)),
     trial: (trial) => {
       const trouble = startTrouble(trial, trial.played);
       return trouble?.isNotExecutable
@@ -21,16 +23,19 @@ export const notExecutable: Rule = {
   },
 };
 
-function check(registration: Registration, script: NeededScript): Problem | undefined {
+function check({ registration, hook }: RegisteredHook, script: NeededScript): Problem | undefined {
   const { role, file, shown } = script;
   if (role !== 'command' || isUsersOwn(registration, script) || !existsSync(file)) return undefined;
   const about = `The command for ${where(registration)} runs ${shown} directly`;
   const stats = statSync(file);
-  if (!stats.isFile() || (stats.mode & 0o111) === 0)
-    return { message: `${about}, and it is not executable.` };
+  const own = repositoryPath(script.path);
+  const at = own === undefined || !stats.isFile() ? undefined : { file: own, line: 1 };
+  if (!stats.isFile() || ((stats.mode & 0o111) === 0 && !hook.madeExecutable?.includes(own ?? '')))
+    return { message: `${about}, and it is not executable.`, at, mend: at && { executable: own } };
   return stats.size < 2 ** 20 && /^(?:\uFEFF#!|#!.*\r\n)/.test(readFileSync(file, 'utf8'))
     ? {
         message: `${about}, and a byte order mark or CRLF spoils its #! line.`,
+        at,
         fix: 'Save it without the mark, and with LF line endings.',
       }
     : undefined;

@@ -6,6 +6,7 @@ export const oneSided: Rule = {
   level: 'advice',
   cause: 'All its cases block.',
   fix: 'Add a case that it must let through.',
+  harm: 'none',
   on: {
     hook: ({ finished }) =>
       finished.length > 0 &&

@@ -4,6 +4,7 @@ import { shellWord } from '../../base/safe-text.js';
 import { existingScripts, registeredScripts } from '../../project/command-paths.js';
 import { PLACES } from '../../sandbox/spec.js';
 import type { Problem, Rule } from '../rule.js';
+import { startingAt } from '../start-trouble.js';
 import type { RegisteredHook } from '../subjects.js';
 
 export const relativePath: Rule = {
@@ -26,5 +27,6 @@ function check({ root, registration, agent }: RegisteredHook): Problem[] {
   return existingScripts(root, moved).map((script) => ({
     message: `The command for ${where(registration)} cannot find ${script} once the agent has changed folder with cd.`,
     fix: `Write its path as ${agent.spells.project}/${shellWord(script)}`,
+    mend: startingAt(agent.spells.project, registration, script),
   }));
 }

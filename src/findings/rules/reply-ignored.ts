@@ -4,6 +4,7 @@ import { quoted } from '../../base/quoting.js';
 import { discardedIn, type Replied, repliesIn } from '../../play/result.js';
 import { exampleJson, howToBlock, missedChance } from '../example-replies.js';
 import type { Problem, Rule } from '../rule.js';
+import { SIGNS } from '../script-line.js';
 
 export const replyIgnored: Rule = {
   id: 'reply-ignored',
@@ -11,6 +12,8 @@ export const replyIgnored: Rule = {
   cause:
     'JSON that the agent discards: wrong nesting, an invalid field, a stray line, text under a key that it does not know. Also `continue: false` on PreToolUse, after which the tool still runs.',
   fix: 'Print one valid object and nothing else. To halt on purpose, state `"decision": "halt"`.',
+  harm: 'dead',
+  sign: SIGNS.reply,
   on: { call: check, trial: ({ played }) => repliesIn(played).flatMap(check) },
 };
 

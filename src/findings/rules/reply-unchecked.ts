@@ -8,6 +8,7 @@ export const replyUnchecked: Rule = {
   cause:
     'The case expects `"stdout_json": {}`, which any object satisfies, and the reply does something that no other expectation states.',
   fix: 'For an empty reply, expect `"stdout_pattern": "{}"`. Otherwise state what the reply must hold.',
+  isOfCase: true,
   on: { call: check },
 };
 

@@ -11,7 +11,8 @@ export const rewritesCollide: Rule = {
   cause:
     'Two hooks rewrite one call in different ways. Each is given the call as the model made it, so the agent keeps only one of the rewrites.',
   fix: 'Make both changes in one hook.',
-  isConditional: true,
+  harm: 'conditional',
+  sign: /updatedInput/,
   on: { hook: check },
 };
 

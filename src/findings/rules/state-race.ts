@@ -35,6 +35,7 @@ export const stateRace: Rule = {
   cause:
     'It reads a file, adds to it and writes it back with no lock. It runs for several calls or sessions at once, and then entries are lost.',
   fix: 'Append one line a call, keep a file for each call, or hold a lock.',
+  sign: /\bmv\b|writeFile|write_text|json\.dump\(|[^>2]> *"?\$/,
   on: { hook: check },
 };
 

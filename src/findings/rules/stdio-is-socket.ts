@@ -13,6 +13,8 @@ export const stdioIsSocket: Rule = {
   cause:
     'Opening `/dev/stdin` or `/dev/stderr` failed. Since a hook may hide that, a failed case is run again on pipes.',
   fix: 'Read with `cat` in a shell, `readFileSync(0)` in Node or `sys.stdin` in Python, and write errors with `>&2`.',
+  harm: 'dead',
+  sign: /\/dev\/(?:std|fd)|\/proc\/self\/fd/,
   on: {
     call: complaint,
     failedCase: passesOnPipes,

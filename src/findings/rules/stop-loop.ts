@@ -6,6 +6,7 @@ import { type Played, repliesIn } from '../../play/result.js';
 import type { Session } from '../../play/session.js';
 import { lastEventOf } from '../../play/step.js';
 import type { Problem, Rule } from '../rule.js';
+import { SIGNS } from '../script-line.js';
 
 const ROUNDS = 25;
 
@@ -14,6 +15,7 @@ export const stopLoop: Rule = {
   level: 'fault',
   cause: `A Stop hook blocks again when \`stop_hook_active\` is true, ${ROUNDS} times in a row.`,
   fix: 'Exit 0 at once when `stop_hook_active` is true.',
+  sign: SIGNS.stop,
   on: {
     trial: ({ hook, session, played }) =>
       hook.cases.length === 0 && blocks(played.effect) ? check(session, played.plan) : undefined,

@@ -11,7 +11,8 @@ export const stopsAtQuote: Rule = {
   level: 'fault',
   cause: 'What it does goes away when a word before the text that it reacts to is put in double quotes.',
   fix: 'Read the input with a JSON parser, such as `jq -r`, and not with grep, sed or cut.',
-  isConditional: true,
+  harm: 'conditional',
+  sign: /\b(?:grep -\w*o|sed|cut|awk)\b|\[\^"\]/,
   on: { block: check, act: (call) => (blocks(call.effect) ? undefined : check(call)) },
 };
 

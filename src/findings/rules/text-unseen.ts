@@ -5,6 +5,7 @@ import type { Replied } from '../../play/result.js';
 import { textOfHook } from '../../project/users.js';
 import { missedChance } from '../example-replies.js';
 import type { Problem, Rule } from '../rule.js';
+import { SIGNS } from '../script-line.js';
 import type { CheckedHook } from '../subjects.js';
 
 export const textUnseen: Rule = {
@@ -13,6 +14,7 @@ export const textUnseen: Rule = {
   cause:
     'All that it says is plain stdout around a tool call or from an async hook, stderr at exit 0, or a `systemMessage`, and none of these reaches the model.',
   fix: 'Put text for the model in `additionalContext`, as the finding shows. If it is for the user, state `"model_sees": ""`.',
+  sign: SIGNS.print,
   on: { hook: check },
 };
 

@@ -15,6 +15,7 @@ export const timeoutInMs: Rule = {
           message: `Under ${where(registration)}, "timeout": ${seconds} lets it run for ${Math.round(seconds / 60)} minutes.`,
           // Some agents take only whole seconds.
           fix: `For ${seconds} ms, write ${Math.ceil(seconds / 1000)}.`,
+          mend: { values: { timeoutMs: Math.ceil(seconds / 1000) * 1000 } },
         }
       : undefined;
   }),

@@ -10,12 +10,14 @@ export const timeoutInSeconds: Rule = {
   level: 'fault',
   cause: `Its \`timeout\` is under ${LEAST_MS}, as if in seconds, where the agent reads milliseconds.`,
   fix: 'Give `timeout` in milliseconds.',
+  harm: 'dead',
   on: onEveryHook((agent, registration) => {
     const { timeoutMs = Infinity } = registration;
     return agent.timeoutUnit === 'milliseconds' && timeoutMs < LEAST_MS
       ? {
           message: `Under ${where(registration)}, ${agent.title} ends it after ${timeoutMs} ms, and the action goes ahead.`,
           fix: `For ${timeoutMs} seconds, write ${timeoutMs * 1000}${registration.source.isPorted ? ` in ${agent.settingsFile}, once it is migrated` : ''}.`,
+          mend: { values: { timeoutMs: timeoutMs * 1000 } },
         }
       : undefined;
   }),

@@ -1,21 +1,30 @@
 import type { Agent } from '../../agents/agent.js';
 import { where, type Registration } from '../../agents/registration.js';
+import { withQuoted } from '../../languages/shell/rewrite.js';
 import type { Script } from '../../languages/shell/scripts.js';
 import { isKept, lossUnder } from '../../play/change.js';
 import { spacedPath } from '../../play/changes/world.js';
 import { playOnce } from '../../play/play.js';
-import { registeredScripts, repositoryPath, quotedTwice } from '../../project/command-paths.js';
+import {
+  folderVariables,
+  registeredScripts,
+  repositoryPath,
+  quotedTwice,
+} from '../../project/command-paths.js';
 import { playThrough, waysOf } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
 import { shownPath, startTrouble } from '../start-trouble.js';
 import type { ActingCall, RegisteredHook, Trial } from '../subjects.js';
+
+const UNQUOTED =
+  /(?:^|\s)\$(?:\{?\w*(?:DIR|ROOT|dir|root|0)\b|\(dirname)|import\.meta\.url|exec\w*\(`|shell=True/;
 
 export const unquotedPath: Rule = {
   id: 'unquoted-path',
   level: 'fault',
   cause: "It breaks when the project's path holds a space.",
   fix: 'Put the path in double quotes, in the registered command or where the script uses it.',
-  isConditional: true,
+  harm: 'conditional',
   on: { registration: inCommand, trial: whenStarted, block: whenBlocking },
 };
 
@@ -25,11 +34,20 @@ function unquotedScripts({ root, registration }: Pick<RegisteredHook, 'root' | '
   );
 }
 
-function fixFor(root: string, registration: Registration, { spells }: Agent): string {
+function remedyFor(
+  root: string,
+  registration: Registration,
+  { spells }: Agent,
+): Pick<Problem, 'fix' | 'sign'> {
   const hasBareVariable = /\$[\w{(]/.test(registration.command.replaceAll(/"[^"]*"|'[^']*'/g, ''));
   if (unquotedScripts({ root, registration }).length > 0 || (hasBareVariable && !registration.args))
-    return `Put the path in double quotes: ${registration.source.plugin ? spells.plugin : spells.project}/…`;
-  return "The registered command is sound, so look at how the script uses its own path or the project's. In a shell, quote each variable. In JavaScript, turn a URL into a path with `fileURLToPath(import.meta.url)`, since a URL spells a space as %20.";
+    return {
+      fix: `Put the path in double quotes: ${registration.source.plugin ? spells.plugin : spells.project}/…`,
+    };
+  return {
+    sign: UNQUOTED,
+    fix: "The registered command is sound, so look at how the script uses its own path or the project's. In a shell, quote each variable. In JavaScript, turn a URL into a path with `fileURLToPath(import.meta.url)`, since a URL spells a space as %20.",
+  };
 }
 
 function inCommand({ root, registration, agent }: RegisteredHook): Problem[] {
@@ -39,13 +57,30 @@ function inCommand({ root, registration, agent }: RegisteredHook): Problem[] {
       {
         message: `${agent.title} puts its own quotes around $${twice}, so the command for ${where(registration)} cannot find its script when the folder's path holds a space.`,
         fix: `Write it with braces: "\${${twice}}"/….`,
+        mend: {
+          values: {
+            command: registration.command.replaceAll(new RegExp(`\\$${twice}\\b`, 'g'), () => `\${${twice}}`),
+          },
+        },
         // Whoever migrates it can still mend that.
         ...(registration.source.isPorted && { level: 'advice' }),
       },
     ];
   return unquotedScripts({ root, registration }).map((script) => ({
     message: `The command for ${where(registration)} cannot find ${shownPath(script)} when the folder's path holds a space.`,
-    fix: fixFor(root, registration, agent),
+    ...remedyFor(root, registration, agent),
+    mend: {
+      values: {
+        command: withQuoted(
+          registration.command,
+          new RegExp(
+            `${Object.keys(folderVariables(registration))
+              .map((name) => `${name}|`)
+              .join('')}PWD|pwd|show-toplevel`,
+          ),
+        ),
+      },
+    },
   }));
 }
 
@@ -56,7 +91,7 @@ async function whenStarted(trial: Trial): Promise<Problem | undefined> {
   return (
     trouble && {
       message: `When the project's path holds a space, ${trouble.why}.`,
-      fix: fixFor(root, registration, agent),
+      ...remedyFor(root, registration, agent),
     }
   );
 }
@@ -72,7 +107,7 @@ async function whenBlocking(block: ActingCall): Promise<Problem | undefined> {
       return {
         message: `It stops blocking when the project's path holds a space: ${lost.why}.`,
         examples: lost.examples,
-        fix: fixFor(block.session.root, registration, plan.agent),
+        ...remedyFor(block.session.root, registration, plan.agent),
       };
     }
   }

@@ -10,6 +10,8 @@ export const unrealisticInput: Rule = {
   cause:
     'The input has an unknown field where a real one is missing, such as `tool_result` for `tool_response`. Also a tool or event in the wrong case. Leaving fields out is fine.',
   fix: 'Use the real names in the case and in the hook. If the event is another, add `hook_event_name`.',
+  harm: 'dead',
+  isOfCase: true,
   on: { call: check },
 };
 

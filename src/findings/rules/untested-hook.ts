@@ -12,6 +12,7 @@ export const untestedHook: Rule = {
   cause:
     'It is registered, and has no case, or none that one of its registrations would be called for. `check` says it once, for all hooks to which `init` can give cases.',
   fix: 'Run `hookgold init`, or add a case.',
+  harm: 'none',
   on: { hook: check },
 };
 

@@ -19,6 +19,8 @@ export const variableNeverSet: Rule = {
   cause:
     "What it does depends on a variable that the case sets, and that no hook gets: one that the agent lacks, or that a hook exports through the session's env file, which serves only the agent's commands. Also a hook that takes the call from a variable and never reads stdin, and an http hook's header with a variable that `allowedEnvVars` lacks.",
   fix: 'Hand the value over in a file, or set it in the `env` of the settings.',
+  harm: 'dead',
+  sign: /\$\{?[A-Z]|\benv/,
   on: {
     hook: async (hook) => [readsCallFromVariable(hook), await check(hook)],
     project: ({ project }) => project.registry.others.filter(isLoaded).flatMap(emptyHeaders),
