@@ -16,7 +16,7 @@ const AUTHOR = {
 };
 
 async function follow(text) {
-  const cwd = project({ 'package.json': {}, '.gitignore': 'node_modules/\n' });
+  const cwd = project({ 'package.json': {} });
   mkdirSync(join(cwd, 'node_modules/.bin'), { recursive: true });
   symlinkSync(CLI, join(cwd, 'node_modules/.bin/hookgold'));
   await execa('git', ['init', '-q'], { cwd });

@@ -65,7 +65,7 @@ const WORKING = {
   installScripts: [],
 };
 
-test('a fresh clone sets itself up once, and its packed tarball works in another folder', async () => {
+test('a fresh clone sets itself up once', async () => {
   const cwd = await freshClone();
   const first = await execa('npm', ['run', '--silent', 'smoke', '--', '--json'], {
     cwd,
@@ -75,8 +75,14 @@ test('a fresh clone sets itself up once, and its packed tarball works in another
   expect(first.stderr).toContain('setup: installing dependencies');
   expect((await execa('sh', ['scripts/setup.sh'], { cwd, all: true })).all).toBe('');
   expect((await execa('git', ['status', '--porcelain'], { cwd })).stdout).toBe('');
+});
 
-  const { stdout: tarball } = await execa('npm', ['pack', '--silent'], { cwd });
+test('a fresh clone packs with no step before, and its tarball works in another folder', async () => {
+  const cwd = await freshClone();
+  const { stdout: tarball } = await execa('npm', ['pack', '--silent'], {
+    cwd,
+    env: { npm_config_prefer_offline: 'true' },
+  });
   expect(await installAndUse(join(cwd, tarball))).toEqual(WORKING);
 });
 

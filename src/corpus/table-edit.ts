@@ -139,7 +139,10 @@ function changedKeys(text: string, map: YAMLMap, old: Fields, now: Fields): Spli
   const added = Object.keys(now).filter(
     (key) => !keys.includes(key) && !isDeepStrictEqual(old[key], now[key]),
   );
-  const [at = first] = spans[keys.findIndex((key) => key === 'decision' || key === 'exit_code')] ?? [];
+  const [at = first] =
+    spans[keys.findIndex((key) => key in now && /^(?:decision|exit_code)$/.test(key))] ??
+    spans[keys.findIndex((key) => key in now)] ??
+    [];
   return [
     ...added.map((key): Splice => [at, at, `${inline(key)}: ${inline(now[key])}${separator}`]),
     ...keys.flatMap((key, index) =>

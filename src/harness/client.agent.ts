@@ -263,3 +263,14 @@ test('a run that waits for an approval ends when onApproval throws, or its reade
   expect(waiting).toHaveLength(1);
   await ended();
 });
+
+test('awaiting a run plays it to its end, and gives what iterating does', async () => {
+  const options = { agent: 'claude', prompt: 'hi', useMockHarness: true, scenario: 'interactive:prompt' };
+  let asked = 0;
+  const run = () => createClient().run({ ...options, onApproval: () => ++asked > 0 });
+  expect(typesOf(await run())).toBe(GRANTED);
+  expect(typesOf(await collect(run()))).toBe(GRANTED);
+  expect(typesOf(await collect(await run()))).toBe(GRANTED);
+  expect(asked).toBe(3);
+  await expect(createClient().run({ ...options, scenario: 'nope' })).rejects.toThrow('nope');
+});

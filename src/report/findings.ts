@@ -54,11 +54,15 @@ function byHarm(findings: Finding[], guards: string[]): Group[] {
   return groupedBy(ranked, ({ id, level }) => `${level} ${id}`);
 }
 
-// A dead guard comes before another dead hook, and a hook that works for now comes after both.
+// A dead file comes first, then a dead guard, then another dead hook, and last a hook that works for now.
 function harmOf(finding: Finding, guards: string[]): number {
   const { harm } = RULES.find(({ id }) => id === finding.id) ?? {};
   const weight = harm === 'dead' ? 6 : harm === 'conditional' ? 2 : harm === 'none' ? 0 : 4;
-  return (finding.level === 'fault' ? 8 : 0) + weight + Number(guards.includes(finding.hook));
+  return (
+    (finding.level === 'fault' ? 8 : 0) +
+    weight +
+    (finding.hook === finding.file ? 1.5 : Number(guards.includes(finding.hook)))
+  );
 }
 
 function heading([{ level }]: Group): string {

@@ -55,7 +55,8 @@ function readsIn(code: string): { keys: string[]; line: number }[] {
     [...text.slice(0, 1000).matchAll(CHAIN)].flatMap(({ 1: name = '', 2: steps = '', index: at }) => {
       const own = [...steps.matchAll(new RegExp(STEP, 'g'))].map(([, a, b, c]) => a ?? b ?? c ?? '');
       const keys = [...(held.get(name) ?? (name.startsWith('tool_') ? [name] : [])), ...own];
-      const [, variable, unpacked] = /(?:(\w+)|\{([^{}]*)\})\s*=\s*\(?$/.exec(text.slice(0, at)) ?? [];
+      const [, variable, unpacked] =
+        /(?:(\w+)|\{([^{}]*)\})\s*=(?![=~>])[^=;|]*$/.exec(text.slice(0, at)) ?? [];
       if (variable) held.set(variable, keys);
       const inner = unpacked?.match(/(?<=^\s*|,\s*)\w+/g)?.map((key) => [...keys, key]) ?? [keys];
       return inner.map((each) => ({ keys: each, line: index + 1 }));
