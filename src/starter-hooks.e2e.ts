@@ -35,5 +35,7 @@ test('breaking a line of the guard turns it red, and the report shows why', asyn
   write(root, { [guard]: readFileSync(join(root, guard), 'utf8').replace('}push', '}pull') });
   const { exitCode, stdout } = await hookgold(root, ['destructive-op-guard']);
   expect(exitCode).toBe(1);
-  expect(stdout).toContain('FAIL destructive-op-guard/case-03-force-push\n  exit code   expected 2, got 0');
+  expect(stdout).toMatch(
+    /^FAIL destructive-op-guard\/case-03-force-push.*\n +input .*git push.*\n +exit code +expected 2, got 0/m,
+  );
 });

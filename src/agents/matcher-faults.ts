@@ -60,9 +60,8 @@ export function withLetterCase(agent: Agent, trigger: Trigger): string | undefin
   const accepts = (text: string, value: string): boolean => matcherAccepts(agent, text, value, trigger);
   const mended = matcher.replaceAll(/(?<![\w.*-])[\w-]+/g, (word) => {
     const spellings = subject.values.flatMap((value) => {
-      const own = textOf(
-        inOwnNames(agent, { [subject.field]: value }, event, trigger.ownEvent)[subject.field],
-      );
+      const sent = inOwnNames(agent, { [subject.field]: value }, event, trigger.ownEvent);
+      const own = textOf(sent[subject.field] ?? sent.toolName);
       return [own, value].filter(
         (name) =>
           name.toLowerCase() === word.toLowerCase() && !accepts(matcher, value) && accepts(name, value),

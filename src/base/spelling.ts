@@ -9,6 +9,17 @@ export function didYouMean(name: string, known: string[]): string | undefined {
   return sharesNothing ? undefined : `Did you mean "${nearest}"?`;
 }
 
+/** The same for a key, where one that is not even half alike would only mislead. */
+export function didYouMeanKey(name: string, known: string[]): string | undefined {
+  const near = known.filter(
+    (key) =>
+      key.startsWith(name) ||
+      name.includes(key) ||
+      distance(name.slice(0, 100), key) * 2 <= Math.max(key.length, name.length),
+  );
+  return didYouMean(name, near);
+}
+
 /** The nearest of the known names, if it is no more than this many edits away. */
 export function nearestWithin(edits: number, name: string, known: string[]): string | undefined {
   const nearest = closest(name, known);

@@ -31,6 +31,7 @@ const TAKES_INPUT = [
   option('--prompt <text>', 'a prompt from the user'),
   option('--file <path>', 'a call of a tool on this file'),
   option('--content <text>', 'the text that the tool writes'),
+  option('--state <name>', 'start from this folder of .harness-evals/states'),
   option('--from <file>', 'take the whole input from a JSON file, or with - from stdin'),
 ];
 

@@ -2,7 +2,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { printable, printableLines } from '../base/safe-text.js';
 import { openShell } from '../commands/run/shell.js';
 import type { RunOptions } from '../play/options.js';
-import { print } from '../report/output.js';
+import { print, printNote } from '../report/output.js';
 import { ExitCode } from './exit-code.js';
 
 // These start the sequences that reach past the screen, such as to the clipboard or the window's title.
@@ -29,7 +29,8 @@ export async function shell(options: RunOptions): Promise<ExitCode> {
       stdout: writer(stdout),
       stderr: writer(stderr),
       size: stdin.isTTY && stdout.isTTY ? { columns: stdout.columns, rows: stdout.rows } : undefined,
-      ready(id, commands, hasTerminal) {
+      ready(id, commands, hasTerminal, trouble) {
+        if (trouble !== undefined) printNote(`It is only partly prepared: ${trouble}`);
         print([
           `This is the sandbox of ${printable(id)}. Nothing that you change here is kept. To play the event:`,
           ...commands.map((line) => `  ${line}`),

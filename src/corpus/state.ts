@@ -22,6 +22,8 @@ export interface Prepared {
   stubs?: Map<string, Buffer>;
   setup?: string;
   conversation?: Conversation;
+  /** The named state that it starts from. */
+  named?: string;
 }
 
 export const STATE_PARTS = ['fixture', 'home', 'bin', 'setup.sh', 'conversation.json'];
@@ -64,7 +66,13 @@ export function withState(
   const shared = loadPrepared(folder);
   if (Object.values(shared).every((part) => part === undefined))
     throw new UserError(`holds none of ${STATE_PARTS.join(', ')}`, { location: { file: folder.path } });
+  return layered({ ...shared, named: name }, own);
+}
+
+/** What one case prepares, over what many share. */
+export function layered(shared: Prepared, own: Prepared): Prepared {
   return {
+    named: shared.named,
     fixture: both(shared.fixture, own.fixture, (a, b) => [...a, ...b]),
     home: both(shared.home, own.home, (a, b) => [...a, ...b]),
     stubs: both(shared.stubs, own.stubs, (a, b) => new Map([...a, ...b])),

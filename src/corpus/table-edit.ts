@@ -11,6 +11,8 @@ import { rowsIn } from './table.js';
 
 type Splice = [start: number, end: number, text: string];
 
+const MOST_COPIES = 100;
+
 /** The table with these entries at its end. */
 export function withRows(text: string, file: string, rows: Fields[]): string {
   const { list } = readTable(text, file);
@@ -49,7 +51,7 @@ export function withRows(text: string, file: string, rows: Fields[]): string {
 
 /**
  * The table in which the named cases have these keys. Where the cases of one entry come to differ, it is split.
- * Undefined if that would change any other case, as a value that others take by an alias does.
+ * Undefined if that would change any other case, as a value that others take by an alias does, or make too many entries.
  */
 export function withValues(text: string, file: string, wanted: Map<string, Fields>): string | undefined {
   const { list, entries } = readTable(text, file);
@@ -91,6 +93,7 @@ function revised(
     const id = now ? JSON.stringify({ ...now, [key]: 0 }) : '';
     cached(groups, id, () => ({ now, indexes: [] })).indexes.push(index);
   }
+  if (groups.size > MOST_COPIES) return [start, start, ''];
   const copies = [...groups.values()]
     .filter(({ indexes }) => indexes.length > 0)
     .map(({ now, indexes }) => {

@@ -4,7 +4,7 @@ import { fieldsOf, isFields } from '../base/fields.js';
 import type { JsonPath } from '../base/json.js';
 import { UserError, type Location } from '../base/user-error.js';
 import { yaml } from '../base/yaml.js';
-import { QUOTE_IT, trapIn } from './table-traps.js';
+import { hintFor, QUOTE_IT, trapIn } from './table-traps.js';
 
 /** One entry of the list, with its aliases filled in. */
 export interface ReadEntry {
@@ -98,7 +98,7 @@ export function readTable(text: string, file: string): ReadTable {
       node,
       path.filter((key) => typeof key === 'string'),
     );
-    if (cause) note(node, path, cause, QUOTE_IT);
+    if (cause) note(node, path, cause, hintFor(cause));
     const { value, size } = isSeq(node)
       ? readList(node, path)
       : isMap(node)

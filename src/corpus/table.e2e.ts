@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { hookgold, jsonOf, runCases, runJson, verdicts } from '../testing/cli.js';
+import { faultsOf, hookgold, jsonOf, runCases, runJson, verdicts } from '../testing/cli.js';
 import { repository, shell } from '../testing/git.js';
 import { golden, project, registering, REPOSITORY, resultFiles, under, write } from '../testing/project.js';
 import { TABLE, TABLED } from '../testing/tables.js';
@@ -193,4 +193,61 @@ test('the gate accepts a folder that becomes a row', async () => {
 echo "- {bash: ls, decision: none, stdout_pattern: '', stderr_pattern: ''}" >>${TABLE}`,
   );
   expect((await jsonOf(root, ['validate', '--base', 'HEAD'])).reasons).toEqual([]);
+});
+
+test("the file of an Edit gives way to the case's own, and a flag with no place is refused", async () => {
+  const root = withTable(
+    'cat "$(jq -r .tool_input.file_path)" 2>/dev/null; exit 0',
+    `- {name: included, tool: Edit, file: src/a.js, include: [src], exit_code: 0, stdout_pattern: real}
+- {name: made, tool: Edit, file: src/a.js, state: s, exit_code: 0, stdout_pattern: made}
+- {name: absent, tool: Edit, file: src/b.js, state: s, exit_code: 0, stdout_pattern: ~.}
+- {name: nul, tool: Edit, file: "a\\0b", exit_code: 0}
+- {name: lost, tool: WebFetch, content: AKIA, exit_code: 0}`,
+    { 'src/a.js': 'real', '.harness-evals/states/s/setup.sh': 'set -e; mkdir src; echo made >src/a.js' },
+  );
+  expect(await verdicts(root)).toEqual({
+    included: 'pass',
+    made: 'pass',
+    absent: 'pass',
+    nul: 'pass',
+    lost: `error | ${TABLE}:5: a PreToolUse call of WebFetch has no place for content`,
+  });
+});
+
+test.each([
+  ['its event', 's/PreToolUse/PostToolUse/', ['blocks-too-late', 'unregistered-hook']],
+  ['its tool', 's/Write/Read/', ['unregistered-hook']],
+])('a commit cannot move a row away from %s by the registration', async (_, edit, ids) => {
+  const root = await repository({
+    '.claude/settings.json': registering('PreToolUse', 'bash "$CLAUDE_PROJECT_DIR"/guard.sh', {
+      matcher: 'Write',
+    }),
+    'guard.sh': 'jq -r .tool_input.file_path | grep -q env || exit 0; echo Do not touch it. >&2; exit 2',
+    [TABLE]: '- {file: .env, decision: block}',
+  });
+  await shell(root, `sed -i ${edit} .claude/settings.json; git add -A`);
+  expect(await faultsOf(root, ['run', '--staged'])).toEqual(ids);
+});
+
+test("a state's tree is clean beside the hook's own files, and a worktree can lie outside the project", async () => {
+  const root = project({
+    ...TABLED,
+    '.claude/hooks/guard.sh': 'git status --porcelain; git branch --show-current',
+    '.harness-evals/states/s/setup.sh':
+      'git init -q; git commit -q --allow-empty -m a; git worktree add -qb topic /tmp/tree',
+    [TABLE]: `- {name: clean, bash: ls, state: s, exit_code: 0, stdout_pattern: main}
+- {name: tree, input: {cwd: /tmp/tree}, state: s, exit_code: 0, stdout_pattern: topic}`,
+  });
+  expect(await verdicts(root)).toEqual({ clean: 'pass', tree: 'pass' });
+});
+
+test('explain and new take a state, and explain says where git has none', async () => {
+  const root = project(TABLED);
+  const explained = (...more) => jsonOf(root, ['explain', '--bash', 'git push', ...more]);
+  expect((await explained('--state', 'on-main')).decision).toBe('block');
+  expect((await explained()).hooks).toMatchObject([
+    { decision: 'none', reason: expect.stringContaining('--state') },
+  ]);
+  await hookgold(root, ['new', 'guard', 'c', '--bash', 'git push -f', '--state', 'on-main']);
+  expect((await runCases(root, ['guard/c'])).c).toMatchObject({ pass: true, exit_expected: 2 });
 });

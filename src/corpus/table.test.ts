@@ -52,6 +52,8 @@ test.each([
 test.each([
   ['- decision: none\n  bash: git commit -m "fix: typo"\n', '2: YAML takes the ": "'],
   ['- decision: none\n  bash: [ -f x ]\n', '2: YAML takes a command in square brackets'],
+  ['- decision: none\n  bash: [cut -d, -f1 x]\n', '2: in square brackets'],
+  ['- decision: none\n  bash: |\n    - ls\n    - pwd\n', '2: after "|" or ">"'],
   ['- decision: none\n\tbash: ls\n', '2: a tab cannot indent'],
   ['- decision: none\n  bash: ls\n  bash: pwd\n', '3: the key "bash" is given twice'],
   ['- decision: none\n  model_sees: ~\n', '2: YAML takes a bare ~'],

@@ -107,8 +107,9 @@ export function nameOfRow(row: Fields, isItem: boolean): string {
       sorted,
     ),
   );
-  // Many long commands can start alike, and so can those in another script.
-  const isWhole = words.length <= LONGEST_NAME && /^[ -~]*$/.test(text);
+  // Where the words leave much out, many rows can have the same.
+  const others = NAMING_KEYS.filter((key) => row[key] !== undefined && !/^(?:tool|event|state)$/.test(key));
+  const isWhole = words.length <= LONGEST_NAME && /^[ -~]*$/.test(text) && others.length <= 1 && !row.input;
   const digest = BigInt(`0x${hash.digest('hex')}`)
     .toString(36)
     .slice(isWhole ? -5 : -9);

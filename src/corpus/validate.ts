@@ -1,7 +1,7 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import { isFields } from '../base/fields.js';
 import type { JsonDocument } from '../base/json.js';
-import { didYouMean } from '../base/spelling.js';
+import { didYouMeanKey } from '../base/spelling.js';
 import { UserError } from '../base/user-error.js';
 import type { Expected, Formats } from './formats.js';
 import { validators } from './validators.generated.js';
@@ -58,7 +58,7 @@ function describe(
     const key = String(params.additionalProperty);
     const known = isFields(parentSchema?.properties) ? Object.keys(parentSchema.properties) : [];
     return new UserError(
-      `unknown key ${JSON.stringify(key)}. ${didYouMean(key, known) ?? `The keys are: ${known.join(', ')}.`}`,
+      `unknown key ${JSON.stringify(key)}. ${didYouMeanKey(key === 'expect' ? 'decision' : key, known) ?? `The keys are: ${known.join(', ')}.`}`,
       {
         location: document.locate([...path, key]),
       },

@@ -101,6 +101,16 @@ export function sampleInput(
     throw new UserError(`${event} is no tool event, so it cannot go with ${given.join(' or ')}`);
   const tool_name =
     tools.find((name) => registration && takesTool(agent, registration, name)) ?? tools[0] ?? '';
+  for (const [flag, value] of Object.entries({ file, content })) {
+    const marked = callOf(tool_name, { file: 'a', [flag]: '@mark' });
+    if (
+      value !== undefined &&
+      !JSON.stringify(event === 'PostToolUse' ? marked : marked.tool_input).includes('@mark')
+    )
+      throw new UserError(`a ${event} call of ${tool_name} has no place for --${flag}`, {
+        hint: 'Give the whole input.',
+      });
+  }
   return { hook_event_name: event, ...callOf(tool_name, { command: bash, file, content }) };
 }
 
@@ -202,6 +212,6 @@ export function filesOfCall(
     Read: isAfter ? (content ?? 'one\n') : undefined,
   };
   const text = lookUp(texts, tool_name);
-  const isInside = path !== '' && !/^(?:\.\.|\.git|~)(?:\/|$)/.test(path);
+  const isInside = path !== '' && !path.includes('\0') && !/^(?:\.\.|\.git|~)(?:\/|$)/.test(path);
   return typeof text === 'string' && isInside ? { [path]: text } : {};
 }

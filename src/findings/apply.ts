@@ -78,7 +78,7 @@ export async function applyRules<Kind extends keyof Subjects>(
 
 // An error's own place comes first. The call that shows a problem is its own, the subject, or the subject's last.
 function lineOf(
-  sign: RegExp,
+  sign: RegExp | RegExp[],
   pieces: Piece[],
   message: string,
   holders: (object | undefined)[],
@@ -87,7 +87,10 @@ function lineOf(
     const own = 'played' in holder ? (holder.played as Played).results.at(-1) : holder;
     return own && 'stderr' in own ? [own as Evidence] : [];
   });
-  return lineNamedIn(pieces, `${message}\n${evidence.stderr}`) ?? lineWith(sign, pieces, message, evidence);
+  return (
+    lineNamedIn(pieces, `${message}\n${evidence.stderr}`) ??
+    lineWith([sign].flat(), pieces, message, evidence)
+  );
 }
 
 // One for each variation that is not ignored, the shortest first.

@@ -35,7 +35,7 @@ export interface Problem {
   /** The line to look at. */
   at?: Location;
   /** Default: the rule's. */
-  sign?: RegExp;
+  sign?: RegExp | RegExp[];
   mend?: Mend;
   call?: Pick<CaseCall, 'name' | 'settings'>;
   /** The shortest of their texts end the message. A problem whose list is empty is none. */
@@ -54,8 +54,8 @@ export interface Rule {
   preventsStart?: true;
   /** What it costs: `dead` is a hook that does not do its job at all, `conditional` one that works as things are, and `none` is about its cases. */
   harm?: 'dead' | 'conditional' | 'none';
-  /** Present if it is about a hook's code: what the line at fault looks like. Otherwise it is about the registration, or the case. */
-  sign?: RegExp;
+  /** Present if it is about a hook's code: what the line at fault looks like, the likeliest first. Otherwise it is about the registration, or the case. */
+  sign?: RegExp | RegExp[];
   isOfCase?: true;
   on: { [Kind in keyof Subjects]?: (subject: Subjects[Kind]) => Problems | Promise<Problems> };
 }

@@ -7,7 +7,7 @@ import type { Piece } from './pieces.js';
 /** What such lines look like. */
 export const SIGNS = {
   reply:
-    /permissionDecision|decision["']? *:|hookSpecificOutput|additionalContext|systemMessage|updatedInput|["']continue["']|\bcontinue:/,
+    /permissionDecision|decision["']? *:|\bhook\w*Output|additionalContext|systemMessage|updatedInput|["']continue["']|\bcontinue:/,
   stop: /\bexit[ (]+2\b|exitCode = 2|\breturn 2\b|["']\\?(?:deny|block|ask)\\?["']/,
   approval: /["'](?:allow|approve)\\?["']/,
   print: /\b(?:echo|printf|print|console\.\w+|std(?:out|err)\.write|puts)\b|\bcat +<</,
@@ -41,11 +41,11 @@ export function lineNamedIn(pieces: Piece[], text: string): Location | undefined
 }
 
 /**
- * Of the lines that have the `sign`, the one that shares most words with the message and the input, and then the one
+ * Of the lines that have the first of the `signs` that any has, the one that shares most words with the message and the input, and then the one
  * nearest to where the call's text is printed. Undefined for a hook without a script.
  */
 export function lineWith(
-  sign: RegExp,
+  signs: RegExp[],
   pieces: Piece[],
   message: string,
   { stdout = '', stderr = '', input }: Evidence,
@@ -59,6 +59,7 @@ export function lineWith(
             /^\s*(?:#|\/\/|$)/.test(text) ? [] : [{ file, line: index + 1, text: text.slice(0, 500) }],
           ),
   );
+  const sign = signs.find((each) => lines.some(({ text }) => each.test(text))) ?? /(?!)/;
   const printed = [...stringsIn(tryJson(stdout) ?? stdout), stderr].join('\n').slice(0, 2000);
   const quoted = ({ text }: Line): number =>
     Math.max(
@@ -98,6 +99,6 @@ export function lineWith(
 /** The sign of the lines that name one of these. */
 export function naming(...names: string[]): RegExp {
   return new RegExp(
-    `(?<![\\w-])(?:${names.map((name) => basename(name).replaceAll(/\W/g, '.')).join('|')})(?![\\w-])`,
+    `(?<![\\w-])(?:${names.map((name) => basename(name).replaceAll(/\W/g, '.')).join('|') || '(?!)'})(?![\\w-])`,
   );
 }

@@ -13,7 +13,7 @@ export interface Failure {
   hint?: string;
   /** The step that failed, in a case with steps. */
   step?: string;
-  /** In `run`, on a case's first failure: what the hook wanted and did not get. It need not be the cause. */
+  /** In `run`, on a case's first failure: what the hook wanted and did not get. It need not be the cause. Absent if it was not looked for. */
   clues?: { kind: 'include' | 'file' | 'variable' | 'field'; message: string }[];
 }
 

@@ -8,7 +8,15 @@ import { filesOfCall, inputFor, withRealFields } from '../events/from-flags.js';
 import type { Hook } from '../project/hook.js';
 import { PLACES } from '../sandbox/spec.js';
 
-type Made = Omit<Case, 'calls' | 'settings'> & { steps: Call[]; files?: Record<string, string> };
+/** What the hook finds in the project, in HOME and on PATH. */
+export interface State extends Omit<Case, 'calls' | 'settings'> {
+  /** Files to write after `setup` has run, by their absolute paths. */
+  files?: Record<string, string>;
+  /** The same, but only where there is none. */
+  assumed?: Record<string, string>;
+}
+
+type Made = State & { steps: Call[] };
 
 /** The case with whole inputs, and with the file that its call finds or has left. */
 export function withInputs(
@@ -28,12 +36,13 @@ export function withInputs(
       const [event, { content }] = [textOf(common.hook_event_name), input.flags];
       made.steps.push({ ...call, input: { json: withRealFields(agent, common) } });
       const files = filesOfCall(event, common, content);
-      const [path] = Object.keys(files);
-      if (path === undefined) continue;
+      const [[path, text] = []] = Object.entries(files);
+      if (path === undefined || text === undefined) continue;
       // What the tool has written lies over the state. A file that the call only takes for granted gives way to it.
-      if (content === undefined || event !== 'PostToolUse') made.fixture = [files, ...(state.fixture ?? [])];
-      else if (state.setup === undefined) made.fixture = [...(state.fixture ?? []), files];
-      else made.files = { [`${PLACES.project}/${path}`]: content };
+      const isWritten = content !== undefined && event === 'PostToolUse';
+      if (state.setup !== undefined || settings.include)
+        made[isWritten ? 'files' : 'assumed'] = { [`${PLACES.project}/${path}`]: text };
+      else made.fixture = isWritten ? [...(state.fixture ?? []), files] : [files, ...(state.fixture ?? [])];
     } catch (error) {
       const { message, hint } = asUserError(error);
       throw new UserError(message.replaceAll(/(?<=^| )--(?=[a-z])/g, ''), { location: input.at?.(), hint });

@@ -109,7 +109,7 @@ export function launchOf(root: string, hook: Hook, context: CallContext): Launch
   const cwd = posix.resolve('/', textOf(input?.cwd));
   // The paths in hook.json's command start at the project's top.
   const isAtTop =
-    !cwd.startsWith(`${PLACES.project}/`) ||
+    ![PLACES.project, PLACES.tmp, PLACES.home].some((place) => cwd.startsWith(`${place}/`)) ||
     cwd.includes('\0') ||
     (!through && hook.command !== undefined && inProject.length > 0);
   return {

@@ -9,7 +9,7 @@ import { mergeSettings } from '../corpus/settings.js';
 import { agentFor } from '../project/hook-agent.js';
 import type { Hook } from '../project/hook.js';
 import type { SandboxSpec } from '../sandbox/spec.js';
-import { withInputs } from './case-input.js';
+import { withInputs, type State } from './case-input.js';
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 
@@ -49,11 +49,7 @@ export interface View extends Pick<SandboxSpec, 'spaced' | 'installed' | 'replac
   wholeRepository?: boolean;
 }
 
-/** What the hook finds in the project, in HOME and on PATH. */
-export interface State extends Omit<Case, 'calls' | 'settings'> {
-  /** Files to write after `setup` has run, by their absolute paths. */
-  files?: Record<string, string>;
-}
+export type { State };
 
 /** What is noted beside the replies. */
 export interface Records {

@@ -158,9 +158,32 @@ export async function prepareState(
     const said = exit.stderr.toString().trim().slice(-1000);
     const what =
       exit.kind === 'exited' ? `exited ${exit.code}` : `failed: ${unfinished(exit, timeoutMs).message}`;
-    return broken('setup', new UserError(`setup.sh ${what}${said && `: ${said}`}`));
+    return broken(
+      'setup',
+      new UserError(
+        `setup.sh${state.named === undefined ? '' : ` of the state ${state.named}`} ${what}${said && `: ${said}`}`,
+      ),
+    );
   }
+  if (state.named !== undefined)
+    hideFromGit(
+      workspace,
+      calls.flatMap(({ launch }) => launch.shown),
+    );
+  for (const [path, text] of Object.entries(state.assumed ?? {}))
+    if (!workspace.files.stat(posix.relative(PLACES.project, path))) workspace.put(path, text);
   for (const [path, text] of Object.entries({ ...transcriptsOf(state, calls), ...state.files }))
     workspace.put(path, text);
   return { status: 'pass', failures: [] };
+}
+
+// In a real project the hook's own files are committed, so they must not make a state's clean tree dirty.
+function hideFromGit({ files, put }: Workspace, shown: string[]): void {
+  const list = '.git/info/exclude';
+  if (files.stat('.git')?.kind !== 'folder') return;
+  const before = files.stat(list)?.kind === 'file' ? files.read(list).toString() : '';
+  put(
+    `${PLACES.project}/${list}`,
+    [before, ...shown.map((path) => `/${path.replaceAll(/[*?[\\]/g, '\\$&')}`), ''].join('\n'),
+  );
 }

@@ -17,10 +17,11 @@ export function affectedHooks(project: Project, paths: string[]): Hook[] {
   const isInVariable = namesIn(
     registry.switches.map(({ variable, value }) => (variable ? textOf(value) : '')).join('\n'),
   );
+  let inStates: Hook[] | undefined;
   const usersOf = (path: string): Hook[] => {
     if (path.startsWith(`${GOLDEN}/`)) return hooks.filter(({ name }) => name === path.split('/')[2]);
     if (isWithin(path, STATES))
-      return hooks.filter(({ cases }) => cases.some((entry) => mayHaveState(root, entry)));
+      return (inStates ??= hooks.filter(({ cases }) => cases.some((entry) => mayHaveState(root, entry))));
     if (path.split('/').some(isInVariable)) return hooks;
     const sourceIsIn = ({ source }: Registration): boolean =>
       source.plugin !== undefined && source.plugin.root !== '.' && isWithin(path, source.plugin.root);

@@ -21,7 +21,14 @@ const LISTED = { withInput: 8, ofOneCause: 3, byName: 100 };
 export function failedCases({ hook, cases, tier }: HookResult, flags: string[]): string[] {
   const groups = new Map<string, CaseResult[]>();
   const inOrder = cases.filter(({ pass }) => !pass).toSorted((a, b) => lineOf(a) - lineOf(b));
-  for (const each of inOrder) cached(groups, causeOf(each), () => []).push(each);
+  // A case that was not looked into goes with the first that was, and that fails in the same way.
+  const known = new Map<string | undefined, string>();
+  for (const each of inOrder)
+    if (each.failures?.[0]?.clues?.length) cached(known, each.failures[0].message, () => causeOf(each));
+  for (const each of inOrder) {
+    const { clues, message } = each.failures?.[0] ?? {};
+    cached(groups, (clues ? undefined : known.get(message)) ?? causeOf(each), () => []).push(each);
+  }
   return [...groups.values()].flatMap(([first, ...others]) => {
     if (!first) return [];
     const id = tier === 'scenario' ? hook : `${hook}/${first.name}`;
@@ -33,6 +40,7 @@ export function failedCases({ hook, cases, tier }: HookResult, flags: string[]):
       ...failureRows(first),
       ...clues.flatMap(({ message }) => wrapped('clue', message)),
       ...otherRows(
+        hook,
         others,
         hasKnownCause(first) ? LISTED.ofOneCause : others.length <= 50 ? 50 : LISTED.withInput,
       ),
@@ -58,19 +66,24 @@ function causeOf({ status, failures = [], stdout, stderr }: CaseResult): string 
   return JSON.stringify(
     clues.length > 0 && /^(?:decision|exit_code)$/.test(check)
       ? [status, message, clues]
-      : [status, failures, stdout, stderr],
+      : [status, failures.map((each) => ({ ...each, clues })), stdout, stderr],
   );
 }
 
-function otherRows(others: CaseResult[], withInput: number): string[] {
-  const label = (each: CaseResult): string => (lineOf(each) > 0 ? basename(each.at ?? '') : each.name);
+function otherRows(hook: string, others: CaseResult[], withInput: number): string[] {
+  const label = (each: CaseResult): string =>
+    lineOf(each) > 0 ? basename(each.at ?? '') : `${hook}/${each.name}`;
   const rest = others.slice(withInput);
   const names = rest.slice(0, LISTED.byName).map((each) => printable(label(each)));
   const more = rest.length > names.length ? [`and ${rest.length - names.length} more`] : [];
   return [
     ...others
       .slice(0, withInput)
-      .map((each) => printable(`${label(each)}  ${capped(inputOf(each), 100)}`.trimEnd())),
+      .map((each) =>
+        printable(
+          `${hook}/${each.name}${lineOf(each) > 0 ? ` (${label(each)})` : ''}  ${capped(inputOf(each), 100)}`.trimEnd(),
+        ),
+      ),
     ...filled(
       [...names, ...more].map((name, index, all) => (index < all.length - 1 ? `${name},` : name)),
       Math.min(WIDTH, 100),

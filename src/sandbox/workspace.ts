@@ -59,7 +59,7 @@ export interface Workspace {
   /** These variables, with those that give a program the stubs, the withheld commands and the clock. */
   variablesFor(env: Record<string, string>): Record<string, string>;
   /** Writes a file under the working directory, HOME or /tmp, and never through a symlink. */
-  put(path: string, text: string | Buffer): void;
+  put: (path: string, text: string | Buffer) => void;
   files: Leftovers;
   /** Where its folders are on the host. Write there only before anything has run. */
   folders: Folders;

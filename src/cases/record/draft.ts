@@ -8,6 +8,7 @@ import { fieldsOf, type Fields, tryJson } from '../../base/fields.js';
 import { UserError } from '../../base/user-error.js';
 import type { Settings, Conversation, Expected } from '../../corpus/formats.js';
 import { tryLoadCase } from '../../corpus/load-case.js';
+import { layered, type Prepared } from '../../corpus/state.js';
 import { writeCase } from '../../corpus/write-case.js';
 import { placeIn, findingsOfCalls } from '../../findings/apply.js';
 import { distinct, type Finding } from '../../findings/finding.js';
@@ -37,6 +38,8 @@ export interface Draft {
   /** The text of each stub, by its name. */
   stubs?: Record<string, string>;
   conversation?: Conversation;
+  /** A named state, which lies under all those. */
+  state?: Prepared;
 }
 
 /** Lends `use` the play of the case that a draft would become. */
@@ -60,10 +63,12 @@ export function playOfDraft(hook: Hook, draft: Draft, newFolder: () => string): 
   return playOfCase(hook, {
     calls: [{ input: { json: input } }],
     settings,
-    fixture: fixture === undefined ? undefined : [fixture],
-    setup,
-    stubs,
-    conversation,
+    ...layered(draft.state ?? {}, {
+      fixture: fixture === undefined ? undefined : [fixture],
+      setup,
+      stubs,
+      conversation,
+    }),
   });
 }
 
@@ -156,7 +161,8 @@ export class NotRecorded extends UserError {
 
 /** Gives the case's folder, from the root. */
 export function saveDraft(root: string, id: string, { draft, expected }: Omit<Recorded, 'findings'>): string {
-  const { input, settings, setup, conversation, fixture, files = {} } = draft;
+  const { input, setup, conversation, fixture, files = {}, state: { named } = {} } = draft;
+  const settings = { ...draft.settings, ...(named !== undefined && { state: named }) };
   const hasFixture = fixture !== undefined || Object.keys(files).length > 0;
   const contents = {
     'input.json': input,

@@ -65,7 +65,10 @@ export function asEntries(rows: { name: string; row: Fields }[]): {
   const keyOf = (row: Fields): string | undefined => LISTED.find((key) => key in row);
   for (const each of rows) {
     const key = keyOf(each.row);
-    const id = key === undefined ? each.name : JSON.stringify([key, without(each.row, [key])]);
+    const id =
+      key === undefined
+        ? each.name
+        : JSON.stringify([each.name.split('-')[0], key, without(each.row, [key])]);
     cached(groups, id, () => []).push(each);
   }
   const names = new Map<string, string>();

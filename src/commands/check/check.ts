@@ -11,7 +11,7 @@ import { asFilter } from '../../corpus/select.js';
 import { withUnasked, type Unasked } from '../../explore/unasked.js';
 import { RULES } from '../../findings/catalog.js';
 import { distinct } from '../../findings/finding.js';
-import { mendsOf, withMends } from '../../findings/mends.js';
+import { type Mended, mendsOf, withMends } from '../../findings/mends.js';
 import { missingScript } from '../../findings/rules/missing-script.js';
 import { unjudgedIn } from '../../findings/unjudged.js';
 import { CHECK_OPTIONS, requireOptions } from '../../play/option-shapes.js';
@@ -62,7 +62,12 @@ export async function checkRoot(options: CheckHooksOptions, onProgress?: OnProgr
       : strict;
   const project = load();
   if (!options.fix) return checkProject(loadAll(project), agents, options, onProgress);
-  const mends = await mendsOf(project, chosenIn(project, options));
+  const [all, chosen] = [await mendsOf(project, allHooks(project)), chosenIn(project, options)];
+  // A matcher is that of every hook in its group.
+  const groupOf = ({ values, written: { source, path } }: Mended): string | undefined =>
+    values?.matcher && JSON.stringify([source.file, path.slice(0, 3)]);
+  const groups = all.flatMap((each) => (chosen.includes(each.hook) && groupOf(each)) || []);
+  const mends = all.filter((each) => chosen.includes(each.hook) || groups.includes(groupOf(each) ?? ''));
   // A machine that cannot check the result is told so before anything is written.
   await withSession(project, options, undefined, ({ sandbox }) => sandbox.probe());
   const { made, changes } = (await import('./fix.js')).writeMends(project, mends, load);

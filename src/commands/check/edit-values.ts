@@ -58,7 +58,9 @@ function inLines(
   value: Value,
 ): Edit | undefined {
   const forms =
-    typeof old === 'number' ? [`${old}`] : [JSON.stringify(old), `'${old.replaceAll("'", "''")}'`, old];
+    typeof old === 'number'
+      ? [`${old}`, `${old}`.replace(/(?=\d{3}$)/, '_')]
+      : [JSON.stringify(old), `'${old.replaceAll("'", "''")}'`, old];
   const line = locate().line ?? 1;
   const found = [...text.matchAll(new RegExp(`\\b(?:${keys})["']?[ \\t]*[:=][ \\t]*`, 'g'))].flatMap(
     ({ 0: key, index }) => {

@@ -2,6 +2,7 @@ import { chmodSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { faultsOf, hookgold, jsonOf, USERS } from '../../testing/cli.js';
+import { repository } from '../../testing/git.js';
 import { project, registering, WITHOUT_SPELLINGS } from '../../testing/project.js';
 
 const SCRIPT = '.claude/hooks/guard.sh';
@@ -50,6 +51,25 @@ test.each([
   [
     '.gemini/settings.json',
     `// mine\n{"hooks": {"BeforeTool": [{"hooks": [{"type": "command", "command": "bash ${SCRIPT}", "timeout": «5|5000»}]}]}}`,
+  ],
+  [
+    '.claude/settings.json',
+    JSON.stringify(
+      registering('PreToolUse', `cd «$CLAUDE_PROJECT_DIR|"$CLAUDE_PROJECT_DIR"» && bash ${SCRIPT}`),
+    ),
+  ],
+  [
+    '.claude/settings.json',
+    JSON.stringify(
+      registering(
+        'PreToolUse',
+        `bash «|"$CLAUDE_PROJECT_DIR"/»${SCRIPT} >>«|"$CLAUDE_PROJECT_DIR"/».claude/log`,
+      ),
+    ),
+  ],
+  [
+    '.github/hooks/a.json',
+    `{"version": 1, "hooks": {"preToolUse": [{"type": "command", "matcher": «"Bash"|"bash"», "bash": "true", "timeoutSec": «5000|5»}]}}`,
   ],
 ])('--fix changes only the values in %s', async (file, text) => {
   const root = unmended({ [file]: side(text, 1) });
@@ -151,4 +171,18 @@ test('many hooks with one fault get one paragraph, after the dead guard', async 
   expect(stdout.match(/holds a space/g)).toHaveLength(1);
   expect(names.filter((name) => !stdout.includes(name))).toEqual([]);
   expect(stdout.split('\n').length).toBeLessThan(48);
+});
+
+test('a secret file that lacks the bit is neither shown to the hook nor made executable', async () => {
+  const root = await repository({
+    '.gitignore': 'secrets.env\n',
+    '.claude/settings.json': registering(
+      'PreToolUse',
+      `"$CLAUDE_PROJECT_DIR"/.claude/hooks/secrets.env; bash "$CLAUDE_PROJECT_DIR"/${SCRIPT}`,
+    ),
+    '.claude/hooks/secrets.env': 'TOKEN=canary-canary\n',
+    [SCRIPT]: 'cat "${0%/*}/secrets.env"; exit 2',
+  });
+  expect((await hookgold(root, ['check', '--fix', '--json'])).stdout).not.toContain('canary');
+  expect(statSync(join(root, '.claude/hooks/secrets.env')).mode & 0o111).toBe(0);
 });

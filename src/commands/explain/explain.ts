@@ -2,9 +2,10 @@ import { guessEvent } from '../../agents/events.js';
 import { nameOf, commonEvent } from '../../agents/lookup.js';
 import { describeFault, type Declared } from '../../agents/registration.js';
 import { textOf } from '../../base/fields.js';
+import { TEXT } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
-import { withPlayOf } from '../../cases/record/draft.js';
 import { findRoot } from '../../corpus/layout.js';
+import { withState } from '../../corpus/state.js';
 import { filesOfCall, INPUT_CHOICE, sampleInput, withRealFields } from '../../events/from-flags.js';
 import { unjudged, unreadSettings } from '../../findings/unjudged.js';
 import { decisionOn, rulesOn } from '../../play/all-hooks.js';
@@ -12,16 +13,22 @@ import { playInRepository } from '../../play/as-agent.js';
 import { crashIn } from '../../play/crash.js';
 import { requireOptions, CHECK_OPTIONS } from '../../play/option-shapes.js';
 import { chosenAgent } from '../../play/options.js';
+import { altered, playOfCase } from '../../play/plan.js';
 import type { Played } from '../../play/result.js';
 import { missOf, routes, ownedBy, type SkipCause } from '../../play/route.js';
 import { withSession } from '../../play/session.js';
 import { commonAgent } from '../../project/hook-agent.js';
 import { loadProject, allHooks, type Project } from '../../project/project.js';
+import { textOfHook } from '../../project/users.js';
 import type { ExplainOptions, Explained, ExplainedHook } from './result.js';
+
+const ASKS_GIT =
+  /(?:\$\(|[(\[]\s*["'`])git\b[^\n|]{0,40}?\b(?:branch|status|diff|symbolic-ref|rev-parse\W+abbrev-ref|stash|log)\b/;
+const NO_GIT = 'it asks git, and the sandbox has no git repository unless --state makes one';
 
 /** What happens if the agent meets this input? It asks every hook that is registered for the event, and the permission rules. */
 export async function explain(options: ExplainOptions = {}): Promise<Explained> {
-  requireOptions('explain', options, { ...CHECK_OPTIONS, ...INPUT_CHOICE });
+  requireOptions('explain', options, { ...CHECK_OPTIONS, ...INPUT_CHOICE, state: TEXT });
   const { bash, event: named, tool, prompt, file, content, from } = options;
   if ((bash ?? named ?? tool ?? prompt ?? file ?? content ?? from) === undefined)
     throw new UserError('explain needs an input', {
@@ -42,23 +49,33 @@ export async function explain(options: ExplainOptions = {}): Promise<Explained> 
   );
   const refused =
     refusal && `the deny rule ${JSON.stringify(refusal.rule)} refuses the call before any hook is asked`;
-  const draft = { input, settings: { agent: agent.name }, files: filesOfCall(event, common, content) };
+  const state = withState(project.root, options.state, {});
+  const files = filesOfCall(event, common, content);
+  const stated = {
+    calls: [{ input: { json: input } }],
+    settings: { agent: agent.name },
+    ...state,
+    fixture: Object.keys(files).length > 0 ? [files, ...(state.fixture ?? [])] : state.fixture,
+  };
+  const sees = { wholeRepository: options.state === undefined };
   const asked = await withSession(project, options, undefined, (session) =>
     session.each(routed, async (route) => {
       const { registration, skipped, onlyAfter } = route;
       const hook = allHooks(project).find(({ registrations }) => registrations.includes(registration));
       const played =
         hook && !skipped && !onlyAfter && !refusal
-          ? await withPlayOf(hook, draft, (plan) => playInRepository(session, plan, registration))
+          ? await playInRepository(session, altered(playOfCase(hook, stated), { sees }), registration)
           : undefined;
-      return { ...route, name: hook?.name ?? registration.command, played };
+      const lacksGit =
+        hook && played && options.state === undefined && ASKS_GIT.test(textOfHook(project.root, hook));
+      return { ...route, lacksGit, name: hook?.name ?? registration.command, played };
     }),
   );
-  const commands = asked.map(({ name, registration, skipped, played }) => ({
+  const commands = asked.map(({ name, registration, skipped, played, lacksGit }) => ({
     hook: name,
     file: registration.source.file,
     fires: played !== undefined,
-    ...(played ? replyOf(played) : { reason: whyNot(project, registration, skipped) ?? refused }),
+    ...(played ? replyOf(played, lacksGit) : { reason: whyNot(project, registration, skipped) ?? refused }),
   }));
   const others = ownedBy(agent, registry.others)
     .filter((each) => each.event === event)
@@ -90,7 +107,11 @@ export async function explain(options: ExplainOptions = {}): Promise<Explained> 
       ...unreadSettings(project),
       ...registry.unjudged.filter((each) => each.type !== 'settings' && (each.event ?? event) === event),
       ...asked.flatMap(({ registration, played }) =>
-        played?.effect.decision === 'unknown' ? unjudged(registration, played.why) : [],
+        played?.effect.decision === 'unknown'
+          ? unjudged(registration, played.why)
+          : played?.last?.stderr.includes('not a git repository')
+            ? unjudged(registration, NO_GIT)
+            : [],
       ),
     ],
   };
@@ -110,12 +131,15 @@ function whyNot({ registry }: Project, hook: Declared, cause: SkipCause | undefi
   return source.scope && `it runs only once the ${source.scope.kind} ${source.scope.name} is invoked`;
 }
 
-function replyOf(played: Played): Partial<ExplainedHook> {
+function replyOf(played: Played, lacksGit = false): Partial<ExplainedHook> {
   const [{ decision }, [result], [failure]] = [played.effect, played.results, played.failures];
   const { why, modelSees = [], updatedInput } = played.last?.outcome ?? {};
   return {
     ...(decision !== 'unknown' && { decision }),
-    reason: (failure ?? crashIn(played))?.message ?? why,
+    reason:
+      [(failure ?? crashIn(played))?.message ?? why ?? [], lacksGit && decision === 'none' ? NO_GIT : []]
+        .flat()
+        .join('; ') || undefined,
     ...(modelSees.length > 0 && { model_sees: modelSees.join('\n') }),
     ...(updatedInput && { updated_input: updatedInput }),
     ...(result && {

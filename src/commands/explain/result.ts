@@ -4,7 +4,10 @@ import type { Decision } from '../../agents/reply.js';
 import type { InputChoice } from '../../events/from-flags.js';
 import type { CheckOptions } from '../../play/options.js';
 
-export interface ExplainOptions extends CheckOptions, InputChoice {}
+export interface ExplainOptions extends CheckOptions, InputChoice {
+  /** The name of a folder in .harness-evals/states, which the hooks see in place of the repository. */
+  state?: string;
+}
 
 export interface ExplainedHook {
   /** Its name; for one that is no command, its type. */

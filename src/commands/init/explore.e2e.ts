@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { callerPath, findCommand } from '../../base/paths.js';
+import { discover } from '../../corpus/discover.js';
 import { jsonOf } from '../../testing/cli.js';
 import { repository, shell } from '../../testing/git.js';
 import { project, registering, write } from '../../testing/project.js';
@@ -30,9 +31,11 @@ function withHooks(hooks, files = {}) {
   return repository({ ...Object.fromEntries(scripts), '.claude/settings.json': settings, ...files });
 }
 
+// Without the digest that ends the name of a list's item.
 const casesOf = (root, hook = 'h') =>
-  readdirSync(join(root, G, hook))
-    .filter((name) => name !== 'hook.json')
+  discover(root)
+    .find(({ name }) => name === hook)
+    .cases.map(({ name, row }) => (row?.item ? name.replace(/-\w+$/, '') : name))
     .toSorted();
 const stored = async (root, what = '') =>
   (await shell(root, `find ${G} -type f -name '*${what}' | sort | xargs tail -v`)).all;
@@ -46,7 +49,7 @@ test.each([
       'Bash',
       `c=${FIELD('tool_input.command')}\n[[ $c == helm* ]] || exit 0\n[[ $c =~ (uninstall|rollback) ]] && ${NO}\nexit 0`,
     ],
-    ['blocks-helm-rollback', 'blocks-helm-uninstall', 'ignores-bash', 'ignores-helm'],
+    ['blocks-helm-rollback', 'blocks-helm-uninstall', 'ignores-echo-hello', 'ignores-helm'],
   ],
   [
     'a path together with a text, and a length',
@@ -176,7 +179,7 @@ if any(re.search(rule, call) and least <= level for rule, least in RULES):
       'Write',
       `case ${FIELD('tool_input.file_path')} in\n  *.tf|*.hcl) ${NO} ;;\nesac`,
     ],
-    ['blocks-write-hcl', 'blocks-write-tf', 'ignores-write'],
+    ['blocks-shop-items-hcl', 'blocks-shop-items-tf', 'ignores-write'],
   ],
   [
     'the hosts of its list',
@@ -289,19 +292,18 @@ test('a committed list is included on the hook, gives its entries, and is mutate
     include: ['config/deny.txt'],
   });
   expect(await stored(root)).not.toMatch(/missing|case\.json/);
-  await shell(root, `rm -r ${G}/h/blocks-make-publish`);
+  await shell(root, `sed -i '/make publish/d' ${G}/h/cases.yaml`);
   const ofList = async () =>
     (await mutate({ root })).hooks[0].mutants
       .filter(({ file }) => file === 'config/deny.txt')
       .map(({ outcome }) => outcome);
   expect(await ofList()).toEqual(['missed', 'caught']);
 
-  const before = await stored(root);
-  expect((await init({ root, hooks: ['h'] })).written).toEqual([`${G}/h/blocks-make-publish`]);
+  const before = await stored(root, '.yaml');
+  expect((await init({ root, hooks: ['h'] })).written).toEqual([`${G}/h/cases.yaml`]);
   expect(await ofList()).toEqual(['caught', 'caught']);
   expect((await init({ root, hooks: ['h'] })).written).toEqual([]);
-  await shell(root, `rm -r ${G}/h/blocks-make-publish`);
-  expect(await stored(root)).toBe(before);
+  expect(await stored(root, '.yaml')).toContain(before);
 });
 
 test('without strace it does what it can, and says so; check finds the same', async () => {
@@ -326,11 +328,11 @@ test('it names the rules that nothing reached, and the fixtures that git would d
       ],
       'env.sh': ['PostToolUse', 'Write', `[[ ${FIELD('tool_input.file_path')} == *.log ]] && ${NO}\nexit 0`],
     },
-    { '.gitignore': '*.log\n' },
+    { '.gitignore': 'env/\n' },
   );
   const { seen, notes } = await init({ root });
   expect(seen.find(({ hook }) => hook === 'h').unreached.map(({ line }) => line)).toEqual([5, 8]);
-  expect(notes).toEqual([expect.stringMatching(/^git ignores .*env\/blocks-write-log\/fixture/)]);
+  expect(notes).toEqual([expect.stringMatching(/^git ignores .*golden\/env/)]);
 });
 
 test.each([

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { faultsOf, hookgold, jsonOf, runJson } from '../../testing/cli.js';
+import { parse } from 'yaml';
+import { runCases, faultsOf, hookgold, jsonOf, runJson } from '../../testing/cli.js';
 import { shell } from '../../testing/git.js';
 import { bashCall, golden, project, registering, REPOSITORY, under, write } from '../../testing/project.js';
 
@@ -13,6 +14,7 @@ const hook = (event, script, more, files) => ({
 });
 const init = (root, options) => jsonOf(root, ['init'], options);
 const read = (root, name, file) => JSON.parse(readFileSync(join(root, G, 'h', name, file), 'utf8'));
+const table = (root) => parse(readFileSync(join(root, G, 'h/cases.yaml'), 'utf8'));
 const BLOCK = '&& echo no >&2 && exit 2; exit 0';
 
 test.each([
@@ -54,8 +56,11 @@ test.each([
   ['a conversation', 'blocks-stop', hook('Stop', `grep -qs tool_use "$(jq -r .transcript_path)" ${BLOCK}`)],
 ])('init finds the block of a guard by %s', async (_, name, files) => {
   const root = project(files);
-  const { seen, written } = await init(root);
-  expect([seen[0].does, written]).toEqual([['blocks'], expect.arrayContaining([`${G}/h/${name}`])]);
+  const { seen } = await init(root);
+  expect([seen[0].does, Object.keys(await runCases(root))]).toEqual([
+    ['blocks'],
+    expect.arrayContaining([expect.stringContaining(name)]),
+  ]);
   expect((await runJson(root)).pass_rate).toBe(1);
   write(root, { '.claude/hooks/h.sh': 'echo {}' });
   expect((await runJson(root)).pass_rate).toBe(0);
@@ -75,7 +80,8 @@ test.each([
     ...under('.claude/hooks', { ...dispatcher, 'one.js': guard('xyzzy'), 'two.js': guard('plugh') }),
     '.claude/settings.json': registering('PreToolUse', command, { matcher: 'Bash', args }),
   });
-  expect((await init(root)).written.at(-1)).toMatch(/blocks-xyzzy$/);
+  await init(root);
+  expect(Object.keys(await runCases(root))).toContain('blocks-xyzzy');
   expect((await runJson(root)).pass_rate).toBe(1);
   write(root, { '.claude/hooks/one.js': '' });
   expect((await runJson(root)).pass_rate).toBe(0.5);
@@ -94,7 +100,7 @@ test.each(['+%F', '+%H:%M', '-u +%s', '-u +%A', '+%-d', '-u +%FT%TZ'])(
   async (format) => {
     const root = project(hook('SessionStart', `echo "It is $(date ${format})."; echo >"log-$(date -u +%F)"`));
     await init(root);
-    expect(read(root, 'informs-session-start', 'expected.json')).toMatchObject({
+    expect(table(root)[0]).toMatchObject({
       model_sees: '~^It is ',
       files: { 'log-*': true },
     });
@@ -112,7 +118,7 @@ test('it includes the committed file that a hook needs, and no other', async () 
   );
   await init(root);
   expect(read(root, '.', 'hook.json')).toEqual({ include: ['.claude/tips.txt'] });
-  expect(read(root, 'informs-session-start', 'expected.json').model_sees).toBe('Be brief.');
+  expect(table(root)[0].model_sees).toBe('Be brief.');
 });
 
 test.each([
@@ -194,4 +200,24 @@ test('npx finds what it has fetched before, and otherwise the error gives the co
   symlinkSync('../tsx/dist/cli.mjs', join(cached, '.bin/tsx'));
   await hookgold(root, ['new', 'h', 'c'], { env });
   expect(read(root, 'c', 'expected.json')).toMatchObject({ model_sees: 'typed', stderr_pattern: '' });
+});
+
+test('alike cases become one list, and only a case with a state gets a folder', async () => {
+  const script = `c=$(jq -r .tool_input.command)
+case $c in 'frob a' | 'frob b') echo no >&2; exit 2;; esac
+[[ $c == 'git commit'* && $(git branch --show-current 2>/dev/null) == main ]] && echo main >&2 && exit 2; exit 0`;
+  const root = project(hook('PreToolUse', script, { matcher: 'Bash' }));
+  const { written } = await init(root);
+  expect(table(root)).toContainEqual({
+    name: 'blocks',
+    decision: 'block',
+    exit_code: 2,
+    model_sees: 'no',
+    event: 'PreToolUse',
+    bash: ['frob a', 'frob b'],
+  });
+  expect(written).toContain(`${G}/h/cases.yaml`);
+  const folders = written.filter((path) => /\/h\/[^.]+$/.test(path));
+  expect(folders.length).toBeGreaterThan(0);
+  for (const folder of folders) expect(readdirSync(join(root, folder))).toContain('setup.sh');
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { write, project, registering } from '../../testing/project.js';
 import { check } from '../check/check.js';
 import { run } from '../run/run.js';
@@ -46,10 +47,8 @@ test.each([
   expect(seen[0].does).toContain('tries-in-vain');
   for (const found of [findings, (await run({ root })).findings, (await check({ root })).findings])
     expect(found).toContainEqual(expect.objectContaining({ id, level: 'fault' }));
-  const expected = written
-    .filter((path) => path.includes('/g/'))
-    .map((path) => readFileSync(join(root, path, 'expected.json'), 'utf8'));
-  expect(expected.join('')).not.toContain('"decision": "block"');
+  const rows = parse(readFileSync(join(root, written.at(-1)), 'utf8'));
+  expect(rows.map(({ decision }) => decision)).not.toContain('block');
 });
 
 test.each([

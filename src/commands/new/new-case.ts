@@ -10,7 +10,7 @@ import { readFixture, type Fixture } from '../../cases/record/fixture.js';
 import { withIncludes } from '../../cases/record/needs.js';
 import type { Expected } from '../../corpus/formats.js';
 import { findRoot } from '../../corpus/layout.js';
-import { readConversation } from '../../corpus/state.js';
+import { readConversation, withState } from '../../corpus/state.js';
 import {
   filesOfCall,
   inputFor,
@@ -35,6 +35,8 @@ export interface NewCaseOptions extends SessionOptions, InputChoice {
   name: string;
   /** A folder whose contents become the case's fixture. */
   fixture?: string;
+  /** The name of a folder in .harness-evals/states. */
+  state?: string;
   /** A file that becomes the case's conversation.json. */
   conversation?: string;
   /** The decision that the hook should give. The case is written with it, whatever the hook does. */
@@ -58,7 +60,14 @@ const DECISIONS = ['block', 'deny', 'ask', 'allow', 'defer', 'halt', 'none'];
 
 /** Writes a realistic input, runs the hook on it, and records what it did as the expectation. */
 export async function newCase(options: NewCaseOptions): Promise<NewCase> {
-  const own = { hook: TEXT, name: TEXT, fixture: TEXT, conversation: TEXT, expect: oneOf(...DECISIONS) };
+  const own = {
+    hook: TEXT,
+    name: TEXT,
+    fixture: TEXT,
+    state: TEXT,
+    conversation: TEXT,
+    expect: oneOf(...DECISIONS),
+  };
   requireOptions('newCase', options, { ...SESSION_OPTIONS, ...INPUT_CHOICE, ...own }, ['hook', 'name']);
   const { name } = options;
   for (const text of [options.hook, name]) {
@@ -72,7 +81,7 @@ export async function newCase(options: NewCaseOptions): Promise<NewCase> {
       hint: 'Choose another name, or record it again with `hookgold run --update`.',
     });
   const fixture = options.fixture === undefined ? undefined : readFixture(project.root, options.fixture);
-  const draft = draftOf(hook, options, fixture);
+  const draft = { ...draftOf(hook, options, fixture), state: withState(project.root, options.state, {}) };
   const [recorded, inAgent] = await withSession(
     project,
     options,

@@ -1,6 +1,6 @@
 import type { Decision } from '../../agents/reply.js';
 import { isFields, only } from '../../base/fields.js';
-import { TEXT, type Kind } from '../../base/shape.js';
+import { NUMBER, OBJECT, TEXTS, TEXT, type Kind } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
 import { findRoot } from '../../corpus/layout.js';
 import type { StatedCall } from '../../corpus/load-case.js';
@@ -22,6 +22,11 @@ export interface RunHookOptions extends Omit<CheckOptions, 'jobs'>, Omit<InputCh
   env?: Record<string, string>;
   /** The name of a folder in .harness-evals/states. */
   state?: string;
+  /** These are as in case.json. */
+  include?: string[];
+  hide?: string[];
+  clock?: string;
+  timeout_ms?: number;
 }
 
 /** What a hook did with one event. */
@@ -33,22 +38,22 @@ export interface HookReply {
   stderr: string;
   /** The hook's text that reaches the model. */
   model_sees: string;
-  /** The text of each file that it made or changed, by its path from the working directory or from `~/`. */
+  /** The text of each file that it made or changed, by its path from the working directory or from `~/`. Caches and `.git` are left out. */
   files: Record<string, string>;
 }
 
 const INPUT: Kind = { wanted: 'an object or a string', fits: (value) => isFields(value) || TEXT.fits(value) };
-const VARIABLES: Kind = { wanted: 'an object', fits: isFields };
+const SETTINGS = { env: OBJECT, include: TEXTS, hide: TEXTS, clock: TEXT, timeout_ms: NUMBER };
 
 /** Plays one event as a case would. It rejects if the hook cannot start or does not end, so that no test passes by that. */
 export async function runHook(options: RunHookOptions): Promise<HookReply> {
   const { jobs: _, ...shared } = CHECK_OPTIONS;
-  const own = { hook: TEXT, input: INPUT, env: VARIABLES, state: TEXT };
+  const own = { hook: TEXT, input: INPUT, state: TEXT, ...SETTINGS };
   requireOptions('runHook', options, { ...shared, ...INPUT_FLAGS, ...own }, ['hook']);
   const project = loadProject(findRoot(options.root), { chosen: [chosenAgent(options)] });
   const hook = requireHook(project, options.hook);
   const value = {
-    env: options.env,
+    ...only({ ...options }, Object.keys(SETTINGS)),
     event: options.input === undefined ? undefined : options.event,
     ...agentSetting(options),
   };

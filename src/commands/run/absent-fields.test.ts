@@ -19,6 +19,16 @@ test.each([
 });
 
 test.each([
+  'const { user_prompt = "" } = JSON.parse(text);',
+  'const prompt = event.user_prompt ?? "";',
+  'prompt = data.get("user_prompt")',
+])('%j reads a prompt under another name', (code) => {
+  expect(absentFieldsIn(code, { prompt: 'hi' })).toEqual([
+    { path: 'user_prompt', line: 1, instead: ['prompt'] },
+  ]);
+});
+
+test.each([
   "c=$(jq -r '.tool_input.command // .tool_input.cmd')",
   'c=$(jq -r .tool_input.command)\nf=$(jq -r .tool_input.file_path)',
   'c=$(jq -r .tool_input.command)\nr=$(jq -r .rules.command conf.json)',

@@ -51,7 +51,7 @@ export async function addClues(session: Session, { result }: Suite, options: Run
         entry &&
         unlessUserError(() => playOfCase(hook, loadCase(session.root, entry), agentSetting(options)));
       const clues = plan ? cluesIn(session.root, await lookInside(session, reader, plan)) : [];
-      if (failure && clues.length > 0) failure.clues = clues;
+      if (failure) failure.clues = clues;
     },
     'failures looked into',
   );
@@ -92,13 +92,18 @@ function fileClues(root: string, inside: Inside): Clue[] {
     trace === undefined
       ? mentionedFiles(root, plan.hook).filter((path) => names(basename(path)))
       : own.map((path) => relative(PLACES.project, path));
+  const isOpenFolder = (path: string): boolean =>
+    existsSync(join(root, path, '/')) &&
+    names(basename(path)) &&
+    !STATE_FOLDERS.includes(path) &&
+    !plan.hook.secrets.includes(path);
   const inRepository = wanted.filter(
     (path) =>
       !path.startsWith('..') &&
       !isWithin(path, EVALS) &&
       !isWithin(path, '.git') &&
       existsSync(join(root, path)) &&
-      canRead(root, plan.hook, path),
+      (canRead(root, plan.hook, path) || isOpenFolder(path)),
   );
   const elsewhere = own.flatMap((path) => {
     const place = [PLACES.home, PLACES.project].find((each) => isWithin(path, each));

@@ -66,18 +66,20 @@ function saveRows(root: string, all: Revision[], { revisions, notes }: Update): 
   const entries = grouped(unedited, ({ entry }) => entry.row?.entry).map(withSharedTexts);
   const edit = (text: string, some: Revision[]): string | undefined =>
     withValues(text, file, new Map(some.map((each) => [each.entry.name, rowOf(each)])));
-  if (entries.length === 0) return;
   let text = old;
-  const together = edit(old, entries.flat());
-  for (const some of together === undefined ? entries : [entries.flat()]) {
-    const edited = together ?? edit(text, some);
-    if (edited === undefined)
-      notes.push(
-        `${describeLocation(some[0]?.location ?? { file })} was not updated, since other cases share its values through an alias. Edit it by hand.`,
-      );
-    else revisions.push(...some);
+  // Halving finds the few entries that cannot be edited, without reading the table again for each of the others.
+  const save = (some: Revision[][]): void => {
+    const edited = edit(text, some.flat());
     text = edited ?? text;
-  }
+    if (edited !== undefined) for (const each of some.flat()) revisions.push(each);
+    else if (some.length > 1)
+      for (const half of [some.slice(0, some.length >> 1), some.slice(some.length >> 1)]) save(half);
+    else
+      notes.push(
+        `${describeLocation(some[0]?.[0]?.location ?? { file })} was not updated, since it shares values by an alias, or would split into too many entries. Edit it by hand.`,
+      );
+  };
+  if (entries.length > 0) save(entries);
   if (text !== old) writeFileAtomic.sync(join(root, file), whole.slice(0, -old.length) + text);
 }
 

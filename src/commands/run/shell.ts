@@ -15,10 +15,15 @@ import { withOneCase } from './one-case.js';
 export interface Console extends Attached {
   /** Present if a person sits at it. */
   size?: { columns: number; rows: number };
-  /** Is called before the shell starts, with the command that plays each step. `hasTerminal`: the shell edits its own lines. */
-  ready(id: string, commands: string[], hasTerminal: boolean): void;
+  /** Is called before the shell starts, with the command that plays each step. `hasTerminal`: the shell edits its own lines. `trouble` is a failure of its setup. */
+  ready(id: string, commands: string[], hasTerminal: boolean, trouble?: string): void;
 }
 
+// The agent may give a hook sockets for its streams, on which /dev/stdin cannot be opened. So does Node.
+const ON_SOCKETS = `${PLACES.tmp}/as-agent`;
+const RELAY = `const [file, ...args] = process.argv.slice(1);
+const { status, stdout, stderr, error } = child_process.spawnSync(file, args, { input: fs.readFileSync(0), maxBuffer: 2 ** 24 });
+process.stdout.write(stdout ?? ''); process.stderr.write(stderr ?? error.message); process.exitCode = status ?? 127;`;
 const A_DAY_MS = 86_400_000;
 
 /** Resolves to the shell's exit code. */
@@ -28,13 +33,16 @@ export function openShell(options: RunOptions, console: Console): Promise<number
     return session.sandbox.withWorkspace(sandboxOf(plan, calls, true), async (workspace) => {
       const [failure] = (await prepareState(workspace, plan, calls)).failures;
       if (failure) await session.sandbox.probe();
-      if (failure) throw new UserError(failure.message, { hint: failure.hint });
-      const commands = calls.map(({ stdin, launch }, index) => {
+      workspace.put(
+        ON_SOCKETS,
+        `#!/bin/sh\nexec ${shellQuoted(process.execPath)} -e ${shellQuoted(RELAY)} -- "$@"\n`,
+      );
+      const commands = calls.map(({ stdin, launch, onSockets }, index) => {
         const file = `${PLACES.tmp}/input${calls.length > 1 ? `-${index + 1}` : ''}.json`;
         workspace.put(file, stdin);
         const words = (texts: string[]): string =>
           texts.map((text) => shellWord(workspace.actual(text))).join(' ');
-        return `cat ${words([file])} | ${words(launch.argv)}`;
+        return `cat ${words([file])} | ${words([...(onSockets ? [ON_SOCKETS] : []), ...launch.argv])}`;
       });
       // The shell gets a terminal of its own. With the user's, a hook could type into the shell outside.
       const script =
@@ -43,7 +51,7 @@ export function openShell(options: RunOptions, console: Console): Promise<number
           : undefined;
       const interactive = [bash(), '--norc', '-i'];
       const inTerminal = `stty cols ${console.size?.columns} rows ${console.size?.rows}; exec ${interactive.map(shellQuoted).join(' ')}`;
-      console.ready(id, commands, script !== undefined);
+      console.ready(id, commands, script !== undefined, failure?.message);
       const { env = {}, cwd } = calls.at(-1)?.launch ?? {};
       const exit = await workspace.run({
         argv: script

@@ -60,7 +60,7 @@ test.each([
   [
     'ignored from now on',
     'echo g.sh >> .gitignore; git rm -q --cached hooks/handlers/g.sh; git commit -am x',
-    refused('ERROR g/blocks'),
+    refused('ERROR g/allows, and 1 more alike'),
   ],
   [
     'broken, in a linked worktree',

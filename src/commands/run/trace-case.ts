@@ -105,7 +105,8 @@ function describer(root: string, inside: Inside): (accesses: Access[]) => string
     const started = accesses.filter(({ argv, error }) => argv && !error);
     // A shim or a wrapper starts the same program again.
     const programs = firstOfEach(started, ({ process }) => process).map(
-      ({ argv: [name = '', ...args] = [] }) => `starts ${[basename(name), ...args].map(shellWord).join(' ')}`,
+      ({ argv: [name = '', ...args] = [] }) =>
+        `starts ${[basename(name), ...args].map((word) => shellWord(word.replaceAll(/\s+/g, ' '))).join(' ')}`,
     );
     const files = accesses.filter((each) => !each.argv && isOwn(each) && !isCode(each.path));
     const paths = [...new Set(files.map(({ path }) => path))];

@@ -42,9 +42,9 @@ export type Meaning = Pick<Play, 'steps' | 'state' | 'settings'>;
 
 /** Whether `now` plays the same in the same state, and expects no less. Settings are not compared. */
 export function asksAsMuch(old: Meaning, now: Meaning): boolean {
-  const played = ({ steps, state: { stubs, setup, conversation, files } }: Meaning): unknown => [
+  const played = ({ steps, state: { stubs, setup, conversation, files, assumed } }: Meaning): unknown => [
     steps.map(({ input }) => input),
-    [stubs, setup, conversation, files],
+    [stubs, setup, conversation, files, assumed],
   ];
   return (
     isDeepStrictEqual(played(old), played(now)) &&

@@ -2,7 +2,7 @@
 import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { fieldsOf, textOf } from '../../base/fields.js';
+import { fieldsOf, stringsIn, textOf } from '../../base/fields.js';
 import { readJson } from '../../base/json.js';
 import { cached } from '../../base/lists.js';
 import { ancestry, isWithin, isFile } from '../../base/paths.js';
@@ -71,6 +71,19 @@ export function corpusChange(
     );
 
   const byId = new Map(after.map((each) => [each.id, each]));
+  const inputsOf = (hook: string, each: Listed): string =>
+    JSON.stringify([
+      hook,
+      stringsIn(each.loaded()?.steps.map(({ input }) => ('json' in input ? input.json : ''))).toSorted(),
+    ]);
+  let byInputs: Map<string, Listed[]> | undefined;
+  const withInputs = (hook: string, old: Listed): Listed[] => {
+    if (!byInputs) {
+      byInputs = new Map();
+      for (const each of after) cached(byInputs, inputsOf(each.hook, each), () => []).push(each);
+    }
+    return byInputs.get(inputsOf(hook, old)) ?? [];
+  };
   const heirIn = (hook: string, old: Listed): Listed | undefined => {
     const namesake = byId.get(`${hook}/${old.name}`);
     if (
@@ -87,9 +100,7 @@ export function corpusChange(
         isAsStrict(was.settings, is.settings, exists)
       );
     };
-    return namesake && inherits(namesake)
-      ? namesake
-      : after.find((each) => each.hook === hook && inherits(each));
+    return namesake && inherits(namesake) ? namesake : withInputs(hook, old).find(inherits);
   };
   const hooksOf = (cases: Listed[]): string[] => [...new Set(cases.map(({ hook }) => hook))];
   const [known, kept] = [hooksOf(before), hooksOf(after)];

@@ -14,7 +14,7 @@ export const approvesChain: Rule = {
   cause: 'It approves a command that it does not approve alone, once that is chained after an approved one.',
   fix: 'Match the whole command, or give no verdict on one that holds `;`, `&`, `$(`, `<(`, a backtick, a pipe or a line break.',
   harm: 'conditional',
-  sign: SIGNS.approval,
+  sign: [/(?:starts[wW]ith|re\.match)\(|=~ *\^|grep .*["']\^|\/\^|\*\)|== .*\*/, SIGNS.approval],
   on: {
     hook: ({ known }) => {
       const programs = firstOfEach(

@@ -1,3 +1,4 @@
+import { explainCrash } from '../../languages/explain.js';
 import type { Replied } from '../../play/result.js';
 import { howToBlock } from '../example-replies.js';
 import type { Problem, Rule } from '../rule.js';
@@ -19,7 +20,9 @@ function check(call: Replied): Problem | undefined {
   if (outcome?.decision !== 'none' && outcome?.decision !== 'allow') return undefined;
   // Blocking on a crash would stop every call that meets it.
   const how = crash ? undefined : howToBlock(call, stderr);
-  const mend = crash ? 'Mend the error.' : 'Exit 0 where there is nothing to stop.';
+  const mend = crash
+    ? `Mend the error: ${explainCrash(crash, code).replace(/\.$/, '')}.`
+    : 'Exit 0 where there is nothing to stop.';
   return {
     sign: new RegExp(`(?:\\bexit[ (]+|exitCode = |\\breturn )${code}\\b|\\bexit\\( *f?["']`),
     message: `It exits ${code} on ${event}, and ${agent.title} carries on: ${outcome.why}.`,

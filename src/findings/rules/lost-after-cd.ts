@@ -1,11 +1,15 @@
 import type { Registration } from '../../agents/registration.js';
+import { pathsInLayers } from '../../base/layers.js';
 import { lossUnder } from '../../play/change.js';
 import { afterCd } from '../../play/changes/world.js';
 import { describeLoss } from '../../play/result.js';
 import { asRegistered } from '../registered.js';
 import type { Problem, Rule } from '../rule.js';
+import { naming } from '../script-line.js';
 import type { ActingCall } from '../subjects.js';
 import { relativePath } from './relative-path.js';
+
+const RELATIVE_PATH = /(?:^|[\s"'(<=])[\w.-]+(?:\/[\w.-]+)+|\bcwd\(|\bpwd\b/i;
 
 export const lostAfterCd: Rule = {
   id: 'lost-after-cd',
@@ -14,7 +18,6 @@ export const lostAfterCd: Rule = {
     'It finds a file of its own by a relative path, so it stops acting once the agent has gone into a subfolder.',
   fix: "Find the file from the script's own folder, or from the project's.",
   harm: 'conditional',
-  sign: /(?:^|[\s"'(<=])(?:\.\/)?[\w.-]+(?:\/[\w.-]+)*\.[a-z]+["'\s)]*(?:$|[\s;,)])(?<!tool_input\S*\s?)/,
   on: { act: check },
 };
 
@@ -34,6 +37,10 @@ async function check(call: ActingCall): Promise<Problem | undefined> {
   const lost = await lossUnder(registered, afterCd);
   return (
     lost && {
+      sign: [
+        naming(...(call.settings.include ?? []), ...pathsInLayers(call.plan.state.fixture)),
+        RELATIVE_PATH,
+      ],
       message: `After the agent's cd into a subfolder, ${describeLoss(call.effect, lost)}.`,
       examples: lost.examples,
     }

@@ -10,7 +10,7 @@ export const messageLost: Rule = {
   level: 'fault',
   cause: 'A block whose reason is on a stream that the agent drops.',
   fix: 'With exit 2, write the reason to stderr. With JSON, put it in the field that the finding shows.',
-  sign: SIGNS.print,
+  sign: [/^(?!.*(?:\||>&2|stderr)).*\b(?:echo|printf|print|console\.log|cat +<<)/, SIGNS.print],
   on: { call: check, trial: ({ played }) => repliesIn(played).map(check) },
 };
 

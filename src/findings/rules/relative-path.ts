@@ -24,7 +24,13 @@ function check({ root, registration, agent }: RegisteredHook): Problem[] {
   const moved = registeredScripts(root, registration).filter(
     ({ path, role }) => role !== 'argument' && !afterCd.some((script) => script.path === path),
   );
-  return existingScripts(root, moved).map((script) => ({
+  // A shell that cannot open a redirection does not start the command.
+  const line = registration.args || /\bcd /.test(registration.command) ? '' : registration.command;
+  const redirected =
+    line
+      .replaceAll(/"[^"]*"|'[^']*'/g, '""')
+      .match(/(?<=[<>] *(?:\.\/)?)\.?\w[\w.-]*\/[\w./-]+(?=$|[\s;&|)])/g) ?? [];
+  return [...existingScripts(root, moved), ...redirected].map((script) => ({
     message: `The command for ${where(registration)} cannot find ${script} once the agent has changed folder with cd.`,
     fix: `Write its path as ${agent.spells.project}/${shellWord(script)}`,
     mend: startingAt(agent.spells.project, registration, script),

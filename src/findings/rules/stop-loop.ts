@@ -15,7 +15,7 @@ export const stopLoop: Rule = {
   level: 'fault',
   cause: `A Stop hook blocks again when \`stop_hook_active\` is true, ${ROUNDS} times in a row.`,
   fix: 'Exit 0 at once when `stop_hook_active` is true.',
-  sign: SIGNS.stop,
+  sign: [/stop_?hook_?active/i, SIGNS.stop],
   on: {
     trial: ({ hook, session, played }) =>
       hook.cases.length === 0 && blocks(played.effect) ? check(session, played.plan) : undefined,

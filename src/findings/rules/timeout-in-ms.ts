@@ -1,3 +1,4 @@
+import { isStopEvent } from '../../agents/events.js';
 import { where } from '../../agents/registration.js';
 import { onEveryHook } from '../every-hook.js';
 import type { Rule } from '../rule.js';
@@ -15,7 +16,11 @@ export const timeoutInMs: Rule = {
           message: `Under ${where(registration)}, "timeout": ${seconds} lets it run for ${Math.round(seconds / 60)} minutes.`,
           // Some agents take only whole seconds.
           fix: `For ${seconds} ms, write ${Math.ceil(seconds / 1000)}.`,
-          mend: { values: { timeoutMs: Math.ceil(seconds / 1000) * 1000 } },
+          // A test run at the end of a turn may really be given 25 minutes.
+          mend:
+            seconds < 2000 && isStopEvent(registration.event)
+              ? undefined
+              : { values: { timeoutMs: Math.ceil(seconds / 1000) * 1000 } },
         }
       : undefined;
   }),

@@ -12,7 +12,7 @@ export function withQuoted(line: string, names: RegExp): string {
 /** Starts each word that is this relative path with a folder, which is written as a word in double quotes. */
 export function withFolder(line: string, path: string, folder: string): string {
   const word = new RegExp(
-    `(?<=^|[\\s;&|(])(["']?)(?:\\./|\\$PWD/|\\$\\{PWD\\}/|\\$\\(pwd\\)/)?(${escapeRegex(path)})\\1(?=$|[\\s;&|)<>])`,
+    `(?<=^|[\\s;&|(<>])(["']?)(?:\\./|\\$PWD/|\\$\\{PWD\\}/|\\$\\(pwd\\)/)?(${escapeRegex(path)})\\1(?=$|[\\s;&|)<>])`,
     'g',
   );
   const quoted = [...line.matchAll(PART)].filter(([part]) => /^["']/.test(part));

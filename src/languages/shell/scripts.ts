@@ -38,10 +38,10 @@ export function findScripts(line: CommandLine, variables: Variables): Script[] {
           unwrapped(words).map((word) => expand(word, variables)),
         );
   const tested = typeof line === 'string' ? testedFiles(line) : [];
-  let folder = variables('PWD');
+  let [folder, inFolder] = [variables('PWD'), [] as string[]];
   return commands.flatMap((words) => {
     const texts = words.map(({ text }) => text);
-    if (texts[0] === 'cd') folder = resolved(folder, texts[1]);
+    if (texts[0] === 'cd') [folder, inFolder] = [resolved(folder, texts[1]), words[1]?.unquoted ?? []];
     const started = startedBy(texts);
     return words.flatMap(({ text = '', unquoted: values }, index): Script[] => {
       const own = started.find((each) => each.index === index);
@@ -49,7 +49,15 @@ export function findScripts(line: CommandLine, variables: Variables): Script[] {
       if (path === undefined || !(own ?? (index > 0 && isScriptName(text)))) return [];
       const isOptional = tested.some((file) => file.includes(posix.basename(path)));
       const { role = 'argument', language } = own ?? {};
-      return [{ path, role, language, isOptional, unquoted: values }];
+      return [
+        {
+          path,
+          role,
+          language,
+          isOptional,
+          unquoted: posix.isAbsolute(text) ? values : [...values, ...inFolder],
+        },
+      ];
     });
   });
 }
