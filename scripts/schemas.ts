@@ -19,7 +19,7 @@ import { INPUT_KEYS } from '../src/corpus/table.js';
 /** Each file of types, with the schemas that it gives: schema name to type name. */
 const WRITTEN_BY_USERS = {
   'src/corpus/formats.ts': {
-    expected: 'Expected',
+    expected: 'ExpectedFile',
     config: 'Config',
     hook: 'HookSettings',
     case: 'CaseSettings',

@@ -1,5 +1,5 @@
 import { capped } from '../base/quoting.js';
-import type { Expected } from '../corpus/formats.js';
+import type { ExpectedFile } from '../corpus/formats.js';
 import type { Failure } from '../match/failure.js';
 import { describeCheck, statedKeys } from '../play/expectations.js';
 import type { Result } from '../play/result.js';
@@ -9,7 +9,7 @@ import type { CaseResult } from './result.js';
 export interface Verdict {
   status: CaseResult['status'];
   failures: Failure[];
-  expected?: Expected;
+  expected?: ExpectedFile;
   last?: Pick<Result, 'code' | 'stdout' | 'stderr'>;
 }
 

@@ -26,6 +26,7 @@ test('a failure shows every mismatch, a diff, the rerun command and one closing 
   expect(exitCode).toBe(1);
   expect(stdout.replace(/[\d.]+ s\)$/, 'N s)').split('\n')).toEqual([
     'FAIL h/c',
+    '  input       {}',
     '  exit code   expected 2, got 0',
     '  stdout      expected to be "one\\ntwo", was "one\\ntoo "',
     '              - expected, + got',

@@ -44,7 +44,8 @@ test('each broken case is an error that says where and why, and the others still
   ]);
   expect(Object.fromEntries(said)).toEqual({
     typo: 'error typo/expected.json:3:3: unknown key "stderr_patern". Did you mean "stderr_pattern"?',
-    'no-code': 'error no-code/expected.json:1:1: the key "exit_code" is required',
+    'no-code':
+      'error no-code/expected.json:1:1: the key "exit_code" is required where no "decision" is stated',
     'string-code': 'error string-code/expected.json:2:3: exit_code must be an integer, got "0"',
     'bad-regex': expect.stringContaining('error bad-regex/expected.json:3:3: invalid regex /(a/: Unmatched'),
     'bad-input': 'error bad-input/input.json:2:8: invalid JSON: value expected',

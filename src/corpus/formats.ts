@@ -4,7 +4,7 @@
  * expected.json: what a hook must do with the case's input. Each pattern may be a list, of which all must hold.
  * @anyOf [{"required": ["exit_code"]}, {"required": ["decision"], "properties": {"decision": {"type": "string"}}}]
  */
-export interface Expected {
+export interface ExpectedFile {
   $schema?: string;
   /** Free text. */
   description?: string;
@@ -34,6 +34,23 @@ export interface Expected {
   /** Path or glob to true (exists), false (does not) or a pattern over the content. `~/` is the case's HOME. */
   files?: Record<string, boolean | string | string[]>;
   /** Globs. Any other file that is created, changed or deleted in the working directory or HOME fails the case. */
+  writes_only?: string[];
+}
+
+/** An expectation as hookgold records it: with its exit code, and with one pattern for each text. */
+export interface Expected {
+  $schema?: string;
+  description?: string;
+  exit_code: number;
+  stdout_pattern?: string | null;
+  stderr_pattern?: string | null;
+  expect_file?: string | null;
+  stdout_not_pattern?: string | null;
+  stderr_not_pattern?: string | null;
+  stdout_json?: unknown;
+  decision?: 'block' | 'deny' | 'ask' | 'allow' | 'defer' | 'halt' | 'none' | null;
+  model_sees?: string | null;
+  files?: Record<string, boolean | string>;
   writes_only?: string[];
 }
 
@@ -93,7 +110,7 @@ export interface CaseLine extends CaseSettings {
   /** @minLength 1 */
   name: string;
   input: Record<string, unknown>;
-  expected: Expected;
+  expected: ExpectedFile;
 }
 
 /** How a person describes an input. */
@@ -113,7 +130,7 @@ export interface InputFlags {
  * One case of cases.yaml.
  * @anyOf [{"required": ["exit_code"]}, {"required": ["decision"], "properties": {"decision": {"type": "string"}}}]
  */
-export interface Row extends Expected, CaseSettings, InputFlags {
+export interface Row extends ExpectedFile, CaseSettings, InputFlags {
   /**
    * Default: a name that is made from the input.
    * @minLength 1
@@ -147,7 +164,7 @@ export type Conversation = Exchange[];
 
 export interface Formats {
   conversation: Conversation;
-  expected: Expected;
+  expected: ExpectedFile;
   config: Config;
   hook: HookSettings;
   case: CaseSettings;

@@ -6,7 +6,7 @@ import { decode, readBytes } from '../base/text-file.js';
 import { unlessUserError, UserError, type Location } from '../base/user-error.js';
 import { CaseFolder } from './case-folder.js';
 import type { CaseEntry } from './entries.js';
-import type { CaseSettings, InputFlags, Expected, HookSettings } from './formats.js';
+import type { CaseSettings, InputFlags, ExpectedFile, HookSettings } from './formats.js';
 import { GOLDEN } from './layout.js';
 import { readSettings } from './settings.js';
 import { loadPrepared, STATE_PARTS, withState, type Prepared } from './state.js';
@@ -23,7 +23,7 @@ export interface Call {
 }
 
 export interface Expectation {
-  expected: Expected;
+  expected: ExpectedFile;
   /** Where a part of it is written. */
   locate: (path: JsonPath) => Location;
 }

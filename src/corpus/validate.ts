@@ -3,7 +3,7 @@ import { isFields } from '../base/fields.js';
 import type { JsonDocument } from '../base/json.js';
 import { didYouMeanKey } from '../base/spelling.js';
 import { UserError } from '../base/user-error.js';
-import type { Expected, Formats } from './formats.js';
+import type { ExpectedFile, Formats } from './formats.js';
 import { validators } from './validators.generated.js';
 
 export const EXPECTED_KEYS = Object.keys({
@@ -20,7 +20,7 @@ export const EXPECTED_KEYS = Object.keys({
   expect_file: 0,
   files: 0,
   writes_only: 0,
-} satisfies Record<keyof Expected, 0>);
+} satisfies Record<keyof ExpectedFile, 0>);
 
 /** The document's value as the named format, or a user error at the first thing that does not fit. */
 export function validate<Name extends keyof Formats>(format: Name, document: JsonDocument): Formats[Name] {

@@ -2,7 +2,7 @@
 import { noVerdict, type Outcome, type Reply } from '../agents/reply.js';
 import { inCommonNames } from '../agents/translation.js';
 import { textOf, stringsIn, fieldsOf, isFields, tryJson } from '../base/fields.js';
-import type { Expected } from '../corpus/formats.js';
+import type { ExpectedFile } from '../corpus/formats.js';
 import { explainStartError } from '../languages/explain.js';
 import { healthOf, isOfSandbox } from '../languages/health.js';
 import { withoutNoise } from '../languages/lookup.js';
@@ -144,7 +144,7 @@ function effectOf(call: Omit<Replied, 'effect'>): Effect {
   };
 }
 
-function expectedWrites(expected: Expected | undefined): Pick<Effect, 'writes'> {
+function expectedWrites(expected: ExpectedFile | undefined): Pick<Effect, 'writes'> {
   const { expect_file, files = {} } = expected ?? {};
   const writes = [expect_file || [], Object.keys(files).filter((path) => files[path])].flat();
   return writes.length > 0 ? { writes } : {};

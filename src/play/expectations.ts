@@ -4,7 +4,7 @@ import type { Outcome } from '../agents/reply.js';
 import { lookUp } from '../base/fields.js';
 import type { JsonPath } from '../base/json.js';
 import { located, UserError } from '../base/user-error.js';
-import type { Expected } from '../corpus/formats.js';
+import type { ExpectedFile } from '../corpus/formats.js';
 import type { Expectation } from '../corpus/load-case.js';
 import { mismatch, type Failure } from '../match/failure.js';
 import { type FileView, insidePath, matchExpectFile, matchFiles, matchWrites } from '../match/files.js';
@@ -48,10 +48,10 @@ interface Entry<Value> {
   compile: (value: Value, context: Context) => Promise<Check | Check[]>;
 }
 
-type Key = Exclude<keyof Expected, '$schema' | 'description'>;
+type Key = Exclude<keyof ExpectedFile, '$schema' | 'description'>;
 
-/** A key of `Expected` that has no entry here does not compile. Failures are reported in this order. */
-const EXPECTATIONS: { [Name in Key]: Entry<NonNullable<Expected[Name]>> } = {
+/** A key of `ExpectedFile` that has no entry here does not compile. Failures are reported in this order. */
+const EXPECTATIONS: { [Name in Key]: Entry<NonNullable<ExpectedFile[Name]>> } = {
   exit_code: {
     compile:
       async (expected) =>
@@ -145,7 +145,7 @@ export async function compileExpectations(
 }
 
 /** The keys that expect something, of those that are `about` one thing or of all. */
-export function statedKeys(expected: Expected | undefined, about?: Entry<never>['about']): Key[] {
+export function statedKeys(expected: ExpectedFile | undefined, about?: Entry<never>['about']): Key[] {
   return KEYS.filter((key) => {
     const [value, entry] = [expected?.[key], EXPECTATIONS[key]];
     return (

@@ -6,7 +6,7 @@ import { inCommonNames, inOwnNames } from '../agents/translation.js';
 import { type Fields, tryJson, isFields, textOf, lookUp } from '../base/fields.js';
 import { didYouMean } from '../base/spelling.js';
 import { asUserError, UserError } from '../base/user-error.js';
-import type { Expected } from '../corpus/formats.js';
+import type { ExpectedFile } from '../corpus/formats.js';
 import type { Call } from '../corpus/load-case.js';
 import type { HookCode } from '../languages/language.js';
 import { cachesFor } from '../languages/lookup.js';
@@ -20,7 +20,7 @@ import { disguiseOf, onEvent } from './route.js';
 /** One step, ready to be started. */
 export interface PlannedCall extends CallContext {
   call: Call;
-  expected: Expected | undefined;
+  expected: ExpectedFile | undefined;
   stdin: Buffer;
   launch: Launch;
   /** The registration by which the agent would make this call, if it is for this event. */

@@ -44,7 +44,7 @@ test('under GitHub Actions, the only workflow commands are our annotations', asy
   expect(commands.map((line) => line.split('::')[1])).toEqual([
     'error file=.harness-evals/golden/h/a%2Cb%3A "<&>"/expected.json,title=h/a%2Cb%3A "<&>"',
     'error file=.harness-evals/golden/h/broken/expected.json,title=h/broken',
-    'warning file=.harness-evals/golden/h/passes/expected.json,title=h%3A exit-does-not-block',
+    'warning file=hooks/handlers/h.sh,line=2,title=h%3A exit-does-not-block',
   ]);
   expect(commands[0]).toContain('100%25');
   expect((await jsonOf(root, [], { env })).total).toBe(3);

@@ -6,7 +6,7 @@ import { agentNamed } from '../../agents/lookup.js';
 import type { Registration } from '../../agents/registration.js';
 import { fieldsOf, type Fields, tryJson } from '../../base/fields.js';
 import { UserError } from '../../base/user-error.js';
-import type { Settings, Conversation, Expected } from '../../corpus/formats.js';
+import type { Settings, Conversation, Expected, ExpectedFile } from '../../corpus/formats.js';
 import { tryLoadCase } from '../../corpus/load-case.js';
 import { layered, type Prepared } from '../../corpus/state.js';
 import { writeCase } from '../../corpus/write-case.js';
@@ -176,7 +176,7 @@ export function saveDraft(root: string, id: string, { draft, expected }: Omit<Re
 }
 
 /** The exit code and the decision of each of a hook's cases. */
-export function statedBy(root: string, { cases }: Hook): Expected[] {
+export function statedBy(root: string, { cases }: Hook): ExpectedFile[] {
   return cases.flatMap((entry) => {
     const expected = tryLoadCase(root, entry)?.calls.at(-1)?.expectation?.expected;
     return expected ? { exit_code: expected.exit_code, decision: expected.decision } : [];

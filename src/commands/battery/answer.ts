@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../../base/fields.js';
 import { capped } from '../../base/quoting.js';
-import type { Expected } from '../../corpus/formats.js';
+import type { ExpectedFile } from '../../corpus/formats.js';
 import type { BatteryEvent } from '../../events/battery.js';
 import { playAsAgent } from '../../play/as-agent.js';
 import { troubleIn } from '../../play/crash.js';
@@ -19,7 +19,7 @@ export interface Answer {
   /** Why the hook's reply counted for nothing. */
   fault?: string;
   timedOut?: boolean;
-  reply?: Expected;
+  reply?: ExpectedFile;
   /** Its input alone does not show it. */
   needsState?: boolean;
 }

@@ -1,6 +1,6 @@
 import type { Agent } from '../../agents/agent.js';
 import { statedBy } from '../../cases/record/draft.js';
-import type { Expected } from '../../corpus/formats.js';
+import type { ExpectedFile } from '../../corpus/formats.js';
 import { addCaseLines } from '../../corpus/write-case.js';
 import { agentOfNewCase } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
@@ -13,7 +13,7 @@ export function saveMisses(root: string, hook: Hook, answers: Answer[], agent: A
     ...answers.flatMap(({ isRight, reply }) => (isRight && reply) || []),
     ...statedBy(root, hook),
   ];
-  const formOf = (...decisions: Expected['decision'][]): Expected =>
+  const formOf = (...decisions: ExpectedFile['decision'][]): ExpectedFile =>
     decisions.flatMap((wanted) => given.filter(({ decision }) => decision === wanted))[0] ?? {
       decision: decisions[0],
     };

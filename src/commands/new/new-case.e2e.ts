@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { recordText } from '../../cases/record/record.js';
 import { compilePattern } from '../../match/pattern.js';
 import { hookgold, verdicts } from '../../testing/cli.js';
@@ -27,11 +28,11 @@ test('init gives each hook a first case, and changes nothing the second time', a
   await shell(root, 'git init -q');
   const { exitCode, stdout } = await hookgold(root, ['init']);
   expect([exitCode, stdout]).toEqual([0, expect.stringContaining('gone was not recorded')]);
-  expect(read(root, 'guard/ignores-write/input.json').tool_name).toBe('Write');
-  expect(read(root, 'session-start/informs-session-start/input.json').source).toBe('startup');
-  expect(read(root, 'PostToolUse-jq-tools-log/writes-bash/expected.json').files).toEqual({
-    '~/tools.log': 'Bash',
-  });
+  const table = (hook) =>
+    parse(readFileSync(join(root, '.harness-evals/golden', hook, 'cases.yaml'), 'utf8'));
+  expect(table('guard')).toContainEqual(expect.objectContaining({ decision: 'none', tool: 'Write' }));
+  expect(table('session-start')).toMatchObject([{ name: 'informs-session-start', event: 'SessionStart' }]);
+  expect(table('PostToolUse-jq-tools-log')[0].files).toEqual({ '~/tools.log': 'Bash' });
   expect((await hookgold(root, ['--strict'])).stdout).toMatch(/^No cases for: gone\n6 passed, 0 failed \(/);
   expect((await shell(root, 'git check-ignore dist .harness-evals/results/x')).all).toBe(
     'dist\n.harness-evals/results/x',

@@ -5,7 +5,14 @@ import { commonEvent } from '../../agents/lookup.js';
 import { textOf, fieldsOf } from '../../base/fields.js';
 import { TEXT, oneOf } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
-import { withPlayOf, recordDraft, saveDraft, type Draft, settingsFor } from '../../cases/record/draft.js';
+import {
+  withPlayOf,
+  recordDraft,
+  saveDraft,
+  type Draft,
+  settingsFor,
+  statedBy,
+} from '../../cases/record/draft.js';
 import { readFixture, type Fixture } from '../../cases/record/fixture.js';
 import { withIncludes } from '../../cases/record/needs.js';
 import type { Expected } from '../../corpus/formats.js';
@@ -29,6 +36,7 @@ import { type Session, withSession } from '../../play/session.js';
 import { registrationsFor } from '../../project/hook-agent.js';
 import type { Hook } from '../../project/hook.js';
 import { loadProject, requireHook } from '../../project/project.js';
+import { textOfHook } from '../../project/users.js';
 
 export interface NewCaseOptions extends SessionOptions, InputChoice {
   hook: string;
@@ -96,7 +104,7 @@ export async function newCase(options: NewCaseOptions): Promise<NewCase> {
   const { decision = 'none' } = recorded.expected;
   const isOther = wanted !== undefined && wanted !== null && wanted !== decision;
   const expected = isOther
-    ? { decision: wanted }
+    ? expecting(project.root, hook, wanted)
     : { ...recorded.expected, ...(wanted && { decision: wanted }) };
   const path = saveDraft(project.root, `${hook.name}/${name}`, { ...recorded, expected });
   const failure = isOther
@@ -165,4 +173,12 @@ function draftOf(hook: Hook, options: NewCaseOptions, fixture: Fixture | undefin
     conversation:
       options.conversation === undefined ? undefined : readConversation(readNamed(options.conversation)),
   };
+}
+
+// The exit code is the one with which this hook gives that decision elsewhere, or seems to.
+function expecting(root: string, hook: Hook, decision: Expected['decision']): Expected {
+  const repliesInJson = /permissionDecision|["']decision["']|\bdecision:/.test(textOfHook(root, hook));
+  const { exit_code = decision === 'block' && !repliesInJson ? 2 : 0 } =
+    statedBy(root, hook).find((each) => each.decision === decision) ?? {};
+  return { exit_code, decision };
 }

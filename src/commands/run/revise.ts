@@ -1,6 +1,6 @@
 import { isFields, stringsIn } from '../../base/fields.js';
 import { recordDecision, recordJson, recordText, replyOf } from '../../cases/record/record.js';
-import type { Expected } from '../../corpus/formats.js';
+import type { ExpectedFile } from '../../corpus/formats.js';
 import type { Expectation } from '../../corpus/load-case.js';
 import { compileExpectations, type Observed } from '../../play/expectations.js';
 import type { PlannedCall } from '../../play/step.js';
@@ -15,8 +15,8 @@ export async function revise(
   { expected, locate }: Expectation,
   observed: Observed,
   planned: PlannedCall,
-): Promise<Expected> {
-  const holds = async (part: Partial<Expected>, seen = observed): Promise<boolean> => {
+): Promise<ExpectedFile> {
+  const holds = async (part: Partial<ExpectedFile>, seen = observed): Promise<boolean> => {
     const checks = await compileExpectations(
       { expected: { ...part, exit_code: seen.code }, locate },
       planned.agent,
@@ -46,7 +46,7 @@ export async function revise(
   const reviseText = async <Stated>(
     stated: Stated,
     text: Buffer,
-    as: (pattern: string) => Expected,
+    as: (pattern: string) => ExpectedFile,
   ): Promise<Stated | string | string[]> => {
     const [all, kept] = [stringsIn(stated), [] as string[]];
     for (const pattern of all) if (await holds(as(pattern))) kept.push(pattern);

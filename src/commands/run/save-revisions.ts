@@ -10,7 +10,7 @@ import { cached } from '../../base/lists.js';
 import { describeLocation, unlessUserError, type Location } from '../../base/user-error.js';
 import { sharedStart } from '../../cases/record/record.js';
 import type { CaseEntry } from '../../corpus/entries.js';
-import type { Expected } from '../../corpus/formats.js';
+import type { ExpectedFile } from '../../corpus/formats.js';
 import { withValues } from '../../corpus/table-edit.js';
 import { readTable } from '../../corpus/table-reader.js';
 import { rowsIn } from '../../corpus/table.js';
@@ -23,8 +23,8 @@ export interface Revision {
   location: Location;
   /** The case as it was played. */
   entry: CaseEntry;
-  before: Expected;
-  after: Expected;
+  before: ExpectedFile;
+  after: ExpectedFile;
 }
 
 export interface Update {

@@ -4,7 +4,7 @@ import { UserError } from '../../base/user-error.js';
 import { runCase } from '../../cases/run-case.js';
 import { shardOf } from '../../cases/shard.js';
 import type { CaseEntry } from '../../corpus/entries.js';
-import type { Expected } from '../../corpus/formats.js';
+import type { ExpectedFile } from '../../corpus/formats.js';
 import type { Expectation } from '../../corpus/load-case.js';
 import { asFilter, select } from '../../corpus/select.js';
 import { crashIn } from '../../play/crash.js';
@@ -77,7 +77,7 @@ async function revisionsOf(
   return { revisions, notes: [] };
 }
 
-type Rerecorded = [old: Expectation, now: Expected, weakening: string | undefined];
+type Rerecorded = [old: Expectation, now: ExpectedFile, weakening: string | undefined];
 
 async function recordAgain(session: Session, plan: Play): Promise<Rerecorded[]> {
   const revised: Rerecorded[] = [];

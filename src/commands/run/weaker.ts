@@ -2,13 +2,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { goalOf } from '../../agents/intent.js';
 import { stops, type Decision, type Outcome } from '../../agents/reply.js';
-import type { Expected } from '../../corpus/formats.js';
+import type { ExpectedFile } from '../../corpus/formats.js';
 import type { Observed } from '../../play/expectations.js';
 import type { PlannedCall } from '../../play/step.js';
 
 /** Says what the case expects and the hook no longer does, if that is a verdict, a rewrite or its text for the model. */
 export function weakening(
-  expected: Expected,
+  expected: ExpectedFile,
   { code, outcome }: Observed,
   planned: PlannedCall,
 ): string | undefined {
@@ -24,7 +24,11 @@ export function weakening(
 }
 
 /** Names a file whose text would be recorded again although the hook no longer touches it. */
-export function lostWrite(old: Expected, now: Expected, { before, files }: Observed): string | undefined {
+export function lostWrite(
+  old: ExpectedFile,
+  now: ExpectedFile,
+  { before, files }: Observed,
+): string | undefined {
   const after = files.fingerprints();
   const path = Object.keys(old.files ?? {}).find(
     (each) =>
@@ -41,7 +45,7 @@ function isWeaker(before: Decision, now: Decision): boolean {
 
 // A case need not state a decision. Then it is that of the reply which the case describes.
 function statedOutcome(
-  expected: Expected,
+  expected: ExpectedFile,
   { agent, event = '', ownEvent }: PlannedCall,
 ): Pick<Outcome, 'decision' | 'modelSees'> & { updatedInput: boolean } {
   const { exit_code: code = 0, decision, stdout_json, stdout_pattern, model_sees } = expected;

@@ -20,6 +20,9 @@ test('an expectation asks as much with one more key, and not with one less', () 
       const part = Object.fromEntries(
         Object.entries(whole).filter(([key]) => key !== keys[pick % keys.length]),
       );
+      // Beside a decision, the usual exit code says no more.
+      fc.pre(!whole.decision || 'exit_code' in part);
+      fc.pre('exit_code' in part || whole.exit_code === 0);
       expect([expectsAsMuch(whole, whole), expectsAsMuch(part, whole), expectsAsMuch(whole, part)]).toEqual([
         true,
         true,

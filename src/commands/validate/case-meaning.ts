@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf, isFields, tryJson, type Fields } from '../../base/fields.js';
 import type { Layer } from '../../base/layers.js';
 import { ancestry } from '../../base/paths.js';
-import type { Config, Expected, HookSettings } from '../../corpus/formats.js';
+import type { Config, ExpectedFile, HookSettings } from '../../corpus/formats.js';
 import { type Play, DEFAULT_TIMEOUT_MS } from '../../play/plan.js';
 
 /** Says whether a path is in the candidate. */
@@ -57,7 +57,7 @@ export function asksAsMuch(old: Meaning, now: Meaning): boolean {
   );
 }
 
-export function expectsAsMuch(old: Partial<Expected> = {}, now: Partial<Expected> = {}): boolean {
+export function expectsAsMuch(old: Partial<ExpectedFile> = {}, now: Partial<ExpectedFile> = {}): boolean {
   const {
     $schema: _,
     description: _text,
@@ -70,7 +70,7 @@ export function expectsAsMuch(old: Partial<Expected> = {}, now: Partial<Expected
   } = old;
   const isAmong = (some: unknown, all: unknown): boolean =>
     [some ?? []].flat().every((each) => [all].flat().includes(each));
-  const named = (word: Expected['decision']): unknown => (word === 'deny' ? 'block' : word);
+  const named = (word: ExpectedFile['decision']): unknown => (word === 'deny' ? 'block' : word);
   return (
     (!decision || named(decision) === named(now.decision)) &&
     (!writes_only || now.writes_only?.every((glob) => writes_only.includes(glob)) === true) &&
@@ -85,7 +85,7 @@ export function expectsAsMuch(old: Partial<Expected> = {}, now: Partial<Expected
 }
 
 // A stated decision says what the agent does, which is all that the usual exit codes stand for.
-function isImplied(old: Expected, { exit_code, decision }: Expected): boolean {
+function isImplied(old: ExpectedFile, { exit_code, decision }: ExpectedFile): boolean {
   if (exit_code !== undefined) return false;
   const stops = decision === 'block' || decision === 'deny';
   return old.exit_code === 2 ? stops : old.exit_code === 0 && (Boolean(old.decision) || decision === 'none');

@@ -29,7 +29,7 @@ export const judgesWrongFolder: Rule = {
   cause:
     "Its verdict follows the branch or the files of the session's folder, and not those of the worktree or repository that the call acts in.",
   fix: "Start from the input's `cwd`, follow each `cd` and `git -C` of the command, with or without quotes, or take the folder of the file. Ask git and look for files there.",
-  sign: /\bgit\b|\bcwd\b|PROJECT_DIR/,
+  sign: /\bgit\b|\bcwd\b/,
   on: { hook: check },
 };
 
