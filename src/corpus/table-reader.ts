@@ -33,7 +33,9 @@ const MOST_MIB = 32;
 const DEEPEST = 200;
 
 /** A fault that leaves the other entries in doubt is thrown. */
-export function readTable(text: string, file: string): ReadTable {
+export function readTable(written: string, file: string): ReadTable {
+  // The library takes no lone CR for the end of a line, so a first comment would swallow the file.
+  const text = written.replaceAll(/\r(?!\n)/g, '\n');
   const { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } = yaml();
   const lineCounter = new LineCounter();
   const at = (offset = 0): Location => ({ file, line: lineCounter.linePos(offset).line });

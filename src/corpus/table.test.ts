@@ -90,6 +90,11 @@ test('aliases and merges work however often they are used, and are bounded', () 
   ]);
 });
 
+test.each(['\r\n', '\r'])('lines may end in %j', (end) => {
+  const text = '# About.\n- decision: none\n  bash: |\n    a\n    b\n';
+  expect(values(text.replaceAll('\n', end))).toEqual([{ decision: 'none', bash: 'a\nb\n' }]);
+});
+
 test('a comment is fine wherever it cannot be part of a command', () => {
   const text = `# all\n- decision: none # why\n  model_sees: ~x # note\n  bash:\n    # above\n    - 'a # b' # beside\n    - a#b\n`;
   expect(values(text)).toEqual(

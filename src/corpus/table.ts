@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { fieldsOf, isFields, stringsIn, textOf, type Fields } from '../base/fields.js';
 import type { JsonPath } from '../base/json.js';
 import { decode, readBytes } from '../base/text-file.js';
-import { asUserError, UserError } from '../base/user-error.js';
+import { asUserError, UserError, type Location } from '../base/user-error.js';
 import { CaseFolder } from './case-folder.js';
 import type { CaseEntry } from './entries.js';
 import { CASE_TABLE } from './layout.js';
@@ -20,7 +20,20 @@ export function findRows(root: string, hookPath: string, taken: string[]): CaseE
   const path = `${hookPath}/${CASE_TABLE}`;
   try {
     const bytes = readBytes(root, new CaseFolder(root, hookPath).file(CASE_TABLE) ?? path);
-    return rowsIn(readTable(decode(bytes, path), path).entries, path, taken);
+    const read = (): ReadEntry[] => readTable(decode(bytes, path), path).entries;
+    let again: ReadEntry[] | undefined;
+    // The syntax tree takes fifty times the memory of the text, and only an error needs it later.
+    return rowsIn(read(), path, taken).map(({ row, ...rest }) => {
+      if (!row) return rest;
+      const {
+        entry,
+        item,
+        document: { value },
+      } = row;
+      const locate = (at: JsonPath): Location =>
+        (again ??= read())[entry]?.locate(pathInEntry(item, at)) ?? { file: path };
+      return { ...rest, row: { entry, item, document: { value, locate } } };
+    });
   } catch (error) {
     const broken = asUserError(error);
     return [{ name: CASE_TABLE, path, line: broken.location?.line, broken }];
@@ -63,17 +76,15 @@ export function rowsIn(entries: ReadEntry[], path: string, taken: string[] = [])
           ? refuse(`${other} has the same input`, at, 'Remove one of them, or give this entry a "name".')
           : refuse(`${other} is named ${JSON.stringify(name)} too`, at);
       lines.set(name, line);
-      const inEntry = ([first, ...rest]: JsonPath): JsonPath =>
-        first === undefined ? at : first === key ? [...at, ...rest] : [first, ...rest];
-      const document = { value: own, locate: (inner: JsonPath) => locate(inEntry(inner)) };
-      return {
-        name,
-        path,
-        line,
-        row: { document, entry, ...(key !== undefined && { item: { key, index } }) },
-      };
+      const place = key === undefined ? undefined : { key, index };
+      const document = { value: own, locate: (inner: JsonPath) => locate(pathInEntry(place, inner)) };
+      return { name, path, line, row: { document, entry, item: place } };
     });
   });
+}
+
+function pathInEntry(item: { key: string; index: number } | undefined, path: JsonPath): JsonPath {
+  return item && (path[0] ?? item.key) === item.key ? [item.key, item.index, ...path.slice(1)] : path;
 }
 
 /** The words say what the case is. The digest keeps apart those that differ in a sign, a state or a setting. */

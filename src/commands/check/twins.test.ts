@@ -9,9 +9,12 @@ import { checkRoot } from './check.js';
 async function problemsOf(files, atEnd) {
   const needsGit = Object.keys(files).some((path) => path.endsWith('.gitignore'));
   const root = await (needsGit ? repository : project)(files, atEnd);
-  const { result, failing } = await checkRoot({ root });
-  const failures = (failing.length > 0 ? (await run({ root })).hooks : []).flatMap(({ hook, cases }) =>
-    cases.flatMap(({ name, failures = [] }) => failures.map(({ message }) => `${hook}/${name}: ${message}`)),
+  const { result, failing, fixable } = await checkRoot({ root });
+  const failures = (failing.length + fixable > 0 ? (await run({ root })).hooks : []).flatMap(
+    ({ hook, cases }) =>
+      cases.flatMap(({ name, failures = [] }) =>
+        failures.map(({ message }) => `${hook}/${name}: ${message}`),
+      ),
   );
   return [
     ...result.findings,
