@@ -38,6 +38,7 @@ const WRITTEN_BY_HOOKGOLD = {
   'src/commands/battery/result.ts': { battery: 'BatteryResult' },
   'src/commands/validate/result.ts': { validation: 'Validation' },
   'src/commands/explain/result.ts': { explanation: 'Explained' },
+  'src/commands/inspect/result.ts': { inspection: 'Inspected' },
   'src/commands/replay/result.ts': { replay: 'Replayed' },
 };
 

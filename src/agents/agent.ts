@@ -35,6 +35,24 @@ export interface HookEnvironment {
   folders: string[];
 }
 
+/** A user's HOME, as an agent reads its own files there. */
+export interface Home {
+  path: string;
+  /** It finds only what is linked, under `~`. */
+  reader: RegistryReader;
+  link: (place: string, target: string) => void;
+  /** Links a plugin's folder, and gives its place. One that is outside HOME gets a place in `folder`. */
+  placeFor(target: string, folder: string, names: string[]): string;
+}
+
+/** An agent's hooks of the type `http`. */
+export interface HttpHooks {
+  /** The headers that it sends for a registration with these fields. */
+  headers(fields: Fields, env: Record<string, string>): Record<string, string>;
+  /** The answers to an event in a run's stream, each as a command would have given it. */
+  answersIn(events: Fields[], event: string): { code: number; stdout: string; stderr: string }[];
+}
+
 /** An agent's `if` conditions. */
 export interface Conditions {
   holds(condition: string, input: Fields): boolean;
@@ -85,6 +103,8 @@ export interface Agent {
   instructions: string;
   /** Reads every file of a repository that registers hooks for it. */
   readRegistrations(reader: RegistryReader, pluginRoots: string[]): void;
+  /** Reads the user's own settings and installed plugins. `project` has read the repository, and either side can switch off the other's hooks. */
+  readPersonal(home: Home, project: RegistryReader): void;
   /** Adds the hooks that it takes over from the default agent, whose registry is `theirs`. They count only once it is chosen. */
   borrow?(reader: RegistryReader, theirs: Registry): void;
   /** Reads the parsed contents of one such file. */
@@ -102,6 +122,8 @@ export interface Agent {
   matcherSubject(event: string): MatcherSubject | undefined;
   /** Absent if it ignores `if`. */
   conditions?: Conditions;
+  /** Absent where those were not measured. */
+  http?: HttpHooks;
   /** Absent where hookgold reads no permission rules. */
   permissions?: Permissions;
   /** Of the registrations that fire for one call and have the same identity, only the last runs. Absent if all run. */

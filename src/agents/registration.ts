@@ -36,6 +36,8 @@ export interface Source {
   agent: string;
   plugin?: Plugin;
   scope?: Scope;
+  /** It is in the user's HOME, and its path starts with `~/`. */
+  isPersonal?: boolean;
   /** The agent does not read this file. Its hooks are taken as the agent's own migration would write them. */
   isPorted?: boolean;
 }
@@ -91,6 +93,8 @@ export interface Bound {
 /** One command hook. */
 export interface Registration extends Declared {
   command: string;
+  /** The http hook that it stands for. Its command then starts the server. */
+  served?: Declared;
   /** If present, the command is started without a shell. */
   args?: string[];
   /** The agent passes over `args`, and gives the bare command to a shell. */

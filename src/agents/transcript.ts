@@ -24,6 +24,8 @@ export interface PastLine {
   cwd?: string;
   /** What the agent sent its hooks then, in the common format and without the session's fields. */
   inputs: Fields[];
+  /** A hook that failed then. `command` is as the agent shows it, and `id` is the same in each copy of the line. */
+  failure?: { id?: string; event: string; command?: string; error: string };
 }
 
 /** A fixed time for each line, so that the same conversation is always the same text. */

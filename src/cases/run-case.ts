@@ -11,6 +11,7 @@ import { type Played, repliesIn } from '../play/result.js';
 import type { Session } from '../play/session.js';
 import type { Hook } from '../project/hook.js';
 import { toCaseResult } from './case-result.js';
+import { playTogether } from './for-all-hooks.js';
 import type { CaseResult } from './result.js';
 
 export interface CaseRun {
@@ -32,6 +33,16 @@ export async function runCase(
   let plan: Play;
   try {
     plan = playOfCase(hook, loadCase(session.root, entry), settings);
+    if (hook.isAll) {
+      const { input, ...verdict } = await playTogether(session, plan);
+      const result = toCaseResult(entry.name, verdict, performance.now() - started);
+      return {
+        result: result.pass
+          ? result
+          : { ...result, input: capped(input), at: describeLocation(placeOf(entry)) },
+        findings: [],
+      };
+    }
   } catch (error) {
     return { result: toCaseResult(entry.name, broken('case', asUserError(error)), 0), findings: [] };
   }

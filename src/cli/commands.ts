@@ -22,6 +22,7 @@ const RUNS_HOOKS = [
   NO_SANDBOX,
   option('--jobs <n>', 'how many hooks run at once').argParser(positiveInteger),
 ];
+const USER = option('--user', 'also take in your own settings and installed plugins');
 const JUNIT = option('--junit <file>', 'also write a JUnit XML report');
 const TAKES_INPUT = [
   NO_SANDBOX,
@@ -108,6 +109,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
         option('--strict', 'also be red on advice'),
         option('--fix', 'mend what is mechanical in registrations and file modes'),
         agent("judge by this agent's rules, or by each one's", ['all']),
+        USER,
         JUNIT,
       ],
       load: () => import('./check.js'),
@@ -125,8 +127,15 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       usage: 'explain',
       summary: 'what happens if the agent meets this input?',
       examples: ["explain --bash 'git push --force'"],
-      options: [...TAKES_INPUT, agent()],
+      options: [...TAKES_INPUT, agent(), USER],
       load: () => import('./explain.js'),
+    },
+    {
+      usage: 'inspect',
+      summary: 'what would these hooks do on my machine?',
+      examples: ['inspect --root ./some-plugin', 'inspect --user'],
+      options: [agent("only this agent's hooks"), USER],
+      load: () => import('./inspect.js'),
     },
     {
       usage: 'replay [file...]',
@@ -137,6 +146,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
         option('--hook <name>', 'only this hook'),
         option('--since <date>', 'only events from this date on'),
         agent("only this agent's history"),
+        USER,
         option('--base <ref>', "also run this commit's hooks, and be red if a decision differs"),
         option('--save', 'add cases that show each distinct behaviour'),
       ],

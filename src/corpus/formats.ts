@@ -103,6 +103,15 @@ export interface HookSettings extends Settings {
    * @minLength 1
    */
   command?: string;
+  /** The hook is the http registration with this URL. */
+  url?: string;
+  /**
+   * The command that starts its server in the case's sandbox. It gets the port as $PORT.
+   * @minLength 1
+   */
+  serve?: string;
+  /** The cases go through every hook and permission rule, and expect the agent's final decision. */
+  all_hooks?: boolean;
 }
 
 /** One line of cases.jsonl. */

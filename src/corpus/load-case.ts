@@ -70,7 +70,20 @@ export function tryLoadCase(root: string, entry: CaseEntry): Case | undefined {
 
 export function loadHookSettings(root: string, hook: string): HookSettings {
   const file = new CaseFolder(root, `${GOLDEN}/${hook}`).file('hook.json');
-  return file ? readSettings(root, 'hook', readJson(root, file)) : {};
+  if (file === undefined) return {};
+  const document = readJson(root, file);
+  const settings = readSettings(root, 'hook', document);
+  const { command, url, serve, all_hooks } = settings;
+  const ways = Object.entries({ command, url, all_hooks }).flatMap(([key, value]) => (value ? key : []));
+  if (ways.length > 1)
+    throw new UserError(`"${ways.join('" and "')}" cannot go together`, {
+      location: document.locate(ways.slice(1, 2)),
+    });
+  if ((url === undefined) !== (serve === undefined))
+    throw new UserError('an http hook needs both "url" and "serve"', {
+      location: document.locate([url === undefined ? 'serve' : 'url']),
+    });
+  return settings;
 }
 
 function loadLine(

@@ -10,13 +10,18 @@ import type { Code, CodeFile } from './code.js';
 /** For each file of which anything ran, the indexes of those statements. */
 export type Reached = Map<CodeFile, Set<number>>;
 
+export interface Measured {
+  played: Played;
+  reached: Reached;
+}
+
 /** Plays on copies of the hook's files that record what runs. */
 export async function measure(
   session: Session,
   plan: Play,
   { possible }: Code,
   observe?: Observer,
-): Promise<{ played: Played; reached: Reached }> {
+): Promise<Measured> {
   const replaced = possible.flatMap(({ path, via, parsed }) =>
     parsed ? { path, via, text: parsed.probed } : [],
   );

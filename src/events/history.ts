@@ -20,7 +20,7 @@ export interface PastEvent {
   input: Fields;
 }
 
-/** This repository's sessions, in the agents' folders. */
+/** This repository's sessions, in the agents' folders. Under the root `/` that is all of them. */
 export async function ownSessions(root: string, agents: Agent[]): Promise<string[]> {
   const patterns = agents.flatMap(({ transcript }) => transcript.history?.places(root) ?? []);
   const files: string[] = [];
@@ -29,7 +29,7 @@ export async function ownSessions(root: string, agents: Agent[]): Promise<string
     .toSorted()) {
     for await (const line of linesOf(file)) {
       if (line?.cwd === undefined) continue;
-      if (isWithin(realPath(line.cwd) ?? line.cwd, root)) files.push(file);
+      if (root === '/' || isWithin(realPath(line.cwd) ?? line.cwd, root)) files.push(file);
       break;
     }
   }
@@ -44,7 +44,13 @@ export async function* eventsIn(
     events,
     since = -Infinity,
     lines,
-  }: { events: string[]; since?: number; lines: { known: number; unknown: number } },
+    onFailure,
+  }: {
+    events: string[];
+    since?: number;
+    lines: { known: number; unknown: number };
+    onFailure?: (failure: NonNullable<PastLine['failure']>, time: number) => void;
+  },
 ): AsyncGenerator<PastEvent> {
   let [cwd, project]: (string | undefined)[] = [];
   let moved = (text: string): string => text;
@@ -63,6 +69,7 @@ export async function* eventsIn(
       moved = (text) => mapText(map, text);
     }
     if (!line || line.time < since) continue;
+    if (line.failure) onFailure?.(line.failure, line.time);
     for (const input of line.inputs.filter((each) => events.includes(textOf(each.hook_event_name))))
       yield { agent: line.agent, input: mapStrings({ ...input, cwd: cwd ?? PLACES.project }, moved) };
   }

@@ -5,6 +5,7 @@ import { settingsFor, type Draft } from '../cases/record/draft.js';
 import { pared } from '../cases/record/needs.js';
 import type { Recording } from '../cases/record/record.js';
 import { CodeReader } from '../coverage/code.js';
+import type { Measured } from '../coverage/measure.js';
 import { guessFromName } from '../events/from-flags.js';
 import { isLong } from '../events/from-source/words.js';
 import type { ExploredHook } from '../findings/subjects.js';
@@ -53,6 +54,9 @@ export interface ExploreOptions {
   budget: number;
   /** Whether to use strace where there is one. No verdict may depend on that. */
   watches: boolean;
+  reader?: CodeReader;
+  /** Is shown each play that is made. */
+  observe?: (hook: Hook, measured: Measured) => void;
 }
 
 /** Explores a hook. Ask for each only once. */
@@ -70,7 +74,7 @@ export function withExplorer<T>(
   options: ExploreOptions,
   use: (explore: Explore) => Promise<T>,
 ): Promise<T> {
-  const reader = new CodeReader(session.root);
+  const { reader = new CodeReader(session.root) } = options;
   const passes = new Map<Hook, Promise<FirstPass>>();
   return withPrepared(session, (prepare) => {
     const alone = (hook: Hook): Promise<FirstPass> =>
@@ -127,12 +131,12 @@ async function firstPass(
   hook: Hook,
   reader: CodeReader,
   prepare: Prepare,
-  { budget, watches }: ExploreOptions,
+  { budget, watches, observe }: ExploreOptions,
 ): Promise<FirstPass> {
   const isWatched = watches && canTrace(session);
   const { root, project } = session;
   const code = await reader.of(hook);
-  const watcher = new Watcher(session, hook, code, prepare, isWatched, (word) => source.holds(word));
+  const watcher = new Watcher(session, hook, code, prepare, isWatched, (word) => source.holds(word), observe);
   const source: Source = new Source(root, hook, code, watcher.ran, () => world.given);
   const world = new World(project, hook, source, isWatched);
   const search = new Search(hook, source, world, watcher, budget);

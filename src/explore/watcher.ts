@@ -5,7 +5,7 @@ import { elsewhen, withPlayOf, type Draft } from '../cases/record/draft.js';
 import { record, type Recording } from '../cases/record/record.js';
 import type { Settings } from '../corpus/formats.js';
 import type { Code } from '../coverage/code.js';
-import { measure } from '../coverage/measure.js';
+import { measure, type Measured } from '../coverage/measure.js';
 import type { Explanation } from '../languages/explain.js';
 import type { Observer } from '../play/call.js';
 import { altered, DEFAULT_TIMEOUT_MS, type Play } from '../play/plan.js';
@@ -64,6 +64,7 @@ export class Watcher {
     private readonly prepare: Prepare,
     private readonly mayWatch: boolean,
     private readonly isOwn: (word: string) => boolean,
+    private readonly observe?: (hook: Hook, measured: Measured) => void,
   ) {}
 
   /** A setup script that `isAllInProject` need not run each time. A play that was watched is never made again. */
@@ -116,6 +117,7 @@ export class Watcher {
       (status !== 'timeout' && this.ran.size + measured.reached.size === 0 && accidentIn(measured.played));
     const played = isSuspect ? await play(session, plan, observe) : measured.played;
     this.calls++;
+    this.observe?.(hook, { ...measured, played: { ...played, trace: measured.played.trace } });
     for (const { via } of measured.reached.keys()) this.ran.add(via);
     const accident = accidentOf(played, recording, given.settings);
     const writes = (played.effect.writes ?? [])

@@ -8,7 +8,7 @@ import type { Draft } from '../cases/record/draft.js';
 import { committedIn, lookedFor, mentionedFiles } from '../cases/record/needs.js';
 import { languageOfName } from '../languages/lookup.js';
 import type { Trace } from '../play/trace.js';
-import type { Hook } from '../project/hook.js';
+import { isGuest, type Hook } from '../project/hook.js';
 import type { Project } from '../project/project.js';
 import { PLACES } from '../sandbox/spec.js';
 import { CALLS, FAILURE } from './deeds.js';
@@ -67,7 +67,7 @@ export class World {
   }
 
   private get isPlugin(): boolean {
-    return this.hook.registrations.some(({ source }) => source.plugin);
+    return isGuest(this.hook);
   }
 
   /** The included files, with those in an included folder. */

@@ -20,7 +20,9 @@ export async function mendsOf({ root }: Project, hooks: Hook[]): Promise<Mended[
   const all: Mended[] = [];
   for (const hook of hooks) {
     const rules = RULES.filter(({ id }) => !hook.settings.ignore_findings?.includes(id));
-    for (const written of hook.registrations.filter((each) => !each.source.isPorted && !each.isForeign)) {
+    for (const written of hook.registrations.filter(
+      (each) => !each.source.isPorted && !each.isForeign && !each.served,
+    )) {
       let now = written;
       for (const rule of rules) {
         const subject = { root, hook, agent: agentNamed(written.source.agent) };

@@ -34,7 +34,9 @@ const LEAST_QUOTED = 8;
 export function lineNamedIn(pieces: Piece[], text: string): Location | undefined {
   const places = [...text.matchAll(NAMED_PLACE)].flatMap(([, path = '', line]) =>
     pieces.flatMap(({ file }) =>
-      file !== undefined && `/${path}`.endsWith(`/${file}`) ? { file, line: Number(line) } : [],
+      file !== undefined && `/${path}`.endsWith(`/${file.replace(/^~\//, '')}`)
+        ? { file, line: Number(line) }
+        : [],
     ),
   );
   return text.includes('Traceback') ? places.at(-1) : places[0];

@@ -66,9 +66,9 @@ export function shownPath({ path }: Script): string {
   return repositoryPath(path) ?? path.replace(PLACES.home, '~');
 }
 
-/** A plugin may run a script of the project that uses it. */
+/** A plugin or a user's own hook may run a script of the project that uses it. */
 export function isUsersOwn({ source }: Registration, { path }: Script): boolean {
-  return source.plugin !== undefined && path.startsWith(`${PLACES.project}/`);
+  return Boolean(source.plugin ?? source.isPersonal) && path.startsWith(`${PLACES.project}/`);
 }
 
 /** A script elsewhere on this machine, a package that is not installed, or the project of a plugin's user. */

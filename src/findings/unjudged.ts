@@ -10,6 +10,9 @@ import { needsWhatSandboxLacks } from './start-trouble.js';
 /** Lists it for the whole project. */
 export function unjudgedIn(project: Project): Unjudged[] {
   const { root, registry } = project;
+  const served = project.hooks.flatMap(({ registrations }) =>
+    registrations.flatMap((each) => each.served ?? []),
+  );
   // Two agents may read one file.
   const loaded = <Hook extends Declared>(hooks: Hook[]): Hook[] =>
     firstOfEach(hooks.filter(isLoaded), ({ source, event, matcher, fields }) =>
@@ -18,10 +21,20 @@ export function unjudgedIn(project: Project): Unjudged[] {
   return [
     ...unreadSettings(project),
     ...registry.unjudged.filter(({ type }) => type !== 'settings'),
-    ...loaded(registry.others).map((hook) => unjudged(hook, 'hookgold runs only hooks that are commands')),
+    ...loaded(registry.others.filter((hook) => !served.includes(hook))).map((hook) =>
+      unjudged(
+        hook,
+        hook.fields.type === 'http'
+          ? 'no hook.json with cases gives its "url", and a command to "serve" it'
+          : 'hookgold runs only commands and http hooks',
+      ),
+    ),
     ...loaded(registry.registrations).flatMap((registration) => {
       if (registration.isForeign) return unjudged(registration, 'it is written for PowerShell');
-      const reason = needsWhatSandboxLacks({ root, registration })
+      const reason = needsWhatSandboxLacks({
+        root: (registration.source.isPersonal && project.personal?.root) || root,
+        registration,
+      })
         ? 'its command needs a file that is not in the repository, so it was not started'
         : notMeasured(registration);
       return reason === undefined ? [] : unjudged(registration, reason);

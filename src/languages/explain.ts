@@ -20,6 +20,10 @@ const START_ERRORS: Record<StartErrorCause, Explanation> = {
   'unopened-script': { message: 'a script could not be opened', hint: INCLUDE },
   'unopened-data': { message: 'one of its own files could not be opened', hint: INCLUDE },
   'no-packages': { message: 'its packages could not be set up' },
+  'no-server': {
+    message: 'its server never listened',
+    hint: 'It must listen on the port of its URL, which it gets as $PORT.',
+  },
   'not-executable': {
     message: 'the handler could not be started',
     hint: 'Make it executable with chmod +x, and commit that.',

@@ -64,7 +64,10 @@ function startErrorOf(
   const cannotExecute = (_: string, said: string): boolean =>
     (code === 126 || code === 127) && stderr.includes(said);
   // When each counts, the most telling first.
-  const counts: Record<StartErrorCause, (file: string, said: string, sign: StartErrorSign) => boolean> = {
+  const counts: Record<
+    Exclude<StartErrorCause, 'no-server'>,
+    (file: string, said: string, sign: StartErrorSign) => boolean
+  > = {
     crlf: hasCrlf,
     syntax: (file) => sourceOf(file) !== undefined,
     'embedded-syntax': (_, __, { hidesExitCode }) => code !== 0 || hidesExitCode === true,

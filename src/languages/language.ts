@@ -70,6 +70,7 @@ export type StartErrorCause =
   | 'unopened-script'
   | 'unopened-data'
   | 'no-packages'
+  | 'no-server'
   | 'not-executable'
   | 'not-started';
 

@@ -5,7 +5,7 @@ import { stops, type Decision } from '../agents/reply.js';
 import { only, type Fields } from '../base/fields.js';
 import { makeEvent } from '../events/make.js';
 import type { Hook } from '../project/hook.js';
-import { allHooks, type Project } from '../project/project.js';
+import { everyHook, type Project } from '../project/project.js';
 import { playAsAgent } from './as-agent.js';
 import { weightiest } from './effect.js';
 import { altered, type Play, playOfEvent } from './plan.js';
@@ -53,7 +53,7 @@ export function wholeEventOf(plan: Play): Fields {
 export async function playAllHooks(
   session: Session,
   plan: Play,
-  hooks: Hook[] = allHooks(session.project),
+  hooks: Hook[] = everyHook(session.project),
 ): Promise<Played[]> {
   const { agent, state } = plan;
   const sent = wholeEventOf(plan);

@@ -12,9 +12,10 @@ import type { Workspace } from '../sandbox/workspace.js';
 import { badEnding, meansToBlock } from './crash.js';
 import { UNKNOWN, effectOfOutcome, NOTHING, type Effect } from './effect.js';
 import type { Observed, Check } from './expectations.js';
+import { HTTP_EXIT } from './http.js';
 import { DEFAULT_TIMEOUT_MS, type Records } from './plan.js';
 import { discardedIn, type Replied, isUnheeded, type Played, type Result } from './result.js';
-import { agentLimitMs } from './route.js';
+import { agentLimitMs, LONGEST_MS } from './route.js';
 import type { PlannedCall } from './step.js';
 import { shortTextsIn, stubCallsIn, writesBetween } from './writes.js';
 
@@ -37,7 +38,9 @@ export async function playCall(
   const before = expected?.writes_only || observe ? files.fingerprints() : new Map<string, string>();
   const everything = (): Map<string, string> => files.fingerprints({ withTemporary: true });
   const atStart = records.writes ? everything() : undefined;
-  const timeoutMs = settings.timeout_ms ?? DEFAULT_TIMEOUT_MS;
+  const served = planned.launch.registration?.served;
+  const own = settings.timeout_ms ?? DEFAULT_TIMEOUT_MS;
+  const timeoutMs = served ? 2 * own + Math.min(served.timeoutMs ?? 0, LONGEST_MS) : own;
 
   const exit = await start(workspace, planned, timeoutMs);
   const ended = {
@@ -50,7 +53,23 @@ export async function playCall(
     const status = exit.kind === 'timeout' ? 'timeout' : 'error';
     return { result: cutShort(ended, exit.kind, timeoutMs), status, failures: [unfinished(exit, timeoutMs)] };
   }
-  const reply = { code: exit.code, stdout: ended.stdout, stderr: ended.stderr };
+  if (served && exit.code === HTTP_EXIT.noServer) {
+    const error = { cause: 'no-server', said: ended.stderr.trim(), hasCrlf: false } as const;
+    return {
+      result: { ...ended, kind: 'not-started', code: exit.code, error, effect: UNKNOWN },
+      status: 'error',
+      failures: [{ check: 'handler', ...explainStartError(error) }],
+    };
+  }
+  const timedOut = served && exit.code === HTTP_EXIT.timeout;
+  if (timedOut) exit.code = 1;
+  // What a server prints is shown with a failure, and never reaches the agent.
+  const reply = {
+    code: exit.code,
+    stdout: ended.stdout,
+    stderr: served ? (ended.stderr.split('\n', 1)[0] ?? '') : ended.stderr,
+    timedOut,
+  };
   const [health, outcome] = [healthOf(reply, hookCode), outcomeOf(planned, reply)];
   if (health.kind === 'never-ran') {
     const { error } = health;
@@ -86,7 +105,9 @@ export async function playCall(
   };
   if (records.asMeant && meansToBlock({ ...replied, effect })) effect.decision = 'block';
   const accident =
-    expected?.decision && expected.exit_code === undefined ? badEnding({ ...replied, effect }) : undefined;
+    expected?.decision && expected.exit_code === undefined && !served
+      ? badEnding({ ...replied, effect })
+      : undefined;
   if (accident) failures.unshift({ check: 'exit_code', ...accident });
   // Files that are not as the case expects them count as not written.
   if (failures.some(({ check }) => check === 'files' || check === 'expect_file')) effect.writes = [];
@@ -165,6 +186,8 @@ export function outcomeOf(planned: PlannedCall, reply: Reply): Outcome | undefin
     const discarded = `a hook that is shown ${textOf(input?.tool_name)} as another tool cannot approve or rewrite it`;
     return { ...noVerdict('', discarded), modelSees: outcome.modelSees };
   }
+  if (registration?.served && outcome?.decision === 'none' && reply.code !== 0)
+    return { ...outcome, why: `${reply.stderr.trim()}, which is an error that does not block` };
   if (!outcome?.updatedInput) return outcome;
   const { tool_input } = inCommonNames(agent, {
     tool_name: input?.tool_name,

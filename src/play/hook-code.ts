@@ -1,4 +1,4 @@
-import { isAbsolute, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { isFile, isWithin } from '../base/paths.js';
 import type { HookCode } from '../languages/language.js';
 import { repositoryPath } from '../project/command-paths.js';
@@ -9,11 +9,17 @@ import type { Launch } from './launch.js';
 
 export function hookCode(
   root: string,
-  { argv, inline, shown, scripts }: Launch,
+  { argv, inline, shown, scripts, registration }: Launch,
   included: string[] = [],
 ): HookCode {
   const pathOf = (file: string, folders: string[]): string | undefined => {
     const absolute = resolve(PLACES.project, file);
+    const own = absolute.replace(PLACES.home, '~');
+    if (
+      registration?.source.isPersonal &&
+      scripts.some((script) => isWithin(own, dirname(script)) && dirname(script) !== '~')
+    )
+      return own;
     const path = repositoryPath(absolute);
     const isShown = folders.some((folder) => folder === '.' || isWithin(path ?? '', folder));
     return absolute.startsWith(`${PLACES.repo}/`) || isShown ? path : undefined;

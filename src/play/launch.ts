@@ -17,6 +17,7 @@ import {
   folderVariables,
   registeredScripts,
   scriptsOf,
+  sandboxPath,
   skillFolder,
 } from '../project/command-paths.js';
 import { foldersOf } from '../project/folders.js';
@@ -69,7 +70,7 @@ export function launchOf(root: string, hook: Hook, context: CallContext): Launch
     pluginRoot === undefined && registration
       ? undefined
       : {
-          root: join(PLACES.repo, pluginRoot ?? ''),
+          root: sandboxPath(pluginRoot ?? ''),
           name: pluginRoot && (registration?.source.plugin?.name ?? hook.name),
         };
   const skill = registration && skillFolder(registration.source);
@@ -111,6 +112,7 @@ export function launchOf(root: string, hook: Hook, context: CallContext): Launch
   const isAtTop =
     ![PLACES.project, PLACES.tmp, PLACES.home].some((place) => cwd.startsWith(`${place}/`)) ||
     cwd.includes('\0') ||
+    registration?.served !== undefined ||
     (!through && hook.command !== undefined && inProject.length > 0);
   return {
     argv,

@@ -19,6 +19,11 @@ export interface CheckOptions extends SessionOptions {
   agent?: AgentName;
 }
 
+export interface UserOption {
+  /** Also take in the user's own settings and installed plugins. It then needs no repository. */
+  user?: boolean;
+}
+
 export interface RunOptions extends CheckOptions {
   /** Each is `hook` or `hook/case`. Default: every case. */
   filters?: string[];

@@ -5,6 +5,7 @@ import { ZERO_ID } from '../agents/events.js';
 import { transcriptText } from '../agents/transcript.js';
 import { textOf } from '../base/fields.js';
 import { firstOfEach } from '../base/lists.js';
+import { limited } from '../base/pool.js';
 import { asUserError, UserError } from '../base/user-error.js';
 import { STATE_FOLDERS } from '../project/folders.js';
 import { type SandboxSpec, probesOf, PLACES } from '../sandbox/spec.js';
@@ -19,6 +20,8 @@ import type { Session } from './session.js';
 import { planCalls, HandlerError, type PlannedCall } from './step.js';
 import { readTrace, TRACE_FILE } from './trace.js';
 import { reportingStubs } from './writes.js';
+
+const oneServer = limited(1);
 
 /** Plays the steps in one workspace. What is wrong with the play or its hook is in the result; only a fault of the machine rejects. */
 export function play(session: Session, plan: Play, observe?: Observer): Promise<Played> {
@@ -51,23 +54,28 @@ async function playIn(
     for (const { call, agent, event } of calls)
       checks.push(call.expectation ? await compileExpectations(call.expectation, agent, event) : []);
     const spec = sandboxOf(plan, calls, observe !== undefined);
-    await session.sandbox.withWorkspace(spec, async (workspace) => {
-      verdict = await prepareState(workspace, plan, calls);
-      // What the setup script runs is not what the play reaches.
-      if (plan.records.probes && plan.state.setup !== undefined)
-        for (const name of readdirSync(probesOf(workspace.folders)))
-          rmSync(posix.join(probesOf(workspace.folders), name), { recursive: true });
-      for (const [index, call] of calls.entries()) {
-        if (verdict.status !== 'pass') break;
-        const watch = { checks: checks[index] ?? [], observe, records: plan.records };
-        const { result, status, failures } = await playCall(forCalls(workspace, spec), call, watch);
-        const { step } = call.call;
-        results.push(result);
-        verdict = { status, failures: failures.map((failure) => ({ ...failure, ...(step && { step }) })) };
-      }
-      if (plan.records.probes) probes = readdirSync(probesOf(workspace.folders));
-      if (probes.includes(TRACE_FILE)) trace = readTrace(probesOf(workspace.folders));
-    });
+    // Without a sandbox, all servers share the machine's ports.
+    const inTurn =
+      !session.sandbox.confined && calls[0]?.launch.registration?.served ? oneServer : limited(1);
+    await inTurn(() =>
+      session.sandbox.withWorkspace(spec, async (workspace) => {
+        verdict = await prepareState(workspace, plan, calls);
+        // What the setup script runs is not what the play reaches.
+        if (plan.records.probes && plan.state.setup !== undefined)
+          for (const name of readdirSync(probesOf(workspace.folders)))
+            rmSync(posix.join(probesOf(workspace.folders), name), { recursive: true });
+        for (const [index, call] of calls.entries()) {
+          if (verdict.status !== 'pass') break;
+          const watch = { checks: checks[index] ?? [], observe, records: plan.records };
+          const { result, status, failures } = await playCall(forCalls(workspace, spec), call, watch);
+          const { step } = call.call;
+          results.push(result);
+          verdict = { status, failures: failures.map((failure) => ({ ...failure, ...(step && { step }) })) };
+        }
+        if (plan.records.probes) probes = readdirSync(probesOf(workspace.folders));
+        if (probes.includes(TRACE_FILE)) trace = readTrace(probesOf(workspace.folders));
+      }),
+    );
   } catch (error) {
     verdict = broken(error instanceof HandlerError ? 'handler' : 'case', asUserError(error));
   }
@@ -115,6 +123,7 @@ export function sandboxOf(plan: Play, calls: PlannedCall[], keepsFiles: boolean)
     home,
     stubs: records.writes && stubs ? reportingStubs(stubs) : stubs,
     setup,
+    personal: plan.hook.personal,
     spaced: sees.spaced,
     installed: sees.installed,
     replaced: replacedIn(plan),

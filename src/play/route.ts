@@ -21,8 +21,8 @@ export interface Route {
   onlyAfter?: Scope;
 }
 
-// hookgold waits no longer than this for a hook, whatever its registration allows.
-const LONGEST_MS = 120_000;
+/** hookgold waits no longer than this for a hook, whatever its registration allows. */
+export const LONGEST_MS = 120_000;
 
 /** Routes an event, as the agent sends it, through each of these registrations. */
 export function routes(agent: Agent, registrations: Registration[], event: Fields): Route[] {
@@ -109,6 +109,8 @@ export function agentLimitMs(agent: Agent, registration: Registration): number |
 
 /** How long a call through this registration is given: as long as the agent would, unless the settings allow less. */
 export function timeoutOf(agent: Agent, registration: Registration, { timeout_ms }: Settings): number {
+  // The time is for the server to start. Its answer has the registration's own.
+  if (registration.served) return timeout_ms ?? DEFAULT_TIMEOUT_MS;
   const patience = timeout_ms ?? (registration.timeoutMs === undefined ? DEFAULT_TIMEOUT_MS : LONGEST_MS);
   return Math.ceil(Math.min(agentLimitMs(agent, registration) ?? Infinity, patience));
 }

@@ -1,6 +1,6 @@
 import { defaultJobs, inPool, limited } from '../base/pool.js';
 import type { Project } from '../project/project.js';
-import { withSandbox, type Sandbox } from '../sandbox/sandbox.js';
+import { withSandbox, type Sandbox, type SandboxOptions } from '../sandbox/sandbox.js';
 import { isConfined, type SessionOptions } from './options.js';
 
 export interface Progress {
@@ -40,11 +40,12 @@ export interface Sides {
 /** Lends `use` a sandbox over the project. */
 export async function withSession<T>(
   project: Project,
-  options: SessionOptions,
+  options: SessionOptions & Pick<SandboxOptions, 'grantsNothing'>,
   onProgress: OnProgress | undefined,
   use: (session: Session) => Promise<T>,
 ): Promise<T> {
-  const { root, origin, secrets, config } = project;
+  const { root, config } = project;
+  const { root: repo, origin, secrets } = project.runsIn ?? project;
   const { signal, jobs = config.jobs ?? defaultJobs() } = options;
   let progress: Progress = { done: 0, total: 0 };
   const each: Session['each'] = (items, task, phase) => {
@@ -58,7 +59,15 @@ export async function withSession<T>(
   };
   const announce = (hook: string): void => onProgress?.(Object.assign(progress, { hook }));
   const result = await withSandbox(
-    { repo: root, origin, secrets, confined: isConfined(options), mounts: config.mounts, signal },
+    {
+      repo,
+      origin,
+      secrets,
+      confined: isConfined(options),
+      mounts: config.mounts,
+      grantsNothing: options.grantsNothing,
+      signal,
+    },
     (sandbox) => use({ project, root, sandbox, each, inTurn: limited(jobs), announce }),
   );
   signal?.throwIfAborted();

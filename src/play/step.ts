@@ -13,9 +13,10 @@ import { cachesFor } from '../languages/lookup.js';
 import { registrationsFor } from '../project/hook-agent.js';
 import type { Cache } from '../sandbox/spec.js';
 import { hookCode } from './hook-code.js';
+import { httpProgram } from './http.js';
 import { launchOf, type CallContext, type Launch } from './launch.js';
-import type { Play } from './plan.js';
-import { disguiseOf, onEvent } from './route.js';
+import { DEFAULT_TIMEOUT_MS, type Play } from './plan.js';
+import { agentLimitMs, disguiseOf, onEvent } from './route.js';
 
 /** One step, ready to be started. */
 export interface PlannedCall extends CallContext {
@@ -37,16 +38,29 @@ export interface PlannedCall extends CallContext {
 }
 
 /** Plans each step. A fault of the hook's own is a `HandlerError`. */
-export function planCalls(root: string, plan: Play): PlannedCall[] {
+export function planCalls(projectRoot: string, plan: Play): PlannedCall[] {
   const { hook, agent, settings, steps, start, sees } = plan;
+  const root = hook.personal?.root ?? projectRoot;
   if (hook.broken) throw hook.broken;
+  if (hook.isAll)
+    throw new UserError(`the cases of ${hook.name} are for all hooks together, and this takes one hook`, {
+      hint: '`hookgold explain` shows what each hook makes of an input.',
+    });
   return steps.map((call, index) => {
     const { ownEvent = start.ownEvent, ...read } = readStep(plan, call);
     const context = { agent, settings, through: start.through, ownEvent, ...read };
     const launch = launchFor(root, plan, context);
     if (sees.wholeRepository) launch.shown = ['.'];
     const code = hookCode(root, launch, settings.include);
-    launch.argv = [...(start.wrapper ?? []), ...(start.argv ?? launch.argv)];
+    const served = launch.registration?.served && launch.registration;
+    const client = served
+      ? httpProgram(served, {
+          listenMs: settings.timeout_ms ?? DEFAULT_TIMEOUT_MS,
+          waitMs: agentLimitMs(agent, served),
+          headers: agent.http?.headers(served.fields, { ...served.env, ...settings.env }),
+        })
+      : [];
+    launch.argv = [...(start.wrapper ?? []), ...(start.argv ?? [...client, ...launch.argv])];
     const [registration] = onEvent(agent, [launch.registration ?? []].flat(), read.event ?? '');
     // The registration's name for the event chooses the dialect.
     if (registration?.source.agent === agent.name && registration.event === read.event)

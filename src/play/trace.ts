@@ -34,7 +34,7 @@ const FLAGS = [
   '200',
   '--seccomp-bpf',
   '-e',
-  'trace=%file',
+  'trace=%file,connect,sendto,sendmmsg',
   '-e',
   'status=successful,failed',
   '-e',
@@ -89,13 +89,15 @@ export interface Access {
   error?: string;
   /** It makes, changes or removes what is there. */
   makes: boolean;
+  /** That, or it writes to what is there. */
+  changes: boolean;
   lists: boolean;
   /** Present if it starts a program. */
   argv?: string[];
 }
 
-/** Each use of a path in a log, in order, apart from those of the system's files. */
-export function* accessesIn(log: string): Generator<Access> {
+/** Each use of a path in a log, in order. Of the system's files, only commands count by default. */
+export function* accessesIn(log: string, { withSystem = false } = {}): Generator<Access> {
   for (const [
     line,
     process = '',
@@ -105,26 +107,67 @@ export function* accessesIn(log: string): Generator<Access> {
     rest = '',
     error,
   ] of log.matchAll(CALL)) {
-    if (SYSTEM.test(name) && call !== 'execve' && !name.startsWith(PROBES)) continue;
+    if (!withSystem && SYSTEM.test(name) && call !== 'execve' && !name.startsWith(PROBES)) continue;
     const words = call === 'execve' ? [...rest.matchAll(/"((?:\\.|[^"\\])*)"/g)] : undefined;
-    yield {
-      process,
-      path: posix.resolve(unescaped(folder), unescaped(name)),
-      error,
-      makes: /O_CREAT/.test(line) || /^(?:mkdir|unlink|rename|utime)/.test(call),
-      lists: line.includes('O_DIRECTORY'),
-      argv: words?.map(([, word = '']) => unescaped(word)),
-    };
+    const makes = /O_CREAT/.test(line) || /^(?:mkdir|unlink|rename|utime)/.test(call);
+    const changes = makes || /O_WRONLY|O_RDWR/.test(line) || /^(?:f?ch(?:mod|own)|truncate|rmdir)/.test(call);
+    const place = (path: string): string => posix.resolve(unescaped(folder), unescaped(path));
+    const access = { process, error, makes, changes, lists: line.includes('O_DIRECTORY') };
+    yield { ...access, path: place(name), argv: words?.map(([, word = '']) => unescaped(word)) };
+    const [, second] = /^(?:rename|link|symlink)/.test(call) ? (/"((?:\\.|[^"\\])+)"/.exec(rest) ?? []) : [];
+    if (second !== undefined) yield { ...access, path: place(second), makes: true, changes: true };
   }
 }
 
+/** The hosts that a log shows being looked up or connected to. The sandbox has no network, so each attempt has failed. */
+export function hostsIn(log: string): string[] {
+  const lookups = [...log.matchAll(/^(?:\d+ +)?send(?:to|mmsg)\(.*?"((?:\\.|[^"\\])+)"/gm)].flatMap(
+    ([, query = '']) => {
+      // A query has 12 bytes of header, and then each part of the name behind its length.
+      const [bytes, parts] = [bytesOf(query), [] as string[]];
+      if (bytes.length < 17 || bytes.readUInt16BE(4) !== 1 || bytes.readUInt16BE(6) !== 0) return [];
+      for (let at = 12; bytes[at]; at += (bytes[at] ?? 0) + 1)
+        parts.push(bytes.toString('latin1', at + 1, at + 1 + (bytes[at] ?? 0)));
+      return /^[\w.-]+$/.test(parts.join('.')) ? parts.join('.') : [];
+    },
+  );
+  const connections = [
+    ...log.matchAll(
+      /^(?:\d+ +)?(?:connect|sendto)\(.*?(?:port=htons\((\d+)\).*?"([\da-f.:]+)"|sun_path="(.*?)")/gm,
+    ),
+  ].flatMap(([, port, address = '', socket]) => {
+    if (socket !== undefined) return /nscd|systemd|\/dev\/log/.test(socket) ? [] : socket;
+    const host = /^(?:::ffff:)?127\.0\.0\.1$|^::1$/.test(address) ? 'localhost' : address;
+    // The resolver asks this machine, and tries each address that it gets on a port of no meaning.
+    return port === '0' || (host === 'localhost' && /^(?:53|65535)$/.test(port ?? ''))
+      ? []
+      : host === 'localhost'
+        ? `${host}:${port}`
+        : host;
+  });
+  return [...new Set([...lookups, ...connections])];
+}
+
+// An interpreter, git or jq looks for these by itself.
+const ROUTINE =
+  /(?:^|\/)(?:__pycache__|node_modules|site-packages|pyvenv\.cfg|package\.json|\.node_\w+|\.jq|\.git\w*|HEAD|git\/\w+|\.local\/lib|\.cache|\.(?:curl|wget)rc|\.config\/curlrc|\.python-version|sh-thd\.\w+)(?:\/|$)/;
+
+/** Whether a program looks for this path at its own business, and the hook does not name it. */
+export function isRoutine(path: string, names: (name: string) => boolean): boolean {
+  return ROUTINE.test(path) && !(names(posix.basename(path)) && !/git\/|HEAD$/.test(path));
+}
+
 function unescaped(text: string): string {
+  return bytesOf(text).toString();
+}
+
+function bytesOf(text: string): Buffer {
   const bytes = text.replaceAll(/\\([0-7]{1,3}|.)/g, (_, code: string) =>
     /\d/.test(code)
       ? String.fromCodePoint(Number.parseInt(code, 8))
-      : (lookUp({ n: '\n', t: '\t', r: '\r' }, code) ?? code),
+      : (lookUp({ n: '\n', t: '\t', r: '\r', v: '\v', f: '\f' }, code) ?? code),
   );
-  return Buffer.from(bytes, 'latin1').toString();
+  return Buffer.from(bytes, 'latin1');
 }
 
 export function parseTrace(log: string): Trace {

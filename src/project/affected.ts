@@ -2,7 +2,7 @@ import type { Registration } from '../agents/registration.js';
 import { textOf } from '../base/fields.js';
 import { isWithin } from '../base/paths.js';
 import type { CaseEntry } from '../corpus/entries.js';
-import { GOLDEN, STATES } from '../corpus/layout.js';
+import { EVALS, GOLDEN, STATES } from '../corpus/layout.js';
 import { tryLoadCase } from '../corpus/load-case.js';
 import type { Hook } from './hook.js';
 import { allHooks, type Project } from './project.js';
@@ -36,7 +36,13 @@ export function affectedHooks(project: Project, paths: string[]): Hook[] {
   const affected = new Set<Hook>();
   for (const path of paths)
     if (affected.size < hooks.length) for (const hook of usersOf(path)) affected.add(hook);
-  return hooks.filter((hook) => affected.has(hook));
+  // Cases for all hooks depend on each of them, and on the settings.
+  const isShared = (path: string): boolean =>
+    registry.files.includes(path) ||
+    isWithin(path, EVALS) ||
+    project.hooks.some((hook) => hook.isAll && broughtIn(root, hook)(path));
+  const together = project.hooks.filter(({ isAll }) => isAll && (affected.size > 0 || paths.some(isShared)));
+  return [...hooks.filter((hook) => affected.has(hook)), ...together];
 }
 
 // One state may link to another, and a case that cannot be read may have lost its own.

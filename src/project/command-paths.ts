@@ -17,6 +17,11 @@ export function repositoryPath(path: string): string | undefined {
   return place && path.slice(place.length + 1);
 }
 
+/** Where a path from the root is in the sandbox. Those of the user's own hooks start with `~/`. */
+export function sandboxPath(path: string): string {
+  return path.startsWith('~/') ? join(PLACES.home, path.slice(2)) : join(PLACES.repo, path);
+}
+
 /** Those of the scripts that are in the repository, as paths from the root. */
 export function existingScripts(root: string, scripts: Pick<Script, 'path'>[]): string[] {
   return scripts
@@ -32,7 +37,7 @@ export function folderVariables({ source }: Pick<Registration, 'source'>): Recor
     sessionId: ZERO_ID,
     projectDir: PLACES.project,
     home: PLACES.home,
-    plugin: plugin && { ...plugin, root: join(PLACES.repo, plugin.root) },
+    plugin: plugin && { ...plugin, root: sandboxPath(plugin.root) },
     skill: skillFolder(source),
   });
   return Object.fromEntries(Object.entries(env).filter(([, value]) => isAbsolute(value)));
@@ -77,6 +82,11 @@ export function registeredScripts(
     ...folderVariables(registration),
     ...more,
   });
+  if (registration.source.isPersonal)
+    return scripts.map((script) => ({
+      ...script,
+      path: script.path.replace(new RegExp(`^${PLACES.home}/`), `${PLACES.repo}/~/`),
+    }));
   // As in `sh hooks/a.sh || sh ~/hooks/a.sh`, where the second is for those who have installed it in their home.
   const isFallback = ({ path }: Script, index: number): boolean =>
     path.startsWith(`${PLACES.home}/`) &&
@@ -97,7 +107,8 @@ export function hostPath(root: string, path: string): string {
 }
 
 /** Where the project's skill is that registers a hook, if one does. */
-export function skillFolder({ file, scope, plugin }: Source): string | undefined {
+export function skillFolder({ file, scope, plugin, isPersonal }: Source): string | undefined {
+  if (isPersonal) return scope?.kind === 'skill' && !plugin ? sandboxPath(dirname(file)) : undefined;
   return scope?.kind === 'skill' && !plugin
     ? join(scope.installed ? PLACES.repo : PLACES.project, dirname(file))
     : undefined;

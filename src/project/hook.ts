@@ -9,6 +9,7 @@ import type { CaseEntry } from '../corpus/entries.js';
 import type { Settings } from '../corpus/formats.js';
 import { tryLoadCase } from '../corpus/load-case.js';
 import { scriptName, type Script } from '../languages/shell/scripts.js';
+import type { PersonalFiles } from '../sandbox/spec.js';
 import { existingScripts, folderVariables, scriptsOf } from './command-paths.js';
 import { registrationsFor, usualAgent } from './hook-agent.js';
 import { isCopy, type Named } from './hook-names.js';
@@ -32,10 +33,19 @@ export interface Hook {
   unread?: string;
   /** Scripts that its plays see with the execute bit that they lack, to find the faults behind that one. */
   madeExecutable?: string[];
+  /** Present if it is one of the user's own. Its files are under this root, and not the project's. */
+  personal?: PersonalFiles;
+  /** It is no hook of its own: its cases are for all hooks together. */
+  isAll?: boolean;
   /** What is wrong with hook.json. */
   broken?: UserError;
   /** The repository's secret files, which are none of its own even if it loads them. */
   secrets: string[];
+}
+
+/** Whether a hook runs in other people's projects, so that none of this repository's files is its own. */
+export function isGuest({ registrations }: Hook): boolean {
+  return registrations.some(({ source }) => source.plugin ?? source.isPersonal);
 }
 
 export function scriptHash(root: string, { script }: Hook): string | null {

@@ -15,9 +15,11 @@ import { mergeSettings } from '../corpus/settings.js';
 import { findSecrets } from '../sandbox/secrets.js';
 import type { Origin } from '../sandbox/spec.js';
 import { findHandlers } from './handlers.js';
-import { nameRegistrations } from './hook-names.js';
+import { usualAgent } from './hook-agent.js';
+import { nameRegistrations, type Named } from './hook-names.js';
 import { linkHook, type Hook } from './hook.js';
-import { readRegistry } from './registry.js';
+import { linkHttpHook } from './http-hook.js';
+import { readRegistry, type Reading } from './registry.js';
 
 /** A repository, read once for a run. */
 export interface Project {
@@ -32,27 +34,33 @@ export interface Project {
   hooks: Hook[];
   /** Those that have none: handlers, and registered commands. */
   untested: Hook[];
+  /** With `--user`, the user's own hooks. Their root is a copy of their files. */
+  personal?: Project;
+  /** For those, the project whose sandbox they run in. */
+  runsIn?: Project;
+  /** Where the lists above are narrowed to some of the hooks, the project with all of them. */
+  whole?: Project;
+  /** There is no repository, and the root is an empty folder. */
+  isEmpty?: boolean;
 }
 
-/** `chosen` are the agents that are to judge, where those are not the hooks' own. `isLenient` is the registry reader's. */
+export interface Loading extends Partial<Pick<Project, 'origin' | 'secrets'>>, Reading {
+  /** The agents that are to judge, where those are not the hooks' own. */
+  chosen?: (Agent | undefined)[];
+  /** Only what the agent reads counts: no case, no setting of hookgold's, and no handler. */
+  asAgent?: boolean;
+}
+
 export function loadProject(
   root: string,
-  {
-    origin,
-    secrets = findSecrets(root),
-    chosen = [],
-    isLenient = false,
-  }: Partial<Pick<Project, 'origin' | 'secrets'>> & {
-    chosen?: (Agent | undefined)[];
-    isLenient?: boolean;
-  } = {},
+  { origin, secrets = findSecrets(root), chosen = [], asAgent, ...reading }: Loading = {},
 ): Project {
-  const config = readConfig(root, origin?.root);
+  const config = asAgent ? {} : readConfig(root, origin?.root);
   const withSettings = (entry: HookEntry): HookEntry & OwnSettings => ({
     ...entry,
-    ...ownSettings(root, entry.name),
+    ...(asAgent ? { own: {} } : ownSettings(root, entry.name)),
   });
-  const entries = discover(root).map(withSettings);
+  const entries = asAgent ? [] : discover(root).map(withSettings);
   const pluginRoots = [config, ...entries.map(({ own }) => own)].flatMap(
     ({ plugin_root }) => plugin_root ?? [],
   );
@@ -61,25 +69,19 @@ export function loadProject(
     pluginRoots,
     origin?.isIgnored,
     [agentNamed(config.agent), ...chosen.flatMap((agent) => agent ?? [])],
-    isLenient,
+    reading,
   );
   const named = nameRegistrations(
     root,
-    registry.registrations,
+    registry.registrations.filter(({ source }) => !source.isPersonal),
     entries.map(({ name }) => name),
   );
-  const handlers = findHandlers(root);
-  const toHook = ({ own: { command, ...own }, ...entry }: HookEntry & OwnSettings, among = named): Hook =>
-    linkHook(
-      root,
-      {
-        ...entry,
-        command,
-        secrets,
-        unread: registry.faults.map(describeFault)[0],
-        settings: mergeSettings(config, own),
-        handlers: handlers.get(entry.name) ?? [],
-      },
+  const handlers = asAgent ? new Map<string, string[]>() : findHandlers(root);
+  const toHook = (entry: HookEntry & OwnSettings, among = named): Hook =>
+    hookOf(
+      { root, secrets, config, registry },
+      entry,
+      handlers.get(entry.name) ?? [],
       among,
       chosen.length === 1 ? chosen.flatMap((agent) => agent?.name ?? []) : [],
     );
@@ -106,32 +108,21 @@ export function loadProject(
 
 /** The hook of this name, with or without cases. It may be one that only its hook.json knows. */
 export function requireHook(project: Project, name: string): Hook {
-  const { root, config, registry, hooks, untested } = project;
-  const {
-    own: { command, ...own },
-    broken,
-  } = ownSettings(root, name);
-  const known = [...hooks, ...untested].find((hook) => hook.name === name);
+  const { root, registry, hooks, untested } = project;
+  const known = [...everyHook(project), ...hooks].find((hook) => hook.name === name);
   if (known) return known;
-  const bare = {
-    name,
-    cases: [],
-    command,
-    broken,
-    secrets: project.secrets,
-    settings: mergeSettings(config, own),
-    handlers: findHandlers(root).get(name) ?? [],
-  };
-  const hook = linkHook(
+  const named = nameRegistrations(
     root,
-    bare,
-    nameRegistrations(
-      root,
-      registry.registrations,
-      hooks.map((each) => each.name),
-    ),
+    registry.registrations.filter(({ source }) => !source.isPersonal),
+    hooks.map((each) => each.name),
   );
-  if (command !== undefined || broken || hook.script !== undefined || hook.registrations.length > 0)
+  const hook = hookOf(
+    project,
+    { name, cases: [], ...ownSettings(root, name) },
+    findHandlers(root).get(name) ?? [],
+    named,
+  );
+  if (hook.command !== undefined || hook.broken || hook.script !== undefined || hook.registrations.length > 0)
     return hook;
   const hint = didYouMean(
     name,
@@ -143,6 +134,32 @@ export function requireHook(project: Project, name: string): Hook {
       hint ??
       `Write ${HANDLERS}/${name}.sh, or register a script of that name.`,
   });
+}
+
+function hookOf(
+  { root, secrets, config, registry }: Pick<Project, 'root' | 'secrets' | 'config' | 'registry'>,
+  { own: { command, url, serve, all_hooks, ...own }, ...entry }: HookEntry & OwnSettings,
+  handlers: string[],
+  named: Named[],
+  judges: string[] = [],
+): Hook {
+  const bare = {
+    ...entry,
+    command,
+    secrets,
+    unread: registry.faults.map(describeFault)[0],
+    settings: mergeSettings(config, own),
+    handlers,
+  };
+  if (url !== undefined) return linkHttpHook(root, bare, { url, serve }, registry);
+  if (!all_hooks) return linkHook(root, bare, named, judges);
+  return {
+    ...bare,
+    isAll: true,
+    handlers: [],
+    registrations: [],
+    agent: usualAgent(bare.settings, registry.registrations),
+  };
 }
 
 interface OwnSettings {
@@ -158,10 +175,17 @@ function ownSettings(root: string, hook: string): OwnSettings {
   }
 }
 
+/** The project's hooks, with or without cases. A folder of cases for all hooks is none. */
 export function allHooks({ hooks, untested }: Project): Hook[] {
-  return [...hooks, ...untested];
+  return [...hooks, ...untested].filter(({ isAll }) => !isAll);
+}
+
+/** Those, and the user's own. They can be played in this project, but their files are under another root. */
+export function everyHook(project: Project): Hook[] {
+  const { runsIn, personal, whole = project } = project;
+  return [runsIn, personal, whole].flatMap((each) => (each ? allHooks(each) : []));
 }
 
 export function hookNamed(project: Project, name: string): Hook | undefined {
-  return allHooks(project).find((hook) => hook.name === name);
+  return everyHook(project).find((hook) => hook.name === name);
 }

@@ -4,6 +4,13 @@ import type { Registry } from '../agents/registration.js';
 import { RegistryReader } from '../agents/registry-reader.js';
 import { textOf } from '../base/fields.js';
 
+export interface Reading {
+  /** A file that is no JSON is read as far as it makes sense, and its hooks count as dropped. */
+  isLenient?: boolean;
+  /** Gives what the user's own files register. Those come first. */
+  readPersonal?: (agent: Agent, project: RegistryReader) => Registry;
+}
+
 /**
  * What the repository registers, for every agent. `pluginRoots` are more folders that hold a plugin. A copy is in no git repository, and says itself what `isIgnored`.
  * `guests` also get the hooks that they take over from the default agent. */
@@ -12,12 +19,12 @@ export function readRegistry(
   pluginRoots: string[] = [],
   isIgnored?: (file: string) => boolean,
   guests: Agent[] = [],
-  isLenient = false,
+  { isLenient = false, readPersonal }: Reading = {},
 ): Registry {
   const readers = AGENTS.map((agent) => {
     const reader = new RegistryReader(
       root,
-      isIgnored,
+      readPersonal ? () => false : isIgnored,
       (source, file) => agent.readHooks(source, file),
       isLenient,
     );
@@ -32,7 +39,9 @@ export function readRegistry(
   const theirs = readers.find(({ agent }) => agent === DEFAULT_AGENT)?.reader.registry;
   for (const { agent, reader } of readers)
     if (theirs && guests.includes(agent)) agent.borrow?.(reader, theirs);
-  const registries = readers.map(({ reader }) => reader.registry);
+  const registries = readers.flatMap(({ agent, reader }) =>
+    [readPersonal?.(agent, reader) ?? [], reader.registry].flat(),
+  );
   return {
     registrations: registries.flatMap(({ registrations }) => registrations),
     others: registries.flatMap(({ others }) => others),

@@ -2,7 +2,7 @@ import { textOf, type Fields, stringsIn } from '../base/fields.js';
 import { capped } from '../base/quoting.js';
 import { printable } from '../base/safe-text.js';
 import type { Replayed } from '../commands/replay/result.js';
-import { colors, print, count } from './output.js';
+import { wrapped, colors, print, count } from './output.js';
 import { table } from './table.js';
 
 const LISTED = 50;
@@ -15,6 +15,7 @@ export function printReplayed({
   acted,
   changed,
   saved,
+  failures,
 }: Replayed): void {
   const example = ({ tool_name, tool_input, prompt, hook_event_name }: Fields): string =>
     printable(
@@ -38,6 +39,10 @@ export function printReplayed({
     ...lines.slice(0, LISTED),
     ...(lines.length > LISTED ? [`${lines.length - LISTED} more are in --json.`] : []),
     ...(hooks.length > 0 ? table([['hook', 'events', 'blocked', 'asked', 'errors', 'p95'], ...figures]) : []),
+    ...failures.flatMap(({ hook, events: on, count: times, last, error }) => [
+      `${colors.yellow(colors.bold('FAILED'))} ${printable(hook)}: ${count(times, 'time')} in your sessions, on ${printable(on.join(' and '))}${last === null ? '' : `, last on ${last.slice(0, 10)}`}`,
+      ...wrapped('error', error),
+    ]),
     ...(unknown_lines > 0
       ? [colors.yellow(`Passed over ${count(unknown_lines, 'line')} that could not be read.`)]
       : []),

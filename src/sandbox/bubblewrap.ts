@@ -79,6 +79,7 @@ export function bubblewrapBackend(bwrap: string, host: Host): Backend {
       ...(spec.caches ?? []).flatMap((cache) =>
         cache.folders.map((source): Mount => ({ kind: 'read-only', source, target: source })),
       ),
+      ...(spec.binds ?? []).map((bind): Mount => ({ kind: 'read-only', ...bind })),
       ...replacing(host, spec, folders, shown).map(moved),
       ...moves.map(([place, actual]) => symlink(actual, place)),
       ...(spec.packages ? packageEntries(host.repo) : []).map((name) =>

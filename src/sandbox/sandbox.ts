@@ -22,6 +22,8 @@ export interface SandboxOptions {
   confined: boolean;
   /** Host paths to show read-only, beside those that the user has granted. */
   mounts?: string[];
+  /** Not even the paths that the user has granted are shown. */
+  grantsNothing?: boolean;
   /** Other repositories among the mounts, whose secrets are hidden as this one's are. */
   guarded?: string[];
   signal?: AbortSignal;
@@ -58,7 +60,7 @@ export async function withSandbox<T>(
           ...guarded.flatMap((folder) => under(folder, findSecrets(folder))),
           ...loginsOf(toolchains),
         ],
-        mounts: outermost([...grantedMounts(), ...mounts]),
+        mounts: options.grantsNothing ? [] : outermost([...grantedMounts(), ...mounts]),
         scratch: janitor.scratch,
         toolchains,
       };

@@ -1,5 +1,5 @@
 import type { Layer } from '../base/layers.js';
-import type { Loan } from './loan.js';
+import type { Bind, Loan } from './loan.js';
 import type { Invocation } from './process.js';
 import type { Toolchains } from './toolchains.js';
 
@@ -20,6 +20,14 @@ export interface Installation {
   withPackages: boolean;
 }
 
+/** The files of a user's own hook, by their paths from `root`, which start with `~/`. */
+export interface PersonalFiles {
+  root: string;
+  copied: string[];
+  /** These are read-only. */
+  mounted: string[];
+}
+
 /** The paths that cases and hooks are written against. */
 export const PLACES = { project: '/project', repo: '/repo', home: '/home/user', tmp: '/tmp' } as const;
 
@@ -38,6 +46,10 @@ export interface SandboxSpec {
   fixture?: Layer[];
   /** Host folders whose contents fill HOME. */
   home?: string[];
+  /** They appear in HOME, and are the files that `replaced` means. */
+  personal?: PersonalFiles;
+  /** More read-only mounts. */
+  binds?: Bind[];
   /** Folders to make under HOME. */
   folders?: string[];
   /** Repository paths to copy into the working directory, under the fixture. */

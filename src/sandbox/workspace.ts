@@ -13,6 +13,7 @@ import { afterProcesses, bash, inFolderIfThere, onPipes } from './launcher.js';
 import { Leftovers } from './leftovers.js';
 import { linkCaches } from './lent.js';
 import { mapText } from './path-map.js';
+import { placePersonal } from './personal.js';
 import { supervise, type Attached, type Exit } from './process.js';
 import { replaceCopy, replacementsOf } from './replaced.js';
 import { searchPath } from './search-path.js';
@@ -103,7 +104,8 @@ export async function withWorkspace<T>(
     const replaced = context.confined
       ? spec.replaced
       : spec.replaced?.map((file) => ({ ...file, text: file.text && actual(file.text) }));
-    return await use(open(context, { ...spec, replaced }, folders));
+    const binds = spec.personal && placePersonal(spec.personal, replaced ?? [], folders, context.confined);
+    return await use(open(context, { ...spec, replaced: binds ? [] : replaced, binds }, folders));
   } finally {
     const own = [
       !folders.inMemory && root,
@@ -123,11 +125,12 @@ function isEmpty({
   stubs,
   setup,
   clock,
+  personal,
   caches = [],
 }: SandboxSpec): boolean {
   return (
     disposable === true &&
-    [fixture, home, included[0], stubs, setup, clock, caches[0]].every((part) => part === undefined)
+    [fixture, home, included[0], stubs, setup, clock, personal, caches[0]].every((part) => part === undefined)
   );
 }
 

@@ -7,8 +7,10 @@ import { cli } from './cli.js';
 import { conditions } from './conditions.js';
 import { confirming } from './confirming.js';
 import { readHooks } from './entries.js';
+import { http } from './http.js';
 import { disguised, matcher, matcherSubject } from './matchers.js';
 import { permissions } from './permissions.js';
+import { readPersonal } from './personal.js';
 import { readRegistrations, SETTINGS } from './registrations.js';
 import { canBlock, judge } from './replies.js';
 import { stream } from './stream.js';
@@ -30,6 +32,7 @@ export const claudeCode: Agent = {
   settingsFile: SETTINGS,
   instructions: 'CLAUDE.md',
   readRegistrations,
+  readPersonal,
   readHooks,
 
   events: Object.keys(surveyed.events),
@@ -38,10 +41,11 @@ export const claudeCode: Agent = {
   matcher,
   matcherSubject,
   conditions,
+  http,
   permissions,
-  identity: ({ command, args, if: condition, isForeign, source: { plugin, scope } }) =>
+  identity: ({ command, args, if: condition, isForeign, served, source: { plugin, scope } }) =>
     JSON.stringify([
-      command,
+      served?.fields.url ?? command,
       args,
       condition,
       isForeign,

@@ -68,7 +68,7 @@ function setUp({ plugins, registrations, witnessed, programs, actual }: SessionR
       ...Object.fromEntries(OTHER_PROVIDERS),
     },
     sandbox: { enabled: false },
-    allowedHttpHookUrls: [],
+    allowedHttpHookUrls: registrations.flatMap(({ served }) => textOf(served?.fields.url) || []),
     hooks: Object.fromEntries(
       witnessed.map((event) => [
         event,
@@ -76,7 +76,9 @@ function setUp({ plugins, registrations, witnessed, programs, actual }: SessionR
       ]),
     ),
   };
-  const lines = registrations.flatMap(({ command, args }) => (args ? [] : shellQuoted(command)));
+  const lines = registrations.flatMap(({ command, args, served }) =>
+    (args ?? served) ? [] : shellQuoted(command),
+  );
   const direct = registrations.flatMap(({ command, args }) => (args ? idOf(command, args) : []));
   return {
     home: { '.claude/settings.json': JSON.stringify(user) },

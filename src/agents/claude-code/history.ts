@@ -1,6 +1,6 @@
 import { isFields, type Fields, fieldsOf, textOf } from '../../base/fields.js';
 import { resultText } from '../stream.js';
-import type { History } from '../transcript.js';
+import type { History, PastLine } from '../transcript.js';
 
 // What the CLI writes in the user's name.
 const NO_PROMPT =
@@ -42,7 +42,34 @@ export const history: History = {
           ? []
           : [{ hook_event_name: 'UserPromptSubmit', prompt }];
       });
-      return { cwd: textOf(line.cwd) || undefined, inputs };
+      return { cwd: textOf(line.cwd) || undefined, inputs, failure: failureIn(line) };
     };
   },
 };
+
+// A hook that the user interrupted is cancelled too, but has not timed out.
+function failureIn({ attachment, uuid }: Fields): PastLine['failure'] {
+  const { type, hookEvent, command, stderr, content, exitCode, timedOut, timeoutMs } = fieldsOf(attachment);
+  const said = (textOf(stderr) || textOf(content))
+    .replace(/^Failed with non-blocking status code: (?:No stderr output)?/, '')
+    .trim();
+  const exited = typeof exitCode === 'number' && exitCode !== 0 ? `exit ${exitCode}` : '';
+  const hasFailed =
+    type === 'hook_non_blocking_error' ||
+    type === 'hook_error_during_execution' ||
+    (type === 'async_hook_response' && exited !== '' && exitCode !== 2);
+  const error =
+    type === 'hook_cancelled' && timedOut
+      ? `it timed out after ${Number(timeoutMs)} ms`
+      : hasFailed
+        ? [exited, said].filter(Boolean).join(': ')
+        : undefined;
+  return error === undefined
+    ? undefined
+    : {
+        id: textOf(uuid) || undefined,
+        event: textOf(hookEvent),
+        command: textOf(command) || undefined,
+        error,
+      };
+}

@@ -155,7 +155,7 @@ function listedIn(reader: RegistryReader, folder: string): Listed[] {
     });
 }
 
-function readPlugin(reader: RegistryReader, plugin: Plugin, entries: Listed[]): void {
+export function readPlugin(reader: RegistryReader, plugin: Plugin, entries: Listed[]): void {
   const { root: folder } = plugin;
   const source = { file: join(folder, MANIFEST), agent, plugin };
   const manifest = reader.open(source);

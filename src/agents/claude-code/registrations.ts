@@ -1,5 +1,7 @@
 // Where Claude Code finds hooks, and how it merges them.
 import { fieldsOf, lookUp, merged, type Fields, only } from '../../base/fields.js';
+import type { JsonDocument } from '../../base/json.js';
+import type { Source } from '../registration.js';
 import type { RegistryReader } from '../registry-reader.js';
 import { dropsSettings } from './entries.js';
 import { readFrontMatter, readShippedSkills } from './front-matter.js';
@@ -51,16 +53,7 @@ export function readRegistrations(reader: RegistryReader, pluginRoots: string[])
   const env = Object.entries(fieldsOf(own.reduce(merged).env)).map(([name, value]) => [name, String(value)]);
   for (const registration of registry.registrations)
     if (!registration.source.plugin) registration.env = Object.fromEntries(env);
-  for (const { source, document } of loaded)
-    for (const kind of ['deny', 'ask', 'allow'] as const)
-      for (const [index, rule] of [fieldsOf(fieldsOf(document.value).permissions)[kind]].flat().entries())
-        if (typeof rule === 'string')
-          registry.permissions.push({
-            source,
-            kind,
-            rule,
-            locate: () => document.locate(['permissions', kind, index]),
-          });
+  for (const { source, document } of loaded) readPermissions(reader, source, document);
 
   noteSwitches(reader, all);
   reader.bounds(SETTINGS, all, BOUNDS);
@@ -78,6 +71,17 @@ export function readRegistrations(reader: RegistryReader, pluginRoots: string[])
       `Claude Code does not read this file, so none of its hooks is loaded; they belong in ${meant}`,
     );
   }
+}
+
+export function readPermissions(
+  { registry }: RegistryReader,
+  source: Source,
+  { value, locate }: JsonDocument,
+): void {
+  for (const kind of ['deny', 'ask', 'allow'] as const)
+    for (const [index, rule] of [fieldsOf(fieldsOf(value).permissions)[kind]].flat().entries())
+      if (typeof rule === 'string')
+        registry.permissions.push({ source, kind, rule, locate: () => locate(['permissions', kind, index]) });
 }
 
 function readPersonalSettings(reader: RegistryReader): void {

@@ -5,7 +5,7 @@ import { commonMatcherSubject, type MatcherSubject } from '../events.js';
 import type { Declared } from '../registration.js';
 import { cli } from './cli.js';
 import { confirming } from './confirming.js';
-import { HOOKS_FILE, readHooks, readRegistrations } from './registrations.js';
+import { readPersonal, HOOKS_FILE, readHooks, readRegistrations } from './registrations.js';
 import { canBlock, judge } from './replies.js';
 import { stream } from './stream.js';
 import surveyed from './surveyed.json' with { type: 'json' };
@@ -21,6 +21,7 @@ export const codex: Agent = {
   settingsFile: HOOKS_FILE,
   instructions: 'AGENTS.md',
   readRegistrations,
+  readPersonal,
   readHooks,
 
   events: surveyed.events,

@@ -1,15 +1,18 @@
 // Where Codex finds hooks, and which faults make it drop them.
+import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
-import { fieldsOf, isFields, lookUp, textOf, type Fields, only } from '../../base/fields.js';
+import { merged, fieldsOf, isFields, lookUp, textOf, type Fields, only } from '../../base/fields.js';
 import type { JsonDocument, JsonPath } from '../../base/json.js';
 import { firstOfEach } from '../../base/lists.js';
+import { orNothing } from '../../base/paths.js';
 import { FLAG, LIST, misfit, OBJECT, oneOf, orNull, TEXT, type Kind, type Shape } from '../../base/shape.js';
 import { readBytes } from '../../base/text-file.js';
 import type { Location } from '../../base/user-error.js';
+import type { Home } from '../agent.js';
 import { ALL_LOST, dropFile, readHookEntries, type Dialect } from '../hook-entries.js';
 import type { FileHooks, Plugin, Source } from '../registration.js';
-import { inFolder, type RegistryReader } from '../registry-reader.js';
+import { inFolder, RegistryReader } from '../registry-reader.js';
 import surveyed from './surveyed.json' with { type: 'json' };
 
 const agent = 'codex';
@@ -131,6 +134,39 @@ export function readRegistrations(reader: RegistryReader, pluginRoots: string[])
   if (config && registrations.length > 0) applySwitches(reader, config, listed);
 }
 
+export function readPersonal(home: Home, project: RegistryReader): void {
+  const { reader } = home;
+  const folder = process.env.CODEX_HOME || join(home.path, '.codex');
+  for (const file of [HOOKS_FILE, CONFIG_FILE]) home.link(`~/${file}`, join(folder, basename(file)));
+  readFile(reader, { file: `~/${HOOKS_FILE}`, agent });
+  const own = readConfigFile(reader, `~/${CONFIG_FILE}`);
+  const shared = readConfigFile(new RegistryReader(project.root, undefined, readHooks));
+  const { plugins, features } = [own, shared].map((each) => fieldsOf(each?.value)).reduce(merged);
+  for (const [id, settings] of Object.entries(fieldsOf(plugins))) {
+    const [name = '', marketplace = ''] = id.split('@');
+    const versions = join(folder, 'plugins/cache', marketplace, name);
+    const newest = orNothing(() => readdirSync(versions))
+      ?.toSorted(new Intl.Collator('en', { numeric: true }).compare)
+      .at(-1);
+    if (fieldsOf(settings).enabled === true && newest !== undefined)
+      readPlugin(reader, {
+        name,
+        root: home.placeFor(join(versions, newest), '~/.codex/plugins/cache', [marketplace, name]),
+      });
+  }
+  const hooks = [reader, project].flatMap(({ registry }) => registry.registrations);
+  if (
+    (fieldsOf(features).hooks ?? fieldsOf(features).codex_hooks) !== false ||
+    hooks.every(({ isDropped }) => isDropped)
+  )
+    return;
+  for (const hook of hooks) hook.isDropped = true;
+  const location = (fieldsOf(fieldsOf(shared?.value).features).hooks === false ? shared : own)?.locate([
+    'features',
+  ]) ?? { file: CONFIG_FILE };
+  reader.fault({ file: location.file, agent }, location, 'features.hooks is false, so no hook runs');
+}
+
 // Its parser is stricter than JSON.parse, which shows neither of these faults.
 function readFile(reader: RegistryReader, source: Source): void {
   const document = reader.read(source, { takesMark: false });
@@ -147,25 +183,25 @@ function readFile(reader: RegistryReader, source: Source): void {
     reader.drop(source, repeated.location, `${repeated.path[1]} is given twice, ${ALL_LOST}`);
 }
 
-function readConfigFile(reader: RegistryReader): JsonDocument | undefined {
-  const source = { file: CONFIG_FILE, agent };
-  reader.registry.files.push(CONFIG_FILE);
-  if (!reader.has(CONFIG_FILE)) return undefined;
-  const text = new TextDecoder().decode(readBytes(reader.root, CONFIG_FILE));
+function readConfigFile(reader: RegistryReader, file = CONFIG_FILE): JsonDocument | undefined {
+  const source = { file, agent };
+  reader.registry.files.push(file);
+  if (!reader.has(file)) return undefined;
+  const text = new TextDecoder().decode(readBytes(reader.root, file));
   // TOML gives no positions, so each key is looked for after the one that holds it.
   const locate = (path: JsonPath): Location => {
     const offset = path.reduce<number>(
       (from, key) => (typeof key === 'string' ? Math.max(text.indexOf(key, from), from) : from),
       0,
     );
-    return { file: CONFIG_FILE, line: text.slice(0, offset).split('\n').length };
+    return { file, line: text.slice(0, offset).split('\n').length };
   };
   let value: Fields;
   try {
     value = parse(text);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    const location = { file: CONFIG_FILE, line: error.line, column: error.column };
+    const location = { file, line: error.line, column: error.column };
     reader.registry.faults.push({
       source,
       location,

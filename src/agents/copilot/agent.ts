@@ -7,6 +7,7 @@ import type { Trigger } from '../registration.js';
 import { cli } from './cli.js';
 import { confirming } from './confirming.js';
 import {
+  readPersonal,
   borrow,
   HOOKS_FILE,
   HOOKS_FOLDER,
@@ -46,6 +47,7 @@ export const copilot: Agent = {
   hookFolders: [HOOKS_FOLDER, dirname(SETTINGS)],
   settingsFile: HOOKS_FILE,
   instructions: 'AGENTS.md',
+  readPersonal,
   readRegistrations,
   borrow,
   readHooks,

@@ -5,6 +5,7 @@ import { firstOfEach } from '../../base/lists.js';
 import { isWithin } from '../../base/paths.js';
 import { LIST, misfit, TEXT, TEXTS, type Kind } from '../../base/shape.js';
 import { PLACES } from '../../sandbox/spec.js';
+import type { Home } from '../agent.js';
 import { MANIFEST } from '../claude-code/plugins.js';
 import { LOCAL_SETTINGS, SETTINGS as CLAUDE_SETTINGS } from '../claude-code/registrations.js';
 import { SECONDS, type Dialect, readHookEntries, dropFile } from '../hook-entries.js';
@@ -148,6 +149,18 @@ export function readRegistrations(reader: RegistryReader): void {
   const manifest = manifestIn(reader, '.');
   if (manifest !== undefined && manifest !== MANIFEST) readPlugin(reader, { root: '.', name: '' });
   applySwitch(reader);
+}
+
+export function readPersonal({ path, reader, link }: Home): void {
+  for (const name of ['hooks', 'settings.json', 'installed-plugins'])
+    link(`~/.copilot/${name}`, join(path, '.copilot', name));
+  for (const file of [...reader.find('~/.copilot/hooks', '*.json'), '~/.copilot/settings.json'])
+    reader.read({ file, agent }, { takesMark: false });
+  reader.passOver(
+    reader.find('~/.copilot/installed-plugins', '**/hooks.json'),
+    'settings',
+    "hookgold does not read Copilot CLI's installed plugins",
+  );
 }
 
 /** It reads the project's settings for Claude Code as they are, and a plugin that has a manifest. */

@@ -7,7 +7,7 @@ import type { Trigger } from '../registration.js';
 import { cli } from './cli.js';
 import { confirming } from './confirming.js';
 import { borrow } from './migration.js';
-import { readHooks, readRegistrations, SETTINGS } from './registrations.js';
+import { readPersonal, readHooks, readRegistrations, SETTINGS } from './registrations.js';
 import { canBlock, judge } from './replies.js';
 import { stream } from './stream.js';
 import { transcript } from './transcript.js';
@@ -36,6 +36,7 @@ export const gemini: Agent = {
   settingsFile: SETTINGS,
   instructions: 'GEMINI.md',
   readRegistrations,
+  readPersonal,
   borrow,
   readHooks,
   events: OWN_EVENTS.map((name) => lookUp(translation.events, name) ?? name),

@@ -1,6 +1,8 @@
 // Where Gemini CLI finds hooks, and which faults make it drop them.
+import { join } from 'node:path';
 import { textsOf, fieldsOf, isFields, textOf, stringsIn } from '../../base/fields.js';
 import { LIST, TEXT } from '../../base/shape.js';
+import type { Home } from '../agent.js';
 import { readHookEntries, type Dialect } from '../hook-entries.js';
 import type { Source, FileHooks } from '../registration.js';
 import { RegistryReader } from '../registry-reader.js';
@@ -101,4 +103,15 @@ export function readRegistrations(reader: RegistryReader): void {
     'security.environmentVariableRedaction': fieldsOf(security).environmentVariableRedaction,
   }))
     if (value !== undefined) switches.push({ agent, name, value });
+}
+
+export function readPersonal({ path, reader, link }: Home): void {
+  const extensions = '.gemini/extensions';
+  for (const place of [SETTINGS, extensions]) link(`~/${place}`, join(path, place));
+  reader.read({ file: `~/${SETTINGS}`, agent }, { takesMark: false, comments: true });
+  reader.passOver(
+    reader.find(`~/${extensions}`, '*/hooks/hooks.json'),
+    'settings',
+    "hookgold does not read an extension's hooks for Gemini CLI",
+  );
 }

@@ -24,7 +24,8 @@ export async function checkRegistration(
 ): Promise<{ findings: Finding[]; unjudged: Unjudged[] }> {
   const { hook, registration } = registered;
   const unstarted: Unjudged[] = [];
-  if (registration.isForeign) return { findings: [], unjudged: [] };
+  // What is written of an http hook is judged with the project.
+  if (registration.isForeign || registration.served) return { findings: [], unjudged: [] };
   // Even where it is intended that a hook cannot start here, there is nothing more to try.
   const place = { ...placeIn(session.root, hook), ignored: [], at: registration.locate };
   const findings = await applyRules('registration', registered, place);
@@ -47,6 +48,7 @@ export async function checkRegistration(
 /** Whether nothing is known that keeps a registration of the hook from starting. */
 export async function canStart(session: Session, hook: Hook): Promise<boolean> {
   for (const judged of registrationsUnder(hook, undefined)) {
+    if (judged.registration.served) continue;
     const registered = { root: session.root, hook, ...judged };
     const findings = await applyRules('registration', registered, { hook: hook.name, ignored: [] });
     if (needsWhatSandboxLacks(registered) || findings.some(({ id }) => preventsStart(id))) return false;

@@ -10,7 +10,7 @@ import type { Session } from '../../play/session.js';
 import { canTrace, parseTrace, traced, type Trace } from '../../play/trace.js';
 import { foldersOf, STATE_FOLDERS } from '../../project/folders.js';
 import { canRead, filesOf, repositoryFiles } from '../../project/hook-files.js';
-import type { Hook } from '../../project/hook.js';
+import { isGuest, type Hook } from '../../project/hook.js';
 import { namesIn, textOfHook } from '../../project/users.js';
 import { PLACES } from '../../sandbox/spec.js';
 import { accidentIn } from './accidents.js';
@@ -38,7 +38,7 @@ export function lookedFor(
   committed: string[],
   names: (name: string) => boolean,
 ): string[] {
-  if (hook.registrations.some(({ source }) => source.plugin)) return [];
+  if (isGuest(hook)) return [];
   const shown = foldersOf(filesOf(root, hook).started);
   // An interpreter or git looks for files of its own, too. A tool's config is known by its name.
   const isMeant = (path: string): boolean =>
@@ -57,7 +57,7 @@ export function lookedFor(
 
 /** The committed files and folders that a project's hook names, and that a case's sandbox would lack. */
 export function mentionedFiles(root: string, hook: Hook): string[] {
-  if (hook.settings.include || hook.registrations.some(({ source }) => source.plugin)) return [];
+  if (hook.settings.include || isGuest(hook)) return [];
   const { started, all } = filesOf(root, hook);
   const shown = foldersOf(started);
   const words = new Set(textOfHook(root, hook).match(/[\w.@-]+/g));

@@ -32,7 +32,7 @@ export async function benchHooks(options: BenchOptions, onProgress?: OnProgress)
     throw new UserError(`budget must be a number of milliseconds above 0, got ${budget}`);
   const project = loadProject(findRoot(options.root));
   const hooks = await withSession(project, { ...options, jobs: 1 }, onProgress, async (session) => {
-    const chosen = select(project.root, project.hooks, filters);
+    const chosen = select(project.root, project.hooks, filters).filter(({ isAll }) => !isAll);
     const slow = await slowStarts(session.sandbox);
     return session.each(chosen, async (hook) => {
       const timing = await timeHook(session, hook, budget);

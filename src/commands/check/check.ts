@@ -6,7 +6,6 @@ import { didYouMean } from '../../base/spelling.js';
 import { UserError } from '../../base/user-error.js';
 import { type Checked, checkHooks, findingsAsWritten } from '../../cases/check/check-hooks.js';
 import { locator, type Locator } from '../../cases/run-suite.js';
-import { findRoot } from '../../corpus/layout.js';
 import { asFilter } from '../../corpus/select.js';
 import { withUnasked, type Unasked } from '../../explore/unasked.js';
 import { RULES } from '../../findings/catalog.js';
@@ -18,7 +17,8 @@ import { CHECK_OPTIONS, requireOptions } from '../../play/option-shapes.js';
 import { chosenAgent } from '../../play/options.js';
 import { withSession, type OnProgress, type Session } from '../../play/session.js';
 import type { Hook } from '../../project/hook.js';
-import { type Project, loadProject, allHooks } from '../../project/project.js';
+import { withProject, type Load } from '../../project/personal.js';
+import { type Project, allHooks, everyHook } from '../../project/project.js';
 import { isGuard } from '../../project/users.js';
 import { appliesTo, standingOf } from './every-agent.js';
 import type { FileChange } from './fix.js';
@@ -47,21 +47,30 @@ export async function check(options: CheckHooksOptions = {}): Promise<CheckResul
     agent: oneOf(...AGENT_NAMES, 'all'),
     hooks: TEXTS,
     fix: FLAG,
+    user: FLAG,
   });
   return (await checkRoot(options)).result;
 }
 
-export async function checkRoot(options: CheckHooksOptions, onProgress?: OnProgress): Promise<CheckReport> {
+export function checkRoot(options: CheckHooksOptions, onProgress?: OnProgress): Promise<CheckReport> {
+  return withProject(options, (load) => checkLoaded(load, options, onProgress));
+}
+
+async function checkLoaded(
+  loadWith: Load,
+  options: CheckHooksOptions,
+  onProgress?: OnProgress,
+): Promise<CheckReport> {
   const { agent } = options;
   const agents = agent === 'all' ? AGENTS : [chosenAgent({ agent })];
-  const load = (): Project => loadProject(findRoot(options.root), { chosen: agents });
+  const load = (): Project => loadWith({ chosen: agents });
   // A stray comma would hide the faults of every hook in its file.
   const loadAll = (strict: Project): Project =>
     strict.registry.faults.some(({ kind }) => kind === 'unparsed')
-      ? loadProject(strict.root, { chosen: agents, isLenient: true })
+      ? loadWith({ chosen: agents, isLenient: true })
       : strict;
   const project = load();
-  if (!options.fix) return checkProject(loadAll(project), agents, options, onProgress);
+  if (!options.fix) return checkBoth(loadAll(project), agents, options, onProgress);
   const [all, chosen] = [await mendsOf(project, allHooks(project)), chosenIn(project, options)];
   // A matcher is that of every hook in its group.
   const groupOf = ({ values, written: { source, path } }: Mended): string | undefined =>
@@ -71,7 +80,7 @@ export async function checkRoot(options: CheckHooksOptions, onProgress?: OnProgr
   // A machine that cannot check the result is told so before anything is written.
   await withSession(project, options, undefined, ({ sandbox }) => sandbox.probe());
   const { made, changes } = (await import('./fix.js')).writeMends(project, mends, load);
-  const report = await checkProject(loadAll(load()), agents, options, onProgress);
+  const report = await checkBoth(loadAll(load()), agents, options, onProgress);
   const isDead = (name: string): boolean =>
     report.result.findings.some(({ id, hook }) => hook === name && preventsCall(id));
   const fixed = made.map(({ rule, hook, executable, written }) => ({
@@ -95,13 +104,36 @@ export async function checkRoot(options: CheckHooksOptions, onProgress?: OnProgr
   };
 }
 
+// The user's own hooks are under another root, and so have a check of their own. What it says of the settings is known already.
+async function checkBoth(
+  project: Project,
+  ...rest: [(Agent | undefined)[], CheckHooksOptions, OnProgress?]
+): Promise<CheckReport> {
+  const report = await checkProject(project, ...rest);
+  if (!project.personal?.untested.length) return report;
+  const own = await checkProject(project.personal, ...rest);
+  const findings = own.result.findings.filter(({ hook }) => own.hooks.includes(hook));
+  const unstarted = own.result.unjudged.filter(({ file }) => file.startsWith('~/'));
+  return {
+    ...report,
+    hooks: [...report.hooks, ...own.hooks],
+    guards: [...report.guards, ...own.guards],
+    result: {
+      ...report.result,
+      findings: [...report.result.findings, ...findings],
+      unjudged: firstOfEach([...report.result.unjudged, ...unstarted], (each) => JSON.stringify(each)),
+      hooks: report.result.hooks && [...report.result.hooks, ...(own.result.hooks ?? [])],
+    },
+  };
+}
+
 function preventsCall(id: string): boolean {
   return RULES.some((rule) => rule.id === id && rule.harm === 'dead' && rule.on.registration);
 }
 
 function chosenIn(project: Project, options: CheckHooksOptions): Hook[] {
   const names = (options.hooks ?? []).map(asFilter);
-  const known = allHooks(project).map(({ name }) => name);
+  const known = everyHook(project).map(({ name }) => name);
   const unknown = names.find((name) => !known.includes(name));
   if (unknown !== undefined)
     throw new UserError(`no hook is named "${unknown}"`, { hint: didYouMean(unknown, known) });
@@ -122,7 +154,9 @@ async function checkProject(
     0
   ) {
     throw new UserError(
-      `nothing to check in ${written.root}: it has no cases, and registers no command hook`,
+      written.isEmpty
+        ? 'nothing to check: your own settings and plugins register no hook'
+        : `nothing to check in ${written.root}: it has no cases, and registers no command hook`,
       {
         hint: `Hooks are read from ${AGENTS.map(({ settingsFile }) => settingsFile).join(', ')}, plugins, marketplaces, and the front matter of skills and subagents.`,
       },

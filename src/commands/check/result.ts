@@ -1,9 +1,9 @@
 import type { AgentName } from '../../agents/lookup.js';
 import type { Unjudged } from '../../agents/registration.js';
 import type { Finding } from '../../findings/finding.js';
-import type { SessionOptions } from '../../play/options.js';
+import type { SessionOptions, UserOption } from '../../play/options.js';
 
-export interface CheckHooksOptions extends SessionOptions {
+export interface CheckHooksOptions extends SessionOptions, UserOption {
   /** Judge every case by this agent's rules, or with `all` by each agent's in turn. */
   agent?: AgentName | 'all';
   /** Default: every hook. */

@@ -58,7 +58,9 @@ export async function confirmRoot(options: ConfirmOptions, onProgress?: OnProgre
       const judge = { session, agent, binary };
       const own = (
         filters.length > 0 ? hooks.flatMap(({ registrations }) => registrations) : registry.registrations
-      ).filter(({ source }) => source.agent === agent.name && !source.isPorted);
+      )
+        .filter(({ source }) => source.agent === agent.name && !source.isPorted)
+        .filter(({ served }) => !served);
       const work = hooks.flatMap((hook) => hook.cases.map((entry) => ({ hook, entry })));
       const progress = { done: 0, total: work.length };
       onProgress?.(progress);

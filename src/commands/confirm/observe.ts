@@ -3,12 +3,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Agent } from '../../agents/agent.js';
 import type { EventRequest } from '../../agents/confirming.js';
 import { isToolEvent } from '../../agents/events.js';
+import type { Registration } from '../../agents/registration.js';
 import { callId, type ModelRequest } from '../../agents/script.js';
 import { inCommonNames } from '../../agents/translation.js';
 import { fieldsOf, jsonLines, stringsIn, textOf, type Fields } from '../../base/fields.js';
+import { shellQuoted } from '../../base/quoting.js';
 import { runAgent } from '../../harness/run-agent.js';
 import { ScriptedModel } from '../../harness/scripted-model.js';
 import type { Ended } from '../../languages/language.js';
+import { httpProgram } from '../../play/http.js';
 import { DEFAULT_TIMEOUT_MS } from '../../play/plan.js';
 import { writesBetween } from '../../play/writes.js';
 import { inProject } from '../../project/command-paths.js';
@@ -175,9 +178,13 @@ export async function observe(
     };
   });
 
+  const served = first.finished.launch.registration?.served && first.finished.launch.registration;
+  if (served)
+    writeAll(programsOf(workspace.folders), [['served', besideServer(workspace, first, served, binary)]]);
+
   const { exit, events, stderr } = await runAgent(workspace, {
     agent,
-    binary,
+    binary: served ? `${programs}/served` : binary,
     model,
     resumes,
     script: [],
@@ -197,6 +204,14 @@ export async function observe(
     return `${agent.title} did not finish: ${exit.kind === 'not-started' ? exit.cause : exit.kind}`;
 
   const all = witnesses();
+  const raised = all.find((input) => isTheEvent(agent, first, input));
+  for (const ended of served && raised ? (agent.http?.answersIn(events, event).slice(0, 1) ?? []) : [])
+    starts.push({
+      call: 0,
+      line: '',
+      input: outOfPlace(workspace, raised ?? {}),
+      ended: outOfPlace(workspace, ended),
+    });
   const failure = events
     .flatMap((line) => agent.stream.parse(line))
     .findLast((each) => each.type === 'error' || (each.type === 'tool_call_result' && each.isError));
@@ -236,6 +251,21 @@ export async function observe(
       said,
     };
   });
+}
+
+// A script that starts the hook's server, and then the agent beside it.
+function besideServer(
+  workspace: Workspace,
+  { finished: { launch, settings } }: PredictedCall,
+  registration: Registration,
+  binary: string,
+): string {
+  const beside = inPlace(workspace, {
+    serve: ['/bin/sh', '-c', registration.command],
+    env: workspace.variablesFor(launch.env),
+  });
+  const program = httpProgram(registration, { listenMs: settings.timeout_ms ?? DEFAULT_TIMEOUT_MS, beside });
+  return `#!/bin/sh\nexec ${[...program, binary].map(shellQuoted).join(' ')} "$@"\n`;
 }
 
 /** Where the case is about approval, the call must need one. */

@@ -11,6 +11,7 @@ import { unregisteredHook } from '../../findings/rules/unregistered-hook.js';
 import { needsWhatSandboxLacks } from '../../findings/start-trouble.js';
 import { acts, effectOfOutcome } from '../../play/effect.js';
 import { describeCheck } from '../../play/expectations.js';
+import { addressOf } from '../../play/http.js';
 import { type Play, playOfCase } from '../../play/plan.js';
 import { play } from '../../play/play.js';
 import { isUnheeded, type Played, type Replied, repliesIn } from '../../play/result.js';
@@ -64,6 +65,9 @@ export async function predict(
   const registrations = hook.registrations.filter(
     ({ source }) => source.agent === agent.name && !source.isPorted,
   );
+  if (hook.isAll) return skipped('the agent is held to one hook at a time');
+  if (registrations.some((each) => each.served && !addressOf(each).isLocal))
+    return skipped('its URL is not a port of this machine, so the agent cannot reach the server of the case');
   const [other] = hook.registrations;
   if (other && registrations.length === 0)
     return skipped(
@@ -138,6 +142,7 @@ export async function predict(
   const { fixture, home, stubs, setup } = plan.state;
   const canShare =
     calls.length === 1 &&
+    !registrations.some(({ served }) => served) &&
     written.every(({ size }) => size === 0) &&
     !leavesTemporaryFiles &&
     ![fixture, home, stubs, setup].some(Boolean);

@@ -2,23 +2,23 @@ import { guessEvent } from '../../agents/events.js';
 import { nameOf, commonEvent } from '../../agents/lookup.js';
 import { describeFault, type Declared } from '../../agents/registration.js';
 import { textOf } from '../../base/fields.js';
-import { TEXT } from '../../base/shape.js';
+import { FLAG, TEXT } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
-import { findRoot } from '../../corpus/layout.js';
 import { withState } from '../../corpus/state.js';
 import { filesOfCall, INPUT_CHOICE, sampleInput, withRealFields } from '../../events/from-flags.js';
 import { unjudged, unreadSettings } from '../../findings/unjudged.js';
-import { decisionOn, rulesOn } from '../../play/all-hooks.js';
-import { playInRepository } from '../../play/as-agent.js';
+import { askAll } from '../../play/ask-all.js';
 import { crashIn } from '../../play/crash.js';
 import { requireOptions, CHECK_OPTIONS } from '../../play/option-shapes.js';
 import { chosenAgent } from '../../play/options.js';
 import { altered, playOfCase } from '../../play/plan.js';
 import type { Played } from '../../play/result.js';
-import { missOf, routes, ownedBy, type SkipCause } from '../../play/route.js';
+import { missOf, ownedBy, type SkipCause } from '../../play/route.js';
 import { withSession } from '../../play/session.js';
 import { commonAgent } from '../../project/hook-agent.js';
-import { loadProject, allHooks, type Project } from '../../project/project.js';
+import type { Hook } from '../../project/hook.js';
+import { withProject } from '../../project/personal.js';
+import { everyHook, type Project } from '../../project/project.js';
 import { textOfHook } from '../../project/users.js';
 import type { ExplainOptions, Explained, ExplainedHook } from './result.js';
 
@@ -28,27 +28,23 @@ const NO_GIT = 'it asks git, and the sandbox has no git repository unless --stat
 
 /** What happens if the agent meets this input? It asks every hook that is registered for the event, and the permission rules. */
 export async function explain(options: ExplainOptions = {}): Promise<Explained> {
-  requireOptions('explain', options, { ...CHECK_OPTIONS, ...INPUT_CHOICE, state: TEXT });
+  requireOptions('explain', options, { ...CHECK_OPTIONS, ...INPUT_CHOICE, state: TEXT, user: FLAG });
   const { bash, event: named, tool, prompt, file, content, from } = options;
   if ((bash ?? named ?? tool ?? prompt ?? file ?? content ?? from) === undefined)
     throw new UserError('explain needs an input', {
       hint: "Give one, as in: hookgold explain --bash 'git push'",
     });
-  const project = loadProject(findRoot(options.root), { chosen: [chosenAgent(options)] });
+  return withProject(options, (load) => explainIn(load({ chosen: [chosenAgent(options)] }), options));
+}
+
+async function explainIn(project: Project, options: ExplainOptions): Promise<Explained> {
+  const { event: named, content } = options;
   const { registry } = project;
-  const agent = chosenAgent(options) ?? commonAgent(allHooks(project));
+  const agent = chosenAgent(options) ?? commonAgent(everyHook(project));
   const common = sampleInput([], agent, options, () => 'PreToolUse');
   const event = textOf(common.hook_event_name) || ((named && commonEvent(named)) ?? guessEvent(common, []));
   if (event === undefined) throw new UserError('the input names no event', { hint: 'Add --event.' });
   const input = withRealFields(agent, { ...common, hook_event_name: event });
-  const routed = routes(agent, ownedBy(agent, registry.registrations), input).filter(
-    ({ skipped }) => skipped !== 'event',
-  );
-  const refusal = rulesOn(project, agent, input).find((rule) =>
-    agent.permissions?.comesBeforeHooks(rule, input),
-  );
-  const refused =
-    refusal && `the deny rule ${JSON.stringify(refusal.rule)} refuses the call before any hook is asked`;
   const state = withState(project.root, options.state, {});
   const files = filesOfCall(event, common, content);
   const stated = {
@@ -58,27 +54,25 @@ export async function explain(options: ExplainOptions = {}): Promise<Explained> 
     fixture: Object.keys(files).length > 0 ? [files, ...(state.fixture ?? [])] : state.fixture,
   };
   const sees = { wholeRepository: options.state === undefined };
-  const asked = await withSession(project, options, undefined, (session) =>
-    session.each(routed, async (route) => {
-      const { registration, skipped, onlyAfter } = route;
-      const hook = allHooks(project).find(({ registrations }) => registrations.includes(registration));
-      const played =
-        hook && !skipped && !onlyAfter && !refusal
-          ? await playInRepository(session, altered(playOfCase(hook, stated), { sees }), registration)
-          : undefined;
-      const lacksGit =
-        hook && played && options.state === undefined && ASKS_GIT.test(textOfHook(project.root, hook));
-      return { ...route, lacksGit, name: hook?.name ?? registration.command, played };
-    }),
+  const { asked, refusal, decision, rules } = await withSession(project, options, undefined, (session) =>
+    askAll(session, agent, input, (hook) => altered(playOfCase(hook, stated), { sees })),
   );
-  const commands = asked.map(({ name, registration, skipped, played, lacksGit }) => ({
-    hook: name,
+  const refused =
+    refusal && `the deny rule ${JSON.stringify(refusal.rule)} refuses the call before any hook is asked`;
+  const lacksGit = (hook: Hook | undefined): boolean =>
+    hook !== undefined &&
+    options.state === undefined &&
+    ASKS_GIT.test(textOfHook(hook.personal?.root ?? project.root, hook));
+  const commands = asked.map(({ hook, registration, skipped, played }) => ({
+    hook: hook?.name ?? registration.command,
     file: registration.source.file,
     fires: played !== undefined,
-    ...(played ? replyOf(played, lacksGit) : { reason: whyNot(project, registration, skipped) ?? refused }),
+    ...(played
+      ? replyOf(played, lacksGit(hook))
+      : { reason: whyNot(project, registration, skipped) ?? refused }),
   }));
   const others = ownedBy(agent, registry.others)
-    .filter((each) => each.event === event)
+    .filter((each) => each.event === event && !asked.some(({ registration }) => registration.served === each))
     .map((other): ExplainedHook => {
       const reason =
         whyNot(project, other, other.isDropped ? 'dropped' : missOf(agent, other, input)) ?? refused;
@@ -90,12 +84,6 @@ export async function explain(options: ExplainOptions = {}): Promise<Explained> 
       };
     });
 
-  const { decision, rules } = decisionOn(
-    project,
-    agent,
-    input,
-    asked.flatMap(({ played }) => played ?? []),
-  );
   return {
     version: 1,
     agent: nameOf(agent),

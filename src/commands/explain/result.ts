@@ -2,9 +2,9 @@ import type { AgentName } from '../../agents/lookup.js';
 import type { Unjudged } from '../../agents/registration.js';
 import type { Decision } from '../../agents/reply.js';
 import type { InputChoice } from '../../events/from-flags.js';
-import type { CheckOptions } from '../../play/options.js';
+import type { CheckOptions, UserOption } from '../../play/options.js';
 
-export interface ExplainOptions extends CheckOptions, InputChoice {
+export interface ExplainOptions extends CheckOptions, InputChoice, UserOption {
   /** The name of a folder in .harness-evals/states, which the hooks see in place of the repository. */
   state?: string;
 }

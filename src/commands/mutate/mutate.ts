@@ -39,7 +39,9 @@ export async function mutateHooks(
   const isWanted = ({ path, parsed }: CodeFile): boolean =>
     parsed !== undefined && (only?.startsWith(`${path}:`) ?? true);
   const selected = await Promise.all(
-    select(project.root, project.hooks, names).map(async (hook) => ({ hook, code: await reader.of(hook) })),
+    select(project.root, project.hooks, names)
+      .filter(({ isAll }) => !isAll)
+      .map(async (hook) => ({ hook, code: await reader.of(hook) })),
   );
   const mutable = selected.filter(({ code }) => code.possible.some(({ parsed }) => parsed));
 

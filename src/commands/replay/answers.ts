@@ -8,7 +8,7 @@ import { NOTHING } from '../../play/effect.js';
 import { playOfEvent } from '../../play/plan.js';
 import type { Played } from '../../play/result.js';
 import type { Sides, Session } from '../../play/session.js';
-import { hookNamed, allHooks, type Project } from '../../project/project.js';
+import { hookNamed, everyHook, type Project } from '../../project/project.js';
 import { shortened, masked } from './private.js';
 import type { Replayed } from './result.js';
 import { Specimens } from './specimens.js';
@@ -42,7 +42,7 @@ const ROUTING = { invoked: false };
 
 /** The names of the hooks that the agent calls for this event. */
 export function calledIn(project: Project, agent: Agent, input: Fields): string[] {
-  return allHooks(project).flatMap((hook) =>
+  return everyHook(project).flatMap((hook) =>
     calledFor(playOfEvent(hook, agent, input), ROUTING).length > 0 ? hook.name : [],
   );
 }

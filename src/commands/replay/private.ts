@@ -5,9 +5,9 @@ import { ZERO_ID } from '../../agents/events.js';
 import { mapStrings, stringsIn, type Fields } from '../../base/fields.js';
 import { capped } from '../../base/quoting.js';
 import { escapeRegex } from '../../base/regex.js';
+import { filledIn, knownSecrets, secretsIn } from '../../base/secret-spans.js';
 import { TOKEN_PREFIX } from '../../base/secret-text.js';
 import { PLACES } from '../../sandbox/spec.js';
-import { filledIn, knownSecrets, secretsIn } from './secrets.js';
 
 const PREFIX = new RegExp(`^(?:${TOKEN_PREFIX})`);
 const HOMES = /(?:\/(?:home|Users)\/|\\Users\\)([^\s/\\"':]+)/g;

@@ -6,7 +6,6 @@ import { textOf, fieldsOf } from '../../base/fields.js';
 import { quoted } from '../../base/quoting.js';
 import { TEXTS, TEXT, FLAG } from '../../base/shape.js';
 import { UserError } from '../../base/user-error.js';
-import { findRoot } from '../../corpus/layout.js';
 import { ownSessions, eventsIn } from '../../events/history.js';
 import { makeEvent } from '../../events/make.js';
 import { unreadSettings } from '../../findings/unjudged.js';
@@ -14,9 +13,11 @@ import { requireOptions, CHECK_OPTIONS } from '../../play/option-shapes.js';
 import { chosenAgent } from '../../play/options.js';
 import { withSides, type Sides, withSession, type OnProgress } from '../../play/session.js';
 import { commonAgent } from '../../project/hook-agent.js';
-import { loadProject, requireHook, allHooks } from '../../project/project.js';
+import { withProject } from '../../project/personal.js';
+import { everyHook, type Project, requireHook } from '../../project/project.js';
 import { withSnapshots } from '../../project/snapshots.js';
 import { Tallies, type Sent, answersTo, calledIn } from './answers.js';
+import { PastFailures } from './failures.js';
 import type { ReplayOptions, Replayed } from './result.js';
 import { Specimens } from './specimens.js';
 
@@ -43,6 +44,7 @@ export async function replay(options: ReplayOptions = {}): Promise<Replayed> {
     since: TEXT,
     base: TEXT,
     save: FLAG,
+    user: FLAG,
   });
   return replayHistory(options);
 }
@@ -50,12 +52,26 @@ export async function replay(options: ReplayOptions = {}): Promise<Replayed> {
 export async function replayHistory(given: ReplayOptions, onProgress?: OnProgress): Promise<Replayed> {
   // History is private, so only an explicit choice hands it to unconfined hooks.
   const options = { ...given, sandbox: given.sandbox ?? true };
-  const { base, since, hook, sandbox: confined, signal } = options;
+  const { base, since } = options;
   if (since !== undefined && (!/^\d{4}-\d\d-\d\d/.test(since) || Number.isNaN(Date.parse(since))))
     throw new UserError(`--since takes a date such as 2026-01-15, got ${quoted(since)}`);
-  const project = loadProject(findRoot(options.root), { chosen: [chosenAgent(options)] });
+  if (options.user && (base !== undefined || options.save))
+    throw new UserError(
+      '--user cannot go with --base or --save, since your own hooks have no commits and no cases',
+    );
+  return withProject(options, (load) =>
+    replayIn(load({ chosen: [chosenAgent(options)] }), options, onProgress),
+  );
+}
+
+async function replayIn(
+  project: Project,
+  options: ReplayOptions & { sandbox: boolean },
+  onProgress?: OnProgress,
+): Promise<Replayed> {
+  const { base, hook, sandbox: confined, signal } = options;
   if (hook !== undefined) requireHook(project, hook);
-  const files = await filesFor(project.root, options);
+  const files = await filesFor(project.isEmpty ? '/' : project.root, options);
   if (base === undefined)
     return withSession(project, options, onProgress, (session) =>
       replayOn(files, { candidate: session }, options),
@@ -78,7 +94,7 @@ async function filesFor(root: string, options: ReplayOptions): Promise<string[]>
   const found = files.length > 0 ? files : await ownSessions(root, chosen ? [chosen] : AGENTS);
   if (found.length > 0) return found;
   const titles = AGENTS.flatMap(({ title, transcript }) => (transcript.history ? title : []));
-  throw new UserError(`there is no session of ${root} in ${homedir()}`, {
+  throw new UserError(`there is no session${root === '/' ? '' : ` of ${root}`} in ${homedir()}`, {
     hint: `hookgold reads the histories of ${titles.join(' and ')}. For any other, name a file of hook inputs, one a line.`,
   });
 }
@@ -93,7 +109,8 @@ async function replayOn(
   const tally = new Tallies(before !== undefined);
   const specimens = options.save ? new Specimens() : undefined;
   const chosen = chosenAgent(options);
-  const usual = chosen ?? commonAgent(allHooks(project));
+  const usual = chosen ?? commonAgent(everyHook(project));
+  const failures = new PastFailures(everyHook(project));
   const seen = new Set<string>();
   const lines = { known: 0, unknown: 0 };
   let [batch, characters, events]: [Sent[], number, number] = [[], 0, 0];
@@ -113,6 +130,7 @@ async function replayOn(
     for await (const past of eventsIn(file, project.root, {
       events: registered.map((each) => each.event),
       lines,
+      onFailure: (failure, time) => failures.add(failure, time),
       since: options.since === undefined ? undefined : Date.parse(options.since),
     })) {
       options.signal?.throwIfAborted();
@@ -156,6 +174,7 @@ async function replayOn(
     events,
     unknown_lines: lines.unknown,
     ...(await tally.result()),
+    failures: (await failures.result()).filter(({ hook }) => hook === (options.hook ?? hook)),
     ...(specimens && { saved: await specimens.save(session) }),
   };
 }

@@ -1,7 +1,7 @@
 import type { Decision } from '../../agents/reply.js';
-import type { CheckOptions } from '../../play/options.js';
+import type { CheckOptions, UserOption } from '../../play/options.js';
 
-export interface ReplayOptions extends CheckOptions {
+export interface ReplayOptions extends CheckOptions, UserOption {
   /** Transcripts, or JSON Lines of hook inputs. Default: this repository's sessions in the agents' folders in HOME. */
   files?: string[];
   hook?: string;
@@ -36,6 +36,16 @@ export interface Replayed {
     gave_up?: true;
   }[];
   acted: { hook: string; decision: Decision; input: Record<string, unknown> }[];
+  /** What the agent itself recorded of hooks that failed in those sessions, the commonest first. */
+  failures: {
+    /** Its name, or its command if nothing registers that now. */
+    hook: string;
+    events: string[];
+    count: number;
+    /** The time of the last, and its error. */
+    last: string | null;
+    error: string;
+  }[];
   /** Only with `base`. */
   changed?: {
     hook: string;

@@ -16,7 +16,7 @@ import type { Clue } from '../../match/failure.js';
 import { agentSetting, type RunOptions } from '../../play/options.js';
 import { playOfCase } from '../../play/plan.js';
 import type { Session } from '../../play/session.js';
-import type { Access } from '../../play/trace.js';
+import { isRoutine, type Access } from '../../play/trace.js';
 import { STATE_FOLDERS } from '../../project/folders.js';
 import { canRead, languageOfFile } from '../../project/hook-files.js';
 import { hookNamed } from '../../project/project.js';
@@ -29,9 +29,6 @@ import { lookInside, textThatRan, type Inside } from './inside.js';
 const MOST = { casesOfHook: 60, ofKind: 4 };
 const SET_BY_SHELL =
   /^(?:PATH|LC_ALL|(?:OLD)?PWD|IFS|RANDOM|SECONDS|LINENO|REPLY|OPT(?:ARG|IND)|P?PID|E?UID|HOSTNAME|\w+TYPE|FUNCNAME|PIPESTATUS|BASH\w*|EPOCH\w+|SHLVL|_)$/;
-// An interpreter, git or jq looks for these by itself.
-const ROUTINE =
-  /(?:^|\/)(?:__pycache__|node_modules|site-packages|pyvenv\.cfg|package\.json|\.node_\w+|\.jq|\.git\w*|HEAD|git\/\w+|\.local\/lib|\.cache|sh-thd\.\w+)(?:\/|$)/;
 
 /** Plays each case that did not pass once more, and adds to its first failure what it lacks. */
 export async function addClues(session: Session, { result }: Suite, options: RunOptions): Promise<void> {
@@ -68,7 +65,7 @@ export function isOwnAccess(root: string, { played }: Inside): (access: Access) 
   const names = namesIn(textOfHook(root, played.plan.hook));
   return ({ path }) =>
     [PLACES.project, PLACES.home, PLACES.repo, PLACES.tmp].some((place) => path.startsWith(`${place}/`)) &&
-    (!ROUTINE.test(path) || (names(basename(path)) && !/git\/|HEAD$/.test(path)));
+    !isRoutine(path, names);
 }
 
 function fileClues(root: string, inside: Inside): Clue[] {

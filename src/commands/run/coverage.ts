@@ -21,7 +21,7 @@ export async function coverSuite(
   );
   const isFull = !options.filters?.length && !options.shard;
   const hooks = [
-    ...project.hooks.filter(({ name }) => statuses.has(name)),
+    ...project.hooks.filter(({ name, isAll }) => statuses.has(name) && !isAll),
     ...(isFull ? project.untested : []),
   ];
   const lines = await withSession(project, options, onProgress, (session) =>

@@ -31,11 +31,14 @@ async function runIndex(snapshots: Snapshots, options: RunOptions, onProgress?: 
   const paths = stagedPaths(root);
   let loaded: Promise<Project | undefined> | undefined;
   const before = (): Promise<Project | undefined> => (loaded ??= head(snapshots));
-  const affected = options.filters?.length ? allHooks(whole) : affectedHooks(whole, paths);
+  const affected = options.filters?.length
+    ? [...whole.hooks, ...whole.untested]
+    : affectedHooks(whole, paths);
   const staged = {
     ...whole,
     hooks: whole.hooks.filter((hook) => affected.includes(hook)),
     untested: whole.untested.filter((hook) => affected.includes(hook)),
+    whole,
   };
   // A repository that never had a case can still get a fault. One that loses them all cannot run.
   const mustRun =

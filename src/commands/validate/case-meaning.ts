@@ -109,13 +109,23 @@ function isPartOf(part: unknown, whole: unknown): boolean {
 export function isAsStrict(old: HookSettings & Config, now: HookSettings & Config, exists: Exists): boolean {
   const isAmong = (some: string[] = [], all: string[] = []): boolean =>
     some.every((each) => all.includes(each));
-  const fixed = ({ env = {}, agent, event, plugin_root, hide = [], clock, stdio }: HookSettings): unknown => [
+  const fixed = ({
+    env = {},
+    agent,
+    event,
+    plugin_root,
+    hide = [],
+    clock,
+    stdio,
+    url,
+    all_hooks = false,
+  }: HookSettings): unknown => [
     { ...env },
-    [agent, event, clock, stdio],
+    [agent, event, clock, stdio, url, all_hooks],
     exists(old.plugin_root ?? '.') && plugin_root,
     hide.toSorted(),
   ];
-  const [before = [], after = []] = [old, now].map(({ command }) => command?.split(' '));
+  const [before = [], after = []] = [old, now].map(({ command, serve }) => (command ?? serve)?.split(' '));
   const isGone = (word: string): boolean => {
     const path = word.replaceAll(/["']|\$\{?\w+\}?\/|^\/(?:repo|project)\//g, '');
     return /^[\w.-]+(?:\/[\w.-]+)+$/.test(path) && !exists(path);

@@ -2,7 +2,7 @@
 import { cached } from '../../base/lists.js';
 import { unlessUserError } from '../../base/user-error.js';
 import type { Hook } from '../../project/hook.js';
-import { hookNamed, allHooks, type Project } from '../../project/project.js';
+import { allHooks, type Project } from '../../project/project.js';
 import type { Snapshots } from '../../project/snapshots.js';
 import { useOf } from '../../project/users.js';
 import { corpusChange, restoreCorpus, type CorpusChange } from './corpus-change.js';
@@ -42,7 +42,9 @@ export async function proposalOf(
   const loaded = (root: string): Project => cached(projects, root, () => snapshots.load(root, changed));
   // A table's inputs follow the registrations, so both sides are read by the base's where it has the hook.
   const hookIn = (root: string, name: string): Hook | undefined =>
-    hookNamed(loaded(baseCopy), name) ?? unlessUserError(() => hookNamed(loaded(root), name));
+    [baseCopy, root].flatMap(
+      (each) => unlessUserError(() => loaded(each).hooks.find((hook) => hook.name === name)) ?? [],
+    )[0];
   const corpus = corpusChange(baseCopy, copy, baseTree, changed, hookIn);
   const isRestored = !allowCorpusChange && corpus.edits.length > 0;
   if (isRestored) restoreCorpus(baseCopy, copy, snapshots.newFolder(), corpus);

@@ -104,7 +104,8 @@ async function judge(
       (use) => use(sides.base),
     );
     const passing = candidate.hooks.filter(
-      ({ name, cases }) =>
+      ({ name, cases, isAll }) =>
+        !isAll &&
         !unwired.some(({ hook }) => hook === name) &&
         cases.every((entry) => after.get(`${name}/${entry.name}`)?.pass),
     );
@@ -120,7 +121,9 @@ async function judge(
         wiringOf(old) === wiringOf(hookNamed(candidate, old.name) ?? old) ? [] : old.name,
       ),
     ]);
-    const revisions = [...suspects].map((name) => revisionOf({ base, candidate }, name, changed));
+    const revisions = [...suspects]
+      .filter((name) => hookNamed(base, name) ?? hookNamed(candidate, name))
+      .map((name) => revisionOf({ base, candidate }, name, changed));
     const hooks = await compareHooks(sides, revisions, () => snapshots.newFolder());
     const rules = await comparePermissions(sides, changed);
     const differences = smallestOf([...hooks.flatMap((each) => each.differences), ...rules.differences]);

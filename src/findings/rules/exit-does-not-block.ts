@@ -18,6 +18,12 @@ function check(call: Replied): Problem | undefined {
   const isMeant = expected?.decision === 'none' && expected.exit_code !== undefined;
   if (code === 0 || !event || !agent.canBlock(event) || async || isMeant) return undefined;
   if (outcome?.decision !== 'none' && outcome?.decision !== 'allow') return undefined;
+  if (call.launch.registration?.served)
+    return {
+      message: `Its server fails on ${event}, and ${agent.title} carries on: ${outcome.why}.`,
+      fix: 'To block, answer with status 200 and the verdict in JSON. To block on any failure, register it with "onFailure": "block".',
+      sign: /\b[45]\d\d\b/,
+    };
   // Blocking on a crash would stop every call that meets it.
   const how = crash ? undefined : howToBlock(call, stderr);
   const mend = crash

@@ -62,7 +62,7 @@ function absent({ root, registration }: RegisteredHook, script: NeededScript): P
           message: `${about} runs ${script.shown}, which does not exist.`,
           fix: fixFor(registration, script),
         };
-  if (!existsSync(join(root, plugin?.root ?? '', script.shown))) return undefined;
+  if (!plugin || !existsSync(join(root, plugin.root, script.shown))) return undefined;
   return {
     message: `${about} looks for ${script.shown} in the project, but it is in the plugin.`,
     fix: `Start its path with ${agentNamed(agent).spells.plugin}.`,

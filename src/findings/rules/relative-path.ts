@@ -18,7 +18,13 @@ export const relativePath: Rule = {
 
 function check({ root, registration, agent }: RegisteredHook): Problem[] {
   const { event, source } = registration;
-  if (!agent.followsCd || source.plugin || source.agent !== agent.name || BEFORE_ANY_TOOL.includes(event))
+  if (
+    !agent.followsCd ||
+    source.plugin ||
+    source.isPersonal ||
+    source.agent !== agent.name ||
+    BEFORE_ANY_TOOL.includes(event)
+  )
     return [];
   const afterCd = registeredScripts(root, registration, { PWD: `${PLACES.project}/src` });
   const moved = registeredScripts(root, registration).filter(

@@ -1,6 +1,6 @@
 // Where secrets stand in the text of an event. Hiding a harmless word costs little, so doubt means yes.
-import { textOf } from '../../base/fields.js';
-import { PRIVATE_KEY, SECRET_NAME, TOKEN_PREFIX } from '../../base/secret-text.js';
+import { textOf } from './fields.js';
+import { PRIVATE_KEY, SECRET_NAME, TOKEN_PREFIX } from './secret-text.js';
 
 /** The start and the end of a secret in a text. */
 export type Span = [number, number];
@@ -86,6 +86,34 @@ export function secretsIn(text: string, key: string, known: string[]): Span[] {
         spans.push([at, end]);
     }
   return spans;
+}
+
+const CERTAIN = [
+  ...PATTERNS.slice(0, 8),
+  new RegExp(String.raw`--[\w-]{0,20}${SECRET_NAME} +${WORD}`, 'dgi'),
+];
+const IS_SECRET = new RegExp(
+  `${SECRET_NAME}s?(?:_|$)|(?:^|[_-])(?:KEY|PAT|HEADERS|COOKIE|WEBHOOK|SESSION)(?:_|$)`,
+  'i',
+);
+
+/** A command or a setting without what is clearly a credential. It must still work, so here doubt means no. */
+export function withoutCredentials(text: string): string {
+  const spans = CERTAIN.flatMap((pattern) =>
+    [...text.matchAll(pattern)].map(({ indices }): Span => indices?.[1] ?? [0, 0]),
+  );
+  const values = spans.map((span) => text.slice(...span)).filter((value) => /^[^$~/].{3}/s.test(value));
+  return values.reduce((rest, value) => rest.replaceAll(value, 'redacted'), text);
+}
+
+/** Whether a variable is only a switch, a word or a path, by its name and its value. */
+export function isPlainSetting(name: string, value: string): boolean {
+  if (/^(?:\d|true|false)$/.test(value)) return true;
+  return (
+    !IS_SECRET.test(name) &&
+    (/^[~/][\w./ -]*$/.test(value) ||
+      (/^[\w.,:/ -]{0,60}$/.test(value) && secretsIn(value, name, []).length === 0))
+  );
 }
 
 // What a site's rules for passwords ask for: letters and digits, with a capital or a mark.

@@ -1,0 +1,194 @@
+// Gathers what one hook does while it is explored.
+import { fieldsOf, isFields, textOf, tryJson, type Fields } from '../../base/fields.js';
+import { cached, firstOfEach } from '../../base/lists.js';
+import { isWithin } from '../../base/paths.js';
+import { isPlainSetting } from '../../base/secret-spans.js';
+import type { CodeFile, CodeReader } from '../../coverage/code.js';
+import { measure, type Measured, type Reached } from '../../coverage/measure.js';
+import type { Exploration } from '../../explore/explore.js';
+import { setsVariable, variablesReadIn } from '../../languages/variables.js';
+import { blocks } from '../../play/effect.js';
+import { altered, type Play } from '../../play/plan.js';
+import type { Played } from '../../play/result.js';
+import type { Session } from '../../play/session.js';
+import { lastEventOf, sentInputOf } from '../../play/step.js';
+import { traced } from '../../play/trace.js';
+import { repositoryPath } from '../../project/command-paths.js';
+import { foldersOf } from '../../project/folders.js';
+import { filesOf } from '../../project/hook-files.js';
+import type { Hook } from '../../project/hook.js';
+import { namesIn, textOfHook } from '../../project/users.js';
+import { PLACES } from '../../sandbox/spec.js';
+import { findToolchains } from '../../sandbox/toolchains.js';
+import { Contacts, CREDENTIAL_FILE } from './contacts.js';
+import type { InspectedHook } from './result.js';
+
+type Deed = InspectedHook['does'][number];
+
+const ORDER: Deed['effect'][] = [
+  'allow',
+  'rewrite',
+  'block',
+  'ask',
+  'halt',
+  'defer',
+  'tells-model',
+  'tells-user',
+];
+const MOST = { examples: 5, withKeys: 3, paths: 100 };
+const UNLOCKS =
+  /(?:^|_)(?:TOKEN|KEY|SECRET|PASSWORD|PAT|WEBHOOK|URL|ENDPOINT|TOPIC|CHANNEL|CHAT_ID|USER_ID)(?:_|$)/;
+
+export class Inspection {
+  private readonly contacts: Contacts;
+  private readonly reached: Reached = new Map();
+  private readonly deeds: (Deed & { key: string })[] = [];
+  private readonly text: string;
+  /** For each event, the play that got furthest. */
+  private readonly furthest = new Map<string, { plan: Play; statements: number }>();
+  private quickestMs = Infinity;
+
+  constructor(
+    private readonly session: Session,
+    private readonly hook: Hook,
+  ) {
+    const { root } = session;
+    this.text = textOfHook(root, hook);
+    const { started, all } = filesOf(root, hook);
+    const folders = [
+      ...hook.registrations.flatMap(({ source }) => source.plugin?.root ?? []),
+      ...(started.length > 0 ? foldersOf(started) : []),
+      ...all,
+    ];
+    const isOwn = (path: string): boolean => {
+      const own = hook.personal ? path.replace(PLACES.home, '~') : repositoryPath(path);
+      return (
+        isWithin(path, PLACES.repo) ||
+        (own !== undefined &&
+          folders.some((folder) => isWithin(own, folder) || (own !== '' && isWithin(folder, own))))
+      );
+    };
+    this.contacts = new Contacts({
+      isOwn,
+      names: namesIn(this.text),
+      toolchains: findToolchains(root).folders,
+    });
+  }
+
+  see({ played, reached }: Measured): void {
+    const { plan, trace } = played;
+    const [{ event }, statements] = [
+      lastEventOf(plan),
+      [...reached.values()].reduce((sum, { size }) => sum + size, 0),
+    ];
+    // Its fixture is gone once the play is over.
+    if (statements > (this.furthest.get(event)?.statements ?? -1))
+      this.furthest.set(event, { plan: altered(plan, { state: { fixture: undefined } }), statements });
+    this.quickestMs = Math.min(this.quickestMs, played.results[0]?.elapsedMs ?? Infinity);
+    for (const [file, indexes] of reached)
+      for (const index of indexes) cached(this.reached, file, () => new Set<number>()).add(index);
+    if (trace !== undefined) this.contacts.add(trace, lastEventOf(plan).input, plan.settings.env);
+    for (const effect of effectsOf(played)) {
+      const input = sentInputOf(plan);
+      this.deeds.push({ effect, input, key: keyOf(lastEventOf(plan).input) });
+    }
+  }
+
+  /** A hook that needs a key or an address stops early without one. So it is played again with each of those made up. */
+  async withKeys(reader: CodeReader): Promise<void> {
+    const { session, hook } = this;
+    const names = this.variables().filter((name) => UNLOCKS.test(name));
+    const env = Object.fromEntries(
+      names.map((name, at) => [
+        name,
+        /URL|WEBHOOK|ENDPOINT/.test(name) ? `https://host-${at}.invalid/` : 'made-up',
+      ]),
+    );
+    for (const { plan: given } of names.length > 0
+      ? [...this.furthest.values()].slice(0, MOST.withKeys)
+      : []) {
+      const plan = altered(given, { settings: { env }, start: { wrapper: undefined } });
+      this.see(await measure(session, traced(session, plan) ?? plan, await reader.of(hook)));
+    }
+  }
+
+  result({ behaviours, accident }: Exploration, files: CodeFile[]): InspectedHook {
+    const { hook, contacts } = this;
+    // The inputs that exploring has pared down come first.
+    const pared = new Set(behaviours.map(({ draft }) => keyOf(draft.input)));
+    const does = ORDER.flatMap((effect) => {
+      const own = firstOfEach(
+        this.deeds.filter((each) => each.effect === effect),
+        ({ key }) => key,
+      );
+      const chosen = own.filter(({ key }) => pared.has(key));
+      return (chosen.length > 0 ? chosen : own.slice(0, 1))
+        .slice(0, MOST.examples)
+        .map(({ input }) => ({ effect, input }));
+    });
+    const measured = [...new Set([...files, ...this.reached.keys()])];
+    const leaves = (paths: Set<string>): string[] =>
+      [...paths]
+        .filter((path, _, all) => path === '.git' || !all.some((other) => other.startsWith(`${path}/`)))
+        .toSorted()
+        .slice(0, MOST.paths);
+    const writes = leaves(contacts.writes);
+    const credentials = [...contacts.reads].filter((path) => CREDENTIAL_FILE.test(path));
+    return {
+      hook: hook.name,
+      file: hook.registrations[0]?.source.file ?? '',
+      events: [...new Set(hook.registrations.map(({ event, ownEvent = event }) => ownEvent))],
+      does,
+      runs: [...contacts.runs].toSorted(),
+      installs: [...contacts.installs],
+      reads: [...new Set([...leaves(new Set(credentials)), ...leaves(contacts.reads)])].filter(
+        (path) => !writes.some((other) => other.startsWith(`${path}/`)),
+      ),
+      writes,
+      credentials: [
+        ...leaves(new Set(credentials)),
+        ...this.variables().flatMap((name) =>
+          isPlainSetting(name, '') || /SESSION/.test(name) ? [] : `$${name}`,
+        ),
+      ],
+      connects: [...contacts.connects].toSorted(),
+      ms: Number.isFinite(this.quickestMs) ? Math.round(this.quickestMs) : 0,
+      context_chars: 0,
+      reached:
+        measured.length > 0 && measured.every(({ parsed }) => parsed)
+          ? {
+              statements: [...this.reached.values()].reduce((sum, { size }) => sum + size, 0),
+              of: measured.reduce((sum, { lines }) => sum + lines.length, 0),
+            }
+          : null,
+      ...(accident && { trouble: accident.message }),
+    };
+  }
+
+  // A guard names many variables that it only looks for, and does so in single quotes or behind a backslash.
+  private variables(): string[] {
+    const code = this.text.replaceAll(/\\+\$/g, '');
+    return variablesReadIn(code).filter(
+      (name) =>
+        /^[A-Z][A-Z\d_]+$/.test(name) &&
+        !setsVariable(code, name) &&
+        !new RegExp(`\\b(?:const|let|var) ${name}\\b|^${name} +=`, 'm').test(code),
+    );
+  }
+}
+
+function keyOf({ hook_event_name, tool_name, tool_input, prompt }: Fields): string {
+  return JSON.stringify([hook_event_name, tool_name, tool_input, prompt]);
+}
+
+function effectsOf({ effect, last }: Played): Deed['effect'][] {
+  if (!last || effect.isAccident || effect.decision === 'unknown') return [];
+  const reply = tryJson(last.stdout.trim());
+  const all: (Deed['effect'] | false | undefined)[] = [
+    effect.decision !== 'none' && effect.decision,
+    effect.rewrites && 'rewrite',
+    effect.tellsModel && !blocks(effect) && 'tells-model',
+    isFields(reply) && textOf(fieldsOf(reply).systemMessage) !== '' && 'tells-user',
+  ];
+  return all.flatMap((each) => each || []);
+}

@@ -1,0 +1,48 @@
+import type { Unjudged } from '../../agents/registration.js';
+import type { Decision } from '../../agents/reply.js';
+import type { CheckOptions, UserOption } from '../../play/options.js';
+
+export interface InspectOptions extends Omit<CheckOptions, 'sandbox'>, UserOption {}
+
+/** What one hook was seen to do. Each list holds attempts that failed too. */
+export interface InspectedHook {
+  hook: string;
+  /** The file that registers it. */
+  file: string;
+  events: string[];
+  /** Each with an input that shows it. */
+  does: { effect: Decision | 'rewrite' | 'tells-model' | 'tells-user'; input: Record<string, unknown> }[];
+  /** The names of the programs that it starts, and the commands among them that install something. */
+  runs: string[];
+  installs: string[];
+  /** Paths from the project or from `~/`, without its own files and the system's. */
+  reads: string[];
+  writes: string[];
+  /** The files and variables that it reads and that usually hold a credential. */
+  credentials: string[];
+  /** Hosts. `$NAME` is whichever host that variable names. */
+  connects: string[];
+  /** The most that it adds to one everyday call. */
+  ms: number;
+  context_chars: number;
+  /** How many of its statements ran. Null if its language cannot be measured. */
+  reached: { statements: number; of: number } | null;
+  /** The first thing that went wrong with it. */
+  trouble?: string;
+}
+
+/** What `hookgold inspect --json` prints. */
+export interface Inspected {
+  version: 1;
+  hooks: InspectedHook[];
+  /** What the hooks that the agent waits for add to one everyday call. `twice` are those that run more than once. */
+  calls: {
+    event: string;
+    tool: string | null;
+    hooks: string[];
+    ms: number;
+    context_chars: number;
+    twice: string[];
+  }[];
+  unjudged: Unjudged[];
+}

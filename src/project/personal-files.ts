@@ -1,0 +1,107 @@
+// Copies the files of a user's own hooks out of HOME. No hook sees any other, so doubt means no.
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { Registration } from '../agents/registration.js';
+import { ancestry, isFile, isWithin, outermost } from '../base/paths.js';
+import { languageOf, languageOfName } from '../languages/lookup.js';
+import { copyTree } from '../sandbox/copy.js';
+import { blankFor, findSecrets } from '../sandbox/secrets.js';
+import type { PersonalFiles } from '../sandbox/spec.js';
+import { registeredScripts, repositoryPath } from './command-paths.js';
+import { sourceOf } from './hook-files.js';
+
+// A folder with more is mounted, since each call would have to copy it.
+const MOST_COPIED = 200;
+
+/** Where the files come from: `home` is HOME itself, and `linked` has each plugin and skill at its place under `~`. */
+interface Origins {
+  home: string;
+  linked: string;
+}
+
+/** Fills `root` with what these registrations need, under `~`, and says which paths are whose. */
+export function copyPersonalFiles(
+  root: string,
+  origins: Origins,
+  registrations: Registration[],
+): (own: Registration[]) => PersonalFiles {
+  const paths = new Map(registrations.map((each) => [each, pathsOf(root, origins.home, each)]));
+  const plugins = [...new Set(registrations.flatMap(({ source }) => source.plugin?.root ?? []))];
+  const others = [...new Set([...paths.values()].flat())].filter((path) => !plugins.includes(path));
+  const copy = (path: string): void => {
+    const source = existsSync(join(origins.linked, path))
+      ? join(origins.linked, path)
+      : join(origins.home, path.slice(2));
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    if (!isFile(source))
+      copyTree(source, join(root, path), {
+        repo: origins.home,
+        hidden: [join(realpathSync(source), '.git')],
+        secrets: [],
+      });
+    // A script may be a link into somebody's dotfiles.
+    else if (realpathSync(dirname(join(root, path))) === dirname(join(root, path))) {
+      rmSync(join(root, path), { force: true });
+      cpSync(realpathSync(source), join(root, path));
+    }
+  };
+  for (const path of others.toSorted()) copy(path);
+  blank(root, findSecrets(root, ['~']));
+  for (const path of plugins) {
+    copy(path);
+    blank(join(root, path), [
+      ...findSecrets(join(root, path)),
+      ...readdirSync(join(root, path)).filter((name) => /^\.env(?:\.local)?$/.test(name)),
+    ]);
+  }
+  const isLarge = (path: string): boolean =>
+    plugins.includes(path) ||
+    (!isFile(join(root, path)) && readdirSync(join(root, path), { recursive: true }).length > MOST_COPIED);
+  return (own) => {
+    const all = outermost([...new Set(own.flatMap((each) => paths.get(each) ?? []))]);
+    return { root, copied: all.filter((path) => !isLarge(path)), mounted: all.filter(isLarge) };
+  };
+}
+
+function blank(folder: string, secrets: string[]): void {
+  for (const path of secrets.map((each) => join(folder, each))) {
+    const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+    rmSync(path, { recursive: true, force: true });
+    if (!isFolder) writeFileSync(path, blankFor(path));
+  }
+}
+
+// A plugin has its folder. Another hook has its scripts, the code that they load, and a folder that is only for hooks.
+function pathsOf(root: string, home: string, registration: Registration): string[] {
+  const { plugin, scope, file } = registration.source;
+  if (plugin) return [plugin.root];
+  const isThere = (path: string): boolean => path.startsWith('~/') && isFile(join(home, path.slice(2)));
+  const scripts = new Set(
+    registeredScripts(root, registration)
+      .flatMap(({ path }) => repositoryPath(path) ?? [])
+      .filter(isThere),
+  );
+  for (const script of scripts) {
+    const source = sourceOf(home, script.slice(2));
+    for (const end of languageOf(script, source)?.references?.(source) ?? []) {
+      const found = ancestry(dirname(script))
+        .map((folder) => join(folder, end))
+        .find(isThere);
+      if (found !== undefined && languageOfName(found) && !isWithin(found, '~/.ssh')) scripts.add(found);
+    }
+  }
+  const folders = [...scripts].flatMap(
+    (script) =>
+      ancestry(dirname(script)).find((folder) => /^\.?(?:\w+[-_])?hooks$/.test(basename(folder))) ?? [],
+  );
+  return [...(scope?.kind === 'skill' ? [dirname(file)] : []), ...folders, ...scripts];
+}
