@@ -43,7 +43,7 @@ const FLAGS = [
 const MOST_BYTES = 2 ** 25;
 // Most of a log is an interpreter looking for its own parts. Of the system's files, only commands are of interest.
 const SYSTEM = /^\/(?!(?:project|repo|home|tmp)\b)(?!.*\/s?bin\/[^/]+$)/;
-const CALL = /^(?:(\d+) +)?(\w+)\((?:\w+<([^>]*)>, )?"((?:\\.|[^"\\])+)"(.*)\) += (?:-1 (E\w+))?/gm;
+const CALL = /^(?:(\d+) +)?(?!send)(\w+)\((?:(\w+)<([^>]*)>, )?"((?:\\.|[^"\\])+)"(.*)\) += (?:-1 (E\w+))?/gm;
 
 const places = new WeakMap<Session, { strace?: string }>();
 
@@ -98,15 +98,14 @@ export interface Access {
 
 /** Each use of a path in a log, in order. Of the system's files, only commands count by default. */
 export function* accessesIn(log: string, { withSystem = false } = {}): Generator<Access> {
-  for (const [
-    line,
-    process = '',
-    call = '',
-    folder = PLACES.project,
-    name = '',
-    rest = '',
-    error,
-  ] of log.matchAll(CALL)) {
+  const folders = new Map<string, string>();
+  for (const [line, process = '', call = '', from, given, name = '', rest = '', error] of log.matchAll(
+    CALL,
+  )) {
+    // Only some calls say where the process is.
+    const folder = given ?? folders.get(process) ?? PLACES.project;
+    if (from === 'AT_FDCWD') folders.set(process, folder);
+    if (call === 'chdir' && !error) folders.set(process, posix.resolve(folder, name));
     if (!withSystem && SYSTEM.test(name) && call !== 'execve' && !name.startsWith(PROBES)) continue;
     const words = call === 'execve' ? [...rest.matchAll(/"((?:\\.|[^"\\])*)"/g)] : undefined;
     const makes = /O_CREAT/.test(line) || /^(?:mkdir|unlink|rename|utime)/.test(call);

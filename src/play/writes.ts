@@ -3,7 +3,7 @@ import { basename, posix } from 'node:path';
 import type { Leftovers } from '../sandbox/leftovers.js';
 import { PLACES } from '../sandbox/spec.js';
 
-const STUB_CALLED = `${PLACES.tmp}/.stub-called`;
+export const STUB_CALLED = `${PLACES.tmp}/.stub-called`;
 const MOST = { files: 10, characters: 4000 };
 export const CACHES =
   /(?:^|\/)(?:\.git|\.cache|\.npm|__pycache__|node-compile-cache|tsx-\d+|Library\/Caches)\/|\/uv-\w+\.lock$/;

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { capped } from '../base/quoting.js';
 import { printable } from '../base/safe-text.js';
 import type { Inspected, InspectedHook } from '../commands/inspect/result.js';
@@ -34,6 +35,9 @@ export function inspectedLines({ hooks, calls, unjudged }: Inspected): string[] 
     ...surprises('credentials', ({ credentials }) => credentials),
     ...surprises('hosts', ({ connects }) => connects),
     ...surprises('installs', ({ installs }) => installs),
+    ...surprises('not reached', ({ unseen }) =>
+      unseen.map(({ file, line, word }) => `${word} in ${basename(file)}:${line}`),
+    ),
     ...surprises('rewrites', (hook) => examples(hook, 'rewrite')),
     ...(twice.length > 0 ? wrapped('runs twice', twice.join(', ')) : []),
   ];
@@ -76,7 +80,7 @@ function hookLines(hook: InspectedHook, most: number): string[] {
     ...Object.entries(lists).flatMap(([verb, all]) =>
       all.length > 0 ? `${verb} ${listed(all, verb === 'runs' ? 5 : most)}` : [],
     ),
-    ...(trouble === undefined ? [] : [`in the sandbox, ${capped(trouble, 100).replace(/… \(.*/, '…')}`]),
+    ...(trouble === undefined ? [] : [capped(trouble, 100).replace(/… \(.*/, '…')]),
   ];
   const share = reached
     ? `${Math.floor((100 * reached.statements) / (reached.of || 1))}% reached`

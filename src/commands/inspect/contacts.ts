@@ -6,7 +6,7 @@ import { withoutTimes } from '../../cases/record/accidents.js';
 import { CALLS } from '../../explore/deeds.js';
 import { isTranscript } from '../../explore/states.js';
 import { accessesIn, hostsIn, isRoutine, type Access } from '../../play/trace.js';
-import { CACHES } from '../../play/writes.js';
+import { CACHES, STUB_CALLED } from '../../play/writes.js';
 import { repositoryPath } from '../../project/command-paths.js';
 import { PLACES, SUPPORT_FOLDER } from '../../sandbox/spec.js';
 import { isSystem } from '../../sandbox/toolchains.js';
@@ -42,12 +42,14 @@ export class Contacts {
   add(log: string, input: Fields, env: Record<string, string> = {}): void {
     const { isOwn, names, toolchains } = this.known;
     const target = textOf(fieldsOf(input.tool_input).file_path);
-    const shown = (path: string): string => (path === target ? "the call's file" : shownPath(path));
+    const shown = (path: string): string => (path === target ? "the call's file" : shownPath(path, names));
     const accesses = [...accessesIn(log, { withSystem: true })];
     const installers = this.addPrograms(accesses, env);
     const isAside = ({ path, process }: Access): boolean =>
       installers.has(process) ||
       path.endsWith(CALLS) ||
+      path === STUB_CALLED ||
+      (/rust-toolchain|\/\.rustup\b/.test(path) && !names('rustup')) ||
       CACHES.test(`${path}/`.replace('/.git/', '/')) ||
       isWithin(path, SUPPORT_FOLDER);
     for (const access of accesses.filter((each) => !each.argv && !isAside(each))) {
@@ -66,8 +68,11 @@ export class Contacts {
         toolchains.some((folder) => isWithin(path, folder) || isWithin(folder, path));
       const isFolder =
         ['/', '/home', ...Object.values(PLACES)].includes(path) || /\/s?bin\/[^/]+$/.test(path);
-      const isUnasked =
-        isRoutine(path, names) || (CREDENTIAL_FILE.test(path) && /rc$/.test(path) && !names(basename(path)));
+      // Tools look for their settings in each folder up to the root.
+      const isToolsOwn = CREDENTIAL_FILE.test(path)
+        ? path.endsWith('rc')
+        : error && /^(?:\/home)?\/[^/]+$/.test(path);
+      const isUnasked = isRoutine(path, names) || (isToolsOwn && !names(basename(path)));
       if (
         TELLING.test(path) ||
         (isWithin(path, `${PLACES.project}/.git`) && names('git')) ||
@@ -113,8 +118,12 @@ export class Contacts {
   }
 }
 
-function shownPath(path: string): string {
-  if (isTranscript(path)) return 'the transcript';
+// What differs from run to run becomes `*`, and a folder of packages stands for all that is in it.
+function shownPath(whole: string, names: Known['names']): string {
+  if (isTranscript(whole)) return 'the transcript';
+  const path = whole.replace(/(venv|site-packages|node_modules)\/.*/, '$1');
+  const [, scratch] = /^\/tmp\/\.?([a-z]*)/i.exec(path) ?? [];
+  if (scratch !== undefined && (/^(?:tmp.*|pip|.{0,2})$/.test(scratch) || !names(scratch))) return '/tmp/*';
   const inProject = repositoryPath(path)?.replace(/^\.git\/(?!hooks\/.|config$).*/, '.git');
   const short = inProject ?? (isWithin(path, PLACES.home) ? `~/${relative(PLACES.home, path)}` : path);
   return withoutTimes(

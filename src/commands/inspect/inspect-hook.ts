@@ -17,7 +17,7 @@ import { repositoryPath } from '../../project/command-paths.js';
 import { foldersOf } from '../../project/folders.js';
 import { filesOf } from '../../project/hook-files.js';
 import type { Hook } from '../../project/hook.js';
-import { namesIn, textOfHook } from '../../project/users.js';
+import { commandsOf, namesIn, textOfHook } from '../../project/users.js';
 import { PLACES } from '../../sandbox/spec.js';
 import { findToolchains } from '../../sandbox/toolchains.js';
 import { Contacts, CREDENTIAL_FILE } from './contacts.js';
@@ -38,6 +38,11 @@ const ORDER: Deed['effect'][] = [
 const MOST = { examples: 5, withKeys: 3, paths: 100 };
 const UNLOCKS =
   /(?:^|_)(?:TOKEN|KEY|SECRET|PASSWORD|PAT|WEBHOOK|URL|ENDPOINT|TOPIC|CHANNEL|CHAT_ID|USER_ID)(?:_|$)/;
+
+const NEVER_CALLED = 'no event reaches it, and hookgold check says why';
+// A statement that contacts a host or installs something, and no message or pattern that only names the command.
+const CONTACT =
+  /(?:(?:^|\$\(|&&|;|\|\|? |\b(?:if|then|do|exec|nohup|timeout \S+) )\s*(?=[a-z]+\d? )|\[["']|(?<![\w"'])(?=[\w.]+\())(curl|wget|nc|ssh|scp|(?:pip3?|npm|brew) install|(?:[\w.]+\.)?urlopen|fetch|(?:requests|httpx|https?|axios)\.(?:get|post|put|request))(?:[ (]|["'],\s*["']-)/;
 
 export class Inspection {
   private readonly contacts: Contacts;
@@ -97,7 +102,7 @@ export class Inspection {
   /** A hook that needs a key or an address stops early without one. So it is played again with each of those made up. */
   async withKeys(reader: CodeReader): Promise<void> {
     const { session, hook } = this;
-    const names = this.variables().filter((name) => UNLOCKS.test(name));
+    const names = variablesIn(this.text).filter((name) => UNLOCKS.test(name));
     const env = Object.fromEntries(
       names.map((name, at) => [
         name,
@@ -133,6 +138,8 @@ export class Inspection {
         .toSorted()
         .slice(0, MOST.paths);
     const writes = leaves(contacts.writes);
+    const code = [...commandsOf(hook), ...measured.map(({ source }) => source)].join('\n');
+    const trouble = accident?.message ?? (this.furthest.size === 0 ? NEVER_CALLED : undefined);
     const credentials = [...contacts.reads].filter((path) => CREDENTIAL_FILE.test(path));
     return {
       hook: hook.name,
@@ -147,8 +154,8 @@ export class Inspection {
       writes,
       credentials: [
         ...leaves(new Set(credentials)),
-        ...this.variables().flatMap((name) =>
-          isPlainSetting(name, '') || /SESSION/.test(name) ? [] : `$${name}`,
+        ...variablesIn(code).flatMap((name) =>
+          isPlainSetting(name, '') || /SESSION|^(?:OLD)?PWD$/.test(name) ? [] : `$${name}`,
         ),
       ],
       connects: [...contacts.connects].toSorted(),
@@ -161,20 +168,31 @@ export class Inspection {
               of: measured.reduce((sum, { lines }) => sum + lines.length, 0),
             }
           : null,
-      ...(accident && { trouble: accident.message }),
+      unseen: measured.flatMap((file) => this.unseenIn(file)),
+      ...(trouble !== undefined && { trouble }),
     };
   }
 
-  // A guard names many variables that it only looks for, and does so in single quotes or behind a backslash.
-  private variables(): string[] {
-    const code = this.text.replaceAll(/\\+\$/g, '');
-    return variablesReadIn(code).filter(
-      (name) =>
-        /^[A-Z][A-Z\d_]+$/.test(name) &&
-        !setsVariable(code, name) &&
-        !new RegExp(`\\b(?:const|let|var) ${name}\\b|^${name} +=`, 'm').test(code),
-    );
+  // What matters most in the code that did not run.
+  private unseenIn(file: CodeFile): InspectedHook['unseen'] {
+    const lines = file.source.split('\n');
+    const ran = new Set([...(this.reached.get(file) ?? [])].map((index) => file.lines[index]));
+    return [...new Set(file.lines)].flatMap((line) => {
+      const [, word] = CONTACT.exec(lines[line - 1] ?? '') ?? [];
+      return word === undefined || ran.has(line) || !file.parsed ? [] : { file: file.path, line, word };
+    });
   }
+}
+
+// A guard names many variables that it only looks for, and does so behind a backslash. A prompt quotes them in backticks.
+function variablesIn(text: string): string[] {
+  const code = text.replaceAll(/\\+\$|`(?:os|process)\.env[^`\n]*`|^\s*(?:#|\/\/).*/gm, '');
+  const certain = variablesReadIn(code, false);
+  const isSet = (name: string): boolean =>
+    setsVariable(code, name) || new RegExp(`\\b(?:const|let|var) ${name}\\b|^${name} +=`, 'm').test(code);
+  return variablesReadIn(code).filter(
+    (name) => /^[A-Z][A-Z\d_]+$/.test(name) && (certain.includes(name) || !isSet(name)),
+  );
 }
 
 function keyOf({ hook_event_name, tool_name, tool_input, prompt }: Fields): string {

@@ -27,6 +27,9 @@ const SETTINGS = {
     npm_config_fetch_retries: '0',
     UV_HTTP_RETRIES: '0',
     CARGO_NET_RETRY: '0',
+    // The sandbox has no certificates, and without a file of them these give up before they name a host.
+    PIP_CERT: '/dev/null',
+    REQUESTS_CA_BUNDLE: '/dev/null',
   },
 };
 

@@ -27,6 +27,8 @@ export interface InspectedHook {
   context_chars: number;
   /** How many of its statements ran. Null if its language cannot be measured. */
   reached: { statements: number; of: number } | null;
+  /** Statements that did not run, and that would contact a host or install something. */
+  unseen: { file: string; line: number; word: string }[];
   /** The first thing that went wrong with it. */
   trouble?: string;
 }
