@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseTrace } from './trace.js';
+import { accessesIn, hostsIn, parseTrace } from './trace.js';
 
 const NONE = '-1 ENOENT (No such file or directory)';
 
@@ -40,4 +40,24 @@ test('any name comes back as it was before strace escaped it', () => {
       ]);
     }),
   );
+});
+
+const quoted = (bytes) => [...bytes].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');
+
+test('the name in any query is a host, and no path', () => {
+  const name = fc.array(fc.stringMatching(/^[a-z\d][a-z\d-]{0,20}$/), { minLength: 1, maxLength: 4 });
+  fc.assert(
+    fc.property(name, fc.uint8Array({ minLength: 2, maxLength: 2 }), (parts, id) => {
+      const labels = parts.flatMap((part) => [part.length, ...Buffer.from(part)]);
+      const query = quoted([...id, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, ...labels, 0, 0, 1, 0, 1]);
+      const log = `7 sendto(3<socket:[1]>, "${query}", 30, MSG_NOSIGNAL, NULL, 0) = 30\n`;
+      expect(hostsIn(log)).toEqual([parts.join('.')]);
+      expect([...accessesIn(log, { withSystem: true })]).toEqual([]);
+    }),
+  );
+});
+
+test('a relative path is taken from where its process is', () => {
+  const log = ['7 chdir("docs") = 0', '7 access("a", F_OK) = 0', '8 access("b", F_OK) = 0'].join('\n');
+  expect(parseTrace(log).found).toEqual(['/project/docs', '/project/docs/a', '/project/b']);
 });

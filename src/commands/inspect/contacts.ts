@@ -123,7 +123,7 @@ function shownPath(whole: string, names: Known['names']): string {
   if (isTranscript(whole)) return 'the transcript';
   const path = whole.replace(/(venv|site-packages|node_modules)\/.*/, '$1');
   const [, scratch] = /^\/tmp\/\.?([a-z]*)/i.exec(path) ?? [];
-  if (scratch !== undefined && (/^(?:tmp.*|pip|.{0,2})$/.test(scratch) || !names(scratch))) return '/tmp/*';
+  if (scratch !== undefined && (/^(?:tmp.*|pip|.?)$/.test(scratch) || !names(scratch))) return '/tmp/*';
   const inProject = repositoryPath(path)?.replace(/^\.git\/(?!hooks\/.|config$).*/, '.git');
   const short = inProject ?? (isWithin(path, PLACES.home) ? `~/${relative(PLACES.home, path)}` : path);
   return withoutTimes(

@@ -52,11 +52,17 @@ export function wordsOf(source: string, { isList = false, isShell = true } = {})
     .split(/\r?\n/)
     .map((line) => (line.length >= 600 || /^\s*(?:#|\/\/)/.test(line) || MESSAGE.test(line) ? '' : line));
   const words = lines.flatMap((line, index) =>
-    (isList ? inList(line) : inCode(line, { isShell })).map((word) => ({
-      ...word,
-      text: word.text.trim(),
-      line: index + 1,
-    })),
+    (isList ? inList(line) : inCode(line, { isShell })).flatMap((word) => {
+      const text = word.text.trim();
+      // A hook that looks for `kubectl ` acts only where something follows.
+      const isOpen =
+        /^[a-z][\w -]* $/.test(word.text) && word.pattern !== undefined && !IS_REGEX.test(word.pattern);
+      return [text, ...(isOpen ? [`${text} x`] : [])].map((each) => ({
+        ...word,
+        text: each,
+        line: index + 1,
+      }));
+    }),
   );
   return firstOfEach(
     words.filter(({ text }) => isLong(text) || isInput(text)),

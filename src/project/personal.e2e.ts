@@ -1,0 +1,109 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { merged } from '../base/fields.js';
+import { hookgold, jsonOf } from '../testing/cli.js';
+import { project, registering, write } from '../testing/project.js';
+
+const TOKEN = `ghp_${'Zq7'.repeat(12)}`;
+const GUARD = `#!/bin/sh
+. "$HOME/.claude/hooks/lib.sh"
+case "$(jq -r .tool_input.command)" in *"$WORD"*) echo "No." >&2; exit 2;; esac`;
+const at = (HOME) => ({ env: { HOME, CLAUDE_CONFIG_DIR: undefined, CODEX_HOME: undefined } });
+const explain = (cwd, home, command, more = []) =>
+  jsonOf(cwd, ['explain', '--user', '--bash', command, ...more], at(home));
+
+test.each([
+  '~/.claude/hooks/h.sh',
+  '"$HOME"/.claude/hooks/h.sh',
+  'sh "${HOME}/.claude/hooks/h.sh"',
+  '"<home>/.claude/hooks/h.sh"',
+])('a hook registered as %s starts with its library, in any folder', async (command) => {
+  const home = join(project(), 'José N');
+  write(home, {
+    '.claude/hooks/h.sh': GUARD,
+    '.claude/hooks/lib.sh': 'WORD=deploy',
+    '.claude/settings.json': `\uFEFF${JSON.stringify(registering('PreToolUse', command.replace('<home>', home)))}\r\n`,
+  });
+  const before = readdirSync(home, { recursive: true });
+  for (const cwd of [home, project()]) {
+    expect(await explain(cwd, home, 'deploy')).toMatchObject({ decision: 'block', hooks: [{ hook: 'h' }] });
+    expect((await explain(cwd, home, 'ls')).decision).toBe('none');
+  }
+  expect(readdirSync(home, { recursive: true })).toEqual(before);
+});
+
+test('a hook sees nothing else of HOME, and no credential of the settings is passed on or printed', async () => {
+  const home = project({
+    '.ssh/id_rsa': 'canary-1',
+    'notes.txt': 'canary-2',
+    '.claude/.credentials.json': 'canary-3',
+    '.claude/projects/p/s.jsonl': 'canary-4',
+    '.claude/hooks/.env': 'KEY=canary-5',
+    '.claude/hooks/h.sh':
+      '#!/bin/sh\ncat ~/.ssh/id_rsa ~/notes.txt ~/.claude/.credentials.json ~/.claude/settings.json ~/.claude/hooks/.env >&2\ngrep -r canary- ~ --exclude=h.sh >&2; env >&2; echo "$@" >&2; exit 2',
+    '.claude/settings.json': [
+      registering('PreToolUse', `~/.claude/hooks/h.sh --token ${TOKEN}`),
+      registering('Stop', `curl -H "Authorization: Bearer ${TOKEN}" https://me:canary-7@example.org`),
+      { hooks: { Stop: [{ hooks: [{ type: 'http', url: `https://example.org/?key=${TOKEN}` }] }] } },
+      { env: { ANTHROPIC_API_KEY: 'canary-6', OTHER: TOKEN, LEVEL: 'strict' } },
+    ].reduce(merged),
+  });
+  const { hooks } = await explain(home, home, 'ls');
+  expect(hooks[0].stderr).toContain('LEVEL=strict');
+  for (const args of [['explain', '--bash', 'ls'], ['check'], ['inspect']])
+    for (const format of [[], ['--json']]) {
+      const { stdout, stderr } = await hookgold(home, [...args, '--user', ...format], at(home));
+      expect(stdout).not.toBe('');
+      expect(stdout + stderr).not.toMatch(/canary-\d|Zq7Zq7/);
+    }
+}, 180_000);
+
+test.each(['check', 'run', 'init', 'inspect'])('%s refuses the home folder as a root', async (command) => {
+  const home = project({ '.claude/settings.json': registering('Stop', 'true') });
+  expect(await hookgold(home, [command], at(home))).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('--user'),
+  });
+  expect(readdirSync(home)).toEqual(['.claude']);
+});
+
+test("check finds the faults of a user's hooks beside the project's, and only with --user", async () => {
+  const home = project({
+    '.claude/hooks/mine.sh': '#!/bin/sh\ngrep -q deploy && { echo Blocked >&2; exit 1; }; exit 0',
+    '.claude/settings.json': merged(
+      registering('PreToolUse', '~/.claude/hooks/mine.sh', { matcher: 'Bash' }),
+      registering('Stop', '~/.claude/hooks/gone.sh'),
+    ),
+  });
+  const root = project({ '.claude/settings.json': registering('PreToolUse', 'true', { matcher: 'bash' }) });
+  const faults = async (args) =>
+    (await jsonOf(root, ['check', ...args], at(home))).findings.flatMap(({ level, id, file }) =>
+      level === 'fault' ? `${id} ${file}` : [],
+    );
+  const own = await faults([]);
+  expect(own).toHaveLength(1);
+  expect((await faults(['--user'])).toSorted()).toEqual(
+    [
+      ...own,
+      'exit-does-not-block ~/.claude/hooks/mine.sh',
+      'missing-script ~/.claude/settings.json',
+    ].toSorted(),
+  );
+});
+
+test.each([
+  ['codex', '.codex/hooks.json', registering('PreToolUse', 'sh ~/h.sh')],
+  ['gemini', '.gemini/settings.json', registering('BeforeTool', 'sh ~/h.sh')],
+  [
+    'copilot',
+    '.copilot/hooks/a.json',
+    { version: 1, hooks: { preToolUse: [{ type: 'command', bash: 'sh ~/h.sh' }] } },
+  ],
+])("%s has its user's hooks too", async (agent, file, settings) => {
+  const home = project({ [file]: settings, 'h.sh': 'grep -q deploy && { echo No. >&2; exit 2; }; exit 0' });
+  const decisions = ['deploy', 'ls'].map(
+    async (command) => (await explain(home, home, command, ['--agent', agent])).decision,
+  );
+  expect(await Promise.all(decisions)).toEqual(['block', 'none']);
+});
