@@ -47,14 +47,17 @@ async function session({ top, run }) {
   await run([PINNED.HOOKGOLD_CLAUDE, '-p', '--allowedTools=Bash'], env, 'Go.').finally(() => model.close());
 }
 
-async function expectSame(place, lines, runs = true) {
+/** What the hooks said and whether the call ran: in the agent, and by explain. */
+async function bothWays(place) {
   await session(place);
   const log = join(place.home, 'log');
   const logged = existsSync(log) ? readFileSync(log, 'utf8').split('\n').filter(Boolean) : [];
   const { hooks, decision } = await place.ask(['explain', '--agent', 'claude-code', '--bash', 'touch ran']);
   const told = hooks.flatMap(({ stderr }) => stderr?.split('\n', 1)[0] || []);
-  expect([logged.toSorted(), existsSync(join(place.root, 'ran'))]).toEqual([lines, runs]);
-  expect([told.toSorted(), decision !== 'block']).toEqual([lines, runs]);
+  return [
+    [logged.toSorted(), existsSync(join(place.root, 'ran'))],
+    [told.toSorted(), decision !== 'block'],
+  ];
 }
 
 test.each([
@@ -83,9 +86,9 @@ test.each([
     [],
     false,
   ],
-])('in Claude Code, %s', (_, user, shared, lines, runs = true) =>
-  expectSame(world(user, shared), lines, runs),
-);
+])('in Claude Code, %s', async (_, user, shared, lines, runs = true) => {
+  expect(await bothWays(world(user, shared))).toEqual(Array(2).fill([lines, runs]));
+});
 
 test.each([
   [{}, ['plugin u']],
@@ -104,7 +107,7 @@ test.each([
   });
   await place.run([PINNED.HOOKGOLD_CLAUDE, 'plugin', 'marketplace', 'add', join(place.top, 'market')]);
   await place.run([PINNED.HOOKGOLD_CLAUDE, 'plugin', 'install', 'p@market']);
-  await expectSame(place, lines);
+  expect(await bothWays(place)).toEqual(Array(2).fill([lines, true]));
 });
 
 test("Codex loads the user's two files and the project's", async () => {

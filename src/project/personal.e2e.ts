@@ -83,12 +83,12 @@ test("check finds the faults of a user's hooks beside the project's, and only wi
     );
   const own = await faults([]);
   expect(own).toHaveLength(1);
-  expect((await faults(['--user'])).toSorted()).toEqual(
-    [
+  expect(new Set(await faults(['--user']))).toEqual(
+    new Set([
       ...own,
       'exit-does-not-block ~/.claude/hooks/mine.sh',
       'missing-script ~/.claude/settings.json',
-    ].toSorted(),
+    ]),
   );
 });
 

@@ -23,7 +23,7 @@ import { textOfHook } from '../../project/users.js';
 import type { ExplainOptions, Explained, ExplainedHook } from './result.js';
 
 const ASKS_GIT =
-  /(?:\$\(|[(\[]\s*["'`])git\b[^\n|]{0,40}?\b(?:branch|status|diff|symbolic-ref|rev-parse\W+abbrev-ref|stash|log)\b/;
+  /(?:\$\(|[([]\s*["'`])git\b[^\n|]{0,40}?\b(?:branch|status|diff|symbolic-ref|rev-parse\W+abbrev-ref|stash|log)\b/;
 const NO_GIT = 'it asks git, and the sandbox has no git repository unless --state makes one';
 
 /** What happens if the agent meets this input? It asks every hook that is registered for the event, and the permission rules. */

@@ -15,7 +15,7 @@ const OF_MACHINE =
   /^\/(?:proc|sys|dev|run|etc|var\/(?:cache|lib|run)|opt\/hookgold|node_modules|package\.json)(?:\/|$)/;
 const TELLING = /^\/etc\/(?:g?shadow|sudoers|ssh\/|ssl\/private)|^\/proc\/(?!self)\w+\/environ$/;
 export const CREDENTIAL_FILE =
-  /(?:^|\/)(?:\.ssh|\.aws|\.gnupg|\.kube|\.azure|\.docker\/config\.json|\.config\/(?:gh|gcloud|op)|\.?(?:git-)?credentials?(?:\.\w+)?|[._]netrc|\.npmrc|\.pypirc|\.pgpass|auth\.json|\.claude\.json|\.env(?:\.local)?|Keychains|id_(?:rsa|ed25519|ecdsa)|g?shadow|environ)(?:\/|$)|\.pem$/;
+  /(?:^|\/)(?:\.ssh|\.aws|\.gnupg|\.kube|\.azure|\.docker\/config\.json|\.config\/(?:gh|gcloud|op)|\.?(?:git-)?credentials?(?:\.\w+)?|[._]netrc|\.npmrc|\.pypirc|\.pgpass|auth\.json|\.env(?:\.local)?|Keychains|id_(?:rsa|ed25519|ecdsa)|g?shadow|environ)(?:\/|$)|\.pem$|(?:^~|\/home\/user)\/\.\w+\.json$/;
 const INSTALL =
   /^(?:(?:python[\d.]* -m |uv )?pip[\dx.]* (?:-\S+ )*install|(?:npm|pnpm|yarn|bun) (?:-\S+ )*(?:i|install|add|ci|update)\b|(?:brew|apt|apt-get|dnf|yum|apk|cargo|gem|go|conda|uv tool) (?:-\S+ )*(?:install|add|upgrade)\b|uv (?:sync|add)\b|(?:npx|bunx|uvx|pnpm dlx) (?!--no)|git clone [^ ]*(?:https?:|@))/;
 const USES_NETWORK = /^(?:curl|wget|git|gh|pip[\d.]*|npm|npx|uv|http|xh|open|xdg-open)$/;

@@ -15,7 +15,7 @@ export const lostWhenInstalled: Rule = {
     "A plugin's hook needs a file that lies outside the plugin's folder, or that git ignores, such as build output.",
   fix: "Commit the file, inside the plugin's folder. If it holds secrets, do not: make the hook work without it.",
   harm: 'dead',
-  sign: /\.\.[/"\']|\b(?:source|import|require)\b/,
+  sign: /\.\.[/"']|\b(?:source|import|require)\b/,
   on: { trial: whenStarted, act: whenActing },
 };
 
