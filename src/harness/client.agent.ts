@@ -8,6 +8,7 @@ import { UserError } from '../base/user-error.js';
 import { jailed } from '../testing/agents.js';
 import { CLI, hookgold, processesWith } from '../testing/cli.js';
 import { project, REPOSITORY } from '../testing/project.js';
+import type { Client } from './client.js';
 import { runHarnessTest } from './harness.js';
 import { parseEvent } from './parse-event.js';
 import { ScriptedModel } from './scripted-model.js';
@@ -267,7 +268,8 @@ test('a run that waits for an approval ends when onApproval throws, or its reade
 test('awaiting a run plays it to its end, and gives what iterating does', async () => {
   const options = { agent: 'claude', prompt: 'hi', useMockHarness: true, scenario: 'interactive:prompt' };
   let asked = 0;
-  const run = () => createClient().run({ ...options, onApproval: () => ++asked > 0 });
+  const run = (): ReturnType<Client['run']> =>
+    createClient().run({ ...options, onApproval: () => ++asked > 0 });
   expect(typesOf(await run())).toBe(GRANTED);
   expect(typesOf(await collect(run()))).toBe(GRANTED);
   expect(typesOf(await collect(await run()))).toBe(GRANTED);
