@@ -12,21 +12,26 @@ test('each rule is in the catalog, in a file named for its id', () => {
   );
 });
 
-// `npm run test:quick -- --update` writes the tables.
-test("the docs' tables are the catalog", async () => {
-  const rows = (isOfRun) =>
-    RULES.filter(({ on }) => Boolean(on.call ?? on.failedCase) === isOfRun)
-      .toSorted((a, b) => Number(a.level === 'advice') - Number(b.level === 'advice'))
-      .map(
-        ({ id, level, cause, fix }) =>
-          `| ${[`\`${id}\``, level, cause, fix].map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |\n`,
-      )
-      .join('');
-  const tables = [rows(true), rows(false)];
-  const written = readFileSync(DOCS, 'utf8').replaceAll(
-    /^\| Id \|.*\n(?:\|.*\n)*/gm,
-    () => `| Id | Level | Cause | Fix |\n|---|---|---|---|\n${tables.shift()}`,
-  );
-  expect(tables).toEqual([]);
-  await expect(written).toMatchFileSnapshot(DOCS);
+test('the docs give each rule a heading, its level and an example, under the command that reports it', () => {
+  const written = readFileSync(DOCS, 'utf8')
+    .split(/^## /m)
+    .flatMap((section) =>
+      section
+        .split(/^### /m)
+        .slice(1)
+        .map((entry) => ({
+          id: entry.split('\n')[0],
+          level: /\n\n(Fault|Advice)\. \S/.exec(entry)?.[1]?.toLowerCase(),
+          hasExample: /\n\n {4}\S/.test(entry),
+          isOfRun: section.startsWith('From every run'),
+        })),
+    );
+  const rules = RULES.map(({ id, level, on }) => ({
+    id,
+    level,
+    hasExample: true,
+    isOfRun: Boolean(on.call ?? on.failedCase),
+  }));
+  expect(written).toEqual(expect.arrayContaining(rules));
+  expect(written).toHaveLength(rules.length);
 });

@@ -44,7 +44,7 @@ export interface Problem {
 
 export type Problems = Problem | undefined | (Problem | undefined)[];
 
-/** One kind of finding. docs/findings.md lists each rule's id, level, cause and fix. */
+/** One kind of finding. docs/findings.md has a heading, the level and an example for each. */
 export interface Rule {
   id: string;
   level: Finding['level'];

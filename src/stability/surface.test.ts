@@ -1,4 +1,4 @@
-// What programs depend on. A difference here must be an addition: see docs/stability.md.
+// What programs depend on. A difference here must be an addition: see docs/contract.md.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
