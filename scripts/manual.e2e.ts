@@ -71,7 +71,10 @@ test('every link of the manual leads somewhere', () => {
         .trim()
         .replaceAll(' ', '-'),
     );
-  const pages = glob.sync(['README.md', 'CONTRIBUTING.md', 'CHANGELOG.md', 'docs/*.md'], { cwd: REPOSITORY, absolute: true });
+  const pages = glob.sync(['README.md', 'CONTRIBUTING.md', 'CHANGELOG.md', 'docs/*.md'], {
+    cwd: REPOSITORY,
+    absolute: true,
+  });
   const links = pages.flatMap((page) =>
     [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].map(
       ([link, path, anchor]) => ({ link, anchor, file: path ? join(page, '..', path) : page }),
