@@ -90,8 +90,13 @@ export function secretsIn(text: string, key: string, known: string[]): Span[] {
 
 const CERTAIN = [
   ...PATTERNS.slice(0, 8),
+  /\b(?:curl|http|xh)\b[^\n|;&]*? (?:-[ua]|--user|--auth)[ =]?["']?[^\s:"']*:([^\s"']+)/dg,
+  /\/(?:webhooks?\w*\/(?:\d+\/)?|bot\d+:)([\w@/-]{16,})/dg,
   new RegExp(String.raw`--[\w-]{0,20}${SECRET_NAME} +${WORD}`, 'dgi'),
 ];
+// What a guard looks for, as in `authorization: bearer` or `token=[a-z]+`.
+const IS_PATTERN = /^(?:bearer|basic|token) *$|\[[^\]]+\]|\.[*+]|\\[sSwd]/i;
+const ABOUT_SECRETS = /_(?:PATTERNS?|REGEX|FILES?|PATHS?|DIR|MODE|LEVEL|LIMIT|SCAN\w*)$/i;
 const IS_SECRET = new RegExp(
   `${SECRET_NAME}s?(?:_|$)|(?:^|[_-])(?:KEY|PAT|HEADERS|COOKIE|WEBHOOK|SESSION)(?:_|$)`,
   'i',
@@ -102,17 +107,19 @@ export function withoutCredentials(text: string): string {
   const spans = CERTAIN.flatMap((pattern) =>
     [...text.matchAll(pattern)].map(({ indices }): Span => indices?.[1] ?? [0, 0]),
   );
-  const values = spans.map((span) => text.slice(...span)).filter((value) => /^[^$~/].{3}/s.test(value));
+  const values = spans
+    .map((span) => text.slice(...span))
+    .filter((value) => /^[^$~/].{3}/s.test(value) && !IS_PATTERN.test(value));
   return values.reduce((rest, value) => rest.replaceAll(value, 'redacted'), text);
 }
 
-/** Whether a variable is only a switch, a word or a path, by its name and its value. */
+/** Whether a variable holds no credential, by its name and its value. An address with a path may be one. */
 export function isPlainSetting(name: string, value: string): boolean {
   if (/^(?:\d|true|false)$/.test(value)) return true;
   return (
-    !IS_SECRET.test(name) &&
+    (!IS_SECRET.test(name) || ABOUT_SECRETS.test(name)) &&
     (/^[~/][\w./ -]*$/.test(value) ||
-      (/^[\w.,:/ -]{0,60}$/.test(value) && secretsIn(value, name, []).length === 0))
+      (!/:\/\/[^/]+\/./.test(value) && secretsIn(value, name, []).length === 0))
   );
 }
 

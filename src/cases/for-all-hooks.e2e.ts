@@ -79,3 +79,15 @@ test.each(['check', 'bench', 'init', 'run --coverage', 'doctor'])(
   },
   180_000,
 );
+
+test("a folder that has a hook's name is refused, since it would hide that hook", async () => {
+  const root = project({
+    ...FILES,
+    '.harness-evals/golden/guard/hook.json': { all_hooks: true },
+    ...golden('guard/c', { decision: 'none' }),
+  });
+  expect(await hookgold(root, ['run'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('Rename the folder'),
+  });
+});

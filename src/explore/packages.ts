@@ -36,8 +36,11 @@ export function lackedPackage(
     hint: `Run \`${install}\`, and then this again.`,
   });
   const module = /No module named '(\w+)/.exec(said)?.[1] ?? caughtImport(lines, ran);
-  if (module !== undefined) return lacking(module, `pip install ${module}`);
   const folders = script.split('/').map((_, depth, parts) => join(root, ...parts.slice(0, depth)));
+  const isOwn = folders.some(
+    (folder) => existsSync(join(folder, `${module}.py`)) || existsSync(join(folder, `${module}/__init__.py`)),
+  );
+  if (module !== undefined && !isOwn) return lacking(module, `pip install ${module}`);
   const isInstalled = (path: string): boolean =>
     folders.some((folder) => existsSync(join(folder, 'node_modules', path)));
   const manager = Object.entries(MANAGERS).find(([lock]) => existsSync(join(root, lock)))?.[1] ?? 'npm';

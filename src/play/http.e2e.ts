@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hookgold, jsonOf, runCases, runJson, verdicts } from '../testing/cli.js';
+import { faultsOf, hookgold, jsonOf, runCases, runJson, verdicts } from '../testing/cli.js';
 import { repository } from '../testing/git.js';
 import { ANSWERS, httpHook } from '../testing/http.js';
 import { bashCall, golden, project, write } from '../testing/project.js';
@@ -70,3 +70,20 @@ test('the gate refuses a server that lets more through, and accepts a comment', 
   expect(await exitOf(`# Guards.\n${PYTHON}`)).toBe(0);
   expect(await exitOf(PYTHON.replace(' or "release" in command', ''))).toBe(1);
 }, 240_000);
+
+test.each([
+  [[], ['config-ignored']],
+  [['https://hooks.example.org/other'], ['config-ignored']],
+  [['https://HOOKS.example.org'], []],
+  [['https://*.example.org/*'], []],
+])('with the allowed URLs %j, the faults are %j', async (allowedHttpHookUrls, faults) => {
+  const files = served('python3 hooks/s.py', { 'hooks/s.py': PYTHON });
+  const root = project({
+    ...files,
+    '.claude/settings.json': { ...files['.claude/settings.json'], allowedHttpHookUrls },
+  });
+  expect(await faultsOf(root, ['run'])).toEqual(faults);
+  expect((await jsonOf(root, ['explain', '--bash', 'deploy'])).decision).toBe(
+    faults.length > 0 ? 'none' : 'block',
+  );
+});

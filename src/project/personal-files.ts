@@ -2,16 +2,18 @@
 import {
   cpSync,
   existsSync,
+  lstatSync,
   mkdirSync,
   readdirSync,
   realpathSync,
   rmSync,
   statSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Registration } from '../agents/registration.js';
-import { ancestry, isFile, isWithin, outermost } from '../base/paths.js';
+import { ancestry, isFile, isWithin, outermost, realPath } from '../base/paths.js';
 import { languageOf, languageOfName } from '../languages/lookup.js';
 import { copyTree } from '../sandbox/copy.js';
 import { blankFor, findSecrets } from '../sandbox/secrets.js';
@@ -41,7 +43,14 @@ export function copyPersonalFiles(
     const source = existsSync(join(origins.linked, path))
       ? join(origins.linked, path)
       : join(origins.home, path.slice(2));
-    mkdirSync(dirname(join(root, path)), { recursive: true });
+    // An earlier copy may have left a link on the way, and nothing is written through one: it may lead into HOME.
+    for (const folder of ancestry(dirname(path))
+      .toSorted()
+      .map((each) => join(root, each))) {
+      const isLink = lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink();
+      if (isLink && !isWithin(realPath(folder) ?? '/', root)) unlinkSync(folder);
+      mkdirSync(folder, { recursive: true });
+    }
     if (!isFile(source))
       copyTree(source, join(root, path), {
         repo: origins.home,
@@ -49,7 +58,7 @@ export function copyPersonalFiles(
         secrets: [],
       });
     // A script may be a link into somebody's dotfiles.
-    else if (realpathSync(dirname(join(root, path))) === dirname(join(root, path))) {
+    else {
       rmSync(join(root, path), { force: true });
       cpSync(realpathSync(source), join(root, path));
     }

@@ -1,8 +1,9 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { merged } from '../base/fields.js';
 import { hookgold, jsonOf } from '../testing/cli.js';
+import { shell } from '../testing/git.js';
 import { project, registering, write } from '../testing/project.js';
 
 const TOKEN = `ghp_${'Zq7'.repeat(12)}`;
@@ -106,4 +107,60 @@ test.each([
     async (command) => (await explain(home, home, command, ['--agent', agent])).decision,
   );
   expect(await Promise.all(decisions)).toEqual(['block', 'none']);
+});
+
+test.each([
+  ['absolute', (home) => join(home, 'src/vendor')],
+  ['relative', () => '../../src/vendor'],
+])('a hook behind an %s link in the folder of hooks runs, and stays where it is', async (_, target) => {
+  const home = project({
+    '.claude/hooks/a.sh': 'true',
+    'src/vendor/hooks/b.sh': 'echo No. >&2; exit 2',
+    '.claude/settings.json': ['a.sh', 'vendor/hooks/b.sh']
+      .map((file) => registering('PreToolUse', `sh ~/.claude/hooks/${file}`))
+      .reduce(merged),
+  });
+  symlinkSync(target(home), join(home, '.claude/hooks/vendor'));
+  expect((await explain(home, home, 'ls')).hooks[1]).toMatchObject({ hook: 'b', stderr: 'No.\n' });
+  expect(readdirSync(join(home, 'src/vendor/hooks'))).toEqual(['b.sh']);
+});
+
+test.each(['.claude', 'dotfiles'])(
+  'in the repository ~/%s, a hook cannot read the settings',
+  async (folder) => {
+    const home = project({
+      [`${folder}/settings.json`]: {
+        ...registering('PreToolUse', 'cat settings.json history.jsonl >&2; echo ran >&2'),
+        env: { MY_TOKEN: 'canary-1' },
+      },
+      '.claude/history.jsonl': 'canary-2',
+    });
+    if (folder === 'dotfiles') symlinkSync('../dotfiles/settings.json', join(home, '.claude/settings.json'));
+    await shell(join(home, folder), 'git init -q; git add -A; git commit -qm first');
+    const [{ stderr }] = (await explain(join(home, folder), home, 'ls')).hooks;
+    expect(stderr).toContain('ran');
+    expect(stderr).not.toContain('canary');
+  },
+);
+
+test('what a guard looks for is no credential, and a hook that lacks one is named', async () => {
+  const home = project({
+    '.claude/settings.json': [
+      registering('PreToolUse', 'grep -qE "$BLOCKED|$SECRET_PATTERNS" && exit 2; exit 0'),
+      registering('PreToolUse', "grep -qi 'authorization: bearer' && exit 2; exit 0"),
+      registering(
+        'PreToolUse',
+        'echo "$CHAT_TOKEN" curl -u bob:canary-1 https://example.org/bot12:canary-2-AAAAAAAAAAAA/send',
+      ),
+      { env: { BLOCKED: 'sudo|mkfs', SECRET_PATTERNS: 'hush', CHAT_TOKEN: 'canary-3' } },
+    ].reduce(merged),
+  });
+  for (const command of ['sudo ls', 'echo hush', 'curl -H "Authorization: Bearer x"'])
+    expect((await explain(home, home, command)).decision).toBe('block');
+  const result = await explain(home, home, 'ls');
+  expect(result).toMatchObject({
+    decision: 'none',
+    unjudged: [{ reason: expect.stringContaining('without CHAT_TOKEN') }],
+  });
+  expect(JSON.stringify(result)).not.toContain('canary');
 });

@@ -7,10 +7,12 @@ import type { Registry } from '../agents/registration.js';
 import { RegistryReader } from '../agents/registry-reader.js';
 import { mapStrings, textOf } from '../base/fields.js';
 import { isRepositoryTop } from '../base/git.js';
-import { callerPath, isWithin, realPath } from '../base/paths.js';
+import { callerPath, isFile, isWithin, realPath } from '../base/paths.js';
 import { escapeRegex } from '../base/regex.js';
 import { isPlainSetting, withoutCredentials } from '../base/secret-spans.js';
 import { findFolder, findRoot, holdsHome } from '../corpus/layout.js';
+import { variablesReadIn } from '../languages/variables.js';
+import { findSecrets } from '../sandbox/secrets.js';
 import { PLACES } from '../sandbox/spec.js';
 import { inProject } from './command-paths.js';
 import { HOOK_TOP_FOLDERS } from './folders.js';
@@ -19,6 +21,7 @@ import { linkHook, type Hook } from './hook.js';
 import { copyPersonalFiles } from './personal-files.js';
 import { allHooks, loadProject, type Loading, type Project } from './project.js';
 import { variablesOf } from './registry.js';
+import { textOfHook } from './users.js';
 
 export type Load = (loading?: Loading) => Project;
 
@@ -40,16 +43,28 @@ export async function withProject<T>(
       (given !== undefined ||
         isRepositoryTop(folder) ||
         HOOK_TOP_FOLDERS.some((name) => name.startsWith('.') && existsSync(join(folder, name))));
-    const root = isProject ? folder : newFolder();
-    return await use((loading) => ({ ...loadWithUser(root, newFolder, loading), isEmpty: !isProject }));
+    const empty = newFolder();
+    return await use((loading) => {
+      const own = isProject ? loadWithUser(folder, newFolder, loading) : undefined;
+      // An agent's own folder, with its history and its login, is no project, even where git keeps it.
+      if (own && !own.folders.includes(folder)) return own.project;
+      return { ...loadWithUser(empty, newFolder, loading).project, isEmpty: true };
+    });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-function loadWithUser(root: string, newFolder: () => string, loading: Loading | undefined): Project {
+/** `folders` are those in which the user's settings were found. */
+function loadWithUser(
+  root: string,
+  newFolder: () => string,
+  loading: Loading | undefined,
+): { project: Project; folders: string[] } {
   const [home, linked, copy] = [realPath(homedir()) ?? homedir(), newFolder(), newFolder()];
-  const links: string[] = [];
+  const links = new Map<string, string>();
+  const withheld = new Set<string>();
+  const secrets = [...(loading?.secrets ?? findSecrets(root))];
   const readPersonal = (agent: Agent, project: RegistryReader): Registry => {
     const reader = new RegistryReader(
       linked,
@@ -63,10 +78,15 @@ function loadWithUser(root: string, newFolder: () => string, loading: Loading | 
       each.command = atPlaces(root, home, each.command);
       each.args &&= each.args.map((word) => atPlaces(root, home, word));
     }
-    for (const { registry } of [reader, project]) removeCredentials(registry);
+    for (const { registry } of [reader, project])
+      for (const name of withholdVariables(registry)) withheld.add(name);
+    removeCredentials(reader.registry);
+    // The project may be the dotfiles that the settings are linked from.
+    for (const file of [...links.values()].filter(isFile).map((each) => realpathSync(each)))
+      if (isWithin(file, root) && !secrets.includes(relative(root, file))) secrets.push(relative(root, file));
     return reader.registry;
   };
-  const project = loadProject(root, { ...loading, readPersonal });
+  const project = loadProject(root, { ...loading, secrets, readPersonal });
   const { registry } = project;
   for (const each of registry.registrations)
     if (each.source.isPersonal || !each.source.plugin)
@@ -95,21 +115,39 @@ function loadWithUser(root: string, newFolder: () => string, loading: Loading | 
       personal: filesFor(hook.registrations),
     };
   });
+  for (const [place, hook] of [
+    ...hooks.map((each) => [copy, each] as const),
+    ...allHooks(project).map((each) => [root, each] as const),
+  ]) {
+    const names =
+      withheld.size > 0 ? variablesReadIn(textOfHook(place, hook)).filter((name) => withheld.has(name)) : [];
+    const [first] = hook.registrations;
+    if (first && names.length > 0)
+      registry.unjudged.push({
+        file: first.source.file,
+        event: first.event,
+        type: 'settings',
+        reason: `${hook.name} was played without ${names.join(' and ')}, which may hold a credential`,
+      });
+  }
   return {
-    ...project,
-    personal: { ...project, root: copy, secrets: [], hooks: [], untested: hooks, runsIn: project },
+    project: {
+      ...project,
+      personal: { ...project, root: copy, secrets: [], hooks: [], untested: hooks, runsIn: project },
+    },
+    folders: [...links.values()].filter(isFile).map((file) => realpathSync(dirname(file))),
   };
 }
 
-function homeOf(path: string, reader: RegistryReader, made: string[]): Home {
+function homeOf(path: string, reader: RegistryReader, made: Map<string, string>): Home {
   const link: Home['link'] = (place, target) => {
     const file = join(reader.root, place);
     // Nothing is made through an earlier link, which leads into HOME itself.
-    const isFree = !existsSync(file) && !made.some((other) => isWithin(place, other));
+    const isFree = !existsSync(file) && ![...made.keys()].some((other) => isWithin(place, other));
     if (!isFree || !existsSync(target)) return;
     mkdirSync(dirname(file), { recursive: true });
     symlinkSync(target, file);
-    made.push(place);
+    made.set(place, target);
   };
   return {
     path,
@@ -136,6 +174,22 @@ function atPlaces(root: string, home: string, text: string): string {
   );
 }
 
+/** Gives their names. */
+function withholdVariables(registry: Registry): string[] {
+  const names = registry.switches.flatMap(({ variable, value }) =>
+    variable === undefined || isPlainSetting(variable, textOf(value)) ? [] : variable,
+  );
+  registry.switches = registry.switches.filter(({ variable = '' }) => !names.includes(variable));
+  for (const each of registry.registrations) {
+    const [plain, others] = [true, false].map((wanted) =>
+      Object.entries(each.env).filter(([name, value]) => isPlainSetting(name, value) === wanted),
+    );
+    each.env = Object.fromEntries(plain ?? []);
+    names.push(...(others ?? []).map(([name]) => name));
+  }
+  return names;
+}
+
 function removeCredentials(registry: Registry): void {
   for (const each of [...registry.registrations, ...registry.others])
     each.fields = mapStrings(each.fields, withoutCredentials);
@@ -146,13 +200,7 @@ function removeCredentials(registry: Registry): void {
         ? withoutCredentials(word)
         : 'redacted',
     );
-    each.env = Object.fromEntries(
-      Object.entries(each.env).filter(([name, value]) => isPlainSetting(name, value)),
-    );
   }
-  registry.switches = registry.switches.filter(
-    ({ variable, value }) => variable === undefined || isPlainSetting(variable, textOf(value)),
-  );
   for (const each of registry.permissions) each.rule = withoutCredentials(each.rule);
   // A fault quotes the value that it is about.
   for (const each of registry.faults)

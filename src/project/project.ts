@@ -153,6 +153,12 @@ function hookOf(
   };
   if (url !== undefined) return linkHttpHook(root, bare, { url, serve }, registry);
   if (!all_hooks) return linkHook(root, bare, named, judges);
+  if (handlers.length > 0 || named.some(({ names }) => names[0] === entry.name)) {
+    throw new UserError(`a folder with all_hooks cannot have the name of the hook ${entry.name}`, {
+      location: { file: `${GOLDEN}/${entry.name}/hook.json` },
+      hint: 'Rename the folder, or take all_hooks out to test that hook alone.',
+    });
+  }
   return {
     ...bare,
     isAll: true,

@@ -1,6 +1,35 @@
 // What Claude Code sends to an http hook, and what its stream says of the answer.
-import { lookUp, stringsIn, textOf, textsOf } from '../../base/fields.js';
+import { lookUp, stringsIn, textOf, textsOf, type Fields } from '../../base/fields.js';
+import { escapeRegex } from '../../base/regex.js';
 import type { HttpHooks } from '../agent.js';
+import type { RegistryReader } from '../registry-reader.js';
+
+/** Applies the two settings that bound http hooks. `*` stands for any text, and an entry without a path for all paths. */
+export function boundHttpHooks(reader: RegistryReader, settings: Fields): void {
+  const { allowedHttpHookUrls: urls, httpHookAllowedEnvVars: variables } = settings;
+  const allows = (url: string, entry: string): boolean =>
+    new RegExp(
+      `^${entry.split('*').map(escapeRegex).join('.*')}${/:\/\/[^/]*$/.test(entry) ? '(?:/.*)?' : ''}$`,
+      'i',
+    ).test(url);
+  for (const hook of reader.registry.others.filter(
+    ({ fields, isDropped }) => fields.type === 'http' && !isDropped,
+  )) {
+    const { url, allowedEnvVars } = hook.fields;
+    if (Array.isArray(variables))
+      hook.fields = {
+        ...hook.fields,
+        allowedEnvVars: stringsIn(allowedEnvVars).filter((name) => variables.includes(name)),
+      };
+    if (!Array.isArray(urls) || stringsIn(urls).some((entry) => allows(textOf(url), entry))) continue;
+    hook.isDropped = true;
+    reader.fault(
+      hook.source,
+      hook.locate(),
+      'allowedHttpHookUrls does not list the URL of this hook, so it is never called',
+    );
+  }
+}
 
 export const http: HttpHooks = {
   // A variable that the hook does not list is sent empty.

@@ -6,6 +6,7 @@ import type { Home } from '../agent.js';
 import type { RegistryReader } from '../registry-reader.js';
 import { dropsSettings } from './entries.js';
 import { readFrontMatter } from './front-matter.js';
+import { boundHttpHooks } from './http.js';
 import { readPlugin } from './plugins.js';
 import { LOCAL_SETTINGS, readPermissions, SETTINGS } from './registrations.js';
 
@@ -40,6 +41,8 @@ export function readPersonal(home: Home, project: RegistryReader): void {
     reader.registry.switches.push({ agent, name: `env.${variable}`, value: String(value), variable });
   readFrontMatter(reader, FOLDER);
   readInstalled(home, { ...fieldsOf(own.enabledPlugins), ...fieldsOf(shared.enabledPlugins) }, project.root);
+
+  for (const each of [reader, project]) boundHttpHooks(each, merged(own, shared));
 
   // A project cannot switch on what the user has switched off.
   const cause = 'disableAllHooks is true, so no hook runs';

@@ -5,6 +5,7 @@ import type { Source } from '../registration.js';
 import type { RegistryReader } from '../registry-reader.js';
 import { dropsSettings } from './entries.js';
 import { readFrontMatter, readShippedSkills } from './front-matter.js';
+import { boundHttpHooks } from './http.js';
 import { MANIFEST, readPlugins, type Setting } from './plugins.js';
 
 const agent = 'claude-code';
@@ -55,6 +56,7 @@ export function readRegistrations(reader: RegistryReader, pluginRoots: string[])
     if (!registration.source.plugin) registration.env = Object.fromEntries(env);
   for (const { source, document } of loaded) readPermissions(reader, source, document);
 
+  boundHttpHooks(reader, all);
   noteSwitches(reader, all);
   reader.bounds(SETTINGS, all, BOUNDS);
   if (sources.length === 1 && reader.has(LOCAL_SETTINGS)) readPersonalSettings(reader);
