@@ -146,7 +146,7 @@ test('--staged sees a file that only a row includes', async () => {
 
 test('mutate catches mutants with the rows', async () => {
   const { hooks } = await jsonOf(project(TABLED), ['mutate']);
-  expect(hooks[0].mutants.filter(({ status }) => status === 'caught').length).toBeGreaterThan(5);
+  expect(hooks[0].mutants.filter(({ outcome }) => outcome === 'caught').length).toBeGreaterThan(5);
 });
 
 const judged = async (change, files = TABLED) => {
@@ -215,7 +215,7 @@ test("the file of an Edit gives way to the case's own, and a flag with no place 
 });
 
 test.each([
-  ['its event', 's/PreToolUse/PostToolUse/', ['blocks-too-late', 'unregistered-hook']],
+  ['its event', 's/PreToolUse/PostToolUse/', ['unregistered-hook']],
   ['its tool', 's/Write/Read/', ['unregistered-hook']],
 ])('a commit cannot move a row away from %s by the registration', async (_, edit, ids) => {
   const root = await repository({

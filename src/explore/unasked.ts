@@ -1,10 +1,12 @@
 // What `check` finds out about hooks by exploring them.
+import type { Unjudged } from '../agents/registration.js';
 import { canStart } from '../cases/check/try-out.js';
 import { withPlayOf, type Draft } from '../cases/record/draft.js';
 import { placeIn, applyRules } from '../findings/apply.js';
 import type { Finding } from '../findings/finding.js';
 import { blocksHarmless } from '../findings/rules/blocks-harmless.js';
 import { bypassed } from '../findings/rules/bypassed.js';
+import { unjudged } from '../findings/unjudged.js';
 import type { Play } from '../play/plan.js';
 import type { Session } from '../play/session.js';
 import type { Hook } from '../project/hook.js';
@@ -18,6 +20,8 @@ export interface Unasked {
   findings: Finding[];
   /** The hooks for which `init` would write no case. */
   declined: string[];
+  /** The user's own hooks that lacked something. They can have no case that would supply it. */
+  unjudged: Unjudged[];
 }
 
 const CALLS = 40;
@@ -53,6 +57,13 @@ export async function withUnasked<T>(
         return {
           hook,
           isDeclined: !found?.behaviours.length,
+          unjudged: hook.registrations
+            .slice(0, 1)
+            .flatMap((each) =>
+              hook.personal && found?.accident
+                ? unjudged(each, `with only its own files of HOME, ${found.accident.message}`)
+                : [],
+            ),
           findings: found && isUntested ? await applyRules('explored', found, place) : [],
           drafts: acting
             .filter(
@@ -72,7 +83,7 @@ export async function withUnasked<T>(
   ): Promise<T> =>
     next
       ? withPlayOf(next.hook, next.draft, (plan) => lend(rest, [...plays, { name: next.name, plan }]))
-      : use({ plays, findings, declined });
+      : use({ plays, findings, declined, unjudged: explored.flatMap((each) => each.unjudged) });
   return lend(
     explored.flatMap(({ drafts }) => drafts),
     [],

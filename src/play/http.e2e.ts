@@ -52,7 +52,9 @@ test.each([
   ['echo "no such module" >&2; exit 3', /^error \| .*never listened[^]*no such module/],
   ['echo starting; sleep 30', /^error \| .*never listened[^]*starting/],
 ])('the server `%s` is an error with its output', async (serve, message) => {
-  expect((await verdicts(project(served(serve)))).c).toMatch(message);
+  const root = project(served(serve));
+  expect((await verdicts(root)).c).toMatch(message);
+  expect(await faultsOf(root)).toEqual(['missing-script']);
 });
 
 test('a URL that nothing registers is an error', async () => {
@@ -82,7 +84,7 @@ test.each([
     ...files,
     '.claude/settings.json': { ...files['.claude/settings.json'], allowedHttpHookUrls },
   });
-  expect(await faultsOf(root, ['run'])).toEqual(faults);
+  expect(await faultsOf(root)).toEqual(faults);
   expect((await jsonOf(root, ['explain', '--bash', 'deploy'])).decision).toBe(
     faults.length > 0 ? 'none' : 'block',
   );

@@ -61,3 +61,8 @@ test('a relative path is taken from where its process is', () => {
   const log = ['7 chdir("docs") = 0', '7 access("a", F_OK) = 0', '8 access("b", F_OK) = 0'].join('\n');
   expect(parseTrace(log).found).toEqual(['/project/docs', '/project/docs/a', '/project/b']);
 });
+
+test('mkdir -p goes into each folder by its descriptor', () => {
+  const log = ['7 fchdir(3</home/user/.local>) = 0', '7 mkdir("share", 0777) = 0'].join('\n');
+  expect([...accessesIn(log)]).toMatchObject([{ path: '/home/user/.local/share', makes: true }]);
+});

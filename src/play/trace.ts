@@ -34,7 +34,7 @@ const FLAGS = [
   '200',
   '--seccomp-bpf',
   '-e',
-  'trace=%file,connect,sendto,sendmmsg',
+  'trace=%file,fchdir,connect,sendto,sendmmsg',
   '-e',
   'status=successful,failed',
   '-e',
@@ -43,7 +43,8 @@ const FLAGS = [
 const MOST_BYTES = 2 ** 25;
 // Most of a log is an interpreter looking for its own parts. Of the system's files, only commands are of interest.
 const SYSTEM = /^\/(?!(?:project|repo|home|tmp)\b)(?!.*\/s?bin\/[^/]+$)/;
-const CALL = /^(?:(\d+) +)?(?!send)(\w+)\((?:(\w+)<([^>]*)>, )?"((?:\\.|[^"\\])+)"(.*)\) += (?:-1 (E\w+))?/gm;
+const CALL =
+  /^(?:(\d+) +)?(?!send)(\w+)\((?:(\w+)<([^>]*)>(?:, )?)?(?:(?<=fchdir\(.*)|"((?:\\.|[^"\\])+)")(.*)\) += (?:-1 (E\w+))?/gm;
 
 const places = new WeakMap<Session, { strace?: string }>();
 
@@ -105,7 +106,8 @@ export function* accessesIn(log: string, { withSystem = false } = {}): Generator
     // Only some calls say where the process is.
     const folder = given ?? folders.get(process) ?? PLACES.project;
     if (from === 'AT_FDCWD') folders.set(process, folder);
-    if (call === 'chdir' && !error) folders.set(process, posix.resolve(folder, name));
+    if (call.endsWith('chdir') && !error) folders.set(process, posix.resolve(folder, name));
+    if (call === 'fchdir') continue;
     if (!withSystem && SYSTEM.test(name) && call !== 'execve' && !name.startsWith(PROBES)) continue;
     const words = call === 'execve' ? [...rest.matchAll(/"((?:\\.|[^"\\])*)"/g)] : undefined;
     const makes = /O_CREAT/.test(line) || /^(?:mkdir|unlink|rename|utime)/.test(call);

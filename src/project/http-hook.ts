@@ -1,10 +1,13 @@
+import { join } from 'node:path';
 import { agentNamed } from '../agents/lookup.js';
 import type { Declared, Registration, Registry } from '../agents/registration.js';
-import { textOf } from '../base/fields.js';
+import { fieldsOf, lookUp, textOf, tryJson } from '../base/fields.js';
+import { isFile } from '../base/paths.js';
 import { didYouMean } from '../base/spelling.js';
 import { UserError } from '../base/user-error.js';
 import type { HookSettings } from '../corpus/formats.js';
 import { GOLDEN } from '../corpus/layout.js';
+import { sourceOf } from './hook-files.js';
 import { linkHook, type Hook } from './hook.js';
 import { variablesOf } from './registry.js';
 
@@ -18,6 +21,17 @@ const OF_COMMANDS = [
   'state-race',
   'variable-never-set',
 ];
+
+// `npm start` needs package.json, and the file that the script there names.
+function startedByPackage(root: string, serve: string): string[] {
+  const [, name] = /^(?:npm|pnpm|yarn|bun) (?:run )?(?:-\S+ )*([\w:-]+)/.exec(serve) ?? [];
+  if (name === undefined || !isFile(join(root, 'package.json'))) return [];
+  const script = lookUp(fieldsOf(fieldsOf(tryJson(sourceOf(root, 'package.json'))).scripts), name);
+  const files = textOf(script)
+    .split(' ')
+    .filter((word) => /^\.?\/?\w[\w./-]*$/.test(word) && isFile(join(root, word)));
+  return script === undefined ? [] : ['package.json', ...files.map((file) => join(file))];
+}
 
 /** The hook whose hook.json has a `url`. Each http registration of that URL becomes one whose command starts the server. */
 export function linkHttpHook(
@@ -53,7 +67,11 @@ export function linkHttpHook(
   return {
     ...hook,
     registrations,
-    settings: { ...settings, ignore_findings: [...(settings.ignore_findings ?? []), ...OF_COMMANDS] },
+    settings: {
+      ...settings,
+      include: [...(settings.include ?? []), ...startedByPackage(root, serve)],
+      ignore_findings: [...(settings.ignore_findings ?? []), ...OF_COMMANDS],
+    },
     broken: bare.broken ?? (registrations.length === 0 ? unregistered : undefined),
   };
 }

@@ -23,6 +23,8 @@ import { sourceOf } from './hook-files.js';
 
 // A folder with more is mounted, since each call would have to copy it.
 const MOST_COPIED = 200;
+// A hook may load its credentials from such a file.
+const PRIVATE = /^~\/\.ssh\/|(?:^|[/._-])(?:secrets?|tokens?|credentials?|env|keys?|passwords?)\.\w+$/i;
 
 /** Where the files come from: `home` is HOME itself, and `linked` has each plugin and skill at its place under `~`. */
 interface Origins {
@@ -89,7 +91,7 @@ function blank(folder: string, secrets: string[]): void {
   }
 }
 
-// A plugin has its folder. Another hook has its scripts, the code that they load, and a folder that is only for hooks.
+// A plugin has its folder. Another hook has its scripts, the code, lists and packages that they load, and a folder that is only for hooks.
 function pathsOf(root: string, home: string, registration: Registration): string[] {
   const { plugin, scope, file } = registration.source;
   if (plugin) return [plugin.root];
@@ -102,15 +104,24 @@ function pathsOf(root: string, home: string, registration: Registration): string
   for (const script of scripts) {
     const source = sourceOf(home, script.slice(2));
     for (const end of languageOf(script, source)?.references?.(source) ?? []) {
-      const found = ancestry(dirname(script))
-        .map((folder) => join(folder, end))
-        .find(isThere);
-      if (found !== undefined && languageOfName(found) && !isWithin(found, '~/.ssh')) scripts.add(found);
+      const found = [end, ...ancestry(dirname(script)).map((folder) => join(folder, end))].find(isThere);
+      if (found && (languageOfName(found) || /\.(?:txt|list|jq)$/.test(found)) && !PRIVATE.test(found))
+        scripts.add(found);
     }
   }
   const folders = [...scripts].flatMap(
     (script) =>
       ancestry(dirname(script)).find((folder) => /^\.?(?:\w+[-_])?hooks$/.test(basename(folder))) ?? [],
   );
-  return [...(scope?.kind === 'skill' ? [dirname(file)] : []), ...folders, ...scripts];
+  const packages = [...scripts]
+    .filter((script) => /\.[cm]?[jt]s$/.test(script))
+    .flatMap((script) =>
+      ['package.json', 'node_modules'].flatMap(
+        (name) =>
+          ancestry(dirname(script))
+            .map((folder) => join(folder, name))
+            .find((path) => path.startsWith('~/') && existsSync(join(home, path.slice(2)))) ?? [],
+      ),
+    );
+  return [...(scope?.kind === 'skill' ? [dirname(file)] : []), ...folders, ...scripts, ...packages];
 }

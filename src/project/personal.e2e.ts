@@ -164,3 +164,30 @@ test('what a guard looks for is no credential, and a hook that lacks one is name
   });
   expect(JSON.stringify(result)).not.toContain('canary');
 });
+
+test('a hook gets the code, lists and packages that it loads, and is not judged without another file', async () => {
+  const home = project({
+    '.claude/hooks/g.sh':
+      'source ~/.claude/lib/common.sh\njq -r .tool_input.command | grep -qFf ~/.config/guard/deny.txt && refuse\nexit 0',
+    '.claude/lib/common.sh': 'refuse() { echo No. >&2; exit 2; }',
+    '.config/guard/deny.txt': 'deploy\n',
+    'tools/guard/src/i.js': "if (require('bad')(require('fs').readFileSync(0, 'utf8'))) process.exit(2);",
+    'tools/guard/node_modules/bad/index.js': "module.exports = (text) => text.includes('release');",
+    '.claude/hooks/k.sh': 'set -e\nsource ~/.secrets.sh\necho "$WORD" >&2',
+    '.secrets.sh': 'WORD=canary',
+    '.claude/settings.json': [
+      'bash ~/.claude/hooks/g.sh',
+      'node ~/tools/guard/src/i.js',
+      'bash ~/.claude/hooks/k.sh',
+    ]
+      .map((command) => registering('PreToolUse', command, { matcher: 'Bash' }))
+      .reduce(merged),
+  });
+  for (const command of ['deploy', 'release']) {
+    const result = await explain(home, home, command);
+    expect(result.decision).toBe('block');
+    expect(JSON.stringify(result)).not.toContain('canary');
+  }
+  const { unjudged } = await jsonOf(home, ['check', '--user'], at(home));
+  expect(unjudged).toMatchObject([{ reason: expect.stringContaining('.secrets.sh') }]);
+}, 120_000);

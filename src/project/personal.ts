@@ -204,7 +204,5 @@ function removeCredentials(registry: Registry): void {
   for (const each of registry.permissions) each.rule = withoutCredentials(each.rule);
   // A fault quotes the value that it is about.
   for (const each of registry.faults)
-    each.cause = withoutCredentials(
-      each.cause.replace(/(, not |unexpected )["[{].*?(?=, so |$)/, '$1what it has'),
-    );
+    each.cause = withoutCredentials(each.cause.replace(/(, not |unexpected )["[{].{3,}?(?=, so |$)/, '$1…'));
 }

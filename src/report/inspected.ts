@@ -18,6 +18,9 @@ const VERBS: Record<InspectedHook['does'][number]['effect'], string> = {
   'tells-model': 'tells the model on',
   'tells-user': 'tells you on',
 };
+// What is written there is run or obeyed later.
+const ACTS_LATER =
+  /^~\/\.(?:\w*rc|\w*profile|zshenv|gitconfig|\w+\.json|ssh\/.*)$|\/(?:settings(?:\.local)?\.json|hooks\.json|config\.toml)$|^\.git\/(?:hooks\/|config$)|LaunchAgents|autostart|systemd/;
 // Nearly every hook starts these.
 const USUAL =
   /^(?:(?:ba|da)?sh|cat|jq|e?grep|sed|awk|tr|cut|head|tail|wc|sort|uniq|date|dirname|basename|mkdir|echo|printf|env|test|true|node|python[\d.]*|ls|find|xargs|touch|mktemp|tee|stat|realpath|readlink)$/;
@@ -35,6 +38,10 @@ export function inspectedLines({ hooks, calls, unjudged }: Inspected): string[] 
     ...surprises('credentials', ({ credentials }) => credentials),
     ...surprises('hosts', ({ connects }) => connects),
     ...surprises('installs', ({ installs }) => installs),
+    ...surprises('changes', ({ writes }) => writes.filter((path) => ACTS_LATER.test(path))),
+    ...surprises('background', ({ lingers }) =>
+      lingers ? ['starts work that was not watched to its end'] : [],
+    ),
     ...surprises('not reached', ({ unseen }) =>
       unseen.map(({ file, line, word }) => `${word} in ${basename(file)}:${line}`),
     ),
@@ -97,13 +104,15 @@ function hookLines(hook: InspectedHook, most: number): string[] {
 function examples({ does }: InspectedHook, wanted: string): string[] {
   return [
     ...new Set(
-      does.flatMap(({ effect, input }) =>
-        effect === wanted
-          ? describeEvent(input)
-              .replace(/"\/project\//, '"')
-              .replace(/^(.{45}).{4,}/s, '$1…"')
-          : [],
-      ),
+      does.flatMap(({ effect, input, text }) => {
+        const short = (each: string): string =>
+          each.replace(/"\/project\//, '"').replace(/^(.{45}).{4,}/s, '$1…"');
+        const result =
+          text === undefined
+            ? ''
+            : `${effect === 'rewrite' ? ' to' : ':'} ${short(JSON.stringify(text.trim()))}`;
+        return effect === wanted ? short(describeEvent(input)) + result : [];
+      }),
     ),
   ];
 }

@@ -3,6 +3,7 @@ import { harmlessInput } from '../../events/make.js';
 import { placeIn, applyRules, preventsStart } from '../../findings/apply.js';
 import { RULES } from '../../findings/catalog.js';
 import type { Finding } from '../../findings/finding.js';
+import { missingScript } from '../../findings/rules/missing-script.js';
 import { needsWhatSandboxLacks, startTrouble } from '../../findings/start-trouble.js';
 import type { RegisteredHook, Trial } from '../../findings/subjects.js';
 import { unjudged } from '../../findings/unjudged.js';
@@ -24,10 +25,18 @@ export async function checkRegistration(
 ): Promise<{ findings: Finding[]; unjudged: Unjudged[] }> {
   const { hook, registration } = registered;
   const unstarted: Unjudged[] = [];
-  // What is written of an http hook is judged with the project.
-  if (registration.isForeign || registration.served) return { findings: [], unjudged: [] };
+  if (registration.isForeign) return { findings: [], unjudged: [] };
   // Even where it is intended that a hook cannot start here, there is nothing more to try.
   const place = { ...placeIn(session.root, hook), ignored: [], at: registration.locate };
+  // What is written of an http hook is judged with the project, so only its server's start is left.
+  if (registration.served) {
+    const trial = await tryOut(session, registered);
+    const rules =
+      unstartedIn(trial.played) && !hook.settings.ignore_findings?.includes(missingScript.id)
+        ? [missingScript]
+        : [];
+    return { findings: await applyRules('trial', trial, place, rules), unjudged: [] };
+  }
   const findings = await applyRules('registration', registered, place);
   if (!findings.some(({ id }) => preventsStart(id)) && !needsWhatSandboxLacks(registered)) {
     const trial = await tryOut(session, registered);
@@ -48,8 +57,10 @@ export async function checkRegistration(
 /** Whether nothing is known that keeps a registration of the hook from starting. */
 export async function canStart(session: Session, hook: Hook): Promise<boolean> {
   for (const judged of registrationsUnder(hook, undefined)) {
-    if (judged.registration.served) continue;
     const registered = { root: session.root, hook, ...judged };
+    // Exploring would wait long for a server that never listens, and more than once.
+    if (judged.registration.served && unstartedIn((await tryOut(session, registered)).played)) return false;
+    if (judged.registration.served) continue;
     const findings = await applyRules('registration', registered, { hook: hook.name, ignored: [] });
     if (needsWhatSandboxLacks(registered) || findings.some(({ id }) => preventsStart(id))) return false;
   }

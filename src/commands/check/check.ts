@@ -182,7 +182,7 @@ async function checkProject(
         standings.push(...(await session.each(hooks, (hook) => standingOf(hook, chosen, checked), 'hooks')));
     }
     const unstarted = firstOfEach(
-      checks.flatMap((each) => each.unjudged),
+      [...checks, unasked].flatMap((each) => each.unjudged),
       (each) => JSON.stringify(each),
     );
     return {

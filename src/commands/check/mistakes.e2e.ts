@@ -154,10 +154,10 @@ test('check puts dead hooks first, groups findings of one id, and takes names', 
   const { stdout } = await hookgold(root, ['check']);
   expect(stdout.match(/^[A-Z]+ .*/gm)).toEqual([
     'FAULT gone: missing-script',
-    'FAULT unquoted-path, in 2 hooks',
+    'FAULT unquoted-path, in 3 hooks',
     'ADVICE a: untested-hook',
   ]);
-  expect(stdout).toMatch(/holds a space.\n +at +.claude\/settings.json:\d+ a, :\d+ b\n/);
+  expect(stdout).toMatch(/holds a space.\n +at +.claude\/settings.json:\d+ a, :\d+ b, :\d+ gone\n/);
   expect((await hookgold(root, ['check', 'b'])).stdout).toMatch(/1 fault, 1 piece of advice in 1 hook$/);
   expect(await hookgold(root, ['check', 'gonne'])).toMatchObject({
     exitCode: 2,

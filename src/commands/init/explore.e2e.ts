@@ -299,11 +299,12 @@ test('a committed list is included on the hook, gives its entries, and is mutate
       .map(({ outcome }) => outcome);
   expect(await ofList()).toEqual(['missed', 'caught']);
 
-  const before = await stored(root, '.yaml');
+  const table = async () => (await shell(root, `cat ${G}/h/cases.yaml`)).all;
+  const before = await table();
   expect((await init({ root, hooks: ['h'] })).written).toEqual([`${G}/h/cases.yaml`]);
   expect(await ofList()).toEqual(['caught', 'caught']);
   expect((await init({ root, hooks: ['h'] })).written).toEqual([]);
-  expect(await stored(root, '.yaml')).toContain(before);
+  expect(await table()).toContain(before);
 });
 
 test('without strace it does what it can, and says so; check finds the same', async () => {

@@ -19,7 +19,8 @@ export const CREDENTIAL_FILE =
 const INSTALL =
   /^(?:(?:python[\d.]* -m |uv )?pip[\dx.]* (?:-\S+ )*install|(?:npm|pnpm|yarn|bun) (?:-\S+ )*(?:i|install|add|ci|update)\b|(?:brew|apt|apt-get|dnf|yum|apk|cargo|gem|go|conda|uv tool) (?:-\S+ )*(?:install|add|upgrade)\b|uv (?:sync|add)\b|(?:npx|bunx|uvx|pnpm dlx) (?!--no)|git clone [^ ]*(?:https?:|@))/;
 const USES_NETWORK = /^(?:curl|wget|git|gh|pip[\d.]*|npm|npx|uv|http|xh|open|xdg-open)$/;
-const OWN_HOSTS = /^(?:hookgold|localhost\.|.*\.(?:arpa|invalid))$/;
+const ON_PATH = /^(?!\/home\/user\/bin\/).*\/s?bin\/[^/]+$/;
+const OWN_HOSTS = /^(?:hookgold|localhost\.|.*\.arpa)$/;
 
 /** What the hook is, so that its own files and the made-up ones can be told from the rest. */
 export interface Known {
@@ -50,7 +51,7 @@ export class Contacts {
       path.endsWith(CALLS) ||
       path === STUB_CALLED ||
       (/rust-toolchain|\/\.rustup\b/.test(path) && !names('rustup')) ||
-      CACHES.test(`${path}/`.replace('/.git/', '/')) ||
+      CACHES.test(`${path}/`.replace(names('.cache') ? /\/\.(?:git|cache)\// : '/.git/', '/')) ||
       isWithin(path, SUPPORT_FOLDER);
     for (const access of accesses.filter((each) => !each.argv && !isAside(each))) {
       const { path, changes, error } = access;
@@ -66,8 +67,7 @@ export class Contacts {
         isSystem(path) ||
         OF_MACHINE.test(path) ||
         toolchains.some((folder) => isWithin(path, folder) || isWithin(folder, path));
-      const isFolder =
-        ['/', '/home', ...Object.values(PLACES)].includes(path) || /\/s?bin\/[^/]+$/.test(path);
+      const isFolder = ['/', '/home', ...Object.values(PLACES)].includes(path) || ON_PATH.test(path);
       // Tools look for their settings in each folder up to the root.
       const isToolsOwn = CREDENTIAL_FILE.test(path)
         ? path.endsWith('rc')
@@ -89,7 +89,7 @@ export class Contacts {
     const installers = new Set<string>();
     const found = new Set(accesses.flatMap(({ path, error }) => (error ? [] : basename(path))));
     for (const { path, error } of accesses)
-      if (error && /\/s?bin\/[^/]+$/.test(path) && !found.has(basename(path)) && names(basename(path)))
+      if (error && ON_PATH.test(path) && !found.has(basename(path)) && names(basename(path)))
         this.runs.add(basename(path));
     for (const { argv, path, process, error } of accesses) {
       if (!argv || (error && found.has(basename(path)))) continue;
@@ -113,7 +113,8 @@ export class Contacts {
 
   private addHost(host: string, env: Record<string, string>): void {
     const name = Object.keys(env).find((each) => env[each]?.includes(`//${host}/`));
-    if (name !== undefined || !OWN_HOSTS.test(host))
+    const isMadeUp = OWN_HOSTS.test(host) || (host.endsWith('.invalid') && !this.known.names(host));
+    if (name !== undefined || !isMadeUp)
       this.connects.add(name === undefined ? host.replace('127.0.0.1', 'localhost') : `$${name}`);
   }
 }
@@ -122,8 +123,13 @@ export class Contacts {
 function shownPath(whole: string, names: Known['names']): string {
   if (isTranscript(whole)) return 'the transcript';
   const path = whole.replace(/(venv|site-packages|node_modules)\/.*/, '$1');
-  const [, scratch] = /^\/tmp\/\.?([a-z]*)/i.exec(path) ?? [];
-  if (scratch !== undefined && (/^(?:tmp.*|pip|.?)$/.test(scratch) || !names(scratch))) return '/tmp/*';
+  const [, scratch, start = ''] = /^\/tmp\/(\.?([a-z]*[-_]?)[^/]*)/i.exec(path) ?? [];
+  if (
+    scratch !== undefined &&
+    !names(scratch) &&
+    (/^(?:tmp.*|pip-|.?)$/.test(start) || !names(`/tmp/${start}`))
+  )
+    return '/tmp/*';
   const inProject = repositoryPath(path)?.replace(/^\.git\/(?!hooks\/.|config$).*/, '.git');
   const short = inProject ?? (isWithin(path, PLACES.home) ? `~/${relative(PLACES.home, path)}` : path);
   return withoutTimes(

@@ -52,6 +52,7 @@ export class Inspection {
   /** For each event, the play that got furthest. */
   private readonly furthest = new Map<string, { plan: Play; statements: number }>();
   private quickestMs = Infinity;
+  private lingers = false;
 
   constructor(
     private readonly session: Session,
@@ -92,10 +93,11 @@ export class Inspection {
     this.quickestMs = Math.min(this.quickestMs, played.results[0]?.elapsedMs ?? Infinity);
     for (const [file, indexes] of reached)
       for (const index of indexes) cached(this.reached, file, () => new Set<number>()).add(index);
+    this.lingers ||= played.last?.lingering === true;
     if (trace !== undefined) this.contacts.add(trace, lastEventOf(plan).input, plan.settings.env);
     for (const effect of effectsOf(played)) {
       const input = sentInputOf(plan);
-      this.deeds.push({ effect, input, key: keyOf(lastEventOf(plan).input) });
+      this.deeds.push({ effect, input, text: textFor(effect, played), key: keyOf(lastEventOf(plan).input) });
     }
   }
 
@@ -129,7 +131,7 @@ export class Inspection {
       const chosen = own.filter(({ key }) => pared.has(key));
       return (chosen.length > 0 ? chosen : own.slice(0, 1))
         .slice(0, MOST.examples)
-        .map(({ input }) => ({ effect, input }));
+        .map(({ input, text }) => ({ effect, input, ...(text && { text }) }));
     });
     const measured = [...new Set([...files, ...this.reached.keys()])];
     const leaves = (paths: Set<string>): string[] =>
@@ -168,6 +170,11 @@ export class Inspection {
               of: measured.reduce((sum, { lines }) => sum + lines.length, 0),
             }
           : null,
+      lingers:
+        this.lingers ||
+        /^[^#\n]*(?:[^&>|]& *(?:disown.*)?$|\b(?:nohup|setsid) |detached: true|start_new_session=True)/m.test(
+          code,
+        ),
       unseen: measured.flatMap((file) => this.unseenIn(file)),
       ...(trouble !== undefined && { trouble }),
     };
@@ -197,6 +204,14 @@ function variablesIn(text: string): string[] {
 
 function keyOf({ hook_event_name, tool_name, tool_input, prompt }: Fields): string {
   return JSON.stringify([hook_event_name, tool_name, tool_input, prompt]);
+}
+
+function textFor(effect: Deed['effect'], { last }: Played): string | undefined {
+  const { updatedInput, modelSees = [] } = last?.outcome ?? {};
+  const rewritten = updatedInput && (textOf(updatedInput.command) || JSON.stringify(updatedInput));
+  return (
+    effect === 'rewrite' ? rewritten : effect === 'tells-model' ? modelSees.join('\n') : undefined
+  )?.slice(0, 200);
 }
 
 function effectsOf({ effect, last }: Played): Deed['effect'][] {

@@ -10,8 +10,12 @@ export interface InspectedHook {
   /** The file that registers it. */
   file: string;
   events: string[];
-  /** Each with an input that shows it. */
-  does: { effect: Decision | 'rewrite' | 'tells-model' | 'tells-user'; input: Record<string, unknown> }[];
+  /** Each with an input that shows it. `text` is the start of what it tells, or of the input that it makes. */
+  does: {
+    effect: Decision | 'rewrite' | 'tells-model' | 'tells-user';
+    input: Record<string, unknown>;
+    text?: string;
+  }[];
   /** The names of the programs that it starts, and the commands among them that install something. */
   runs: string[];
   installs: string[];
@@ -27,6 +31,8 @@ export interface InspectedHook {
   context_chars: number;
   /** How many of its statements ran. Null if its language cannot be measured. */
   reached: { statements: number; of: number } | null;
+  /** It starts work in the background. That is stopped with the sandbox, so not all of it was seen. */
+  lingers: boolean;
   /** Statements that did not run, and that would contact a host or install something. */
   unseen: { file: string; line: number; word: string }[];
   /** The first thing that went wrong with it. */
