@@ -191,3 +191,17 @@ test('a hook gets the code, lists and packages that it loads, and is not judged 
   const { unjudged } = await jsonOf(home, ['check', '--user'], at(home));
   expect(unjudged).toMatchObject([{ reason: expect.stringContaining('.secrets.sh') }]);
 }, 120_000);
+
+test("the project's local settings count, and their credentials do not", async () => {
+  const root = project({
+    '.gitignore': '.claude/settings.local.json\n',
+    '.claude/settings.local.json': {
+      ...registering('PreToolUse', `echo "$MY_TOKEN" --token ${TOKEN} >&2; cat .claude/*.json >&2; exit 2`),
+      env: { MY_TOKEN: 'canary-1' },
+    },
+  });
+  await shell(root, 'git init -q');
+  const result = await explain(root, project(), 'ls');
+  expect(result.decision).toBe('block');
+  expect(JSON.stringify(result)).not.toMatch(/canary|Zq7Zq7/);
+});

@@ -78,9 +78,11 @@ function loadWithUser(
       each.command = atPlaces(root, home, each.command);
       each.args &&= each.args.map((word) => atPlaces(root, home, word));
     }
-    for (const { registry } of [reader, project])
+    // The project's settings now include the user's local ones.
+    for (const { registry } of [reader, project]) {
       for (const name of withholdVariables(registry)) withheld.add(name);
-    removeCredentials(reader.registry);
+      removeCredentials(registry);
+    }
     // The project may be the dotfiles that the settings are linked from.
     for (const file of [...links.values()].filter(isFile).map((each) => realpathSync(each)))
       if (isWithin(file, root) && !secrets.includes(relative(root, file))) secrets.push(relative(root, file));
@@ -125,7 +127,7 @@ function loadWithUser(
     if (first && names.length > 0)
       registry.unjudged.push({
         file: first.source.file,
-        event: first.event,
+        event: null,
         type: 'settings',
         reason: `${hook.name} was played without ${names.join(' and ')}, which may hold a credential`,
       });
