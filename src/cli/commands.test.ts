@@ -10,6 +10,7 @@ const ROWS = [
   ['run', [], 0, /2 passed, 0 failed/],
   ['check', [], 0, /0 faults/],
   ['explain', ['--bash', 'deploy'], 0, /^block: /m],
+  ['inspect', [], 0, /blocks "deploy"/],
   ['replay', ['history.jsonl'], 0, /^BLOCK g: Bash deploy/],
   ['bench', ['g/nope'], 2, /nope/],
   ['mutate', ['--shard', '1/4'], 0, /^Score 0\.\d/m],

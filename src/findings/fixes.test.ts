@@ -10,6 +10,7 @@ const findingsOf = (agent, event, reply) =>
     [
       {
         ...reply,
+        launch: {},
         agent,
         event,
         outcome: agent.judge(event, reply),
