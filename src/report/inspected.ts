@@ -40,7 +40,7 @@ export function inspectedLines({ hooks, calls, unjudged }: Inspected): string[] 
     ...surprises('installs', ({ installs }) => installs),
     ...surprises('changes', ({ writes }) => writes.filter((path) => ACTS_LATER.test(path))),
     ...surprises('background', ({ lingers }) =>
-      lingers ? ['starts work that was not watched to its end'] : [],
+      lingers ? ['may start work that was not watched to its end'] : [],
     ),
     ...surprises('not reached', ({ unseen }) =>
       unseen.map(({ file, line, word }) => `${word} in ${basename(file)}:${line}`),

@@ -31,7 +31,7 @@ export interface InspectedHook {
   context_chars: number;
   /** How many of its statements ran. Null if its language cannot be measured. */
   reached: { statements: number; of: number } | null;
-  /** It starts work in the background. That is stopped with the sandbox, so not all of it was seen. */
+  /** Its code can start work in the background, which is stopped with the sandbox and so not seen to its end. */
   lingers: boolean;
   /** Statements that did not run, and that would contact a host or install something. */
   unseen: { file: string; line: number; word: string }[];
