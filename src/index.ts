@@ -51,13 +51,12 @@ export type { BenchOptions, BenchResult, Timing } from './commands/bench/result.
 export type { CheckHooksOptions, CheckResult, HookUnderAgent } from './commands/check/result.js';
 export type { ConfirmedCase, ConfirmOptions, ConfirmResult } from './commands/confirm/result.js';
 export type { HookMutation, MutantResult, MutateOptions, Mutation } from './commands/mutate/result.js';
-export type { InputChoice } from './events/from-flags.js';
 export type { Explained, ExplainedHook, ExplainOptions } from './commands/explain/result.js';
 export type { Inspected, InspectedHook, InspectOptions } from './commands/inspect/result.js';
 export type { Replayed, ReplayOptions } from './commands/replay/result.js';
 export type { HookReply, RunHookOptions } from './commands/run-hook/run-hook.js';
 export type { ChangedDecision, Reason, ValidateOptions, Validation } from './commands/validate/result.js';
-export type { Expected } from './corpus/formats.js';
+export type { Expected, InputChoice } from './corpus/formats.js';
 export type {
   Arm,
   ArmReport,

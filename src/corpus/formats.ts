@@ -123,7 +123,7 @@ export interface CaseLine extends CaseSettings {
 }
 
 /** How a person describes an input. */
-export interface InputFlags {
+export interface InputChoice {
   /** A command for the Bash tool. It is only ever data. */
   bash?: string;
   event?: string;
@@ -133,7 +133,11 @@ export interface InputFlags {
   /** The path that a tool is given, and the text that it writes. */
   file?: string;
   content?: string;
+  /** A file that holds the whole input, such as a captured event. `-` is stdin. */
+  from?: string;
 }
+
+export type InputFlags = Omit<InputChoice, 'from'>;
 
 /**
  * One case of cases.yaml.

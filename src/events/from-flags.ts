@@ -13,26 +13,11 @@ import { type ShapeOf, TEXT } from '../base/shape.js';
 import { didYouMean } from '../base/spelling.js';
 import { decode, readStdin } from '../base/text-file.js';
 import { UserError } from '../base/user-error.js';
-import type { InputFlags, Settings } from '../corpus/formats.js';
+import type { InputChoice, InputFlags, Settings } from '../corpus/formats.js';
 import { registrationsFor } from '../project/hook-agent.js';
 import type { Hook } from '../project/hook.js';
 import { PLACES } from '../sandbox/spec.js';
 import { makeEvent, isCaptured, harmlessInput } from './make.js';
-
-/** How a person describes an input. */
-export interface InputChoice {
-  /** A command for the Bash tool. It is only ever data. */
-  bash?: string;
-  event?: string;
-  tool?: string;
-  /** What the user says. */
-  prompt?: string;
-  /** The path that a tool is given, and the text that it writes. */
-  file?: string;
-  content?: string;
-  /** A file that holds the whole input, such as a captured event. `-` is stdin. */
-  from?: string;
-}
 
 export const INPUT_FLAGS: ShapeOf<InputFlags> = {
   bash: TEXT,

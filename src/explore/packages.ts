@@ -37,10 +37,11 @@ export function lackedPackage(
   });
   const module = /No module named '(\w+)/.exec(said)?.[1] ?? caughtImport(lines, ran);
   const folders = script.split('/').map((_, depth, parts) => join(root, ...parts.slice(0, depth)));
-  const isOwn = folders.some(
-    (folder) => existsSync(join(folder, `${module}.py`)) || existsSync(join(folder, `${module}/__init__.py`)),
-  );
-  if (module !== undefined && !isOwn) return lacking(module, `pip install ${module}`);
+  const isOwn = (name: string): boolean =>
+    folders.some((folder) =>
+      [`${name}.py`, `${name}/__init__.py`].some((file) => existsSync(join(folder, file))),
+    );
+  if (module !== undefined && !isOwn(module)) return lacking(module, `pip install ${module}`);
   const isInstalled = (path: string): boolean =>
     folders.some((folder) => existsSync(join(folder, 'node_modules', path)));
   const manager = Object.entries(MANAGERS).find(([lock]) => existsSync(join(root, lock)))?.[1] ?? 'npm';

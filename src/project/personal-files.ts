@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Registration } from '../agents/registration.js';
+import { cached } from '../base/lists.js';
 import { ancestry, isFile, isWithin, outermost, realPath } from '../base/paths.js';
 import { languageOf, languageOfName } from '../languages/lookup.js';
 import { copyTree } from '../sandbox/copy.js';
@@ -74,9 +75,12 @@ export function copyPersonalFiles(
       ...readdirSync(join(root, path)).filter((name) => /^\.env(?:\.local)?$/.test(name)),
     ]);
   }
-  const isLarge = (path: string): boolean =>
-    plugins.includes(path) ||
-    (!isFile(join(root, path)) && readdirSync(join(root, path), { recursive: true }).length > MOST_COPIED);
+  const sizes = new Map<string, number>();
+  const entriesIn = (path: string): number =>
+    cached(sizes, path, () =>
+      isFile(join(root, path)) ? 0 : readdirSync(join(root, path), { recursive: true }).length,
+    );
+  const isLarge = (path: string): boolean => plugins.includes(path) || entriesIn(path) > MOST_COPIED;
   return (own) => {
     const all = outermost([...new Set(own.flatMap((each) => paths.get(each) ?? []))]);
     return { root, copied: all.filter((path) => !isLarge(path)), mounted: all.filter(isLarge) };

@@ -5,23 +5,20 @@ import { dirname, join, relative } from 'node:path';
 import type { Agent, Home } from '../agents/agent.js';
 import type { Registry } from '../agents/registration.js';
 import { RegistryReader } from '../agents/registry-reader.js';
-import { mapStrings, textOf } from '../base/fields.js';
 import { isRepositoryTop } from '../base/git.js';
 import { callerPath, isFile, isWithin, realPath } from '../base/paths.js';
 import { escapeRegex } from '../base/regex.js';
-import { isPlainSetting, withoutCredentials } from '../base/secret-spans.js';
 import { findFolder, findRoot, holdsHome } from '../corpus/layout.js';
-import { variablesReadIn } from '../languages/variables.js';
 import { findSecrets } from '../sandbox/secrets.js';
 import { PLACES } from '../sandbox/spec.js';
 import { inProject } from './command-paths.js';
+import { playedWithout, withholdCredentials } from './credentials.js';
 import { HOOK_TOP_FOLDERS } from './folders.js';
 import { nameRegistrations } from './hook-names.js';
 import { linkHook, type Hook } from './hook.js';
 import { copyPersonalFiles } from './personal-files.js';
 import { allHooks, loadProject, type Loading, type Project } from './project.js';
 import { variablesOf } from './registry.js';
-import { textOfHook } from './users.js';
 
 export type Load = (loading?: Loading) => Project;
 
@@ -63,7 +60,8 @@ function loadWithUser(
 ): { project: Project; folders: string[] } {
   const [home, linked, copy] = [realPath(homedir()) ?? homedir(), newFolder(), newFolder()];
   const links = new Map<string, string>();
-  const withheld = new Set<string>();
+  const withheld: string[] = [];
+  const linkedFiles = (): string[] => [...links.values()].filter(isFile);
   const secrets = [...(loading?.secrets ?? findSecrets(root))];
   const readPersonal = (agent: Agent, project: RegistryReader): Registry => {
     const reader = new RegistryReader(
@@ -79,12 +77,9 @@ function loadWithUser(
       each.args &&= each.args.map((word) => atPlaces(root, home, word));
     }
     // The project's settings now include the user's local ones.
-    for (const { registry } of [reader, project]) {
-      for (const name of withholdVariables(registry)) withheld.add(name);
-      removeCredentials(registry);
-    }
+    withheld.push(...withholdCredentials(reader.registry), ...withholdCredentials(project.registry));
     // The project may be the dotfiles that the settings are linked from.
-    for (const file of [...links.values()].filter(isFile).map((each) => realpathSync(each)))
+    for (const file of linkedFiles().map((each) => realpathSync(each)))
       if (isWithin(file, root) && !secrets.includes(relative(root, file))) secrets.push(relative(root, file));
     return reader.registry;
   };
@@ -117,27 +112,14 @@ function loadWithUser(
       personal: filesFor(hook.registrations),
     };
   });
-  for (const [place, hook] of [
-    ...hooks.map((each) => [copy, each] as const),
-    ...allHooks(project).map((each) => [root, each] as const),
-  ]) {
-    const names =
-      withheld.size > 0 ? variablesReadIn(textOfHook(place, hook)).filter((name) => withheld.has(name)) : [];
-    const [first] = hook.registrations;
-    if (first && names.length > 0)
-      registry.unjudged.push({
-        file: first.source.file,
-        event: null,
-        type: 'settings',
-        reason: `${hook.name} was played without ${names.join(' and ')}, which may hold a credential`,
-      });
-  }
+  for (const hook of [...hooks, ...allHooks(project)])
+    registry.unjudged.push(...playedWithout(root, hook, withheld));
   return {
     project: {
       ...project,
       personal: { ...project, root: copy, secrets: [], hooks: [], untested: hooks, runsIn: project },
     },
-    folders: [...links.values()].filter(isFile).map((file) => realpathSync(dirname(file))),
+    folders: linkedFiles().map((file) => realpathSync(dirname(file))),
   };
 }
 
@@ -174,37 +156,4 @@ function atPlaces(root: string, home: string, text: string): string {
     new RegExp(`(?<![\\w}./-])(?:${homes})(/[^\\s"';&|]*)`, 'g'),
     (whole, rest: string) => (callerPath().includes(dirname(whole)) ? whole : PLACES.home + rest),
   );
-}
-
-/** Gives their names. */
-function withholdVariables(registry: Registry): string[] {
-  const names = registry.switches.flatMap(({ variable, value }) =>
-    variable === undefined || isPlainSetting(variable, textOf(value)) ? [] : variable,
-  );
-  registry.switches = registry.switches.filter(({ variable = '' }) => !names.includes(variable));
-  for (const each of registry.registrations) {
-    const [plain, others] = [true, false].map((wanted) =>
-      Object.entries(each.env).filter(([name, value]) => isPlainSetting(name, value) === wanted),
-    );
-    each.env = Object.fromEntries(plain ?? []);
-    names.push(...(others ?? []).map(([name]) => name));
-  }
-  return names;
-}
-
-function removeCredentials(registry: Registry): void {
-  for (const each of [...registry.registrations, ...registry.others])
-    each.fields = mapStrings(each.fields, withoutCredentials);
-  for (const each of registry.registrations) {
-    each.command = withoutCredentials(each.command);
-    each.args &&= each.args.map((word, index, all) =>
-      isPlainSetting(all[index - 1] ?? '', '') || !all[index - 1]?.startsWith('-')
-        ? withoutCredentials(word)
-        : 'redacted',
-    );
-  }
-  for (const each of registry.permissions) each.rule = withoutCredentials(each.rule);
-  // A fault quotes the value that it is about.
-  for (const each of registry.faults)
-    each.cause = withoutCredentials(each.cause.replace(/(, not |unexpected )["[{].{3,}?(?=, so |$)/, '$1…'));
 }

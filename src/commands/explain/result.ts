@@ -1,7 +1,7 @@
 import type { AgentName } from '../../agents/lookup.js';
 import type { Unjudged } from '../../agents/registration.js';
 import type { Decision } from '../../agents/reply.js';
-import type { InputChoice } from '../../events/from-flags.js';
+import type { InputChoice } from '../../corpus/formats.js';
 import type { CheckOptions, UserOption } from '../../play/options.js';
 
 export interface ExplainOptions extends CheckOptions, InputChoice, UserOption {

@@ -97,8 +97,10 @@ export class Contacts {
       // A shim or a tool starts many programs that the hook knows nothing of.
       if (!isOwn(path) && (names(name) || isWithin(path, PLACES.project))) this.runs.add(name);
       const line = [name, ...argv.slice(1)].join(' ');
-      if (INSTALL.test(line)) this.installs.add(line.replaceAll(`${PLACES.repo}/`, '').slice(0, 120));
-      if (INSTALL.test(line)) installers.add(process);
+      if (INSTALL.test(line)) {
+        this.installs.add(line.replaceAll(`${PLACES.repo}/`, '').slice(0, 120));
+        installers.add(process);
+      }
       const urls =
         USES_NETWORK.test(name) && !/^git (?!.*\b(?:clone|fetch|pull|push|ls-remote)\b)/.test(line)
           ? argv

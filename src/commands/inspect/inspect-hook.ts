@@ -1,5 +1,5 @@
 // Gathers what one hook does while it is explored.
-import { fieldsOf, isFields, textOf, tryJson, type Fields } from '../../base/fields.js';
+import { fieldsOf, textOf, tryJson, type Fields } from '../../base/fields.js';
 import { cached, firstOfEach } from '../../base/lists.js';
 import { isWithin } from '../../base/paths.js';
 import { isPlainSetting } from '../../base/secret-spans.js';
@@ -83,10 +83,7 @@ export class Inspection {
 
   see({ played, reached }: Measured): void {
     const { plan, trace } = played;
-    const [{ event }, statements] = [
-      lastEventOf(plan),
-      [...reached.values()].reduce((sum, { size }) => sum + size, 0),
-    ];
+    const [{ event, input }, statements] = [lastEventOf(plan), countOf(reached)];
     // Its fixture is gone once the play is over.
     if (statements > (this.furthest.get(event)?.statements ?? -1))
       this.furthest.set(event, { plan: altered(plan, { state: { fixture: undefined } }), statements });
@@ -94,11 +91,9 @@ export class Inspection {
     for (const [file, indexes] of reached)
       for (const index of indexes) cached(this.reached, file, () => new Set<number>()).add(index);
     this.lingers ||= played.last?.lingering === true;
-    if (trace !== undefined) this.contacts.add(trace, lastEventOf(plan).input, plan.settings.env);
-    for (const effect of effectsOf(played)) {
-      const input = sentInputOf(plan);
-      this.deeds.push({ effect, input, text: textFor(effect, played), key: keyOf(lastEventOf(plan).input) });
-    }
+    if (trace !== undefined) this.contacts.add(trace, input, plan.settings.env);
+    for (const effect of effectsOf(played))
+      this.deeds.push({ effect, input: sentInputOf(plan), text: textFor(effect, played), key: keyOf(input) });
   }
 
   /** A hook that needs a key or an address stops early without one. So it is played again with each of those made up. */
@@ -166,7 +161,7 @@ export class Inspection {
       reached:
         measured.length > 0 && measured.every(({ parsed }) => parsed)
           ? {
-              statements: [...this.reached.values()].reduce((sum, { size }) => sum + size, 0),
+              statements: countOf(this.reached),
               of: measured.reduce((sum, { lines }) => sum + lines.length, 0),
             }
           : null,
@@ -202,6 +197,10 @@ function variablesIn(text: string): string[] {
   );
 }
 
+function countOf(reached: Reached): number {
+  return [...reached.values()].reduce((sum, { size }) => sum + size, 0);
+}
+
 function keyOf({ hook_event_name, tool_name, tool_input, prompt }: Fields): string {
   return JSON.stringify([hook_event_name, tool_name, tool_input, prompt]);
 }
@@ -221,7 +220,7 @@ function effectsOf({ effect, last }: Played): Deed['effect'][] {
     effect.decision !== 'none' && effect.decision,
     effect.rewrites && 'rewrite',
     effect.tellsModel && !blocks(effect) && 'tells-model',
-    isFields(reply) && textOf(fieldsOf(reply).systemMessage) !== '' && 'tells-user',
+    textOf(fieldsOf(reply).systemMessage) !== '' && 'tells-user',
   ];
   return all.flatMap((each) => each || []);
 }

@@ -15,17 +15,10 @@ import {
 } from '../../cases/record/draft.js';
 import { readFixture, type Fixture } from '../../cases/record/fixture.js';
 import { withIncludes } from '../../cases/record/needs.js';
-import type { Expected } from '../../corpus/formats.js';
+import type { Expected, InputChoice } from '../../corpus/formats.js';
 import { findRoot } from '../../corpus/layout.js';
 import { readConversation, withState } from '../../corpus/state.js';
-import {
-  filesOfCall,
-  inputFor,
-  type InputChoice,
-  INPUT_CHOICE,
-  withRealFields,
-  readNamed,
-} from '../../events/from-flags.js';
+import { filesOfCall, inputFor, INPUT_CHOICE, withRealFields, readNamed } from '../../events/from-flags.js';
 import type { Finding } from '../../findings/finding.js';
 import { playAsAgent } from '../../play/as-agent.js';
 import type { Effect } from '../../play/effect.js';
